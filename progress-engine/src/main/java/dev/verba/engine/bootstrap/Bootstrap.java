@@ -1,0 +1,38 @@
+package dev.verba.engine.bootstrap;
+
+import org.jspecify.annotations.Nullable;
+
+/** One rank's line to whatever started the job. Safe for any thread. */
+public interface Bootstrap extends AutoCloseable {
+    /** {@return a name for the job, unique on its hosts, made of letters, digits and hyphens} It is not secret. */
+    String jobId();
+
+    int rank();
+
+    int size();
+
+    /** {@return the ranks that the launcher put on this host, in ascending order and including this one} */
+    int[] hostRanks();
+
+    /** {@return the random bytes that only this job's ranks know} */
+    byte[] secret();
+
+    /** Publishes a value, which other ranks can get after the next fence. Keys are short and alphanumeric. */
+    void put(String key, byte[] value);
+
+    /** Waits until every rank has called it. */
+    void fence();
+
+    /** {@return what that rank published before the last fence, or null if it published nothing under this key} */
+    byte @Nullable [] get(int rank, String key);
+
+    /**
+     * Ends every rank of the job, and shows the message, which names the rank at fault, once. In a real process it
+     * never returns; among threads it throws.
+     */
+    void abort(int status, String message);
+
+    /** Tells the launcher that this rank has finished properly. */
+    @Override
+    void close();
+}

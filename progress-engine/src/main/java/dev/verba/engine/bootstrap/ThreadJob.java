@@ -1,0 +1,97 @@
+package dev.verba.engine.bootstrap;
+
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose ranks are threads of this JVM. */
+public final class ThreadJob {
+    private final String id = UUID.randomUUID().toString();
+    private final byte[] secret = new byte[32];
+    private final int size;
+    private final Phaser fence;
+    private final Map<String, byte[]> published = new ConcurrentHashMap<>();
+    private final AtomicReference<@Nullable JobAbortedError> firstAbort = new AtomicReference<>();
+
+    public ThreadJob(int size) {
+        this.size = size;
+        this.fence = new Phaser(size);
+        new SecureRandom().nextBytes(secret);
+    }
+
+    public Bootstrap bootstrap(int rank) {
+        return new Member(rank);
+    }
+
+    /** Throws if any rank has aborted the job. */
+    public void checkRunning() {
+        JobAbortedError abort = firstAbort.get();
+        if (abort != null) {
+            throw abort;
+        }
+    }
+
+    private final class Member implements Bootstrap {
+        private final int rank;
+
+        Member(int rank) {
+            this.rank = rank;
+        }
+
+        @Override
+        public String jobId() {
+            return id;
+        }
+
+        @Override
+        public int rank() {
+            return rank;
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+
+        @Override
+        public int[] hostRanks() {
+            return IntStream.range(0, size).toArray();
+        }
+
+        @Override
+        public byte[] secret() {
+            return secret.clone();
+        }
+
+        @Override
+        public void put(String key, byte[] value) {
+            published.put(rank + "/" + key, value.clone());
+        }
+
+        @Override
+        public void fence() {
+            fence.arriveAndAwaitAdvance();
+            checkRunning();
+        }
+
+        @Override
+        public byte @Nullable [] get(int owner, String key) {
+            return published.get(owner + "/" + key);
+        }
+
+        @Override
+        public void abort(int status, String message) {
+            firstAbort.compareAndSet(null, new JobAbortedError(status, message));
+            fence.forceTermination();
+            checkRunning();
+        }
+
+        @Override
+        public void close() {}
+    }
+}

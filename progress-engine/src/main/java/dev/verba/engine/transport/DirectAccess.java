@@ -1,0 +1,50 @@
+package dev.verba.engine.transport;
+
+import dev.verba.engine.memory.Registration;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves contiguous off-heap memory to or from a link's peer without frames. Transfers may be of any size. Like its
+ * link, it never waits for the peer. A transfer that fails is reported as the failure of the link.
+ */
+public interface DirectAccess {
+    /** Told once, during the call that started the transfer or during a later poll. May call the link. */
+    interface Completion {
+        void transferred();
+    }
+
+    /** {@return the size from which a direct transfer beats frames} */
+    long minBytes();
+
+    /**
+     * {@return how many of a message's bytes the receiver should read; the sender writes the rest} A transport that
+     * cannot read returns 0.
+     */
+    long bytesToRead(long messageBytes);
+
+    /**
+     * Lets transfers, ours and the peer's, use a range.
+     *
+     * @param scope the lifetime of the memory; equal scopes that are alive mean the same pages
+     * @param writable whether transfers will write to the range, or only read it
+     * @return null if it cannot be done now, in which case the caller uses frames
+     */
+    @Nullable
+    Registration register(long address, long bytes, MemorySegment.Scope scope, boolean writable);
+
+    /**
+     * Starts copying from a range that the peer has registered. Completes when the bytes are here.
+     *
+     * @return false, having done nothing, if there is no room now
+     */
+    boolean tryRead(Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done);
+
+    /**
+     * Starts copying to a range that the peer has registered. Completes when the local range is free again; a frame
+     * committed after that reaches the peer after the bytes.
+     *
+     * @return false, having done nothing, if there is no room now
+     */
+    boolean tryWrite(Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done);
+}

@@ -1,0 +1,38 @@
+package dev.verba.engine.transport;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to one peer. Carries frames reliably and in order, and never blocks. Only the thread that holds the engine
+ * calls it, which may be a different thread each time, and may do so from inside a {@link FrameSink} callback.
+ */
+public interface Link {
+    /** What {@link #claim} returns when there is no room now. Polling on both ends makes room. */
+    long FULL = 0;
+
+    /** {@return the transport's name, as the {@code btl} parameter spells it} */
+    String transportName();
+
+    LinkLimits limits();
+
+    /**
+     * Reserves the next frame. The caller fills it and calls {@link #commit} before any other call to the transport.
+     *
+     * @param bytes the frame's exact size, from 1 to {@link LinkLimits#maxFrameBytes}
+     * @return the frame's address, or {@link #FULL}
+     */
+    long claim(int bytes);
+
+    /** Sends the claimed frame. */
+    void commit();
+
+    /** {@return whether every committed frame will arrive even if this end is never polled again} */
+    default boolean isFlushed() {
+        return true;
+    }
+
+    /** {@return this link's way of moving user memory without frames, if it has one} Both ends agree on that. */
+    default @Nullable DirectAccess directAccess() {
+        return null;
+    }
+}

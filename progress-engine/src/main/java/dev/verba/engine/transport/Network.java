@@ -1,0 +1,14 @@
+package dev.verba.engine.transport;
+
+import org.jspecify.annotations.Nullable;
+
+/** All of one rank's links, whatever carries them. Called by the thread that holds the engine. */
+public interface Network extends Transport {
+    /**
+     * {@return the link to a peer, which may be this rank itself, or null while it is being made} The first call starts
+     * making it, which needs no MPI call on the peer. If it cannot be made, a poll reports the failure. A peer's frames
+     * may be delivered before this returns its link.
+     */
+    @Nullable
+    Link link(int peer);
+}
