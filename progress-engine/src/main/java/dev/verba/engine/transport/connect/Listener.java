@@ -1,0 +1,189 @@
+package dev.verba.engine.transport.connect;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+
+/**
+ * Accepts connections and passes on those that answer the challenge. One thread serves all callers without waiting for
+ * any, so a stranger costs one descriptor, for a limited time, and delays no one.
+ */
+final class Listener implements AutoCloseable {
+    /** Beyond this many callers who have yet to answer, the oldest is dropped. A rank that is dropped calls again. */
+    static final int MAX_UNPROVEN = 256;
+
+    private static final int BACKLOG = 4096;
+    private static final Duration ACCEPT_RETRY = Duration.ofMillis(100);
+
+    private final Handshake handshake;
+    private final Duration answerTime;
+    private final BiConsumer<Handshake.Caller, SocketChannel> admit;
+    private final Selector selector;
+    private final List<InetSocketAddress> endpoints = new ArrayList<>();
+    private final SequencedSet<Unproven> unproven = new LinkedHashSet<>();
+    private final Thread thread;
+
+    private final class Unproven {
+        final SocketChannel socket;
+        final byte[] challenge = handshake.challenge();
+        final ByteBuffer answer = ByteBuffer.allocate(Handshake.ANSWER_BYTES);
+        final long deadlineNanos = System.nanoTime() + answerTime.toNanos();
+
+        Unproven(SocketChannel socket) {
+            this.socket = socket;
+        }
+    }
+
+    /** Listens on those of the addresses that can be bound, and throws if none can. */
+    Listener(
+            List<InetAddress> addresses,
+            Handshake handshake,
+            Duration answerTime,
+            BiConsumer<Handshake.Caller, SocketChannel> admit)
+            throws IOException {
+        this.handshake = handshake;
+        this.answerTime = answerTime;
+        this.admit = admit;
+        this.selector = Selector.open();
+        List<String> failures = new ArrayList<>();
+        for (InetAddress address : addresses) {
+            try {
+                bind(address);
+            } catch (IOException e) {
+                failures.add(address.getHostAddress() + ": " + e.getMessage());
+            }
+        }
+        if (endpoints.isEmpty()) {
+            selector.close();
+            throw new IOException(String.join("; ", failures));
+        }
+        this.thread = Thread.ofPlatform().daemon().name("verba-listener").unstarted(this::serve);
+    }
+
+    List<InetSocketAddress> endpoints() {
+        return endpoints;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    private void bind(InetAddress address) throws IOException {
+        ServerSocketChannel server = ServerSocketChannel.open();
+        try {
+            server.bind(new InetSocketAddress(address, 0), BACKLOG).configureBlocking(false);
+            server.register(selector, SelectionKey.OP_ACCEPT);
+            endpoints.add(new InetSocketAddress(address, server.socket().getLocalPort()));
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    private void serve() {
+        try (selector) {
+            try {
+                while (!thread.isInterrupted()) {
+                    serveReady();
+                }
+            } finally {
+                selector.keys().stream()
+                        .filter(SelectionKey::isValid)
+                        .map(SelectionKey::channel)
+                        .toList()
+                        .forEach(Conversation::discard);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void serveReady() throws IOException {
+        long waitMillis = unproven.isEmpty()
+                ? 0
+                : Math.max(1, (unproven.getFirst().deadlineNanos - System.nanoTime()) / 1_000_000);
+        selector.select(waitMillis);
+        long selectedNanos = System.nanoTime();
+        for (SelectionKey key : selector.selectedKeys()) {
+            if (key.attachment() instanceof Unproven caller) {
+                hear(caller, key);
+            } else {
+                accept((ServerSocketChannel) key.channel());
+            }
+        }
+        selector.selectedKeys().clear();
+        while (!unproven.isEmpty()
+                && (unproven.size() > MAX_UNPROVEN || unproven.getFirst().deadlineNanos - selectedNanos <= 0)) {
+            drop(unproven.getFirst());
+        }
+    }
+
+    private void accept(ServerSocketChannel server) {
+        SocketChannel socket;
+        try {
+            socket = server.accept();
+        } catch (IOException _) {
+            // Out of descriptors, most likely. The caller stays in the backlog until there is one.
+            LockSupport.parkNanos(ACCEPT_RETRY.toNanos());
+            return;
+        }
+        if (socket == null) {
+            return;
+        }
+        Unproven caller = new Unproven(socket);
+        unproven.add(caller);
+        try {
+            socket.configureBlocking(false).register(selector, SelectionKey.OP_READ, caller);
+            socket.write(ByteBuffer.wrap(caller.challenge)); // A new socket always has room for so little.
+        } catch (IOException _) {
+            drop(caller);
+        }
+    }
+
+    private void hear(Unproven caller, SelectionKey key) {
+        try {
+            if (caller.socket.read(caller.answer) < 0) {
+                drop(caller);
+                return;
+            }
+        } catch (IOException _) {
+            drop(caller);
+            return;
+        }
+        if (caller.answer.hasRemaining()) {
+            return;
+        }
+        Handshake.Caller proven = handshake.check(caller.challenge, caller.answer.array());
+        if (proven == null) {
+            drop(caller);
+        } else {
+            unproven.remove(caller);
+            key.cancel();
+            admit.accept(proven, caller.socket);
+        }
+    }
+
+    private void drop(Unproven caller) {
+        unproven.remove(caller);
+        Conversation.discard(caller.socket);
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+        HelperThreads.awaitEnd(thread);
+    }
+}

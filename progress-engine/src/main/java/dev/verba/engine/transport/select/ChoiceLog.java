@@ -1,0 +1,73 @@
+package dev.verba.engine.transport.select;
+
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.transport.TransportContext;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Tells the user of fallbacks, once for each cause, and on request of every choice. Safe for any thread. */
+final class ChoiceLog {
+    static final Param<Integer> VERBOSE = Param.integer(
+            "btl_base_verbose",
+            0,
+            0,
+            Integer.MAX_VALUE,
+            "From 1, each end of each link prints the transport chosen, and why every better one was passed over.");
+
+    /** Ranks and addresses, which make one cause read differently for each peer. */
+    private static final String NUMBERS = "[\\p{XDigit}:.]*[0-9][\\p{XDigit}:.]*";
+
+    private final int rank;
+    private final boolean verbose;
+    private final Diagnostics diagnostics;
+    private final Set<String> toldCauses = ConcurrentHashMap.newKeySet();
+
+    ChoiceLog(TransportContext context) {
+        this.rank = context.bootstrap().rank();
+        this.verbose = context.params().get(VERBOSE) > 0;
+        this.diagnostics = context.diagnostics();
+    }
+
+    void chose(int peer, String transport, List<Rejection> passedOver) {
+        for (Rejection rejection : passedOver) {
+            if (isOursToTell(rejection)) {
+                diagnostics.notice("using " + transport + " instead of " + rejection.transport() + " to reach rank "
+                        + peer + ": " + rejection.reason());
+            }
+        }
+        if (verbose) {
+            StringBuilder line = new StringBuilder("link to rank " + peer + " uses " + transport);
+            line.append(peer == rank ? ", as it is this rank" : ", the best that works");
+            for (Rejection rejection : passedOver) {
+                line.append("; not " + rejection.transport() + ": " + rejection.reason());
+            }
+            diagnostics.notice(line.toString());
+        }
+    }
+
+    /** The end with the worse news tells it, or else the lower rank. Only broken or one-sided support is news. */
+    private boolean isOursToTell(Rejection rejection) {
+        Verdict here = rejection.here();
+        boolean news = here.kind() == Verdict.Kind.BROKEN
+                || (here.kind() == Verdict.Kind.ABSENT
+                        && rejection.there().isFit()
+                        && !rejection.transport().equals(Btl.SHM));
+        if (!news || rejection.there().kind() == Verdict.Kind.EXCLUDED) {
+            return false;
+        }
+        String cause = cause(rejection.transport(), here);
+        if (rejection.there().kind() == Verdict.Kind.BROKEN && rejection.peer() < rank) {
+            if (cause.equals(cause(rejection.transport(), rejection.there()))) {
+                toldCauses.add(cause);
+            }
+            return false;
+        }
+        return toldCauses.add(cause);
+    }
+
+    private static String cause(String transport, Verdict verdict) {
+        return transport + verdict.reason().replaceAll(NUMBERS, "");
+    }
+}

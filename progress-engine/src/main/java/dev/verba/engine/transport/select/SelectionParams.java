@@ -1,0 +1,17 @@
+package dev.verba.engine.transport.select;
+
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.ParamCatalog;
+import dev.verba.engine.transport.connect.Interfaces;
+import java.util.List;
+
+/** Lists the parameters of the choice of transports and of link set-up. */
+public final class SelectionParams implements ParamCatalog {
+    /** For {@link java.util.ServiceLoader}. */
+    public SelectionParams() {}
+
+    @Override
+    public List<Param<?>> parameters() {
+        return List.of(Btl.PARAM, ChoiceLog.VERBOSE, Interfaces.INCLUDE, Interfaces.EXCLUDE);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.verba.engine.transport.select;
+
+import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.Transport;
+import dev.verba.engine.transport.connect.Connector;
+import dev.verba.engine.transport.select.LinkChooser.Outcome;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's side of the links that open on first use: asks for them, takes them over, and polls their transports. */
+final class SocketLinks implements Transport {
+    private final Connector connector;
+    private final LinkChooser chooser;
+    private final @Nullable Link[] links;
+    private final boolean besideShm;
+    private final BitSet requested = new BitSet();
+    private @Nullable Transport rdma;
+    private @Nullable Transport tcp;
+    private @Nullable PacedPoller pacedTcp;
+
+    /** Puts each finished link into {@code links}, at its peer's index. */
+    SocketLinks(Connector connector, LinkChooser chooser, @Nullable Link[] links, boolean besideShm) {
+        this.connector = connector;
+        this.chooser = chooser;
+        this.links = links;
+        this.besideShm = besideShm;
+    }
+
+    void request(int peer) {
+        if (!requested.get(peer)) {
+            requested.set(peer);
+            connector.connect(peer);
+        }
+    }
+
+    @Override
+    public int poll(FrameSink sink) {
+        int work = 0;
+        for (Outcome outcome = chooser.nextOutcome(); outcome != null; outcome = chooser.nextOutcome()) {
+            switch (outcome) {
+                case Outcome.Made made -> adopt(made);
+                case Outcome.Failed failed -> sink.onLinkFailure(failed.peer(), failed.failure());
+            }
+            work++;
+        }
+        if (rdma != null) {
+            work += rdma.poll(sink);
+        }
+        if (pacedTcp != null) {
+            work += pacedTcp.poll(sink);
+        } else if (tcp != null) {
+            work += tcp.poll(sink);
+        }
+        return work;
+    }
+
+    private void adopt(Outcome.Made made) {
+        links[made.peer()] = made.link();
+        if (made.name().equals(Btl.TCP)) {
+            tcp = made.transport();
+        } else {
+            rdma = made.transport();
+        }
+        if (tcp != null && (besideShm || rdma != null)) {
+            pacedTcp = new PacedPoller(tcp, System::nanoTime);
+        }
+    }
+
+    @Override
+    public void close() {
+        connector.close();
+        chooser.close();
+    }
+}
