@@ -1,0 +1,240 @@
+package dev.verba.datatype;
+
+import dev.verba.datatype.layout.Layout;
+import dev.verba.datatype.storage.Binder;
+import dev.verba.datatype.storage.Kind;
+import dev.verba.datatype.storage.Region;
+import dev.verba.datatype.storage.Staging;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A position in the packed byte stream of count × plan over a buffer. It can stop and resume at any byte. Made to be
+ * reused: opening it again replaces all its state. One thread at a time.
+ *
+ * <p>Asking for more bytes than remain is the library's own bug, and throws {@link IndexOutOfBoundsException}.
+ */
+public final class Cursor {
+    final Region memory = new Region();
+    /** Null when the bytes are contiguous. */
+    private @Nullable Layout layout;
+    /** Where position 0 of the whole stream lies in the memory. */
+    private long origin;
+
+    // Positions in the whole stream, of which this cursor may cover only a range.
+    private long start;
+    private long position;
+    private long end;
+
+    /**
+     * Starts at the first byte of {@code count} items in a primitive array, an NIO buffer or a segment, and holds the buffer
+     * until {@link #close}. A buffer's position and limit are ignored. With no bytes to move, any object will do.
+     *
+     * @throws DatatypeException if the items do not fit or the buffer cannot be used; the cursor is then closed
+     */
+    public void open(@Nullable Object buffer, long count, Plan plan, boolean writing) {
+        if (count > 0 && count <= plan.contiguousCount) {
+            long bytes = count * plan.size();
+            bind(buffer, count, plan, writing, plan.trueLow, plan.trueLow + bytes);
+            layout = null;
+            cover(0, bytes);
+        } else {
+            openScattered(buffer, count, plan, writing);
+        }
+    }
+
+    private void openScattered(@Nullable Object buffer, long count, Plan plan, boolean writing) {
+        close();
+        if (count < 0) {
+            throw Refusals.negative("count", count);
+        }
+        if (count == 0 || plan.size() == 0) {
+            return;
+        }
+        long bytes;
+        long low;
+        long high;
+        try {
+            bytes = Math.multiplyExact(count, plan.size());
+            long lastItem = Math.multiplyExact(count - 1, plan.extent());
+            low = Math.addExact(plan.trueLow, Math.min(0, lastItem));
+            high = Math.addExact(plan.trueHigh, Math.max(0, lastItem));
+        } catch (ArithmeticException e) {
+            throw Refusals.overflow(count, plan);
+        }
+        bind(buffer, count, plan, writing, low, high);
+        layout = plan.items;
+        cover(0, bytes);
+    }
+
+    private void bind(@Nullable Object buffer, long count, Plan plan, boolean writing, long low, long high) {
+        Region memory = this.memory;
+        if (buffer == null || !Binder.bind(memory, buffer, low < 0)) {
+            throw closedBy(Refusals.noBuffer(buffer, count, plan));
+        }
+        if (high > memory.bytesAfter()
+                || low < -memory.bytesBefore()
+                || (writing && memory.isReadOnly())
+                || !memory.isAlive()) {
+            throw closedBy(Refusals.unfit(buffer, memory, count, plan, low, high));
+        }
+        origin = memory.origin() + plan.firstByte;
+    }
+
+    private DatatypeException closedBy(DatatypeException refusal) {
+        close();
+        return refusal;
+    }
+
+    /** Starts at plain bytes that the library owns and keeps alive. */
+    public void openNative(long address, long bytes) {
+        memory.clear();
+        layout = null;
+        origin = address;
+        cover(0, bytes);
+    }
+
+    /** Covers a range of the parent's stream, counted from the parent's start. It does not depend on the parent afterwards. */
+    public void openRange(Cursor parent, long fromByte, long bytes) {
+        Objects.checkFromIndexSize(fromByte, bytes, parent.length());
+        memory.share(parent.memory);
+        layout = parent.layout;
+        origin = parent.origin;
+        cover(parent.start + fromByte, bytes);
+    }
+
+    private void cover(long from, long bytes) {
+        start = from;
+        position = from;
+        end = from + bytes;
+    }
+
+    /** Drops the buffer, and leaves an empty stream. */
+    public void close() {
+        openNative(0, 0);
+    }
+
+    public long length() {
+        return end - start;
+    }
+
+    /** {@return the bytes passed since the start} */
+    public long position() {
+        return position - start;
+    }
+
+    public long remaining() {
+        return end - position;
+    }
+
+    /** Goes to a position from 0 to the length. */
+    public void seek(long position) {
+        Objects.checkFromToIndex(position, length(), length());
+        this.position = start + position;
+    }
+
+    /** {@return false once the buffer's arena is closed} Nothing may then be moved. */
+    public boolean isAlive() {
+        return memory.isAlive();
+    }
+
+    /** {@return the scope of the user's off-heap memory, or null for the heap and for the library's own memory} */
+    public MemorySegment.@Nullable Scope scope() {
+        return memory.scope();
+    }
+
+    /** {@return the address of the remaining bytes if they lie in one off-heap block in native order, else 0} */
+    public long address() {
+        return addressOfNext(remaining());
+    }
+
+    /** {@return whether both have data, and their first bytes are the same byte of the same memory} */
+    public boolean hasSameStart(Cursor other) {
+        return length() > 0
+                && other.length() > 0
+                && memory.isSameByte(offsetOf(start), other.memory, other.offsetOf(other.start));
+    }
+
+    /** Copies the next bytes out, and advances. */
+    public void pack(long toAddress, long bytes) {
+        long from = advance(bytes);
+        if (layout == null) {
+            memory.pack(origin + from, toAddress, bytes);
+        } else if (bytes > 0) {
+            layout.move(memory, true, origin, from, toAddress, bytes);
+        }
+    }
+
+    /** Copies the next bytes in, and advances. Gaps stay untouched. */
+    public void unpack(long fromAddress, long bytes) {
+        long from = advance(bytes);
+        if (layout == null) {
+            memory.unpack(origin + from, fromAddress, bytes);
+        } else if (bytes > 0) {
+            layout.move(memory, false, origin, from, fromAddress, bytes);
+        }
+    }
+
+    /** Copies the source's next bytes into this cursor's, and advances both. */
+    public void copyFrom(Cursor source, long bytes) {
+        require(bytes);
+        source.require(bytes);
+        long from = source.addressOfNext(bytes);
+        if (from != 0) {
+            unpack(from, bytes);
+            source.position += bytes;
+            return;
+        }
+        long to = addressOfNext(bytes);
+        if (to != 0) {
+            source.pack(to, bytes);
+            position += bytes;
+        } else if (isContiguous(bytes)
+                && source.isContiguous(bytes)
+                && memory.tryCopyArray(offset(), source.memory, source.offset(), bytes)) {
+            position += bytes;
+            source.position += bytes;
+        } else if (bytes > 0) {
+            long staging = Staging.address();
+            for (long left = bytes; left > 0; left -= Staging.BYTES) {
+                long part = Math.min(left, Staging.BYTES);
+                source.pack(staging, part);
+                unpack(staging, part);
+            }
+        }
+    }
+
+    /** {@return whether there are next bytes, and they lie in one block} */
+    boolean isContiguous(long bytes) {
+        return bytes > 0 && (layout == null || layout.runFrom(position) >= bytes);
+    }
+
+    /** {@return the address of the next bytes if they lie in one off-heap block, else 0} */
+    long addressOfNext(long bytes) {
+        return memory.kind() == Kind.NATIVE && isContiguous(bytes) ? offset() : 0;
+    }
+
+    /** {@return where the next byte lies in the memory} */
+    long offset() {
+        return offsetOf(position);
+    }
+
+    private long offsetOf(long streamPosition) {
+        return origin + (layout == null ? streamPosition : layout.offsetOf(streamPosition));
+    }
+
+    /** Moves on, and returns the old position in the whole stream. */
+    long advance(long bytes) {
+        require(bytes);
+        long from = position;
+        position = from + bytes;
+        return from;
+    }
+
+    void require(long bytes) {
+        if (bytes < 0 || bytes > end - position) {
+            throw new IndexOutOfBoundsException("Asked for " + bytes + " bytes, but " + remaining() + " remain");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.verba.datatype;
+
+import dev.verba.datatype.kernel.Kernel;
+import dev.verba.datatype.storage.Staging;
+
+/** Runs a kernel straight on contiguous memory, and through the staging area on any other. */
+final class KernelReduction implements Reduction {
+    private final Kernel kernel;
+    private final int unitBytes;
+    private final int stagedBytes;
+
+    KernelReduction(Kernel kernel, int unitBytes) {
+        this.kernel = kernel;
+        this.unitBytes = unitBytes;
+        stagedBytes = Staging.BYTES - Staging.BYTES % unitBytes;
+    }
+
+    @Override
+    public int unitBytes() {
+        return unitBytes;
+    }
+
+    @Override
+    public boolean isCommutative() {
+        return true;
+    }
+
+    @Override
+    public void combine(long incoming, boolean incomingIsLeft, Cursor local, Cursor target, long bytes) {
+        local.require(bytes);
+        target.require(bytes);
+        long from = local.addressOfNext(bytes);
+        long to = target.addressOfNext(bytes);
+        if (from != 0 && to != 0) {
+            kernel.combine(incoming, from, to, bytes);
+        } else if (!local.isContiguous(bytes)
+                || !target.isContiguous(bytes)
+                || !kernel.tryCombineArrays(
+                        incoming, local.memory, local.offset(), target.memory, target.offset(), bytes)) {
+            combineStaged(incoming, local, target, bytes);
+            return;
+        }
+        local.advance(bytes);
+        target.advance(bytes);
+    }
+
+    private void combineStaged(long incoming, Cursor local, Cursor target, long bytes) {
+        long staging = Staging.address();
+        for (long done = 0; done < bytes; done += stagedBytes) {
+            long part = Math.min(bytes - done, stagedBytes);
+            long from = local.addressOfNext(part);
+            if (from == 0) {
+                from = staging;
+                local.pack(staging, part);
+            } else {
+                local.advance(part);
+            }
+            long to = target.addressOfNext(part);
+            if (to == 0) {
+                kernel.combine(incoming + done, from, staging, part);
+                target.unpack(staging, part);
+            } else {
+                kernel.combine(incoming + done, from, to, part);
+                target.advance(part);
+            }
+        }
+    }
+}

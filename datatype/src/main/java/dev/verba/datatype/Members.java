@@ -1,0 +1,48 @@
+package dev.verba.datatype;
+
+/**
+ * What every derived constructor comes down to: blocks of whole types at displacements, all repeated at a stride. Bounds,
+ * compiling and counting read this one form. The arrays are the tree's own.
+ */
+final class Members {
+    final long repeats;
+    final long strideBytes;
+    private final long[] lengths;
+    private final long[] displacements;
+    private final long displacementUnit;
+    /** One for each block, or one for all. */
+    final Type[] types;
+
+    private Members(long repeats, long strideBytes, long[] lengths, long[] displacements, long unit, Type[] types) {
+        this.repeats = repeats;
+        this.strideBytes = strideBytes;
+        this.lengths = lengths;
+        this.displacements = displacements;
+        this.displacementUnit = unit;
+        this.types = types;
+    }
+
+    static Members strided(long count, long blockLength, long strideBytes, Type type) {
+        return new Members(count, strideBytes, new long[] {blockLength}, new long[1], 1, new Type[] {type});
+    }
+
+    static Members listed(long[] lengths, long[] displacements, long unitBytes, Type... types) {
+        return new Members(1, 0, lengths, displacements, unitBytes, types);
+    }
+
+    int blocks() {
+        return lengths.length;
+    }
+
+    long length(int block) {
+        return lengths[block];
+    }
+
+    long displacementBytes(int block) {
+        return Math.multiplyExact(displacements[block], displacementUnit);
+    }
+
+    Type type(int block) {
+        return types[types.length == 1 ? 0 : block];
+    }
+}

@@ -1,0 +1,24 @@
+package dev.verba.datatype;
+
+/**
+ * The constructor that made a {@link Type}, with exactly its arguments, empty members included. The arrays belong to the
+ * type; {@link Type#tree} hands out copies.
+ */
+@SuppressWarnings("ArrayRecordComponent") // an index list may have millions of entries
+public sealed interface Tree {
+    record Predefined(Primitive primitive) implements Tree {}
+
+    record Contiguous(long count, Type type) implements Tree {}
+
+    record Vector(long count, long blockLength, long stride, Type type) implements Tree {}
+
+    record HVector(long count, long blockLength, long strideBytes, Type type) implements Tree {}
+
+    record Indexed(long[] blockLengths, long[] displacements, Type type) implements Tree {}
+
+    record HIndexed(long[] blockLengths, long[] displacementBytes, Type type) implements Tree {}
+
+    record Struct(long[] blockLengths, long[] displacementBytes, Type[] types) implements Tree {}
+
+    record Resized(Type type, long lowerBoundBytes, long extentBytes) implements Tree {}
+}

@@ -1,0 +1,251 @@
+package dev.verba.datatype;
+
+import dev.verba.datatype.DatatypeException.Problem;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A datatype: the tree that made it and its bounds, in bytes. Immutable and thread-safe. A constructor takes time in
+ * proportion to its own arguments, whatever lies below them, and throws {@link DatatypeException} on bad ones.
+ *
+ * <p>The number of blocks is the length of {@code blockLengths}; the other arrays may be longer.
+ */
+public final class Type {
+    /** How deeply constructors may nest. Walking a type takes stack in proportion. */
+    public static final int MAX_DEPTH = 1000;
+
+    private static final Type[] PREDEFINED = predefined();
+
+    private final Tree tree;
+    private final int depth;
+    final Members members;
+    final Summary summary;
+    /** Made on demand. A race makes it twice, which is harmless as plans are immutable. */
+    private @Nullable Plan plan;
+
+    private Type(Tree tree, Members members, Summary summary, int depth) {
+        this.tree = tree;
+        this.members = members;
+        this.summary = summary;
+        this.depth = depth;
+    }
+
+    private static Type[] predefined() {
+        Primitive[] primitives = Primitive.values();
+        Type[] types = new Type[primitives.length];
+        Members none = Members.listed(new long[0], new long[0], 1);
+        for (int i = 0; i < types.length; i++) {
+            types[i] = new Type(new Tree.Predefined(primitives[i]), none, Summary.of(primitives[i]), 0);
+        }
+        return types;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public static Type of(Primitive primitive) {
+        return PREDEFINED[primitive.ordinal()];
+    }
+
+    public static Type contiguous(long count, Type type) {
+        requireCount("count", count);
+        return derive(new Tree.Contiguous(count, type), Members.strided(1, count, 0, type));
+    }
+
+    /** The stride counts extents of {@code type}. */
+    public static Type vector(long count, long blockLength, long stride, Type type) {
+        long strideBytes;
+        try {
+            strideBytes = count > 1 && blockLength > 0 ? Math.multiplyExact(stride, type.extent()) : 0;
+        } catch (ArithmeticException e) {
+            throw tooLarge("a stride of " + stride + " x " + type.extent() + " bytes");
+        }
+        return strided(new Tree.Vector(count, blockLength, stride, type), count, blockLength, strideBytes, type);
+    }
+
+    public static Type hvector(long count, long blockLength, long strideBytes, Type type) {
+        return strided(new Tree.HVector(count, blockLength, strideBytes, type), count, blockLength, strideBytes, type);
+    }
+
+    private static Type strided(Tree tree, long count, long blockLength, long strideBytes, Type type) {
+        requireCount("count", count);
+        requireCount("block length", blockLength);
+        return derive(tree, Members.strided(count, blockLength, strideBytes, type));
+    }
+
+    /** The displacements count extents of {@code type}. */
+    public static Type indexed(long[] blockLengths, long[] displacements, Type type) {
+        long[] lengths = copyOfLengths(blockLengths);
+        long[] places = copyOfDisplacements(displacements, lengths.length);
+        return derive(new Tree.Indexed(lengths, places, type), Members.listed(lengths, places, type.extent(), type));
+    }
+
+    public static Type hindexed(long[] blockLengths, long[] displacementBytes, Type type) {
+        long[] lengths = copyOfLengths(blockLengths);
+        long[] places = copyOfDisplacements(displacementBytes, lengths.length);
+        return derive(new Tree.HIndexed(lengths, places, type), Members.listed(lengths, places, 1, type));
+    }
+
+    /** The extent is padded to the widest member's alignment, unless a resized member sets the bounds. */
+    public static Type struct(long[] blockLengths, long[] displacementBytes, Type[] types) {
+        long[] lengths = copyOfLengths(blockLengths);
+        long[] places = copyOfDisplacements(displacementBytes, lengths.length);
+        requireOnePerBlock("types", types.length, lengths.length);
+        Type[] members = Arrays.copyOf(types, lengths.length);
+        int missing = Arrays.asList(members).indexOf(null);
+        if (missing >= 0) {
+            throw new DatatypeException(
+                    Problem.TYPE, "The type of block " + missing + " is null. Give each block a type.");
+        }
+        return derive(new Tree.Struct(lengths, places, members), Members.listed(lengths, places, 1, members));
+    }
+
+    /** Moves the bounds, not the data. Types built on the result take their bounds from these. */
+    public static Type resized(Type type, long lowerBoundBytes, long extentBytes) {
+        return derive(new Tree.Resized(type, lowerBoundBytes, extentBytes), Members.strided(1, 1, 0, type));
+    }
+
+    private static Type derive(Tree tree, Members members) {
+        int depth = 1;
+        for (Type member : members.types) {
+            depth = Math.max(depth, member.depth + 1);
+        }
+        if (depth > MAX_DEPTH) {
+            throw new DatatypeException(
+                    Problem.TYPE,
+                    "The type would be nested " + depth + " deep; the limit is " + MAX_DEPTH
+                            + ". Put the members side by side in one struct or indexed type.");
+        }
+        try {
+            Summary summary = Summary.of(members);
+            if (tree instanceof Tree.Resized resized) {
+                summary = summary.resizedTo(resized.lowerBoundBytes(), resized.extentBytes());
+            } else if (tree instanceof Tree.Struct) {
+                summary = summary.padded();
+            }
+            return new Type(tree, members, summary, depth);
+        } catch (ArithmeticException e) {
+            throw tooLarge(members.blocks() == 1 ? tree.toString() : "a type of " + members.blocks() + " blocks");
+        }
+    }
+
+    private static DatatypeException tooLarge(String what) {
+        return new DatatypeException(
+                Problem.ARGUMENT,
+                "The size or bounds of " + what + " overflow 64 bits."
+                        + " Check the counts, and whether strides and displacements are in bytes or in elements.");
+    }
+
+    private static void requireCount(String name, long count) {
+        if (count < 0) {
+            throw Refusals.negative(name, count);
+        }
+    }
+
+    private static long[] copyOfLengths(long[] blockLengths) {
+        long[] lengths = blockLengths.clone();
+        for (int i = 0; i < lengths.length; i++) {
+            if (lengths[i] < 0) {
+                throw Refusals.negative("length of block " + i, lengths[i]);
+            }
+        }
+        return lengths;
+    }
+
+    private static long[] copyOfDisplacements(long[] displacements, int blocks) {
+        requireOnePerBlock("displacements", displacements.length, blocks);
+        return Arrays.copyOf(displacements, blocks);
+    }
+
+    private static void requireOnePerBlock(String name, int given, int blocks) {
+        if (given < blocks) {
+            throw new DatatypeException(
+                    Problem.ARGUMENT,
+                    "There are " + blocks + " block lengths but only " + given + " " + name
+                            + ". Give one for each block.");
+        }
+    }
+
+    /** {@return the bytes of data, gaps excluded} */
+    public long size() {
+        return summary.size();
+    }
+
+    public long lowerBound() {
+        return summary.bounds().low();
+    }
+
+    /** {@return the bytes from one item to the next, which may be 0 or negative} */
+    public long extent() {
+        return summary.bounds().extent();
+    }
+
+    /** {@return the offset of the lowest byte of data} */
+    public long trueLowerBound() {
+        return summary.trueBounds().low();
+    }
+
+    /** {@return the bytes from the lowest byte of data to past the highest} */
+    public long trueExtent() {
+        return summary.trueBounds().extent();
+    }
+
+    /** {@return the constructor and its arguments, with fresh copies of the arrays} */
+    public Tree tree() {
+        return switch (tree) {
+            case Tree.Indexed(var lengths, var places, var type) ->
+                new Tree.Indexed(lengths.clone(), places.clone(), type);
+            case Tree.HIndexed(var lengths, var places, var type) ->
+                new Tree.HIndexed(lengths.clone(), places.clone(), type);
+            case Tree.Struct(var lengths, var places, var types) ->
+                new Tree.Struct(lengths.clone(), places.clone(), types.clone());
+            case Tree.Predefined _, Tree.Contiguous _, Tree.Vector _, Tree.HVector _, Tree.Resized _ -> tree;
+        };
+    }
+
+    /** {@return the form that a {@link Cursor} runs} It is made once, and shared with the types built on this one. */
+    public Plan compile() {
+        Plan compiled = plan;
+        if (compiled == null) {
+            compiled = tree instanceof Tree.Predefined(Primitive primitive)
+                    ? Plan.of(primitive, summary)
+                    : Plan.of(members, summary);
+            plan = compiled;
+        }
+        return compiled;
+    }
+
+    /**
+     * {@return the basic elements in so many packed bytes of this type, or -1 if they end inside one} A pair is two
+     * elements and a complex number is one.
+     */
+    public long elements(long bytes) {
+        if (bytes <= 0 || size() == 0) {
+            return bytes == 0 ? 0 : -1;
+        }
+        long whole = bytes / size() * summary.elements();
+        long rest = bytes % size();
+        if (rest == 0) {
+            return whole;
+        }
+        if (tree instanceof Tree.Predefined(Primitive primitive)) {
+            return primitive.isPair() && rest == primitive.valueBytes() ? whole + 1 : -1;
+        }
+        // Each repeat holds the same blocks, and only a single block is ever repeated.
+        int block = 0;
+        for (;
+                block < members.blocks() - 1
+                        && rest >= members.length(block) * members.type(block).size();
+                block++) {
+            rest -= members.length(block) * members.type(block).size();
+            whole += members.length(block) * members.type(block).summary.elements();
+        }
+        long inBlock = members.type(block).elements(rest);
+        return inBlock < 0 ? -1 : whole + inBlock;
+    }
+
+    @Override
+    public String toString() {
+        return tree instanceof Tree.Predefined(Primitive primitive)
+                ? primitive.name()
+                : tree.getClass().getSimpleName() + "(size " + size() + ", extent " + extent() + ")";
+    }
+}

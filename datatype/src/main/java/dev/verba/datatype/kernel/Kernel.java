@@ -1,0 +1,15 @@
+package dev.verba.datatype.kernel;
+
+import dev.verba.datatype.storage.Region;
+
+/** One commutative operation on one type of number. Stateless. Addresses may be unaligned, and may coincide. */
+public abstract class Kernel {
+    /** Sets {@code target[i] = incoming[i] op local[i]} on packed off-heap data. */
+    public abstract void combine(long incoming, long local, long target, long bytes);
+
+    /** The same on contiguous arrays, if it has a loop for them. Otherwise returns false, having done nothing. */
+    public boolean tryCombineArrays(
+            long incoming, Region local, long localOffset, Region target, long targetOffset, long bytes) {
+        return false;
+    }
+}

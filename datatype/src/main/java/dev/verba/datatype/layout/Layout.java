@@ -1,0 +1,66 @@
+package dev.verba.datatype.layout;
+
+import dev.verba.datatype.storage.Region;
+
+/**
+ * Maps the positions of a packed stream to memory. Offsets count from the stream's first byte, wherever that lies, so one
+ * layout serves every displacement. Immutable, and a walk keeps no state: any range is found by descending.
+ */
+public abstract sealed class Layout permits Run, Repeat, Sequence {
+    /** The bytes of data. */
+    final long size;
+
+    Layout(long size) {
+        this.size = size;
+    }
+
+    /** {@return contiguous bytes} */
+    public static Layout run(long bytes) {
+        return new Run(bytes);
+    }
+
+    /** {@return {@code count} copies of this, {@code stride} bytes apart, in the flattest form} */
+    public Layout repeated(long count, long stride) {
+        if (count == 1) {
+            return this;
+        }
+        if (count == 0 || size == 0 || (isRun() && stride == size)) {
+            return new Run(count * size);
+        }
+        if (this instanceof Repeat inner && inner.continuesAt(stride)) {
+            return new Repeat(count * inner.count, inner.stride, inner.item);
+        }
+        return new Repeat(count, stride, this);
+    }
+
+    public boolean isRun() {
+        return this instanceof Run;
+    }
+
+    /** {@return where the stream's byte at {@code position} lies} */
+    public abstract long offsetOf(long position);
+
+    /** {@return how many bytes are left of the block that holds {@code position}} */
+    public abstract long runFrom(long position);
+
+    /** Packs or unpacks {@code bytes} of the stream from position {@code from}; the layout lies at {@code offset}. */
+    public abstract void move(Region memory, boolean packing, long offset, long from, long packed, long bytes);
+
+    /** Moves {@code count} whole copies block by block: the first block of each copy, then the second, and so on. */
+    abstract void moveAcross(
+            Region memory, boolean packing, long offset, long stride, long packed, long packedStride, int count);
+
+    /** {@return whether the two are known to be alike, by a test that takes constant time} */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isLike(Layout other) {
+        if (this == other || (isRun() && other.isRun())) {
+            return size == other.size;
+        }
+        return this instanceof Repeat a
+                && other instanceof Repeat b
+                && a.size == b.size
+                && a.count == b.count
+                && a.stride == b.stride
+                && (a.item == b.item || (a.item.isRun() && b.item.isRun()));
+    }
+}

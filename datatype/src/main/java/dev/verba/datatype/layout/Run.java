@@ -1,0 +1,36 @@
+package dev.verba.datatype.layout;
+
+import dev.verba.datatype.storage.Region;
+
+/** Contiguous bytes. */
+final class Run extends Layout {
+    Run(long bytes) {
+        super(bytes);
+    }
+
+    @Override
+    public long offsetOf(long position) {
+        return position;
+    }
+
+    @Override
+    public long runFrom(long position) {
+        return size - position;
+    }
+
+    @Override
+    public void move(Region memory, boolean packing, long offset, long from, long packed, long bytes) {
+        memory.move(packing, offset + from, packed, bytes);
+    }
+
+    @Override
+    void moveAcross(
+            Region memory, boolean packing, long offset, long stride, long packed, long packedStride, int count) {
+        memory.moveBlocks(packing, offset, stride, packed, packedStride, size, count);
+    }
+
+    @Override
+    public String toString() {
+        return Long.toString(size);
+    }
+}

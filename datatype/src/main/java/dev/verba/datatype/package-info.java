@@ -1,0 +1,5 @@
+/** Type trees, the cursors that pack and unpack them, and reductions. Knows nothing of communication; uses its subpackages and the JDK. */
+@NullMarked
+package dev.verba.datatype;
+
+import org.jspecify.annotations.NullMarked;

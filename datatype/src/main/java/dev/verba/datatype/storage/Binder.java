@@ -1,0 +1,147 @@
+package dev.verba.datatype.storage;
+
+import dev.verba.datatype.memory.NativeMemory;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Points a {@link Region} at the memory behind an array, an NIO buffer or a segment. */
+public final class Binder {
+    private Binder() {}
+
+    /**
+     * Returns false if the object is no buffer.
+     *
+     * @param reachesBack whether the caller needs the memory before the buffer's start, which is dearer to find
+     */
+    public static boolean bind(Region region, @Nullable Object buffer, boolean reachesBack) {
+        if (buffer instanceof Buffer nio) {
+            return bindBuffer(region, nio, reachesBack);
+        }
+        if (bindArray(region, buffer)) {
+            return true;
+        }
+        if (buffer instanceof MemorySegment segment) {
+            bindSegment(region, segment);
+            return true;
+        }
+        return false;
+    }
+
+    // Chains of instanceof, since a pattern switch would spin a class at start-up.
+    private static boolean bindArray(Region region, @Nullable Object buffer) {
+        int kind;
+        long bytes;
+        if (buffer instanceof double[] array) {
+            kind = Kind.DOUBLE;
+            bytes = 8L * array.length;
+        } else if (buffer instanceof int[] array) {
+            kind = Kind.INT;
+            bytes = 4L * array.length;
+        } else if (buffer instanceof byte[] array) {
+            kind = Kind.BYTE;
+            bytes = array.length;
+        } else if (buffer instanceof float[] array) {
+            kind = Kind.FLOAT;
+            bytes = 4L * array.length;
+        } else if (buffer instanceof long[] array) {
+            kind = Kind.LONG;
+            bytes = 8L * array.length;
+        } else if (buffer instanceof short[] array) {
+            kind = Kind.SHORT;
+            bytes = 2L * array.length;
+        } else if (buffer instanceof char[] array) {
+            kind = Kind.CHAR;
+            bytes = 2L * array.length;
+        } else if (buffer instanceof boolean[] array) {
+            kind = Kind.BOOLEAN;
+            bytes = array.length;
+        } else {
+            return false;
+        }
+        region.bindArray(kind, buffer, 0, bytes);
+        return true;
+    }
+
+    private static boolean bindBuffer(Region region, Buffer buffer, boolean reachesBack) {
+        if (buffer instanceof DoubleBuffer doubles) {
+            return DoubleBuffers.bind(region, doubles, reachesBack);
+        } else if (buffer instanceof ByteBuffer bytes) {
+            return ByteBuffers.bind(region, bytes, reachesBack);
+        } else if (buffer instanceof IntBuffer ints) {
+            return IntBuffers.bind(region, ints, reachesBack);
+        } else if (buffer instanceof FloatBuffer floats) {
+            return FloatBuffers.bind(region, floats, reachesBack);
+        } else if (buffer instanceof LongBuffer longs) {
+            return LongBuffers.bind(region, longs, reachesBack);
+        } else if (buffer instanceof ShortBuffer shorts) {
+            return ShortBuffers.bind(region, shorts, reachesBack);
+        }
+        return CharBuffers.bind(region, (CharBuffer) buffer, reachesBack);
+    }
+
+    private static void bindSegment(Region region, MemorySegment segment) {
+        if (segment.isNative()) {
+            region.bindNative(segment, segment.address(), 0, segment.byteSize(), true);
+        } else if (segment.isReadOnly()) {
+            region.bindView(new View(segment, segment, 1), 0, 0, segment.byteSize());
+        } else {
+            bindArray(region, segment.heapBase().orElseThrow());
+            region.narrow(segment.address(), segment.byteSize());
+        }
+        region.readOnly = segment.isReadOnly();
+    }
+
+    /** The general way, for views, read-only buffers, foreign byte order and reaching back. */
+    static boolean bindAnyBuffer(Region region, Buffer buffer, int swapBytes, boolean reachesBack) {
+        MemorySegment whole;
+        try {
+            whole = wholeOf(buffer);
+        } catch (IllegalArgumentException wrapsAString) {
+            return false;
+        }
+        SliceParents.Parent parent = reachesBack ? SliceParents.of(buffer) : null;
+        long before = parent == null ? 0 : parent.bytesBefore;
+        long address = whole.address();
+        if (whole.isNative() && swapBytes == 1) {
+            region.bindNative(buffer, address, before, whole.byteSize(), Region.isCloseable(whole.scope()));
+        } else if (whole.isNative()) {
+            bindView(region, buffer, NativeMemory.ALL, address, before, whole.byteSize(), swapBytes);
+        } else if (buffer.isReadOnly()) {
+            MemorySegment memory = parent == null || parent.readOnlyHeap == null ? whole : wholeOf(parent.readOnlyHeap);
+            bindView(region, buffer, memory, before, before, whole.byteSize(), swapBytes);
+        } else {
+            bindHeapView(region, buffer, (byte[]) whole.heapBase().orElseThrow(), address, swapBytes);
+        }
+        region.readOnly = buffer.isReadOnly();
+        return true;
+    }
+
+    /** Only a {@code byte[]} can lie under a heap buffer that does not tell its array. */
+    private static void bindHeapView(Region region, Buffer buffer, byte[] array, long origin, int swapBytes) {
+        long bytes = array.length;
+        if (swapBytes == 1) {
+            region.bindArray(Kind.BYTE, array, origin, bytes);
+        } else {
+            bindView(region, buffer, MemorySegment.ofArray(array), origin, origin, bytes - origin, swapBytes);
+        }
+    }
+
+    private static void bindView(
+            Region region, Buffer owner, MemorySegment memory, long origin, long before, long after, int swapBytes) {
+        long skew = origin % swapBytes;
+        View view = new View(owner, memory.asSlice(skew), swapBytes);
+        region.bindView(view, origin - skew, before & -swapBytes, after & -swapBytes);
+    }
+
+    private static MemorySegment wholeOf(Buffer buffer) {
+        return MemorySegment.ofBuffer(buffer.duplicate().clear());
+    }
+}

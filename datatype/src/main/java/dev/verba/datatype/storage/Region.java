@@ -1,0 +1,211 @@
+package dev.verba.datatype.storage;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A buffer's memory, in reusable fields. Offsets are addresses for off-heap memory, and count bytes from an array's
+ * start otherwise. Nothing here checks bounds. One thread at a time.
+ */
+public final class Region {
+    /** The scope of arrays and of {@code allocateDirect} buffers, which lasts as long as they are reachable. */
+    private static final Class<?> UNCLOSEABLE =
+            MemorySegment.ofArray(new byte[0]).scope().getClass();
+
+    /** Stands in for a base where the loops need none. */
+    private static final Object NO_BASE = new Object();
+
+    private int kind;
+    /** An array, a {@link View}, or the owner of off-heap memory. The only reference, since each store costs. */
+    private @Nullable Object base;
+
+    private boolean closeable;
+    private long origin;
+    private long bytesBefore;
+    private long bytesAfter;
+    boolean readOnly;
+
+    static boolean isCloseable(MemorySegment.Scope scope) {
+        return !UNCLOSEABLE.isInstance(scope);
+    }
+
+    void bindArray(int kind, Object array, long origin, long arrayBytes) {
+        bind(kind, array, origin, origin, arrayBytes - origin, false);
+    }
+
+    void bindNative(Object owner, long address, long bytesBefore, long bytesAfter, boolean closeable) {
+        bind(Kind.NATIVE, owner, address, bytesBefore, bytesAfter, closeable);
+    }
+
+    void bindView(View view, long origin, long bytesBefore, long bytesAfter) {
+        bind(Kind.VIEW, view, origin, bytesBefore, bytesAfter, view.memory().isNative());
+    }
+
+    private void bind(int kind, Object base, long origin, long bytesBefore, long bytesAfter, boolean closeable) {
+        this.kind = kind;
+        this.base = base;
+        this.origin = origin;
+        this.bytesBefore = bytesBefore;
+        this.bytesAfter = bytesAfter;
+        this.closeable = closeable;
+        readOnly = false;
+    }
+
+    void narrow(long origin, long bytes) {
+        this.origin = origin;
+        bytesBefore = 0;
+        bytesAfter = bytes;
+    }
+
+    /** Takes the other's memory, though not its bounds, which matter only right after {@link Binder#bind}. */
+    public void share(Region other) {
+        kind = other.kind;
+        base = other.base;
+        closeable = other.closeable;
+    }
+
+    /** Drops the buffer. What remains is off-heap memory with no owner. */
+    public void clear() {
+        kind = Kind.NATIVE;
+        base = null;
+        closeable = false;
+    }
+
+    public int kind() {
+        return kind;
+    }
+
+    /** {@return the array, if the kind is one} */
+    public Object base() {
+        return base == null ? NO_BASE : base;
+    }
+
+    /** {@return the offset of the buffer's index 0} */
+    public long origin() {
+        return origin;
+    }
+
+    /** {@return how many bytes before the origin a type may reach} */
+    public long bytesBefore() {
+        return bytesBefore;
+    }
+
+    /** {@return how many bytes from the origin on a type may reach} */
+    public long bytesAfter() {
+        return bytesAfter;
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    public boolean isAlive() {
+        return !closeable || ownerScope().isAlive();
+    }
+
+    /** {@return the scope of a user's off-heap memory, else null} */
+    public MemorySegment.@Nullable Scope scope() {
+        return base != null && isOffHeap() ? ownerScope() : null;
+    }
+
+    private boolean isOffHeap() {
+        return base instanceof View view ? view.memory().isNative() : kind == Kind.NATIVE;
+    }
+
+    private MemorySegment.Scope ownerScope() {
+        Object owner = base instanceof View view ? view.owner() : base();
+        return owner instanceof Buffer buffer
+                ? MemorySegment.ofBuffer(buffer).scope()
+                : ((MemorySegment) owner).scope();
+    }
+
+    /** {@return whether the two offsets name one byte} */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isSameByte(long offset, Region other, long otherOffset) {
+        if (kind != Kind.VIEW && other.kind != Kind.VIEW) {
+            return offset == otherOffset && kind == other.kind && (kind == Kind.NATIVE || base == other.base);
+        }
+        if (isOffHeap() != other.isOffHeap() || offset + viewStart() != otherOffset + other.viewStart()) {
+            return false;
+        }
+        // Heap scopes are equal when their array is the same, even if a read-only view hides it.
+        return isOffHeap()
+                || (kind != Kind.BOOLEAN
+                        && other.kind != Kind.BOOLEAN
+                        && heapScope().equals(other.heapScope()));
+    }
+
+    private long viewStart() {
+        return base instanceof View view ? view.memory().address() : 0;
+    }
+
+    private MemorySegment.Scope heapScope() {
+        MemorySegment memory = switch (kind) {
+            case Kind.BYTE -> MemorySegment.ofArray((byte[]) base());
+            case Kind.SHORT -> MemorySegment.ofArray((short[]) base());
+            case Kind.CHAR -> MemorySegment.ofArray((char[]) base());
+            case Kind.INT -> MemorySegment.ofArray((int[]) base());
+            case Kind.FLOAT -> MemorySegment.ofArray((float[]) base());
+            case Kind.LONG -> MemorySegment.ofArray((long[]) base());
+            case Kind.DOUBLE -> MemorySegment.ofArray((double[]) base());
+            default -> ((View) base()).memory();
+        };
+        return memory.scope();
+    }
+
+    /** Copies whole elements between arrays of one kind. Returns false, having done nothing, in any other case. */
+    public boolean tryCopyArray(long offset, Region source, long sourceOffset, long bytes) {
+        int shift = Kind.shift(kind);
+        if (kind != source.kind || !Kind.isArray(kind) || ((offset | sourceOffset | bytes) & ((1 << shift) - 1)) != 0) {
+            return false;
+        }
+        System.arraycopy(
+                source.base(), (int) (sourceOffset >> shift), base(), (int) (offset >> shift), (int) (bytes >> shift));
+        return true;
+    }
+
+    public void pack(long offset, long packed, long bytes) {
+        if (kind == Kind.NATIVE) {
+            NativeStorage.INSTANCE.pack(NO_BASE, offset, packed, bytes);
+        } else {
+            Kind.storage(kind).pack(base(), offset, packed, bytes);
+        }
+    }
+
+    public void unpack(long offset, long packed, long bytes) {
+        if (kind == Kind.NATIVE) {
+            NativeStorage.INSTANCE.unpack(NO_BASE, offset, packed, bytes);
+        } else {
+            Kind.storage(kind).unpack(base(), offset, packed, bytes);
+        }
+    }
+
+    /** Packs or unpacks one run of bytes. */
+    public void move(boolean packing, long offset, long packed, long bytes) {
+        if (packing) {
+            pack(offset, packed, bytes);
+        } else {
+            unpack(offset, packed, bytes);
+        }
+    }
+
+    /** Moves {@code count} blocks, which lie {@code stride} apart here and {@code packedStride} apart when packed. */
+    public void moveBlocks(
+            boolean packing, long offset, long stride, long packed, long packedStride, long blockBytes, int count) {
+        if (packing) {
+            Kind.storage(kind).packBlocks(base(), offset, stride, packed, packedStride, blockBytes, count);
+        } else {
+            Kind.storage(kind).unpackBlocks(base(), offset, stride, packed, packedStride, blockBytes, count);
+        }
+    }
+
+    /** Moves each block i of {@code [from, to)}, between {@code offset + offsets[i]} and {@code packed + starts[i]}. */
+    public void moveList(boolean packing, long offset, long[] offsets, long packed, long[] starts, int from, int to) {
+        if (packing) {
+            Kind.storage(kind).packList(base(), offset, offsets, packed, starts, from, to);
+        } else {
+            Kind.storage(kind).unpackList(base(), offset, offsets, packed, starts, from, to);
+        }
+    }
+}
