@@ -1,0 +1,31 @@
+package dev.verba.transport.tcp;
+
+import dev.verba.datatype.memory.NativeMemory;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+
+/**
+ * Off-heap memory, by address for the engine and as a {@link ByteBuf} for Netty. The view never frees the memory. Retain
+ * it before lending it to Netty, which releases what it is given.
+ */
+record Buffer(long address, ByteBuf view) {
+    /** {@return an empty buffer} It goes by address, so that any thread may use it whatever arena owns the memory. */
+    static Buffer over(long address, int bytes) {
+        return new Buffer(
+                address,
+                Unpooled.wrappedBuffer(NativeMemory.ALL.asSlice(address, bytes).asByteBuffer())
+                        .clear());
+    }
+
+    long readAddress() {
+        return address + view.readerIndex();
+    }
+
+    long writeAddress() {
+        return address + view.writerIndex();
+    }
+
+    void advanceWriter(int bytes) {
+        view.writerIndex(view.writerIndex() + bytes);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.verba.transport.tcp;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelId;
+import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.HexFormat;
+
+/** Netty's channel over a negotiated socket, which can also be read and flushed without asking the selector. */
+final class PeerChannel extends NioSocketChannel {
+    /** Netty's own ids look for a hardware address, and print a warning on a host that has none. */
+    private record Id(int number) implements ChannelId {
+        @Override
+        public String asShortText() {
+            return HexFormat.of().toHexDigits(number);
+        }
+
+        @Override
+        public String asLongText() {
+            return asShortText();
+        }
+
+        @Override
+        public int compareTo(ChannelId other) {
+            return asLongText().compareTo(other.asLongText());
+        }
+    }
+
+    PeerChannel(SocketChannel socket) {
+        super(socket);
+        config().setKeepAlive(true);
+        config().setAutoClose(false); // After a write fails, the peer's last frames are still there to be read.
+    }
+
+    @Override
+    protected ChannelId newId() {
+        return new Id(System.identityHashCode(this));
+    }
+
+    void readNow() {
+        if (isOpen()) {
+            unsafe().read();
+        }
+    }
+
+    /** Queues a buffer's bytes for the next flush. The buffer stays the caller's. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A void promise sends its failure down the pipeline.
+    void lend(ByteBuf bytes) {
+        write(bytes.retain(), voidPromise());
+    }
+
+    void retryFlush() {
+        unsafe().forceFlush();
+    }
+
+    /** {@return whether the kernel has taken all that was flushed} Never true again once a write has failed. */
+    boolean isDrained() {
+        ChannelOutboundBuffer unsent = unsafe().outboundBuffer();
+        return unsent != null && unsent.isEmpty();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do about a close that fails.
+    void closeNow() {
+        close();
+    }
+}

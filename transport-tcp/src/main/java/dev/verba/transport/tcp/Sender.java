@@ -1,0 +1,155 @@
+package dev.verba.transport.tcp;
+
+import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.Link;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one link's stream. The channel has one batch at a time: a buffer of frames, a part of a direct write, or both.
+ * While the socket is too full to take that, further frames gather in a second buffer.
+ */
+final class Sender {
+    /** Frames wait behind no more of a direct write than this. */
+    private static final int WRITE_PART_BYTES = 1 << 20;
+
+    private final PeerChannel channel;
+    private final BufferPool pool;
+    private final TcpCounters counters;
+    private @Nullable Buffer gathering;
+    private @Nullable Buffer inFlight;
+    private int claimedBytes;
+    private @Nullable Write write;
+
+    /** A direct write, of which the channel has been given the first {@code sentBytes}. */
+    static final class Write {
+        private final Ranges.Range source;
+        private final long address;
+        private final long peerKey;
+        private final long peerAddress;
+        private final long bytes;
+        private final DirectAccess.Completion done;
+        private long sentBytes;
+
+        Write(
+                Ranges.Range source,
+                long address,
+                long peerKey,
+                long peerAddress,
+                long bytes,
+                DirectAccess.Completion done) {
+            this.source = source;
+            this.address = address;
+            this.peerKey = peerKey;
+            this.peerAddress = peerAddress;
+            this.bytes = bytes;
+            this.done = done;
+        }
+    }
+
+    Sender(PeerChannel channel, BufferPool pool, TcpCounters counters) {
+        this.channel = channel;
+        this.pool = pool;
+        this.counters = counters;
+    }
+
+    long claim(int bytes) {
+        claimedBytes = Wire.FRAME_HEADER_BYTES + bytes;
+        // Room is always left for the header of a direct write.
+        int neededBytes = claimedBytes + Wire.WRITE_HEADER_BYTES;
+        if (gathering == null) {
+            gathering = pool.take(neededBytes);
+        } else if (gathering.view().writableBytes() < neededBytes) {
+            return Link.FULL;
+        }
+        Wire.putFrameHeader(gathering.writeAddress(), bytes);
+        return gathering.writeAddress() + Wire.FRAME_HEADER_BYTES;
+    }
+
+    void commit() {
+        Objects.requireNonNull(gathering).advanceWriter(claimedBytes);
+        counters.framesSent.increment();
+        counters.frameBytesSent.add(claimedBytes - Wire.FRAME_HEADER_BYTES);
+        if (inFlight == null) {
+            sendBatch();
+        }
+    }
+
+    boolean isWriting() {
+        return write != null;
+    }
+
+    void start(Write next) {
+        write = next;
+        counters.writes.increment();
+        counters.writtenBytes.add(next.bytes);
+        if (inFlight == null && hasPartToSend()) {
+            sendBatch();
+        }
+    }
+
+    boolean isIdle() {
+        return inFlight == null && gathering == null && write == null;
+    }
+
+    /** Call before anything that may write to the socket on a later poll. */
+    void checkSource() throws LinkFault {
+        if (write != null && !write.source.isUsable()) {
+            throw new LinkFault("memory was freed while a message was being sent from it");
+        }
+    }
+
+    /** {@return the work done in passing on what is unsent} */
+    int advance(boolean retryFlush) {
+        int work = 0;
+        if (inFlight != null) {
+            if (retryFlush) {
+                channel.retryFlush();
+            }
+            work += reclaim();
+        }
+        if (inFlight == null && (gathering != null || hasPartToSend())) {
+            sendBatch();
+            work++;
+        }
+        if (inFlight == null && write != null && !hasPartToSend()) {
+            DirectAccess.Completion done = write.done;
+            write = null;
+            done.transferred();
+            work++;
+        }
+        return work;
+    }
+
+    private boolean hasPartToSend() {
+        return write != null && write.sentBytes < write.bytes && write.source.isUsable();
+    }
+
+    private void sendBatch() {
+        Buffer batch = gathering == null ? pool.take(Wire.WRITE_HEADER_BYTES) : gathering;
+        gathering = null;
+        inFlight = batch;
+        if (write != null && hasPartToSend()) {
+            int bytes = (int) Math.min(WRITE_PART_BYTES, write.bytes - write.sentBytes);
+            Wire.putWriteHeader(batch.writeAddress(), bytes, write.peerKey, write.peerAddress + write.sentBytes);
+            batch.advanceWriter(Wire.WRITE_HEADER_BYTES);
+            channel.lend(batch.view());
+            channel.lend(
+                    Buffer.over(write.address + write.sentBytes, bytes).view().writerIndex(bytes));
+            write.sentBytes += bytes;
+        } else {
+            channel.lend(batch.view());
+        }
+        channel.flush();
+        reclaim();
+    }
+
+    private int reclaim() {
+        if (inFlight == null || !channel.isDrained()) {
+            return 0;
+        }
+        pool.giveBack(inFlight);
+        inFlight = null;
+        return 1;
+    }
+}

@@ -1,0 +1,239 @@
+package dev.verba.transport.tcp;
+
+import dev.verba.engine.memory.Registration;
+import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkFailure;
+import dev.verba.engine.transport.LinkLimits;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket as a link. Netty's callbacks only note what happened. Frames are delivered after they return, so the sink
+ * never runs inside Netty, which would swallow what it throws.
+ */
+final class TcpLink implements Link, DirectAccess {
+    /** Below this, two copies cost less than a handshake. */
+    private static final long MIN_DIRECT_BYTES = 64 << 10;
+
+    /** One busy link lets the others have their turn after this many reads. */
+    private static final int MAX_READS_PER_POLL = 4;
+
+    private final int peer;
+    private final LinkLimits limits;
+    private final Agenda agenda;
+    private final PeerChannel channel;
+    private final Ranges ranges = new Ranges();
+    private final Sender sender;
+    private final Receiver receiver;
+    private boolean registered;
+    private boolean hasUndelivered;
+    private boolean reported;
+    private @Nullable LinkFailure failure;
+
+    /** Whether the link is on the agenda. */
+    boolean listed;
+
+    /** Runs on a helper thread, so it uses nothing that other links share. */
+    TcpLink(int peer, SocketChannel socket, LinkLimits limits, BufferPool pool, Agenda agenda, TcpCounters counters) {
+        this.peer = peer;
+        this.limits = limits;
+        this.agenda = agenda;
+        this.channel = new PeerChannel(socket);
+        this.sender = new Sender(channel, pool, counters);
+        this.receiver = new Receiver(peer, pool, ranges, counters);
+        channel.config().setRecvByteBufAllocator(new InPlaceAllocator(receiver));
+        channel.pipeline().addLast(new Events());
+    }
+
+    void register(PolledEventLoop loop) {
+        registered = true;
+        Throwable refusal = loop.register(channel).cause();
+        if (refusal != null) {
+            abandon("cannot watch the socket: " + refusal);
+        }
+    }
+
+    @Override
+    public String transportName() {
+        return TcpProvider.NAME;
+    }
+
+    @Override
+    public LinkLimits limits() {
+        return limits;
+    }
+
+    @Override
+    public long claim(int bytes) {
+        return isReady() ? sender.claim(bytes) : FULL;
+    }
+
+    /** A new link has no room until the transport's next poll has registered it. */
+    private boolean isReady() {
+        return registered && failure == null && !reported;
+    }
+
+    @Override
+    public void commit() {
+        sender.commit();
+        if (!sender.isIdle()) {
+            agenda.add(this);
+        }
+    }
+
+    @Override
+    public boolean isFlushed() {
+        return sender.isIdle();
+    }
+
+    @Override
+    public DirectAccess directAccess() {
+        return this;
+    }
+
+    @Override
+    public long minBytes() {
+        return MIN_DIRECT_BYTES;
+    }
+
+    @Override
+    public long bytesToRead(long messageBytes) {
+        return 0;
+    }
+
+    @Override
+    public Registration register(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
+        return ranges.register(address, bytes, scope, writable);
+    }
+
+    @Override
+    public boolean tryRead(
+            Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
+        throw new UnsupportedOperationException("TCP links only write, as bytesToRead says");
+    }
+
+    @Override
+    public boolean tryWrite(
+            Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
+        if (!isReady() || sender.isWriting()) {
+            return false;
+        }
+        sender.start(new Sender.Write((Ranges.Range) local, address, peerKey, peerAddress, bytes, done));
+        agenda.add(this);
+        return true;
+    }
+
+    void readNow() {
+        channel.readNow();
+    }
+
+    /** Keeps Netty from sending memory that has been freed since the last poll. */
+    void checkSource() {
+        try {
+            sender.checkSource();
+        } catch (LinkFault fault) {
+            abandon(fault.getMessage());
+        }
+    }
+
+    /**
+     * {@return the work done in delivering what was read, sending what waits, and reporting the link's end}
+     *
+     * @param retryFlush whether no selector will say when the socket has room
+     */
+    int attend(FrameSink sink, boolean retryFlush) {
+        if (reported) {
+            return 0;
+        }
+        int work = receive(sink);
+        if (failure == null) {
+            work += sender.advance(retryFlush);
+        }
+        if (!channel.isOpen() && !hasUndelivered) {
+            reported = true;
+            sink.onLinkFailure(
+                    peer, failure == null ? new LinkFailure(true, "the TCP connection was closed") : failure);
+            work++;
+        }
+        return work;
+    }
+
+    boolean needsAttention() {
+        return !reported && (hasUndelivered || !sender.isIdle() || !channel.isOpen());
+    }
+
+    private int receive(FrameSink sink) {
+        int reads = 0;
+        try {
+            while (hasUndelivered && reads++ < MAX_READS_PER_POLL) {
+                receiver.deliver(sink);
+                hasUndelivered = false;
+                if (receiver.isInLongRecord()) {
+                    channel.readNow();
+                }
+            }
+            receiver.checkDestination();
+        } catch (LinkFault fault) {
+            abandon(fault.getMessage());
+        }
+        return reads;
+    }
+
+    private void abandon(@Nullable String reason) {
+        failure = new LinkFailure(false, String.valueOf(reason));
+        hasUndelivered = false;
+        close();
+        agenda.add(this);
+    }
+
+    void close() {
+        if (registered) {
+            channel.closeNow();
+        } else {
+            channel.unsafe().closeForcibly();
+        }
+    }
+
+    private final class Events extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object bytes) {
+            ((ByteBuf) bytes).release();
+            hasUndelivered = true;
+            agenda.add(TcpLink.this);
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext context) {
+            if (receiver.isInLongRecord()) {
+                agenda.add(TcpLink.this); // Nothing is read into freed memory, and that must not pass unseen.
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            agenda.add(TcpLink.this);
+        }
+
+        /** After an I/O error the channel is read to its end, and then closes by itself. */
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            if (failure != null || cause instanceof ClosedChannelException) {
+                return;
+            }
+            if (cause instanceof IOException) {
+                Throwable root = cause.getCause() == null ? cause : cause.getCause();
+                failure = new LinkFailure(true, "the TCP connection broke: " + root.getMessage());
+            } else {
+                abandon("the TCP connection failed: " + cause);
+            }
+        }
+    }
+}

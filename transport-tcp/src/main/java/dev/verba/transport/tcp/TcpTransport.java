@@ -1,0 +1,76 @@
+package dev.verba.transport.tcp;
+
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkLimits;
+import dev.verba.engine.transport.Negotiation;
+import dev.verba.engine.transport.SocketTransport;
+import dev.verba.engine.transport.Transport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** One rank's TCP links, each on the socket over which it was negotiated. */
+final class TcpTransport implements SocketTransport {
+    /** Up to this many sockets, reading each is quicker than asking the selector and then reading. */
+    static final int MAX_LINKS_WITHOUT_SELECTOR = 2;
+
+    private final LinkLimits limits;
+    private final TcpCounters counters;
+    private final PolledEventLoop loop = new PolledEventLoop();
+    private final BufferPool pool;
+    private final Agenda agenda = new Agenda();
+    private final Queue<TcpLink> negotiated = new ConcurrentLinkedQueue<>();
+    private final List<TcpLink> links = new ArrayList<>();
+
+    private TcpTransport(LinkLimits limits, Diagnostics diagnostics) {
+        this.limits = limits;
+        this.counters = new TcpCounters(diagnostics);
+        this.pool = new BufferPool(counters.pooledBytes);
+    }
+
+    /** Returns the interface, so that verifying the caller does not load this class. */
+    static Transport open(LinkLimits limits, Diagnostics diagnostics) {
+        return new TcpTransport(limits, diagnostics);
+    }
+
+    /** The conversation so far has proved the socket both ways. */
+    @Override
+    public Link negotiate(int peer, Negotiation negotiation) {
+        TcpLink link = new TcpLink(peer, negotiation.takeSocket(), limits, pool, agenda, counters);
+        negotiated.add(link);
+        return link;
+    }
+
+    @Override
+    public int poll(FrameSink sink) {
+        int work = 0;
+        for (TcpLink link = negotiated.poll(); link != null; link = negotiated.poll()) {
+            links.add(link);
+            link.register(loop);
+            counters.links.increment();
+            work++;
+        }
+        agenda.checkSources();
+        boolean few = links.size() <= MAX_LINKS_WITHOUT_SELECTOR;
+        if (few) {
+            for (int i = 0; i < links.size(); i++) {
+                links.get(i).readNow();
+            }
+        } else {
+            loop.runReadyChannels();
+        }
+        loop.runTasks();
+        return work + agenda.attend(sink, few);
+    }
+
+    @Override
+    public void close() {
+        negotiated.forEach(TcpLink::close);
+        links.forEach(TcpLink::close);
+        loop.close();
+        pool.close();
+    }
+}
