@@ -1,5 +1,6 @@
 package dev.verba.engine.bootstrap;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -16,6 +17,38 @@ public final class JobFiles {
 
     /** {@return where this rank keeps the memory that it shares with its host} */
     public static Path sharedMemory(String jobId, int rank) {
-        return folder().resolve("verba-" + jobId + "-" + rank);
+        return folder().resolve(prefix(jobId) + rank);
+    }
+
+    /** {@return where {@code mpiexec} keeps the classes that it compiled for the job} */
+    public static Path compiledClasses(String jobId) {
+        // Not java.io.tmpdir, which the launcher and its ranks need not agree on.
+        String temporary = System.getenv().getOrDefault("TMPDIR", "");
+        return Path.of(temporary.isEmpty() ? "/tmp" : temporary, prefix(jobId) + "classes")
+                .toAbsolutePath();
+    }
+
+    /** Removes what is left of the job's files on this host. Several processes may do so at once. */
+    public static void remove(String jobId) {
+        File shared = folder().toFile();
+        String[] names = shared.list();
+        for (String name : names == null ? new String[0] : names) {
+            if (name.startsWith(prefix(jobId))) {
+                removeTree(new File(shared, name));
+            }
+        }
+        removeTree(compiledClasses(jobId).toFile());
+    }
+
+    private static void removeTree(File file) {
+        File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+        for (File child : children == null ? new File[0] : children) {
+            removeTree(child);
+        }
+        file.delete();
+    }
+
+    private static String prefix(String jobId) {
+        return "verba-" + jobId + "-";
     }
 }

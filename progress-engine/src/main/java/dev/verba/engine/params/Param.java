@@ -42,6 +42,17 @@ public record Param<T>(String name, String defaultText, String allowed, String h
                 text -> Enum.valueOf(type, text.toUpperCase(Locale.ROOT)));
     }
 
+    /** {@return whether this could name a parameter: it has only ASCII letters, digits and underscores} */
+    public static boolean isName(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c != '_' && !(c < 128 && Character.isLetterOrDigit(c))) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
+    }
+
     private static String lowerCase(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }

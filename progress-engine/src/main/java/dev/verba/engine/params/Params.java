@@ -1,18 +1,46 @@
 package dev.verba.engine.params;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The parameter values of one rank. Immutable. */
 public final class Params {
-    private final Map<String, String> values;
+    /** Followed by a parameter's name, the variable through which {@code mpiexec} hands on an {@code --mca} value. */
+    public static final String COMMAND_LINE_PREFIX = "VERBA_MPIEXEC_MCA_";
 
-    private Params(Map<String, String> values) {
-        this.values = Map.copyOf(values);
+    private final SortedMap<String, Setting> settings;
+
+    private Params(Map<String, Setting> settings) {
+        this.settings = new TreeMap<>(settings);
     }
 
     /** {@return exactly these values, and defaults for the rest} */
     public static Params of(Map<String, String> values) {
-        return new Params(values);
+        Map<String, Setting> settings = new HashMap<>();
+        values.forEach((name, text) -> settings.put(name, new Setting(text, "the program")));
+        return new Params(settings);
+    }
+
+    /**
+     * {@return what this process was given, by every source}
+     *
+     * @throws ParamException if a file is malformed, or one source gives a name two values
+     */
+    public static Params load() {
+        Map<String, String> properties = new HashMap<>();
+        for (String name : System.getProperties().stringPropertyNames()) {
+            properties.put(name, System.getProperty(name, ""));
+        }
+        return load(System.getenv(), properties);
+    }
+
+    /** {@return what {@link #load()} finds in a process with this environment and these system properties} */
+    public static Params load(Map<String, String> environment, Map<String, String> properties) {
+        return new Params(ParamSources.read(environment, properties));
     }
 
     /**
@@ -21,11 +49,45 @@ public final class Params {
      * @throws ParamException if it was given a value that it does not allow
      */
     public <T> T get(Param<T> param) {
-        String text = values.getOrDefault(param.name(), param.defaultText());
+        Setting setting = setting(param);
         try {
-            return param.parser().apply(text);
+            return param.parser().apply(setting.text());
         } catch (IllegalArgumentException e) {
-            throw new ParamException(param.name() + " cannot be \"" + text + "\". Allowed: " + param.allowed() + ".");
+            throw new ParamException("The parameter " + param.name() + " cannot be \"" + setting.text() + "\" (from "
+                    + setting.origin() + "). Allowed: " + param.allowed() + ".");
         }
+    }
+
+    /** {@return the parameter's value as it was written, and where} */
+    public Setting setting(Param<?> param) {
+        Setting given = settings.get(param.name());
+        return given != null ? given : new Setting(param.defaultText(), "the default");
+    }
+
+    /**
+     * Checks the values in force against the declarations of every {@link ParamCatalog}.
+     *
+     * @return a warning for each name that is not declared
+     * @throws ParamException if a value is not allowed
+     */
+    public List<String> validate() {
+        // Loading the catalogs takes start-up time, and most jobs set nothing.
+        return settings.isEmpty() ? List.of() : validate(ParamCatalog.declared());
+    }
+
+    List<String> validate(SortedMap<String, Param<?>> declared) {
+        List<String> warnings = new ArrayList<>();
+        for (Map.Entry<String, Setting> given : settings.entrySet()) {
+            Param<?> param = declared.get(given.getKey());
+            if (param != null) {
+                get(param);
+            } else {
+                String nearest = Spelling.nearest(given.getKey(), declared.keySet());
+                warnings.add("Ignoring the unknown parameter " + given.getKey() + " (from "
+                        + given.getValue().origin() + "). "
+                        + (nearest == null ? "verba-info lists the known ones." : "Did you mean " + nearest + "?"));
+            }
+        }
+        return warnings;
     }
 }

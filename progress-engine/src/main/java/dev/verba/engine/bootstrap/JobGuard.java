@@ -1,0 +1,49 @@
+package dev.verba.engine.bootstrap;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Ends the job when a thread dies of an exception, and ends the rank when {@code mpiexec} dies. */
+public final class JobGuard implements Thread.UncaughtExceptionHandler {
+    private final int rank;
+    private final Aborter job;
+
+    @FunctionalInterface
+    interface Aborter {
+        void abort(int status, String message);
+    }
+
+    JobGuard(int rank, Aborter job) {
+        this.rank = rank;
+        this.job = job;
+    }
+
+    /** Guards this process from now on. A default handler that the program has set stays in place. */
+    public static void install(Bootstrap bootstrap) {
+        Thread.@Nullable UncaughtExceptionHandler current = Thread.getDefaultUncaughtExceptionHandler();
+        if (current instanceof JobGuard) {
+            return; // RankMain has been here.
+        }
+        if (current == null) {
+            Thread.setDefaultUncaughtExceptionHandler(new JobGuard(bootstrap.rank(), bootstrap::abort));
+        }
+        Ticket ticket = Ticket.from(System.getenv());
+        if (ticket != null) {
+            Lifeline.start(ticket);
+        }
+    }
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable exception) {
+        try {
+            StringWriter trace = new StringWriter();
+            exception.printStackTrace(new PrintWriter(trace));
+            String name = thread.getName().isEmpty() ? "#" + thread.threadId() : thread.getName();
+            job.abort(1, "[verba] rank " + rank + ": uncaught exception in thread \"" + name + "\": " + trace);
+        } finally {
+            // Reached only if reporting failed, as it can with the heap full. The launcher sees the exit.
+            Exit.halt(1);
+        }
+    }
+}

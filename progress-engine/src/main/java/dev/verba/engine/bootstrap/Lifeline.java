@@ -1,0 +1,65 @@
+package dev.verba.engine.bootstrap;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Ends a rank whose {@code mpiexec} has died. It naps between looks at an idle connection instead of waiting in a
+ * read, because a thread in a native call holds up the JVM's exit for 300 ms.
+ */
+final class Lifeline implements Runnable {
+    private static final long NAP_NANOS = 250_000_000;
+
+    private final Ticket ticket;
+
+    private Lifeline(Ticket ticket) {
+        this.ticket = ticket;
+    }
+
+    static void start(Ticket ticket) {
+        Thread thread = new Thread(new Lifeline(ticket), "verba-lifeline");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Does what the launcher would have done for this rank at the end of the job. */
+    static void cleanUpAlone(Ticket ticket) {
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        JobFiles.remove(ticket.job().id());
+    }
+
+    @Override
+    public void run() {
+        do {
+            nap();
+        } while (!awaitDeath());
+        try {
+            cleanUpAlone(ticket);
+        } finally {
+            Exit.halt(1);
+        }
+    }
+
+    /** {@return false if the watch broke off for some other reason, such as a lack of descriptors} */
+    private boolean awaitDeath() {
+        try (SocketChannel channel = SocketChannel.open(ticket.launcher())) {
+            channel.write(ByteBuffer.wrap(ticket.greeting()));
+            channel.configureBlocking(false);
+            ByteBuffer nothing = ByteBuffer.allocate(1);
+            while (channel.read(nothing) == 0) {
+                nap();
+            }
+            return true;
+        } catch (IOException e) {
+            return e instanceof ConnectException;
+        }
+    }
+
+    private static void nap() {
+        LockSupport.parkNanos(NAP_NANOS);
+        Thread.interrupted(); // A program that interrupts all threads must not make this one spin.
+    }
+}

@@ -1,0 +1,8 @@
+package dev.verba.engine.params;
+
+/**
+ * A value as the user gave it.
+ *
+ * @param origin where, in words that can follow "from"
+ */
+public record Setting(String text, String origin) {}
