@@ -1,0 +1,5 @@
+/** The command {@code verba-info}. May use the engine's {@code params} and {@code transport}. */
+@NullMarked
+package dev.verba.launcher.info;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.verba.launcher.job;
+
+import dev.verba.launcher.output.LineMerger;
+import dev.verba.launcher.output.Pump;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Passes the ranks' output on to the launcher's own. */
+final class JobOutput {
+    private final LineMerger out = new LineMerger(open(FileDescriptor.out));
+    private final LineMerger err = out.sibling(open(FileDescriptor.err));
+    private final List<Pump> pumps = new ArrayList<>();
+    private final boolean tagged;
+    private final EventQueue events;
+    private volatile Event.@Nullable Stopped failure;
+
+    JobOutput(boolean tagged, EventQueue events) {
+        this.tagged = tagged;
+        this.events = events;
+    }
+
+    void attach(int rank, Process process) {
+        pump(process, process.getInputStream(), out, "[1," + rank + "]<stdout>:");
+        pump(process, process.getErrorStream(), err, "[1," + rank + "]<stderr>:");
+    }
+
+    /** Waits for the last of the ranks' output. Returns why some of it was lost, or null if none was. */
+    Event.@Nullable Stopped finish() throws InterruptedException {
+        for (Pump pump : pumps) {
+            pump.finish();
+        }
+        return failure;
+    }
+
+    /** Prints a message of the launcher's, on lines of its own. */
+    void say(String message) throws InterruptedException {
+        byte[] bytes = (message.stripTrailing() + "\n").getBytes(System.err.charset());
+        try (LineMerger.Writer writer = err.writer("")) {
+            writer.write(bytes, bytes.length);
+        } catch (IOException e) {
+            fail(e);
+        }
+    }
+
+    private void pump(Process process, InputStream stream, LineMerger merger, String tag) {
+        pumps.add(Pump.start(stream, process::isAlive, merger.writer(tagged ? tag : ""), this::fail));
+    }
+
+    private void fail(IOException cause) {
+        Event.Stopped stop = new Event.Stopped(1, "mpiexec cannot write the ranks' output: " + cause.getMessage());
+        failure = stop;
+        events.add(stop);
+    }
+
+    /** Not System.out, which hides a full disk or a closed pipe. */
+    private static OutputStream open(FileDescriptor descriptor) {
+        return new BufferedOutputStream(new FileOutputStream(descriptor));
+    }
+}

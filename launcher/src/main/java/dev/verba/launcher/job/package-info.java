@@ -1,0 +1,5 @@
+/** Places, starts, watches and ends the ranks of a job. May use {@code pmi}, {@code output} and the engine's {@code bootstrap}. */
+@NullMarked
+package dev.verba.launcher.job;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package dev.verba.launcher.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One output stream that many writers share without mixing their lines. A writer that stops in mid-line holds the
+ * others off until it ends the line. If it takes too long, as with a prompt, or never does, the next writer starts on a
+ * new line: that newline is the only byte ever added.
+ */
+public final class LineMerger {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final OutputStream out;
+    private final ReentrantLock lock;
+    private final Condition lineEnded;
+    private final long patienceNanos;
+
+    /** The writer whose line is unfinished, and until when the others wait for it. */
+    private @Nullable Writer holder;
+
+    private long heldUntilNanos;
+
+    public LineMerger(OutputStream out) {
+        this(out, PATIENCE);
+    }
+
+    LineMerger(OutputStream out, Duration patience) {
+        this(out, new ReentrantLock(true), patience.toNanos());
+    }
+
+    private LineMerger(OutputStream out, ReentrantLock lock, long patienceNanos) {
+        this.out = out;
+        this.lock = lock;
+        this.lineEnded = lock.newCondition();
+        this.patienceNanos = patienceNanos;
+    }
+
+    /** {@return a merger for another stream that never writes while this one does, since both may be one pipe} */
+    public LineMerger sibling(OutputStream other) {
+        return new LineMerger(other, lock, patienceNanos);
+    }
+
+    /** {@return a writer that starts each of its lines with the tag} */
+    public Writer writer(String tag) {
+        return new Writer(tag.getBytes(UTF_8));
+    }
+
+    /** One source of text, used by one thread. */
+    public final class Writer implements AutoCloseable {
+        private final byte[] tag;
+
+        private Writer(byte[] tag) {
+            this.tag = tag;
+        }
+
+        public void write(byte[] bytes, int length) throws IOException, InterruptedException {
+            lock.lock();
+            try {
+                awaitTurn();
+                writeTagged(bytes, length, !equals(holder));
+                out.flush();
+                if (bytes[length - 1] == '\n') {
+                    holder = null;
+                    lineEnded.signalAll();
+                } else if (!equals(holder)) {
+                    holder = this;
+                    heldUntilNanos = System.nanoTime() + patienceNanos;
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+
+        /** Says that an unfinished line will stay so. */
+        @Override
+        public void close() {
+            lock.lock();
+            try {
+                if (equals(holder)) {
+                    heldUntilNanos = System.nanoTime();
+                    lineEnded.signalAll();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+
+        private void awaitTurn() throws IOException, InterruptedException {
+            while (holder != null && !equals(holder)) {
+                long leftNanos = heldUntilNanos - System.nanoTime();
+                if (leftNanos > 0) {
+                    lineEnded.awaitNanos(leftNanos);
+                } else {
+                    out.write('\n');
+                    holder = null;
+                }
+            }
+        }
+
+        private void writeTagged(byte[] bytes, int length, boolean atLineStart) throws IOException {
+            if (atLineStart) {
+                out.write(tag);
+            }
+            int written = 0;
+            for (int i = 1; tag.length > 0 && i < length; i++) {
+                if (bytes[i - 1] == '\n') {
+                    out.write(bytes, written, i - written);
+                    out.write(tag);
+                    written = i;
+                }
+            }
+            out.write(bytes, written, length - written);
+        }
+    }
+}

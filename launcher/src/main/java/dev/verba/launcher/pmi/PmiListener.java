@@ -1,0 +1,13 @@
+package dev.verba.launcher.pmi;
+
+/** Hears what ranks tell the launcher, always before the rank gets its answer. Called on the server's thread. */
+public interface PmiListener {
+    void joined(int rank);
+
+    void finished(int rank);
+
+    void aborted(int rank, int status, String message);
+
+    /** The server has stopped, so the job cannot go on. */
+    void serverFailed(Exception cause);
+}

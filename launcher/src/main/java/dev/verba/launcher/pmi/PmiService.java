@@ -1,0 +1,101 @@
+package dev.verba.launcher.pmi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.verba.engine.bootstrap.PmiMessage;
+import dev.verba.engine.bootstrap.ProcessMapping;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The meaning of PMI-1's requests: one job's key-value space and barrier. Knows nothing of sockets. */
+final class PmiService {
+    /** A rank publishes a few addresses, far below this. */
+    private static final long MAX_CHARS_PER_RANK = 16 << 20;
+
+    private final String space;
+    private final PmiListener listener;
+    private final Map<String, String> visible = new HashMap<>();
+    private final Map<String, String> staged = new HashMap<>();
+    private final Map<Integer, Consumer<PmiMessage>> inBarrier = new HashMap<>();
+    private final BitSet joined = new BitSet();
+    private final long[] storedChars;
+
+    PmiService(String jobId, int[] hostOfRank, PmiListener listener) {
+        this.space = jobId;
+        this.listener = listener;
+        this.storedChars = new long[hostOfRank.length];
+        visible.put(ProcessMapping.KEY, ProcessMapping.describe(hostOfRank));
+    }
+
+    /**
+     * Answers now or, in a barrier, later.
+     *
+     * @throws IllegalArgumentException if the request is malformed
+     */
+    void serve(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
+        switch (request.command()) {
+            case "init" -> answer.accept(init(rank));
+            case "get_my_kvsname" -> answer.accept(success("my_kvsname").with("kvsname", space));
+            case "put" -> answer.accept(put(rank, request.field("key"), request.field("value")));
+            case "get" -> answer.accept(get(request.field("key")));
+            case "barrier_in" -> enterBarrier(rank, answer);
+            case "finalize" -> {
+                listener.finished(rank);
+                answer.accept(success("finalize_ack"));
+            }
+            case "abort" -> {
+                String message = new String(PmiMessage.decode(request.field("message")), UTF_8);
+                listener.aborted(rank, Integer.parseInt(request.field("exitcode")), message);
+                answer.accept(success("abort_ack"));
+            }
+            default -> answer.accept(failure("error", "unknown request"));
+        }
+    }
+
+    private PmiMessage init(int rank) {
+        if (joined.get(rank)) {
+            return failure("response_to_init", "this rank has joined the job already");
+        }
+        joined.set(rank);
+        listener.joined(rank);
+        return success("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1);
+    }
+
+    private PmiMessage put(int rank, String key, String value) {
+        storedChars[rank] += key.length() + value.length();
+        if (storedChars[rank] > MAX_CHARS_PER_RANK) {
+            return failure("put_result", "a rank may publish at most 16 MiB");
+        }
+        staged.put(key, value);
+        return success("put_result");
+    }
+
+    private PmiMessage get(String key) {
+        String value = visible.get(key);
+        return value == null
+                ? failure("get_result", "no such key")
+                : success("get_result").with("value", value);
+    }
+
+    private void enterBarrier(int rank, Consumer<PmiMessage> answer) {
+        inBarrier.put(rank, answer);
+        if (inBarrier.size() == storedChars.length) {
+            visible.putAll(staged);
+            staged.clear();
+            for (Consumer<PmiMessage> waiting : inBarrier.values()) {
+                waiting.accept(success("barrier_out"));
+            }
+            inBarrier.clear();
+        }
+    }
+
+    private static PmiMessage success(String name) {
+        return PmiMessage.command(name).with("rc", 0);
+    }
+
+    private static PmiMessage failure(String name, String reason) {
+        return PmiMessage.command(name).with("rc", -1).with("msg", reason.replace(' ', '_'));
+    }
+}

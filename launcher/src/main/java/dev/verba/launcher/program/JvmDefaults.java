@@ -1,0 +1,50 @@
+package dev.verba.launcher.program;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The options that each rank's JVM gets unless the user says otherwise. Left alone, a JVM takes the host for its own. */
+final class JvmDefaults {
+    private static final List<String> COLLECTORS = List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
+
+    private JvmDefaults() {}
+
+    /** {@return the defaults that do not clash with the user's options, which are given as one text} */
+    static List<String> options(int ranksOnHost, int coresOnHost, String userOptions) {
+        List<String> options = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
+        int cores = Math.max(1, coresOnHost / ranksOnHost);
+        // With so few cores a concurrent collector only takes time from the program, and it starts more slowly.
+        if (cores <= 2 && !choosesCollector(userOptions)) {
+            options.add("-XX:+UseSerialGC");
+        }
+        if (!mentions(userOptions, "GCThreads=", "ActiveProcessorCount=")) {
+            options.add("-XX:ParallelGCThreads=" + cores);
+        }
+        if (!mentions(userOptions, "-Xmx", "MaxHeapSize=", "MaxRAM")) {
+            options.add("-XX:MaxRAMPercentage=" + Math.clamp(100 / ranksOnHost, 3, 75));
+        }
+        // A killed JVM would leave its statistics file behind.
+        if (!mentions(userOptions, "UsePerfData")) {
+            options.add("-XX:-UsePerfData");
+        }
+        return options;
+    }
+
+    private static boolean choosesCollector(String userOptions) {
+        for (String collector : COLLECTORS) {
+            if (userOptions.contains("Use" + collector + "GC")) {
+                return true;
+            }
+        }
+        return mentions(userOptions, "-XX:Flags=", "-XX:VMOptionsFile=", "-XX:+AggressiveHeap");
+    }
+
+    private static boolean mentions(String userOptions, String... parts) {
+        for (String part : parts) {
+            if (userOptions.contains(part)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

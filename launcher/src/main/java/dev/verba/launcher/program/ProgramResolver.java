@@ -1,0 +1,104 @@
+package dev.verba.launcher.program;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Works out which form of program the user's words are, and compiles it if it is a source file.
+ *
+ * @param library the library's class path. It goes first, so that it wins over an {@code mpi.jar} in an old job script.
+ * @param environment the ranks' environment
+ * @param classes where to put compiled classes; made only if there are any
+ */
+public record ProgramResolver(String library, Map<String, String> environment, Path classes) {
+    /** {@return the {@code java} that runs this process, which the commands in bin have checked to be new enough} */
+    public static String ownJava() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    /**
+     * Resolves the words from the program's name on.
+     *
+     * @param options those given before the program; it gains any that follow the word {@code java}
+     */
+    public Program resolve(JavaOptions options, List<String> programWords) {
+        Deque<String> words = new ArrayDeque<>(programWords);
+        String java = ownJava();
+        boolean saysJava = words.getFirst().equals("java") || words.getFirst().endsWith("/java");
+        if (saysJava) {
+            String named = words.removeFirst();
+            java = named.equals("java") ? java : checkedJava(named);
+            while (!words.isEmpty()
+                    && (words.getFirst().startsWith("-") || words.getFirst().startsWith("@"))) {
+                options.take(words);
+            }
+            if (words.isEmpty()) {
+                throw new ProgramException("java needs a program: a main class, -jar FILE or a source file.");
+            }
+        }
+        String name = words.removeFirst();
+        String userPath =
+                options.classPath() != null ? options.classPath() : environment.getOrDefault("CLASSPATH", ".");
+        List<String> jvmOptions = new ArrayList<>(options.list());
+        String mainClass = name;
+        if (options.saysJar() || name.endsWith(".jar")) {
+            JarManifest manifest = JarManifest.read(existing(name));
+            mainClass = manifest.mainClass();
+            jvmOptions.addAll(manifest.jvmOptions());
+            userPath = options.classPath() == null ? name : join(name, userPath);
+        } else if (name.endsWith(".java")) {
+            mainClass = SourceFile.compile(existing(name), join(library, userPath), jvmOptions, classes);
+            userPath = join(classes.toString(), userPath);
+        } else if (name.endsWith(".class") && Files.exists(Path.of(name))) {
+            throw new ProgramException("Give the class's name, not its file " + name + ": mpiexec -cp FOLDER Main.");
+        } else if (!saysJava && options.isEmpty() && isCommand(name)) {
+            return new Executable(programWords, join(library, userPath));
+        }
+        return new JavaProgram(
+                java, jvmOptions, inheritedOptions(), join(library, userPath), mainClass, List.copyOf(words));
+    }
+
+    /** A class in the working folder wins over a command of the same name. */
+    private boolean isCommand(String name) {
+        if (Files.exists(Path.of(name.replace('.', '/') + ".class"))) {
+            return false;
+        }
+        boolean found = Executable.find(name, environment.getOrDefault("PATH", "")) != null;
+        if (!found && (name.isEmpty() || name.startsWith("/") || name.startsWith("."))) {
+            throw new ProgramException("\"" + name + "\" is not an executable file.");
+        }
+        return found;
+    }
+
+    private String inheritedOptions() {
+        return environment.getOrDefault("JAVA_TOOL_OPTIONS", "") + " "
+                + environment.getOrDefault("JDK_JAVA_OPTIONS", "") + " "
+                + environment.getOrDefault("_JAVA_OPTIONS", "");
+    }
+
+    private static String checkedJava(String path) {
+        if (Executable.find(path, "") == null) {
+            throw new ProgramException(
+                    path + " is not an executable file. The plain word java stands for " + ownJava());
+        }
+        return path;
+    }
+
+    private static Path existing(String name) {
+        Path file = Path.of(name);
+        if (!Files.isRegularFile(file)) {
+            throw new ProgramException("There is no file " + file.toAbsolutePath() + ".");
+        }
+        return file;
+    }
+
+    private static String join(String firstPath, String secondPath) {
+        return firstPath + File.pathSeparator + secondPath;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.verba.launcher.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import java.io.File;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** A program given as source. It is compiled once for all ranks, by the rules of {@code java Program.java}. */
+final class SourceFile extends SimpleJavaFileObject {
+    private static final Set<String> SHARED_WITH_JAVAC =
+            Set.of("--module-path", "--add-modules", "--add-exports", "--limit-modules", "--upgrade-module-path");
+
+    private final Path file;
+    private final String text;
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+
+    private SourceFile(Path file) throws IOException {
+        super(file.toUri(), Kind.SOURCE);
+        this.file = file;
+        this.text = new String(Files.readAllBytes(file), UTF_8);
+    }
+
+    /** Compiles the file, and the sources beside it that it uses, into a new folder. Returns the main class's name. */
+    static String compile(Path file, String classPath, List<String> jvmOptions, Path classes) {
+        try {
+            return new SourceFile(file).compileInto(classes, classPath, javacOptions(jvmOptions));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new ProgramException("Cannot compile " + file + " into " + classes + ": " + e, e);
+        }
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+        return text;
+    }
+
+    @Override
+    public String getName() {
+        return file.toString();
+    }
+
+    /** A public class need not be named after its file. */
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind wanted) {
+        return wanted == Kind.SOURCE && !simpleName.equals("module-info") && !simpleName.equals("package-info");
+    }
+
+    private String compileInto(Path classes, String classPath, List<String> options) throws IOException {
+        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
+            files.setLocationFromPaths(StandardLocation.CLASS_PATH, entries(classPath));
+            files.setLocationFromPaths(StandardLocation.SOURCE_PATH, sourceRoot(files));
+            Files.createDirectory(
+                    classes, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
+            StringWriter messages = new StringWriter();
+            JavacTask task = (JavacTask) compiler.getTask(messages, files, null, options, null, List.of(this));
+            MainClassFinder finder = new MainClassFinder(task, this, file);
+            task.addTaskListener(finder);
+            if (!task.call()) {
+                throw new ProgramException(
+                        file + " does not compile.\n" + messages.toString().stripTrailing());
+            }
+            return finder.mainClass();
+        }
+    }
+
+    /** {@return the folder above the file's package, or none if the file does not lie in folders named for it} */
+    private List<Path> sourceRoot(StandardJavaFileManager files) throws IOException {
+        DiagnosticCollector<JavaFileObject> leftForLater = new DiagnosticCollector<>();
+        JavacTask task = (JavacTask) compiler.getTask(null, files, leftForLater, null, null, List.of(this));
+        CompilationUnitTree unit = task.parse().iterator().next();
+        Path root = file.toAbsolutePath().normalize().getParent();
+        if (unit.getPackageName() != null) {
+            for (String part :
+                    List.of(unit.getPackageName().toString().split("\\.", -1)).reversed()) {
+                root = root != null && root.endsWith(part) ? root.getParent() : null;
+            }
+        }
+        // With a module's descriptor in sight javac would ignore the class path, and with it the library.
+        return root == null || Files.exists(root.resolve("module-info.java")) ? List.of() : List.of(root);
+    }
+
+    /** Expands {@code FOLDER/*}, which the commands java and javac do but the compiler's API does not. */
+    private static List<Path> entries(String classPath) {
+        List<Path> entries = new ArrayList<>();
+        for (String entry : classPath.split(File.pathSeparator, -1)) {
+            if (entry.equals("*") || entry.endsWith("/*")) {
+                File[] jars = new File(entry.replace('*', '.')).listFiles((_, name) -> name.endsWith(".jar"));
+                for (File jar : jars == null ? new File[0] : jars) {
+                    entries.add(jar.toPath());
+                }
+            } else {
+                entries.add(Path.of(entry));
+            }
+        }
+        return entries;
+    }
+
+    private static List<String> javacOptions(List<String> jvmOptions) {
+        List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xprefer:source", "-nowarn"));
+        for (String option : jvmOptions) {
+            if (option.equals("--enable-preview")) {
+                options.addAll(List.of(
+                        option, "--source", Integer.toString(Runtime.version().feature())));
+            } else if (SHARED_WITH_JAVAC.contains(JavaOptions.name(option))) {
+                options.add(option);
+            }
+        }
+        return options;
+    }
+}
