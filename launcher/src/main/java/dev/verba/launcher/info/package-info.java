@@ -1,4 +1,4 @@
-/** The command {@code verba-info}. May use the engine's {@code params} and {@code transport}. */
+/** The command {@code verba-info}. May use {@code program} and the engine's {@code params} and {@code transport}. */
 @NullMarked
 package dev.verba.launcher.info;
 

@@ -1,4 +1,4 @@
-/** Places, starts, watches and ends the ranks of a job. May use {@code pmi}, {@code output} and the engine's {@code bootstrap}. */
+/** Places, starts, watches and ends the ranks of a job. May use {@code program}, {@code pmi}, {@code output} and the engine's {@code params} and {@code bootstrap}. */
 @NullMarked
 package dev.verba.launcher.job;
 
