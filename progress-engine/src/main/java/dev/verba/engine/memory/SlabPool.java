@@ -38,7 +38,7 @@ public final class SlabPool implements AutoCloseable {
      * hands out a larger slab rather than none.
      */
     public @Nullable Slab tryTake(int bytes) {
-        int sizeClass = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(bytes, SMALLEST_SLAB_BYTES) - 1);
+        int sizeClass = sizeClassOf(bytes);
         Slab slab = free[sizeClass];
         if (slab == null) {
             grow(sizeClass);
@@ -54,9 +54,22 @@ public final class SlabPool implements AutoCloseable {
         return slab;
     }
 
+    /** Grows now, if need be, so that a slab of this size is free. Returns false if it cannot. */
+    public boolean prepare(int bytes) {
+        int sizeClass = sizeClassOf(bytes);
+        if (free[sizeClass] == null) {
+            grow(sizeClass);
+        }
+        return free[sizeClass] != null;
+    }
+
     public void release(Slab slab) {
         slab.nextFree = free[slab.sizeClass];
         free[slab.sizeClass] = slab;
+    }
+
+    private static int sizeClassOf(int bytes) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(bytes, SMALLEST_SLAB_BYTES) - 1);
     }
 
     private void grow(int sizeClass) {

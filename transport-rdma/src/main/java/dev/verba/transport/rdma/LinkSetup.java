@@ -1,0 +1,229 @@
+package dev.verba.transport.rdma;
+
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.Negotiation;
+import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.TransportUnavailableException;
+import dev.verba.transport.rdma.verbs.QueuePair;
+import dev.verba.transport.rdma.verbs.QueuePairChange.GlobalRoute;
+import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToReceive;
+import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToSend;
+import dev.verba.transport.rdma.verbs.QueuePairChange.Route;
+import dev.verba.transport.rdma.verbs.VerbsException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One end's part in making a link. After each of four steps the ends swap verdicts, and both give up if either failed:
+ * make a queue pair; point it at the peer's; prove the path; show the link to polls.
+ */
+final class LinkSetup {
+    private static final byte SUCCEEDED = 0;
+    private static final byte FAILED = 1;
+    private static final byte[] NOTHING = {};
+    private static final int SEQUENCE_LIMIT = 1 << 24;
+    private static final int HOP_LIMIT = 255;
+
+    /** To SoftRoCE 7 means for ever, and a dead peer would go unnoticed. */
+    private static final int RETRIES = 6;
+
+    /** For ever: a peer that is computing posts no receives, however long that takes. */
+    private static final int RNR_RETRIES = 7;
+
+    /** 0.64 ms. */
+    private static final int RNR_TIMER = 12;
+
+    private static final long SHORTEST_PROOF_NANOS = 1_000_000_000L;
+    private static final long LONGEST_PROOF_NANOS = 15_000_000_000L;
+
+    private interface Step {
+        byte[] run() throws VerbsException, TransportUnavailableException, IOException;
+    }
+
+    private record Offer(Connection connection, PinnedMemory inbox, Endpoint endpoint) {}
+
+    private final int peer;
+    private final Negotiation negotiation;
+    private final Card card;
+    private final Connections connections;
+    private final TransportContext context;
+    private final Params params;
+    private final Teardown inboxTeardown;
+    private final Teardown linkTeardown;
+    private @Nullable Offer offer;
+
+    LinkSetup(int peer, Negotiation negotiation, Card card, Connections connections, TransportContext context) {
+        this.peer = peer;
+        this.negotiation = negotiation;
+        this.card = card;
+        this.connections = connections;
+        this.context = context;
+        params = context.params();
+        inboxTeardown = connections.newTeardown();
+        linkTeardown = connections.newTeardown();
+    }
+
+    RdmaLink run(LinkTable table) throws TransportUnavailableException, IOException {
+        RdmaLink link;
+        try {
+            Endpoint theirs = Endpoint.decode(together(() -> connections.whileOpen(this::prepare)));
+            Offer mine = Objects.requireNonNull(offer);
+            if (theirs.ethernet() != mine.endpoint().ethernet()) {
+                throw TransportUnavailableException.broken(
+                        "this rank is on " + card.port().describe() + ", but rank "
+                                + peer + " is on " + theirs.describe() + "; pick ports of one kind with "
+                                + RdmaParams.IF_INCLUDE.name());
+            }
+            LinkTerms terms = LinkTerms.between(mine.endpoint(), theirs);
+            together(() -> connections.whileOpen(() -> connect(mine, theirs, terms)));
+            together(() -> prove(mine, theirs, terms));
+            link = new RdmaLink(peer, mine.connection(), terms, card, table, context);
+        } catch (TransportUnavailableException | IOException | RuntimeException e) {
+            linkTeardown.close();
+            throw e;
+        } finally {
+            inboxTeardown.close();
+        }
+        // From here on a poll may touch the link, so it stays until the transport closes, whatever happens.
+        table.add(link);
+        together(() -> NOTHING);
+        return link;
+    }
+
+    /** {@return what the peer's same step gave} */
+    private byte[] together(Step step) throws TransportUnavailableException, IOException {
+        byte[] result;
+        try {
+            result = step.run();
+        } catch (VerbsException e) {
+            throw giveUp(card.port().name() + ": " + card.budget().explain(e));
+        } catch (TransportUnavailableException e) {
+            throw giveUp(String.valueOf(e.getMessage()));
+        }
+        byte[] reply = negotiation.exchange(verdict(SUCCEEDED, result));
+        if (reply.length == 0) {
+            throw new ProtocolException("rank " + peer + " gave no verdict on RDMA");
+        }
+        byte[] body = Arrays.copyOfRange(reply, 1, reply.length);
+        if (reply[0] != SUCCEEDED) {
+            throw TransportUnavailableException.broken(
+                    "on rank " + peer + ", " + new String(body, StandardCharsets.UTF_8));
+        }
+        return body;
+    }
+
+    private TransportUnavailableException giveUp(String reason) throws IOException {
+        negotiation.exchange(verdict(FAILED, reason.getBytes(StandardCharsets.UTF_8)));
+        return TransportUnavailableException.broken(reason);
+    }
+
+    private static byte[] verdict(byte outcome, byte[] body) {
+        return ByteBuffer.allocate(1 + body.length).put(outcome).put(body).array();
+    }
+
+    private byte[] prepare() throws VerbsException {
+        PinnedMemory inbox =
+                PinnedMemory.allocate(card.domain(), Nonce.MAX_BYTES, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
+        inboxTeardown.add(inbox::close);
+        Connection connection = card.connect(linkTeardown);
+        LocalPort port = card.port();
+        Endpoint endpoint = new Endpoint(
+                port.state().ethernet(),
+                port.state().lid(),
+                port.gid(),
+                port.state().needsGlobalRoute(),
+                port.pkey(),
+                port.state().mtuBytes(),
+                port.state().maxMessageBytes(),
+                port.device().readsServed(),
+                port.device().readsStarted(),
+                connection.queuePair().inlineBytes(),
+                card.budget().frameBytes(),
+                connection.number(),
+                ThreadLocalRandom.current().nextInt(SEQUENCE_LIMIT),
+                card.nonce().seed(),
+                inbox.address(),
+                inbox.region().remoteKey());
+        offer = new Offer(connection, inbox, endpoint);
+        return endpoint.encode();
+    }
+
+    private byte[] connect(Offer mine, Endpoint theirs, LinkTerms terms) throws VerbsException {
+        QueuePair queuePair = mine.connection().queuePair();
+        queuePair.modify(new ReadyToReceive(
+                routeTo(theirs),
+                terms.mtuBytes(),
+                theirs.queuePairNumber(),
+                theirs.sequence(),
+                terms.readDepth(),
+                RNR_TIMER));
+        queuePair.modify(new ReadyToSend(
+                mine.endpoint().sequence(), terms.readDepth(), params.get(RdmaParams.TIMEOUT), RETRIES, RNR_RETRIES));
+        return NOTHING;
+    }
+
+    /** Within an InfiniBand subnet the LID is enough, and spares each packet the global header. */
+    private Route routeTo(Endpoint theirs) {
+        LocalPort port = card.port();
+        boolean global = theirs.ethernet()
+                || theirs.needsGlobalRoute()
+                || port.state().needsGlobalRoute()
+                || theirs.gid().subnetPrefix() != port.gid().subnetPrefix();
+        return new Route(
+                port.name().number(),
+                theirs.lid(),
+                params.get(RdmaParams.SERVICE_LEVEL),
+                global
+                        ? new GlobalRoute(
+                                theirs.gid(), port.gidIndex(), HOP_LIMIT, params.get(RdmaParams.TRAFFIC_CLASS))
+                        : null);
+    }
+
+    private byte[] prove(Offer mine, Endpoint theirs, LinkTerms terms)
+            throws VerbsException, TransportUnavailableException, IOException {
+        connections.whileOpen(() -> {
+            card.nonce().write(mine.connection().queuePair(), theirs, terms.mtuBytes());
+            return NOTHING;
+        });
+        byte[] expected = Nonce.expectedFrom(theirs, terms.mtuBytes());
+        MemorySegment inbox = mine.inbox().segment().asSlice(0, expected.length);
+        // Long enough for the card to send a lost packet again, several times.
+        long patienceNanos =
+                Math.clamp(4 * (4096L << params.get(RdmaParams.TIMEOUT)), SHORTEST_PROOF_NANOS, LONGEST_PROOF_NANOS);
+        long start = System.nanoTime();
+        while (true) {
+            long waitedNanos = System.nanoTime() - start;
+            // A write's bytes land in no promised order, so all of them are compared.
+            if (connections.whileOpen(() -> Arrays.equals(inbox.toArray(JAVA_BYTE), expected))) {
+                return NOTHING;
+            }
+            if (waitedNanos > patienceNanos) {
+                throw TransportUnavailableException.broken(noPath(theirs, terms, patienceNanos));
+            }
+            LockSupport.parkNanos(Math.min(waitedNanos / 4, 10_000_000));
+        }
+    }
+
+    private String noPath(Endpoint theirs, LinkTerms terms, long patienceNanos) {
+        return "no RDMA path: a write from " + theirs.describe() + " did not reach "
+                + card.port().describe()
+                + " within " + patienceNanos / 1_000_000 + " ms; check "
+                + (theirs.ethernet()
+                        ? "that the network passes RoCE (UDP port 4791) with " + terms.mtuBytes()
+                                + "-byte payloads, or set " + RdmaParams.GID_INDEX.name()
+                        : "that both ports are on one fabric and in one partition, or set " + RdmaParams.PKEY.name())
+                + " or " + RdmaParams.IF_INCLUDE.name();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.verba.transport.rdma;
+
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.LinkLimits;
+import dev.verba.engine.transport.TransportUnavailableException;
+import dev.verba.transport.rdma.verbs.Verbs;
+import dev.verba.transport.rdma.verbs.VerbsException;
+
+/**
+ * How a rank spends what it may pin: up to a quarter each on receives and on sends, and three eighths on user memory.
+ * The rest is left for the device's queues.
+ *
+ * @param frameBytes the size of every receive buffer and every slab; a power of two
+ * @param userBytes the most user memory that is registered at once, in use or cached
+ */
+record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int slabs, long userBytes) {
+    private static final int USUAL_FRAME_BYTES = 32 << 10;
+    private static final int FEWEST_BUFFERS = 8;
+    private static final int MOST_RECEIVES = 256;
+    private static final String REMEDY = "raise it with \"ulimit -l unlimited\", with memlock in"
+            + " /etc/security/limits.conf, or with LimitMEMLOCK for the service that starts ranks";
+
+    static MemoryBudget within(long limitBytes, Params params) throws TransportUnavailableException {
+        long eagerFrameBytes = params.get(RdmaParams.EAGER_LIMIT) + LinkLimits.HEADER_BYTES;
+        int frameBytes = (int) Math.max(USUAL_FRAME_BYTES, Long.highestOneBit(2 * eagerFrameBytes - 1));
+        long quarterFrames = limitBytes / 4 / frameBytes;
+        if (quarterFrames < FEWEST_BUFFERS) {
+            throw TransportUnavailableException.broken(describe(limitBytes) + " and RDMA needs "
+                    + 4L * FEWEST_BUFFERS * frameBytes / 1024 + " KiB; " + REMEDY);
+        }
+        long wantedSlabs = Math.max(2, params.get(RdmaParams.POOL_SIZE) / frameBytes);
+        return new MemoryBudget(
+                limitBytes,
+                frameBytes,
+                (int) Math.min(quarterFrames, MOST_RECEIVES),
+                (int) Math.min(quarterFrames, wantedSlabs),
+                limitBytes / 8 * 3);
+    }
+
+    String describe() {
+        return describe(limitBytes);
+    }
+
+    /** {@return why a call that pins memory failed, with the limit if that could be the cause} */
+    String explain(VerbsException e) {
+        return e.mayBeLockedMemoryLimit() && limitBytes != Verbs.UNLIMITED
+                ? e.getMessage() + "; " + describe() + ", so " + REMEDY
+                : String.valueOf(e.getMessage());
+    }
+
+    private static String describe(long limitBytes) {
+        return "the locked-memory limit is "
+                + (limitBytes == Verbs.UNLIMITED ? "unlimited" : limitBytes / 1024 + " KiB");
+    }
+}

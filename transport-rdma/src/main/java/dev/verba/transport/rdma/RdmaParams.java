@@ -1,0 +1,74 @@
+package dev.verba.transport.rdma;
+
+import dev.verba.engine.params.Param;
+import java.util.List;
+
+/** The transport's parameters, kept apart from their readers so that listing them loads none of those. */
+final class RdmaParams {
+    static final int AUTOMATIC = -1;
+
+    static final Param<List<PortName>> IF_INCLUDE = new Param<>(
+            "btl_rdma_if_include",
+            "",
+            "a comma list of DEVICE or DEVICE:PORT, such as mlx5_0:1",
+            "The ports that RDMA may use; it takes the first that is active. Empty means any, InfiniBand first.",
+            PortName::parseList);
+
+    static final Param<Integer> GID_INDEX = Param.integer(
+            "btl_rdma_gid_index",
+            AUTOMATIC,
+            AUTOMATIC,
+            255,
+            "The entry of the port's GID table to use. With -1, RoCE prefers version 2 and an IPv4 address.");
+
+    static final Param<Integer> PKEY = Param.integer(
+            "btl_rdma_pkey",
+            0,
+            0,
+            0xffff,
+            "The InfiniBand partition, such as 0x8001. With 0, the first of which the port is a full member.");
+
+    static final Param<Integer> SERVICE_LEVEL =
+            Param.integer("btl_rdma_service_level", 0, 0, 15, "The service level, which picks a virtual lane.");
+
+    static final Param<Integer> TRAFFIC_CLASS = Param.integer(
+            "btl_rdma_traffic_class",
+            0,
+            0,
+            255,
+            "The traffic class: DSCP times 4, plus ECN. RoCE is lossless only in the class that the site set up.");
+
+    static final Param<Integer> TIMEOUT = Param.integer(
+            "btl_rdma_timeout",
+            18,
+            8,
+            24,
+            "A packet is sent again after 4.096 microseconds times 2 to this power, and the link fails after 7 tries."
+                    + " Lower recovers sooner from a loss; higher outlasts more congestion.");
+
+    static final Param<Long> EAGER_LIMIT = Param.bytes(
+            "btl_rdma_eager_limit",
+            "16k",
+            0,
+            512 << 10,
+            "Largest message sent without a handshake. From 32k on, it makes every registered buffer larger.");
+
+    static final Param<Long> POOL_SIZE = Param.bytes(
+            "btl_rdma_pool_size",
+            "32m",
+            256 << 10,
+            16L << 30,
+            "Most registered memory for frames on their way out. Raising it keeps more in flight to many peers.");
+
+    static final Param<Long> CACHE_SIZE = Param.bytes(
+            "btl_rdma_cache_size",
+            "1g",
+            0,
+            1L << 40,
+            "Most user memory that stays registered between messages. With 0, each message registers its own.");
+
+    static final List<Param<?>> ALL = List.of(
+            IF_INCLUDE, GID_INDEX, PKEY, SERVICE_LEVEL, TRAFFIC_CLASS, TIMEOUT, EAGER_LIMIT, POOL_SIZE, CACHE_SIZE);
+
+    private RdmaParams() {}
+}

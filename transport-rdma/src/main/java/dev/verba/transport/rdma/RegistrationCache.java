@@ -1,0 +1,199 @@
+package dev.verba.transport.rdma;
+
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
+
+import dev.verba.engine.diagnostics.Counter;
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.memory.Registration;
+import dev.verba.transport.rdma.verbs.MemoryRegion;
+import dev.verba.transport.rdma.verbs.ProtectionDomain;
+import dev.verba.transport.rdma.verbs.VerbsException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps user memory registered between messages, dropping the least recently used first.
+ *
+ * <p>An address says nothing by itself: once memory is freed and allocated again, the card would go on using the old
+ * pages. So an entry serves only its own scope, while that is alive. The global scope outlives the memory that it is
+ * put on, and is never cached.
+ */
+final class RegistrationCache implements AutoCloseable {
+    /** Searching this many costs less than the smallest transfer takes. */
+    private static final int MOST_IDLE_ENTRIES = 512;
+
+    private static final int PAGE_BYTES = 4096;
+    private static final MemorySegment.Scope GLOBAL = Arena.global().scope();
+
+    private final ProtectionDomain domain;
+    private final long idleLimitBytes;
+    private final long pinnedLimitBytes;
+    private final Counter hits;
+    private final Counter misses;
+
+    /** Every registration, in use or idle, with the most recently used last. */
+    private final ArrayList<Entry> entries = new ArrayList<>();
+
+    private long pinnedBytes;
+    private long idleBytes;
+    private int idleEntries;
+
+    RegistrationCache(ProtectionDomain domain, long idleLimitBytes, long pinnedLimitBytes, Diagnostics diagnostics) {
+        this.domain = domain;
+        this.idleLimitBytes = idleLimitBytes;
+        this.pinnedLimitBytes = pinnedLimitBytes;
+        hits = diagnostics.counter("rdma_cache_hits");
+        misses = diagnostics.counter("rdma_cache_misses");
+    }
+
+    static int localKey(Registration registration) {
+        return ((Entry) registration).region.localKey();
+    }
+
+    /** {@return a registration that covers the range, or null if there can be none now} */
+    @Nullable
+    Registration acquire(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
+        if (!scope.isAlive()) {
+            return null;
+        }
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            Entry entry = entries.get(i);
+            if (entry.serves(address, bytes, scope, writable)) {
+                hits.increment();
+                entries.add(entries.remove(i));
+                if (entry.users++ == 0) {
+                    idleBytes -= entry.pageBytes;
+                    idleEntries--;
+                }
+                return entry;
+            }
+        }
+        misses.increment();
+        dropFreedMemory();
+        return register(address, bytes, scope, writable);
+    }
+
+    private @Nullable Entry register(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
+        long pageBytes = (Math.ceilDiv(address + bytes, PAGE_BYTES) - address / PAGE_BYTES) * PAGE_BYTES;
+        if (pinnedBytes - idleBytes + pageBytes > pinnedLimitBytes) {
+            return null;
+        }
+        while (pinnedBytes + pageBytes > pinnedLimitBytes) {
+            evictOldest();
+        }
+        int access = IBV_ACCESS_REMOTE_READ | (writable ? IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE : 0);
+        while (true) {
+            try {
+                Entry entry =
+                        new Entry(domain.register(address, bytes, access), address, bytes, pageBytes, scope, writable);
+                entries.add(entry);
+                pinnedBytes += pageBytes;
+                return entry;
+            } catch (VerbsException e) {
+                if (!e.mayBeLockedMemoryLimit() || idleEntries == 0) {
+                    return null;
+                }
+                long targetBytes = idleBytes - pageBytes;
+                do {
+                    evictOldest();
+                } while (idleEntries > 0 && idleBytes > targetBytes);
+            }
+        }
+    }
+
+    /** Unpins what its owner has freed, which also takes the peers' rights to it away. */
+    void dropFreedMemory() {
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            Entry entry = entries.get(i);
+            if (entry.users == 0 && !entry.scope.isAlive()) {
+                evict(i);
+            }
+        }
+    }
+
+    private void evictOldest() {
+        int oldest = 0;
+        while (entries.get(oldest).users > 0) {
+            oldest++;
+        }
+        evict(oldest);
+    }
+
+    private void evict(int index) {
+        Entry entry = entries.remove(index);
+        idleEntries--;
+        idleBytes -= entry.pageBytes;
+        pinnedBytes -= entry.pageBytes;
+        entry.region.close();
+    }
+
+    @Override
+    public void close() {
+        for (Entry entry : entries) {
+            entry.users = 0;
+            entry.region.close();
+        }
+        entries.clear();
+    }
+
+    private final class Entry implements Registration {
+        final MemoryRegion region;
+        final long address;
+        final long bytes;
+        final long pageBytes;
+        final MemorySegment.Scope scope;
+        final boolean writable;
+        final boolean cacheable;
+        int users = 1;
+
+        Entry(
+                MemoryRegion region,
+                long address,
+                long bytes,
+                long pageBytes,
+                MemorySegment.Scope scope,
+                boolean writable) {
+            this.region = region;
+            this.address = address;
+            this.bytes = bytes;
+            this.pageBytes = pageBytes;
+            this.scope = scope;
+            this.writable = writable;
+            cacheable = !scope.equals(GLOBAL) && pageBytes <= idleLimitBytes;
+        }
+
+        /** The rights must be the same, or a peer that is to read would get a key with which it could write. */
+        boolean serves(long start, long length, MemorySegment.Scope owner, boolean forWriting) {
+            return start >= address
+                    && start + length <= address + bytes
+                    && cacheable
+                    && writable == forWriting
+                    && scope.equals(owner);
+        }
+
+        @Override
+        public long key() {
+            return Integer.toUnsignedLong(region.remoteKey());
+        }
+
+        @Override
+        public void release() {
+            // No users means that the cache was closed under a transfer that never ended.
+            if (users == 0 || --users > 0) {
+                return;
+            }
+            idleEntries++;
+            idleBytes += pageBytes;
+            if (!cacheable) {
+                evict(entries.lastIndexOf(this));
+            }
+            while (idleBytes > idleLimitBytes || idleEntries > MOST_IDLE_ENTRIES) {
+                evictOldest();
+            }
+        }
+    }
+}
