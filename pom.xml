@@ -26,6 +26,7 @@
     <module>api</module>
     <module>launcher</module>
     <module>tests</module>
+    <module>hw-tests</module>
   </modules>
 
   <properties>

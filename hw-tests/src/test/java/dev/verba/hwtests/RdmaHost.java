@@ -1,0 +1,80 @@
+package dev.verba.hwtests;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** Somewhere to run commands that has an RDMA device: this machine if it has one, and otherwise a SoftRoCE guest. */
+final class RdmaHost {
+    static final Path CHECKOUT = Path.of(System.getProperty("verba.checkout"));
+    static final String SOFTROCE = CHECKOUT.resolve("hw-tests/softroce").toString();
+
+    private final Path spool;
+    private final Process server;
+    private int commands;
+
+    /** The folder is empty, and under the temporary folder, which a guest sees. */
+    RdmaHost(Path spool) throws IOException {
+        this.spool = spool;
+        List<String> command = new ArrayList<>(hasActivePort() ? List.of() : List.of(SOFTROCE));
+        command.addAll(List.of(CHECKOUT.resolve("hw-tests/src/test/sh/serve").toString(), spool.toString()));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(CHECKOUT.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(spool.resolve("log").toFile());
+        // The guest must see the test libraries, wherever Maven keeps them.
+        builder.environment().put("SOFTROCE_SHARE", System.getProperty("localRepository", ""));
+        server = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(server::destroy));
+    }
+
+    private static boolean hasActivePort() throws IOException {
+        for (File device : children(new File("/sys/class/infiniband"))) {
+            for (File port : children(new File(device, "ports"))) {
+                if (Files.readString(port.toPath().resolve("state")).contains("ACTIVE")) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static File[] children(File folder) {
+        return Objects.requireNonNullElse(folder.listFiles(), new File[0]);
+    }
+
+    /** Runs a command in the checkout. It is ended, with status 124, if it takes longer than the limit. */
+    Outcome run(Duration limit, List<String> command) throws IOException, InterruptedException {
+        Path folder = Files.createDirectory(spool.resolve(Integer.toString(++commands)));
+        List<String> limited = new ArrayList<>(List.of("timeout", "--kill-after=10", limit.toSeconds() + "s"));
+        limited.addAll(command);
+        Files.move(
+                Files.writeString(folder.resolve("draft"), String.join("\0", limited) + "\0"),
+                folder.resolve("command"));
+        while (Files.notExists(folder.resolve("status"))) {
+            if (server.waitFor(100, TimeUnit.MILLISECONDS)) {
+                throw new IOException("the test bed has stopped:\n" + Files.readString(spool.resolve("log")));
+            }
+        }
+        String[] ending = Files.readString(folder.resolve("status")).strip().split(" ", 2);
+        return new Outcome(
+                Integer.parseInt(ending[0]),
+                Files.readString(folder.resolve("stdout")),
+                Files.readString(folder.resolve("stderr")),
+                Long.parseLong(ending[1]));
+    }
+
+    void stop() throws IOException, InterruptedException {
+        Files.createFile(spool.resolve("stop"));
+        if (!server.waitFor(30, TimeUnit.SECONDS)) {
+            server.destroy();
+            server.waitFor();
+        }
+    }
+}
