@@ -6,6 +6,7 @@ import dev.verba.datatype.storage.Kind;
 import dev.verba.datatype.storage.Region;
 import dev.verba.datatype.storage.Staging;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Asking for more bytes than remain is the library's own bug, and throws {@link IndexOutOfBoundsException}.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // the fences keep a direct buffer alive across copies that cannot throw
 public final class Cursor {
     final Region memory = new Region();
     /** Null when the bytes are contiguous. */
@@ -34,17 +36,20 @@ public final class Cursor {
      * @throws DatatypeException if the items do not fit or the buffer cannot be used; the cursor is then closed
      */
     public void open(@Nullable Object buffer, long count, Plan plan, boolean writing) {
-        if (count > 0 && count <= plan.contiguousCount) {
+        if (count > 0 && count <= plan.plainCount) {
             long bytes = count * plan.size();
-            bind(buffer, count, plan, writing, plan.trueLow, plan.trueLow + bytes);
-            layout = null;
-            cover(0, bytes);
-        } else {
-            openScattered(buffer, count, plan, writing);
+            long offset = Binder.bindPlain(memory, buffer, bytes);
+            if (offset != Binder.NOT_PLAIN) {
+                origin = offset;
+                layout = null;
+                cover(0, bytes);
+                return;
+            }
         }
+        openAny(buffer, count, plan, writing);
     }
 
-    private void openScattered(@Nullable Object buffer, long count, Plan plan, boolean writing) {
+    private void openAny(@Nullable Object buffer, long count, Plan plan, boolean writing) {
         close();
         if (count < 0) {
             throw Refusals.negative("count", count);
@@ -63,13 +68,15 @@ public final class Cursor {
         } catch (ArithmeticException e) {
             throw Refusals.overflow(count, plan);
         }
-        bind(buffer, count, plan, writing, low, high);
-        layout = plan.items;
+        long offset = low < 0 ? Binder.NOT_PLAIN : Binder.bindPlain(memory, buffer, high);
+        origin = (offset == Binder.NOT_PLAIN ? bind(buffer, count, plan, writing, low, high) : offset) + plan.firstByte;
+        layout = plan.isContiguous(count) ? null : plan.items;
         cover(0, bytes);
     }
 
-    private void bind(@Nullable Object buffer, long count, Plan plan, boolean writing, long low, long high) {
-        Region memory = this.memory;
+    /** Checks the bounds, and returns the offset of the buffer's index 0. */
+    private long bind(@Nullable Object buffer, long count, Plan plan, boolean writing, long low, long high) {
+
         if (buffer == null || !Binder.bind(memory, buffer, low < 0)) {
             throw closedBy(Refusals.noBuffer(buffer, count, plan));
         }
@@ -79,7 +86,7 @@ public final class Cursor {
                 || !memory.isAlive()) {
             throw closedBy(Refusals.unfit(buffer, memory, count, plan, low, high));
         }
-        origin = memory.origin() + plan.firstByte;
+        return memory.origin();
     }
 
     private DatatypeException closedBy(DatatypeException refusal) {
@@ -164,6 +171,7 @@ public final class Cursor {
         } else if (bytes > 0) {
             layout.move(memory, true, origin, from, toAddress, bytes);
         }
+        Reference.reachabilityFence(this);
     }
 
     /** Copies the next bytes in, and advances. Gaps stay untouched. */
@@ -174,6 +182,7 @@ public final class Cursor {
         } else if (bytes > 0) {
             layout.move(memory, false, origin, from, fromAddress, bytes);
         }
+        Reference.reachabilityFence(this);
     }
 
     /** Copies the source's next bytes into this cursor's, and advances both. */
@@ -181,13 +190,11 @@ public final class Cursor {
         require(bytes);
         source.require(bytes);
         long from = source.addressOfNext(bytes);
+        long to = from == 0 ? addressOfNext(bytes) : 0;
         if (from != 0) {
             unpack(from, bytes);
             source.position += bytes;
-            return;
-        }
-        long to = addressOfNext(bytes);
-        if (to != 0) {
+        } else if (to != 0) {
             source.pack(to, bytes);
             position += bytes;
         } else if (isContiguous(bytes)
@@ -203,6 +210,8 @@ public final class Cursor {
                 unpack(staging, part);
             }
         }
+        Reference.reachabilityFence(source);
+        Reference.reachabilityFence(this);
     }
 
     /** {@return whether there are next bytes, and they lie in one block} */

@@ -1,9 +1,12 @@
 package dev.verba.datatype;
 
 import dev.verba.datatype.kernel.Kernel;
+import dev.verba.datatype.storage.Kind;
 import dev.verba.datatype.storage.Staging;
+import java.lang.ref.Reference;
 
 /** Runs a kernel straight on contiguous memory, and through the staging area on any other. */
+@SuppressWarnings("ReachabilityFenceUsage") // kernels cannot throw
 final class KernelReduction implements Reduction {
     private final Kernel kernel;
     private final int unitBytes;
@@ -29,19 +32,26 @@ final class KernelReduction implements Reduction {
     public void combine(long incoming, boolean incomingIsLeft, Cursor local, Cursor target, long bytes) {
         local.require(bytes);
         target.require(bytes);
-        long from = local.addressOfNext(bytes);
-        long to = target.addressOfNext(bytes);
-        if (from != 0 && to != 0) {
-            kernel.combine(incoming, from, to, bytes);
-        } else if (!local.isContiguous(bytes)
-                || !target.isContiguous(bytes)
-                || !kernel.tryCombineArrays(
-                        incoming, local.memory, local.offset(), target.memory, target.offset(), bytes)) {
+        if (tryInOnePiece(incoming, local, target, bytes)) {
+            local.advance(bytes);
+            target.advance(bytes);
+        } else {
             combineStaged(incoming, local, target, bytes);
-            return;
         }
-        local.advance(bytes);
-        target.advance(bytes);
+        // The kernels know only addresses, which keep no direct buffer alive.
+        Reference.reachabilityFence(local);
+        Reference.reachabilityFence(target);
+    }
+
+    private boolean tryInOnePiece(long incoming, Cursor local, Cursor target, long bytes) {
+        if (!local.isContiguous(bytes) || !target.isContiguous(bytes)) {
+            return false;
+        }
+        if (local.memory.kind() == Kind.NATIVE && target.memory.kind() == Kind.NATIVE) {
+            kernel.combine(incoming, local.offset(), target.offset(), bytes);
+            return true;
+        }
+        return kernel.tryCombineArrays(incoming, local.memory, local.offset(), target.memory, target.offset(), bytes);
     }
 
     private void combineStaged(long incoming, Cursor local, Cursor target, long bytes) {

@@ -17,8 +17,8 @@ public final class Plan {
     final long firstByte;
     final long trueLow;
     final long trueHigh;
-    /** Up to this count, the items are one contiguous run whose bounds cannot overflow. */
-    final long contiguousCount;
+    /** Up to this count, the items are one run from the buffer's start, whose size cannot overflow. */
+    final long plainCount;
 
     private Plan(Layout item, Summary summary) {
         this.item = item;
@@ -29,11 +29,11 @@ public final class Plan {
         trueLow = summary.trueBounds().low();
         trueHigh = summary.trueBounds().high();
         items = size == 0 ? item : item.repeated(Long.MAX_VALUE / size, extent);
-        if (size == 0 || !item.isRun()) {
-            contiguousCount = 0;
-        } else {
-            contiguousCount = extent == size ? (Long.MAX_VALUE - Math.max(0, trueLow)) / size : 1;
-        }
+        plainCount = size == 0 || trueLow != 0 || !item.isRun() ? 0 : extent == size ? Long.MAX_VALUE / size : 1;
+    }
+
+    boolean isContiguous(long count) {
+        return item.isRun() && (count == 1 || extent == size);
     }
 
     static Plan of(Primitive primitive, Summary summary) {

@@ -58,7 +58,11 @@ record BufferKind(Form form, Class<?> element, boolean readOnly) {
 
     /** Whether a type may reach before the start, so that the buffer may be a slice of its memory. */
     boolean reachesBack() {
-        return form != Form.ARRAY && form != Form.HEAP_SEGMENT && form != Form.NATIVE_SEGMENT;
+        return switch (form) {
+            case ARRAY, HEAP_SEGMENT, NATIVE_SEGMENT -> false;
+            case HEAP_BUFFER, HEAP_VIEW, HEAP_VIEW_FOREIGN -> !readOnly;
+            case DIRECT, DIRECT_FOREIGN, ARENA_BUFFER -> true;
+        };
     }
 
     /** Holds {@code bytes}, with index 0 at {@code origin}. Both are multiples of 8. */

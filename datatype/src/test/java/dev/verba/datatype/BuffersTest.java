@@ -73,7 +73,19 @@ class BuffersTest {
                 new int[] {4, 3, 2, 1},
                 sent(slice, 1, Type.vector(4, 1, -1, INT).compile()));
         assertRefused(Problem.BUFFER, "12 bytes before", () -> cursor.open(slice, 1, byteAt(-13), false));
-        assertRefused(Problem.BUFFER, "0 bytes before", () -> cursor.open(parent.slice(2, 1), 1, byteAt(-1), false));
+        assertRefused(
+                Problem.BUFFER,
+                "0 bytes before",
+                () -> cursor.open(direct(1, 2, 3).slice(2, 1), 1, byteAt(-1), false));
+    }
+
+    @Test
+    void aSliceReachesBackAfterItsParentViewIsCollected() {
+        IntBuffer end = Slices.of(direct(1, 2, 3), 3);
+        System.gc();
+        assertArrayEquals(
+                new int[] {1},
+                sent(end, 1, Type.indexed(new long[] {1}, new long[] {-3}, INT).compile()));
     }
 
     @Test
@@ -169,6 +181,7 @@ class BuffersTest {
             assertFalse(cursor.isAlive());
             assertFalse(range.isAlive());
             assertRefused(Problem.BUFFER, "closed", () -> cursor.open(buffer, 2, INTS, true));
+            assertTrue(cursor.isAlive(), "a refused cursor holds nothing");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.verba.datatype.storage;
 
 import dev.verba.datatype.memory.NativeMemory;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -14,7 +15,45 @@ import org.jspecify.annotations.Nullable;
 
 /** Points a {@link Region} at the memory behind an array, an NIO buffer or a segment. */
 public final class Binder {
+    public static final long NOT_PLAIN = -1;
+
     private Binder() {}
+
+    /**
+     * The short way, for a writable array or direct buffer in native order that has {@code bytes} from its start on. Returns
+     * the offset of that start, or {@link #NOT_PLAIN} for anything else. The region's bounds are not set.
+     */
+    public static long bindPlain(Region region, @Nullable Object buffer, long bytes) {
+        return buffer instanceof Buffer nio
+                ? bindPlainBuffer(region, nio, bytes)
+                : bindPlainArray(region, buffer, bytes);
+    }
+
+    private static long bindPlainArray(Region region, @Nullable Object buffer, long bytes) {
+        int kind = Kind.ofArray(buffer);
+        if (buffer == null || kind < 0 || bytes > (long) Array.getLength(buffer) << Kind.shift(kind)) {
+            return NOT_PLAIN;
+        }
+        region.hold(kind, buffer, null);
+        return 0;
+    }
+
+    private static long bindPlainBuffer(Region region, Buffer buffer, long bytes) {
+        if (buffer instanceof DoubleBuffer typed) {
+            return DoubleBuffers.bindPlain(region, typed, bytes);
+        } else if (buffer instanceof ByteBuffer typed) {
+            return ByteBuffers.bindPlain(region, typed, bytes);
+        } else if (buffer instanceof IntBuffer typed) {
+            return IntBuffers.bindPlain(region, typed, bytes);
+        } else if (buffer instanceof FloatBuffer typed) {
+            return FloatBuffers.bindPlain(region, typed, bytes);
+        } else if (buffer instanceof LongBuffer typed) {
+            return LongBuffers.bindPlain(region, typed, bytes);
+        } else if (buffer instanceof ShortBuffer typed) {
+            return ShortBuffers.bindPlain(region, typed, bytes);
+        }
+        return CharBuffers.bindPlain(region, (CharBuffer) buffer, bytes);
+    }
 
     /**
      * Returns false if the object is no buffer.
@@ -35,38 +74,12 @@ public final class Binder {
         return false;
     }
 
-    // Chains of instanceof, since a pattern switch would spin a class at start-up.
     private static boolean bindArray(Region region, @Nullable Object buffer) {
-        int kind;
-        long bytes;
-        if (buffer instanceof double[] array) {
-            kind = Kind.DOUBLE;
-            bytes = 8L * array.length;
-        } else if (buffer instanceof int[] array) {
-            kind = Kind.INT;
-            bytes = 4L * array.length;
-        } else if (buffer instanceof byte[] array) {
-            kind = Kind.BYTE;
-            bytes = array.length;
-        } else if (buffer instanceof float[] array) {
-            kind = Kind.FLOAT;
-            bytes = 4L * array.length;
-        } else if (buffer instanceof long[] array) {
-            kind = Kind.LONG;
-            bytes = 8L * array.length;
-        } else if (buffer instanceof short[] array) {
-            kind = Kind.SHORT;
-            bytes = 2L * array.length;
-        } else if (buffer instanceof char[] array) {
-            kind = Kind.CHAR;
-            bytes = 2L * array.length;
-        } else if (buffer instanceof boolean[] array) {
-            kind = Kind.BOOLEAN;
-            bytes = array.length;
-        } else {
+        int kind = Kind.ofArray(buffer);
+        if (buffer == null || kind < 0) {
             return false;
         }
-        region.bindArray(kind, buffer, 0, bytes);
+        region.bindArray(kind, buffer, 0, (long) Array.getLength(buffer) << Kind.shift(kind));
         return true;
     }
 
@@ -89,7 +102,7 @@ public final class Binder {
 
     private static void bindSegment(Region region, MemorySegment segment) {
         if (segment.isNative()) {
-            region.bindNative(segment, segment.address(), 0, segment.byteSize(), true);
+            region.bindNative(segment, segment.address(), 0, segment.byteSize(), segment.scope());
         } else if (segment.isReadOnly()) {
             region.bindView(new View(segment, segment, 1), 0, 0, segment.byteSize());
         } else {
@@ -107,16 +120,14 @@ public final class Binder {
         } catch (IllegalArgumentException wrapsAString) {
             return false;
         }
-        SliceParents.Parent parent = reachesBack ? SliceParents.of(buffer) : null;
-        long before = parent == null ? 0 : parent.bytesBefore;
+        long before = reachesBack && whole.isNative() ? SliceParents.bytesBefore(whole) : 0;
         long address = whole.address();
         if (whole.isNative() && swapBytes == 1) {
-            region.bindNative(buffer, address, before, whole.byteSize(), Region.isCloseable(whole.scope()));
+            region.bindNative(buffer, address, before, whole.byteSize(), whole.scope());
         } else if (whole.isNative()) {
             bindView(region, buffer, NativeMemory.ALL, address, before, whole.byteSize(), swapBytes);
         } else if (buffer.isReadOnly()) {
-            MemorySegment memory = parent == null || parent.readOnlyHeap == null ? whole : wholeOf(parent.readOnlyHeap);
-            bindView(region, buffer, memory, before, before, whole.byteSize(), swapBytes);
+            bindView(region, buffer, whole, 0, 0, whole.byteSize(), swapBytes);
         } else {
             bindHeapView(region, buffer, (byte[]) whole.heapBase().orElseThrow(), address, swapBytes);
         }

@@ -17,39 +17,52 @@ public final class Region {
     private static final Object NO_BASE = new Object();
 
     private int kind;
-    /** An array, a {@link View}, or the owner of off-heap memory. The only reference, since each store costs. */
+    /** An array, a {@link View}, or the owner of off-heap memory. Usually the only reference, since each store costs. */
     private @Nullable Object base;
 
-    private boolean closeable;
+    /** Null if the memory lasts as long as its owner is reachable. */
+    private MemorySegment.@Nullable Scope closeable;
+
     private long origin;
     private long bytesBefore;
     private long bytesAfter;
     boolean readOnly;
 
-    static boolean isCloseable(MemorySegment.Scope scope) {
-        return !UNCLOSEABLE.isInstance(scope);
-    }
-
     void bindArray(int kind, Object array, long origin, long arrayBytes) {
-        bind(kind, array, origin, origin, arrayBytes - origin, false);
+        bind(kind, array, origin, origin, arrayBytes - origin, null);
     }
 
-    void bindNative(Object owner, long address, long bytesBefore, long bytesAfter, boolean closeable) {
-        bind(Kind.NATIVE, owner, address, bytesBefore, bytesAfter, closeable);
+    void bindNative(Object owner, long address, long bytesBefore, long bytesAfter, MemorySegment.Scope scope) {
+        bind(Kind.NATIVE, owner, address, bytesBefore, bytesAfter, ifCloseable(scope));
     }
 
     void bindView(View view, long origin, long bytesBefore, long bytesAfter) {
-        bind(Kind.VIEW, view, origin, bytesBefore, bytesAfter, view.memory().isNative());
+        bind(Kind.VIEW, view, origin, bytesBefore, bytesAfter, view.memory().isNative() ? scopeOf(view.owner()) : null);
     }
 
-    private void bind(int kind, Object base, long origin, long bytesBefore, long bytesAfter, boolean closeable) {
-        this.kind = kind;
-        this.base = base;
+    private void bind(
+            int kind,
+            Object base,
+            long origin,
+            long bytesBefore,
+            long bytesAfter,
+            MemorySegment.@Nullable Scope closeable) {
+        hold(kind, base, closeable);
         this.origin = origin;
         this.bytesBefore = bytesBefore;
         this.bytesAfter = bytesAfter;
-        this.closeable = closeable;
+
         readOnly = false;
+    }
+
+    void hold(int kind, Object base, MemorySegment.@Nullable Scope closeable) {
+        this.kind = kind;
+        this.base = base;
+        this.closeable = closeable;
+    }
+
+    static MemorySegment.@Nullable Scope ifCloseable(MemorySegment.Scope scope) {
+        return UNCLOSEABLE.isInstance(scope) ? null : scope;
     }
 
     void narrow(long origin, long bytes) {
@@ -69,7 +82,7 @@ public final class Region {
     public void clear() {
         kind = Kind.NATIVE;
         base = null;
-        closeable = false;
+        closeable = null;
     }
 
     public int kind() {
@@ -101,20 +114,19 @@ public final class Region {
     }
 
     public boolean isAlive() {
-        return !closeable || ownerScope().isAlive();
+        return closeable == null || closeable.isAlive();
     }
 
     /** {@return the scope of a user's off-heap memory, else null} */
     public MemorySegment.@Nullable Scope scope() {
-        return base != null && isOffHeap() ? ownerScope() : null;
+        return closeable == null && kind == Kind.NATIVE && base != null ? scopeOf(base) : closeable;
     }
 
     private boolean isOffHeap() {
         return base instanceof View view ? view.memory().isNative() : kind == Kind.NATIVE;
     }
 
-    private MemorySegment.Scope ownerScope() {
-        Object owner = base instanceof View view ? view.owner() : base();
+    private static MemorySegment.Scope scopeOf(Object owner) {
         return owner instanceof Buffer buffer
                 ? MemorySegment.ofBuffer(buffer).scope()
                 : ((MemorySegment) owner).scope();
@@ -169,7 +181,17 @@ public final class Region {
         if (kind == Kind.NATIVE) {
             NativeStorage.INSTANCE.pack(NO_BASE, offset, packed, bytes);
         } else {
-            Kind.storage(kind).pack(base(), offset, packed, bytes);
+            packOnHeap(base(), offset, packed, bytes);
+        }
+    }
+
+    // The commonest kinds get a direct call, which is a few nanoseconds less on a short message.
+    private void packOnHeap(Object base, long offset, long packed, long bytes) {
+        switch (kind) {
+            case Kind.DOUBLE -> DoubleStorage.INSTANCE.pack(base, offset, packed, bytes);
+            case Kind.INT -> IntStorage.INSTANCE.pack(base, offset, packed, bytes);
+            case Kind.LONG -> LongStorage.INSTANCE.pack(base, offset, packed, bytes);
+            default -> Kind.storage(kind).pack(base, offset, packed, bytes);
         }
     }
 
@@ -177,7 +199,16 @@ public final class Region {
         if (kind == Kind.NATIVE) {
             NativeStorage.INSTANCE.unpack(NO_BASE, offset, packed, bytes);
         } else {
-            Kind.storage(kind).unpack(base(), offset, packed, bytes);
+            unpackOnHeap(base(), offset, packed, bytes);
+        }
+    }
+
+    private void unpackOnHeap(Object base, long offset, long packed, long bytes) {
+        switch (kind) {
+            case Kind.DOUBLE -> DoubleStorage.INSTANCE.unpack(base, offset, packed, bytes);
+            case Kind.INT -> IntStorage.INSTANCE.unpack(base, offset, packed, bytes);
+            case Kind.LONG -> LongStorage.INSTANCE.unpack(base, offset, packed, bytes);
+            default -> Kind.storage(kind).unpack(base, offset, packed, bytes);
         }
     }
 

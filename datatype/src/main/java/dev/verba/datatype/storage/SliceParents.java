@@ -1,98 +1,68 @@
 package dev.verba.datatype.storage;
 
-import java.lang.ref.WeakReference;
+import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
- * Remembers how much of its parent lies before a slice, which a buffer without an accessible array does not tell. A weak
- * map by identity: buffers hash by content, so the JDK's own will not do. Thread-safe.
+ * Remembers the addresses of the direct buffers that were sliced, since a slice does not tell how much lies before it.
+ * Thread-safe.
+ *
+ * <p>There is one entry for a parent, however often it is sliced: a weak reference for each slice would cost a microsecond.
+ * Nor does an entry refer to its parent, which may be a view that dies before its slices. It names the allocation by the
+ * hash of its scope, and leaves when another allocation is seen at those addresses. So the table keeps nothing alive, and
+ * grows only with the address space in use.
  */
 public final class SliceParents {
-    private static final int MIN_SLOTS = 256;
+    /** Disjoint, by start address. */
+    private static final TreeMap<Long, Parent> PARENTS = new TreeMap<>();
 
-    /** Open addressing, at most half full. Dead entries leave when it fills, so it needs no reference queue. */
-    private static @Nullable Parent[] slots = new Parent[MIN_SLOTS];
-
-    private static int used;
+    private record Parent(int allocation, long start, long end) {}
 
     private SliceParents() {}
 
-    /** What is known of the outermost parent of the slice that this refers to. */
-    static final class Parent extends WeakReference<Buffer> {
-        private final int hash;
-        final long bytesBefore;
-        /** The only way into a read-only heap parent. A direct one is not held, as that would delay freeing it. */
-        final @Nullable Buffer readOnlyHeap;
-
-        private Parent(Buffer slice, long bytesBefore, @Nullable Buffer readOnlyHeap) {
-            super(slice);
-            this.hash = System.identityHashCode(slice);
-            this.bytesBefore = bytesBefore;
-            this.readOnlyHeap = readOnlyHeap;
+    /** Notes that a fresh {@code slice} starts {@code offsetBytes} into its parent, and ends with it. */
+    public static void record(Buffer slice, long offsetBytes) {
+        if (offsetBytes > 0 && slice.isDirect()) {
+            MemorySegment memory = MemorySegment.ofBuffer(slice);
+            record(memory.scope().hashCode(), memory.address() - offsetBytes, memory.address() + memory.byteSize());
         }
     }
 
-    /** Notes that {@code slice} starts {@code offsetBytes} into {@code parent}. */
-    public static void record(Buffer slice, Buffer parent, long offsetBytes) {
-        boolean direct = slice.isDirect();
-        if (direct || slice.isReadOnly()) {
-            add(slice, parent, offsetBytes, direct);
+    static synchronized void record(int allocation, long start, long end) {
+        for (Map.Entry<Long, Parent> entry = PARENTS.lowerEntry(end);
+                entry != null && entry.getValue().end > start;
+                entry = PARENTS.lowerEntry(end)) {
+            Parent known = entry.getValue();
+            if (known.allocation == allocation) {
+                if (known.start <= start && end <= known.end) {
+                    return;
+                }
+                start = Math.min(start, known.start);
+                end = Math.max(end, known.end);
+            }
+            PARENTS.remove(known.start);
         }
+        PARENTS.put(start, new Parent(allocation, start, end));
     }
 
-    private static synchronized void add(Buffer slice, Buffer parent, long offsetBytes, boolean direct) {
-        Parent outer = find(parent);
-        if (outer != null) {
-            insert(new Parent(slice, outer.bytesBefore + offsetBytes, outer.readOnlyHeap));
-        } else if (offsetBytes > 0) {
-            insert(new Parent(slice, offsetBytes, direct ? null : parent));
-        }
-        if (used > slots.length / 2) {
-            dropDeadEntries();
-        }
+    /** {@return how many bytes of a sliced parent lie before a direct buffer's memory} */
+    static long bytesBefore(MemorySegment memory) {
+        return bytesBefore(memory.scope().hashCode(), memory.address(), memory.byteSize() == 0);
     }
 
-    static synchronized @Nullable Parent of(Buffer slice) {
-        return find(slice);
+    static synchronized long bytesBefore(int allocation, long address, boolean empty) {
+        // An empty slice lies at its parent's end, where the next parent may start.
+        Map.Entry<Long, Parent> entry = empty ? PARENTS.lowerEntry(address) : PARENTS.floorEntry(address);
+        if (entry == null || entry.getValue().allocation != allocation) {
+            return 0;
+        }
+        Parent parent = entry.getValue();
+        return address < parent.end || (empty && address == parent.end) ? address - parent.start : 0;
     }
 
     static synchronized int entries() {
-        return used;
-    }
-
-    private static @Nullable Parent find(Buffer slice) {
-        int hash = System.identityHashCode(slice);
-        for (int i = hash; ; i++) {
-            Parent entry = slots[i & (slots.length - 1)];
-            if (entry == null || (entry.hash == hash && entry.refersTo(slice))) {
-                return entry;
-            }
-        }
-    }
-
-    private static void insert(Parent entry) {
-        int mask = slots.length - 1;
-        int i = entry.hash & mask;
-        while (slots[i] != null) {
-            i = (i + 1) & mask;
-        }
-        slots[i] = entry;
-        used++;
-    }
-
-    private static void dropDeadEntries() {
-        @Nullable Parent[] old = slots;
-        int alive = 0;
-        for (Parent entry : old) {
-            alive += entry == null || entry.refersTo(null) ? 0 : 1;
-        }
-        slots = new Parent[Math.max(MIN_SLOTS, Integer.highestOneBit(3 * alive) << 1)];
-        used = 0;
-        for (Parent entry : old) {
-            if (entry != null && !entry.refersTo(null)) {
-                insert(entry);
-            }
-        }
+        return PARENTS.size();
     }
 }

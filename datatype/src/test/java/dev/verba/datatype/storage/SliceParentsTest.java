@@ -4,27 +4,33 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SliceParentsTest {
     @Test
-    void forgetsDroppedSlicesAndKeepsLiveOnes() {
-        ByteBuffer parent = ByteBuffer.allocateDirect(64);
-        List<ByteBuffer> kept = new ArrayList<>();
-        for (int round = 1; round <= 10; round++) {
-            ByteBuffer slice = parent;
-            for (int i = 0; i < 10_000; i++) {
-                slice = parent.slice(round, 1);
-                SliceParents.record(slice, parent, round);
-            }
-            kept.add(slice);
-            System.gc();
+    void slicingAgainAddsNothing() {
+        ByteBuffer parent = ByteBuffer.allocateDirect(1000);
+        int before = SliceParents.entries();
+        for (int offset = 0; offset <= 1000; offset++) {
+            SliceParents.record(parent.slice(offset, 1000 - offset), offset);
         }
-        assertTrue(SliceParents.entries() < 50_000, SliceParents.entries() + " entries");
-        for (int i = 0; i < kept.size(); i++) {
-            assertEquals(i + 1, SliceParents.of(kept.get(i)).bytesBefore);
-        }
+        assertTrue(SliceParents.entries() <= before + 1);
+    }
+
+    // These addresses lie in the first page, where no real buffer does.
+    @Test
+    void reusedAddressesForgetTheirFormerOwner() {
+        SliceParents.record(1, 100, 200);
+        SliceParents.record(1, 200, 300);
+        assertEquals(0, SliceParents.bytesBefore(1, 200, false));
+        assertEquals(100, SliceParents.bytesBefore(1, 200, true));
+        assertEquals(0, SliceParents.bytesBefore(1, 300, false));
+        assertEquals(0, SliceParents.bytesBefore(2, 150, false));
+
+        int before = SliceParents.entries();
+        SliceParents.record(2, 140, 260);
+        assertEquals(before - 1, SliceParents.entries());
+        assertEquals(10, SliceParents.bytesBefore(2, 150, false));
+        assertEquals(0, SliceParents.bytesBefore(1, 120, false));
     }
 }
