@@ -32,29 +32,33 @@ verba_is_stale() {
     [ -n "$(find "$@" -newer "$verba_stamp" -print -quit)" ]
 }
 
+# Builds the library if it is still stale once other commands' builds are over.
 verba_build() (
     cd "$VERBA_HOME" || exit
-    mkdir -p target 2>/dev/null
-    [ -w target ] || verba_fail "the library in $VERBA_HOME needs building, but you cannot write there."
-    exec 9>>target/build.lock
-    if command -v flock >/dev/null; then
-        flock 9 || exit
-        verba_is_stale || exit 0 # another command built it while we waited
+    if { mkdir -p target && true >>target/build.lock; } 2>/dev/null; then
+        exec 9>>target/build.lock
+        ! command -v flock >/dev/null || flock 9 || exit
+    elif verba_is_stale; then
+        verba_fail "the library in $VERBA_HOME needs building, but you cannot write there."
+    else
+        exit 0
     fi
-    command -v mvn >/dev/null || verba_fail "building the library needs Maven: apt install maven"
-    echo "verba: building the library in $VERBA_HOME" >&2
-    touch target/build.started
-    if ! JAVA_HOME=$verba_jdk mvn -B -q -pl launcher -am -Dmaven.test.skip=true package >target/build.log 2>&1 9>&-; then
-        cat target/build.log >&2
-        verba_fail "the build failed."
+    if verba_is_stale; then
+        command -v mvn >/dev/null || verba_fail "building the library needs Maven: apt install maven"
+        echo "verba: building the library in $VERBA_HOME" >&2
+        touch target/building
+        if ! JAVA_HOME=$verba_jdk mvn -B -q -pl launcher -am -Dmaven.test.skip=true package >target/build.log 2>&1 9>&-; then
+            cat target/build.log >&2
+            verba_fail "the build failed."
+        fi
+        touch -r target/building "$verba_stamp" # a file saved during the build may have missed it
     fi
-    # A file saved during the build may have missed it.
-    [ -z "$(find ./*/src/main -newer target/build.started -print -quit)" ] || touch -r target/build.started "$verba_stamp"
+    rm -f target/building
 )
 
 if [ -f "$VERBA_HOME/pom.xml" ]; then
     verba_lib=$VERBA_HOME/launcher/target/lib
-    if verba_is_stale; then
+    if verba_is_stale || [ -e "$VERBA_HOME/target/building" ]; then
         verba_build </dev/null || exit
     fi
 else
@@ -77,6 +81,6 @@ verba_exec() {
         *+Use*GC*) ;;
         *) set -- -XX:+UseSerialGC "$@" ;;
     esac
-    exec "$verba_jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m --enable-native-access=ALL-UNNAMED \
+    exec "$verba_jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
         -Dverba.library="$verba_library" -cp "$verba_lib/launcher/*:$verba_library" "$@"
 }

@@ -60,6 +60,7 @@ public final class Mpiexec {
         Placement placement = Placement.onThisHost(options.ranks());
         JobPlan plan =
                 new JobPlan(program, placement, options.variables(), options.tagOutput(), options.timeoutSeconds());
+        Runtime.getRuntime().removeShutdownHook(clearUp);
         return new Job(identity, plan, new LocalStarter()).run();
     }
 

@@ -1,0 +1,81 @@
+package dev.verba.launcher;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.verba.engine.params.Params;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine.ParameterException;
+
+class MpiexecOptionsTest {
+    @Test
+    void oursAndTheJvmsOptionsMix() {
+        MpiexecOptions options = new MpiexecOptions(
+                "-Da=b=c -x A=1 --mca BTL ^shm --add-opens m/p=x -np 3 -mca k -n -x B= --timeout=9 -Dd Main x"
+                        .split(" "));
+        assertEquals(3, options.ranks());
+        assertEquals(9, options.timeoutSeconds());
+        assertEquals(Map.of("a", "b=c", "d", ""), options.javaOptions().properties());
+        assertEquals(
+                Map.of(
+                        "A",
+                        "1",
+                        "B",
+                        "",
+                        Params.COMMAND_LINE_PREFIX + "btl",
+                        "^shm",
+                        Params.COMMAND_LINE_PREFIX + "k",
+                        "-n"),
+                options.variables());
+        assertEquals(List.of("Main", "x"), options.programWords());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -n 2                             | Name the program
+            -n 0 Main                        | from 1 to 4096, not 0
+            -n 1000000 Main                  | from 1 to 4096
+            -n two Main                      | 'two' is not an int
+            -n 2 -np 3 Main                  | only once
+            --timeout -1 Main                | --timeout
+            --mca btl tcp -mca BTL shm Main  | given twice
+            --mca btl=tcp Main               | Write --mca NAME VALUE
+            --mca btl                        | needs a name and a value
+            -x =1 Main                       | -x needs
+            --frobnicate Main                | Unknown option --frobnicate
+            """)
+    void aMistakeIsNamed(String line, String expected) {
+        String message = assertThrows(ParameterException.class, () -> new MpiexecOptions(line.split(" ")))
+                .getMessage();
+        assertTrue(message.contains(expected), message);
+    }
+
+    @Property(seed = "1", tries = 200)
+    void nothingAfterTheProgramIsTouched(@ForAll("arguments") List<String> arguments) {
+        List<String> program =
+                Stream.concat(Stream.of("Main"), arguments.stream()).toList();
+        MpiexecOptions options = new MpiexecOptions(
+                Stream.concat(Stream.of("-n", "2"), program.stream()).toArray(String[]::new));
+        assertEquals(program, options.programWords());
+        assertEquals(2, options.ranks());
+    }
+
+    @Provide
+    Arbitrary<List<String>> arguments() {
+        return Arbitraries.of(
+                        "", " ", "-n", "--", "--mca", "-h", "@pom.xml", "@@", "\"q\"", "-Dx=y", "${user.home}", ":")
+                .list()
+                .ofMaxSize(6);
+    }
+}
