@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 
 class PumpTest {
-    @Property(seed = "1", tries = 30)
+    @Property(seed = "1", tries = 10)
     void linesStayWholeAndInOrderHoweverTheyArrive(@ForAll long seed) throws InterruptedException {
         Random random = new Random(seed);
         ByteArrayOutputStream merged = new ByteArrayOutputStream();

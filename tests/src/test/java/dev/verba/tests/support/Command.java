@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A command to run with a time limit, out of reach of the parameters that whoever runs the tests has set.
+ * A command to run with a time limit, without the parameter variables of whoever runs the tests.
  *
  * {@snippet :
  * Result result = Command.job(4, Ring.class, "--mca", "btl", "self,tcp").arguments("100").run().expectStatus(0);
