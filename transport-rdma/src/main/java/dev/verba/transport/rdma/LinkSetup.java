@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * make a queue pair; point it at the peer's; prove the path; show the link to polls.
  */
 final class LinkSetup {
-    private static final byte SUCCEEDED = 0;
-    private static final byte FAILED = 1;
+    private static final byte SUCCEEDED = 1;
+    private static final byte FAILED = 0;
     private static final byte[] NOTHING = {};
     private static final int SEQUENCE_LIMIT = 1 << 24;
     private static final int HOP_LIMIT = 255;
@@ -80,14 +80,11 @@ final class LinkSetup {
         try {
             Endpoint theirs = Endpoint.decode(together(() -> connections.whileOpen(this::prepare)));
             Offer mine = Objects.requireNonNull(offer);
-            if (theirs.ethernet() != mine.endpoint().ethernet()) {
-                throw TransportUnavailableException.broken(
-                        "this rank is on " + card.port().describe() + ", but rank "
-                                + peer + " is on " + theirs.describe() + "; pick ports of one kind with "
-                                + RdmaParams.IF_INCLUDE.name());
-            }
             LinkTerms terms = LinkTerms.between(mine.endpoint(), theirs);
-            together(() -> connections.whileOpen(() -> connect(mine, theirs, terms)));
+            together(() -> {
+                requireSameKind(theirs);
+                return connections.whileOpen(() -> connect(mine, theirs, terms));
+            });
             together(() -> prove(mine, theirs, terms));
             link = new RdmaLink(peer, mine.connection(), terms, card, table, context);
         } catch (TransportUnavailableException | IOException | RuntimeException e) {
@@ -102,31 +99,30 @@ final class LinkSetup {
         return link;
     }
 
-    /** {@return what the peer's same step gave} */
+    /** {@return what the peer's same step gave} If either step failed, both ends throw with the same words. */
     private byte[] together(Step step) throws TransportUnavailableException, IOException {
-        byte[] result;
+        byte[] mine;
         try {
-            result = step.run();
+            mine = verdict(SUCCEEDED, step.run());
         } catch (VerbsException e) {
-            throw giveUp(card.port().name() + ": " + card.budget().explain(e));
+            mine = objection(card.port().name() + ": " + card.budget().explain(e));
         } catch (TransportUnavailableException e) {
-            throw giveUp(String.valueOf(e.getMessage()));
+            mine = objection(String.valueOf(e.getMessage()));
         }
-        byte[] reply = negotiation.exchange(verdict(SUCCEEDED, result));
-        if (reply.length == 0) {
+        byte[] theirs = negotiation.exchange(mine);
+        if (theirs.length == 0) {
             throw new ProtocolException("rank " + peer + " gave no verdict on RDMA");
         }
-        byte[] body = Arrays.copyOfRange(reply, 1, reply.length);
-        if (reply[0] != SUCCEEDED) {
-            throw TransportUnavailableException.broken(
-                    "on rank " + peer + ", " + new String(body, StandardCharsets.UTF_8));
+        if (mine[0] == SUCCEEDED && theirs[0] == SUCCEEDED) {
+            return Arrays.copyOfRange(theirs, 1, theirs.length);
         }
-        return body;
+        byte[] told = Arrays.compare(mine, theirs) < 0 ? mine : theirs; // An objection sorts before a success.
+        throw TransportUnavailableException.broken(new String(told, 1, told.length - 1, StandardCharsets.UTF_8));
     }
 
-    private TransportUnavailableException giveUp(String reason) throws IOException {
-        negotiation.exchange(verdict(FAILED, reason.getBytes(StandardCharsets.UTF_8)));
-        return TransportUnavailableException.broken(reason);
+    private byte[] objection(String reason) {
+        return verdict(
+                FAILED, ("on rank " + context.bootstrap().rank() + ", " + reason).getBytes(StandardCharsets.UTF_8));
     }
 
     private static byte[] verdict(byte outcome, byte[] body) {
@@ -158,6 +154,14 @@ final class LinkSetup {
                 inbox.region().remoteKey());
         offer = new Offer(connection, inbox, endpoint);
         return endpoint.encode();
+    }
+
+    private void requireSameKind(Endpoint theirs) throws TransportUnavailableException {
+        if (theirs.ethernet() != card.port().state().ethernet()) {
+            throw TransportUnavailableException.broken(
+                    "the port is " + card.port().describe() + ", but the peer's is " + theirs.describe()
+                            + "; pick ports of one kind with " + RdmaParams.IF_INCLUDE.name());
+        }
     }
 
     private byte[] connect(Offer mine, Endpoint theirs, LinkTerms terms) throws VerbsException {
@@ -217,7 +221,7 @@ final class LinkSetup {
     }
 
     private String noPath(Endpoint theirs, LinkTerms terms, long patienceNanos) {
-        return "no RDMA path: a write from " + theirs.describe() + " did not reach "
+        return "there is no RDMA path: a write from " + theirs.describe() + " did not reach "
                 + card.port().describe()
                 + " within " + patienceNanos / 1_000_000 + " ms; check "
                 + (theirs.ethernet()

@@ -1,0 +1,173 @@
+package dev.verba.transport.rdma;
+
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.memory.Registration;
+import dev.verba.transport.rdma.strict.Host;
+import dev.verba.transport.rdma.strict.Profile;
+import dev.verba.transport.rdma.strict.StrictDomain;
+import dev.verba.transport.rdma.verbs.VerbsException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RegistrationCacheTest extends OnStrictFabric {
+    private static final long MIB = 1 << 20;
+
+    private final Host host = fabric.addHost(Profile.ROCE);
+    private final Diagnostics diagnostics = new Diagnostics(0, _ -> {});
+    private final MemorySegment.Scope scope = Arena.ofAuto().scope();
+    private RegistrationCache cache;
+
+    private void limit(long idleBytes, long pinnedBytes) throws VerbsException {
+        cache = new RegistrationCache(host.open("mlx5_0").allocateDomain(), idleBytes, pinnedBytes, diagnostics);
+    }
+
+    @BeforeEach
+    void withoutLimits() throws VerbsException {
+        limit(Long.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    /** {@return the key of a range that is used once} The double touches no memory on registering, so none is real. */
+    private long use(long address, long bytes, MemorySegment.Scope owner, boolean writable) {
+        Registration registration = cache.acquire(address, bytes, owner, writable);
+        registration.release();
+        return registration.key();
+    }
+
+    private void use(int... mebibytes) {
+        IntStream.of(mebibytes).forEach(at -> use(at * MIB, MIB, scope, true));
+    }
+
+    private List<Integer> pinned() {
+        return host.opened(StrictDomain.Region.class).stream()
+                .map(region -> (int) (region.address / MIB))
+                .toList();
+    }
+
+    @Test
+    void aRangeWithinAnEarlierOneIsAHit() {
+        long key = use(MIB, MIB, scope, true);
+        assertEquals(key, use(MIB, MIB, scope, true));
+        assertEquals(key, use(MIB + 5, 1000, scope, true));
+        assertNotEquals(key, use(MIB - 1, 1000, scope, true));
+        assertNotEquals(key, use(MIB + 1, MIB, scope, true));
+        assertEquals(Map.of("rdma_cache_hits", 2L, "rdma_cache_misses", 3L), diagnostics.counters());
+    }
+
+    @Test
+    void theSameAddressInAnotherLifeIsRegisteredAnew() {
+        Arena arena = Arena.ofConfined();
+        long key = use(MIB, MIB, arena.scope(), true);
+        arena.close();
+        assertNull(cache.acquire(MIB, MIB, arena.scope(), true));
+        assertNotEquals(key, use(MIB, MIB, scope, true));
+        assertEquals(List.of(1), pinned());
+    }
+
+    @Test
+    void aDirectBufferIsKnownAgain() {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(100);
+        long key = use(MIB, MIB, MemorySegment.ofBuffer(buffer).scope(), true);
+        assertEquals(key, use(MIB, MIB, MemorySegment.ofBuffer(buffer).scope(), true));
+        assertNotEquals(
+                key,
+                use(
+                        MIB,
+                        MIB,
+                        MemorySegment.ofBuffer(ByteBuffer.allocateDirect(100)).scope(),
+                        true));
+    }
+
+    @Test
+    void theGlobalScopeIsNeverCached() {
+        for (MemorySegment.Scope global :
+                List.of(Arena.global().scope(), MemorySegment.ofAddress(MIB).scope())) {
+            Registration held = cache.acquire(MIB, MIB, global, true);
+            assertNotEquals(held.key(), use(MIB, MIB, global, true));
+            held.release();
+            assertEquals(List.of(), pinned());
+        }
+    }
+
+    @Test
+    void whatIsOnlyReadGetsNoRightToWrite() {
+        assertNotEquals(use(MIB, MIB, scope, true), use(MIB, 1000, scope, false));
+        StrictDomain.Region region = host.opened(StrictDomain.Region.class).getLast();
+        assertEquals(IBV_ACCESS_REMOTE_READ, region.access);
+        assertEquals(1000, region.bytes);
+    }
+
+    @Test
+    void theLeastRecentlyUsedGoesFirstAndNeverOneInUse() throws Exception {
+        limit(2 * MIB, Long.MAX_VALUE);
+        Registration held = cache.acquire(9 * MIB, MIB, scope, true);
+        use(1, 2, 1, 3);
+        assertEquals(List.of(9, 1, 3), pinned());
+        held.release();
+        assertEquals(List.of(1, 3), pinned());
+        use(10 * MIB, 3 * MIB, scope, true);
+        assertEquals(List.of(1, 3), pinned(), "one too large to keep displaces nothing");
+    }
+
+    @Test
+    void userMemoryKeepsToItsShareOfTheLimit() throws Exception {
+        limit(Long.MAX_VALUE, 2 * MIB);
+        use(1, 2, 3);
+        assertNull(cache.acquire(10 * MIB, 3 * MIB, scope, true));
+        assertEquals(List.of(2, 3), pinned());
+    }
+
+    @Test
+    void aRefusalEvictsAndRetriesAndThenGivesUp() {
+        host.lockedMemoryLimit = 3 * MIB;
+        use(1, 2, 3, 4);
+        assertEquals(List.of(2, 3, 4), pinned());
+        assertNotNull(cache.acquire(2 * MIB, MIB, scope, true));
+        assertNull(cache.acquire(10 * MIB, 3 * MIB, scope, true));
+        assertEquals(List.of(2), pinned());
+    }
+
+    @Test
+    void aRefusalThatEvictingCannotCureEvictsNothing() {
+        use(1);
+        host.callsUntilFault = 0;
+        assertNull(cache.acquire(2 * MIB, MIB, scope, true));
+        assertEquals(List.of(1), pinned());
+    }
+
+    @Test
+    void theNumberOfEntriesIsBounded() {
+        use(IntStream.range(1, 2000).toArray());
+        assertEquals(512, pinned().size());
+    }
+
+    @Test
+    void pollingUnpinsWhatItsOwnerFreed() throws Exception {
+        Node near = open(Profile.ROCE);
+        Node far = open(Profile.ROCE);
+        connect(near, far);
+        long before = near.host.pinnedBytes();
+        try (Arena arena = Arena.ofConfined()) {
+            near.link(far)
+                    .directAccess()
+                    .register(MIB, MIB, arena.scope(), true)
+                    .release();
+            assertEquals(before + MIB, near.host.pinnedBytes());
+        }
+        while (near.host.pinnedBytes() != before) {
+            near.poll();
+            Thread.sleep(0);
+        }
+    }
+}

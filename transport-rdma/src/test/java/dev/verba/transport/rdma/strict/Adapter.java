@@ -1,0 +1,52 @@
+package dev.verba.transport.rdma.strict;
+
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_PORT_ACTIVE;
+
+import dev.verba.transport.rdma.verbs.Device;
+import dev.verba.transport.rdma.verbs.Gid;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Queue;
+
+/** One card with one port. A test changes its fields before a transport opens it. */
+public final class Adapter {
+    public final List<Gid> gids = new ArrayList<>();
+    public List<Integer> pkeys;
+    public int state = IBV_PORT_ACTIVE;
+    public int mtuBytes;
+    public boolean needsGlobalRoute;
+    public Device.Attributes attributes;
+
+    final Host host;
+    final Profile profile;
+    final int lid;
+    final Queue<Device.Event> events = new ArrayDeque<>();
+
+    Adapter(Host host, Profile profile) {
+        this.host = host;
+        this.profile = profile;
+        int number = host.fabric.nextNumber();
+        mtuBytes = profile.mtuBytes;
+        attributes = profile.attributes;
+        lid = profile.ethernet ? 0 : number;
+        long linkLocal = 0xfe80L << 48;
+        if (profile.ethernet) {
+            long ipv4 = 0xffffL << 32 | 0xc0000200L + number;
+            gids.addAll(List.of(new Gid(linkLocal, number, false), new Gid(linkLocal, number, true)));
+            gids.addAll(Collections.nCopies(1 + number % 3, null)); // So the right index differs between hosts.
+            gids.addAll(List.of(new Gid(0, ipv4, false), new Gid(0, ipv4, true)));
+            pkeys = List.of(0xffff);
+        } else {
+            gids.add(new Gid(linkLocal, number, false));
+            pkeys = List.of(0x7fff, 0, 0x8001);
+        }
+    }
+
+    public void raise(int type, int subject, String description) {
+        synchronized (host.fabric) {
+            events.add(new Device.Event(type, subject, description));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.verba.transport.rdma.strict;
+
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_PORT_ACTIVE;
+
+import dev.verba.transport.rdma.verbs.Gid;
+import dev.verba.transport.rdma.verbs.QueuePairChange.GlobalRoute;
+import dev.verba.transport.rdma.verbs.QueuePairChange.Route;
+
+/** Decides whether a packet from one connected queue pair is accepted by another. */
+final class Paths {
+    private static final int FULL_MEMBER = 0x8000;
+
+    private Paths() {}
+
+    static boolean leadsTo(StrictQueuePair from, StrictQueuePair to) {
+        if (to.receiving == null || to.receiving.peerNumber() != from.number()) {
+            return false;
+        }
+        Adapter source = from.domain.adapter;
+        Adapter target = to.domain.adapter;
+        Route route = from.receiving.route();
+        GlobalRoute global = route.global();
+        Gid sourceGid = source.gids.get(global == null ? 0 : global.gidIndex());
+        if (source.profile.ethernet != target.profile.ethernet || target.state != IBV_PORT_ACTIVE) {
+            return false;
+        }
+        if (global != null
+                && (global.hopLimit() < 2 || target.gids.stream().noneMatch(gid -> same(gid, global.peerGid())))) {
+            return false;
+        }
+        if (source.profile.ethernet) {
+            // The network is routed, and has IPv4 addresses only.
+            return sourceGid.routable()
+                    && sourceGid.isIpv4()
+                    && global.peerGid().isIpv4();
+        }
+        boolean needsGlobal = source.needsGlobalRoute
+                || target.needsGlobalRoute
+                || sourceGid.subnetPrefix() != target.gids.getFirst().subnetPrefix();
+        int ours = source.pkeys.get(from.initial.pkeyIndex());
+        int theirs = target.pkeys.get(to.initial.pkeyIndex());
+        return route.peerLid() == target.lid
+                && (global != null || !needsGlobal)
+                && (ours | FULL_MEMBER) == (theirs | FULL_MEMBER)
+                && ((ours | theirs) & FULL_MEMBER) != 0;
+    }
+
+    private static boolean same(Gid one, Gid other) {
+        return one != null && one.subnetPrefix() == other.subnetPrefix() && one.interfaceId() == other.interfaceId();
+    }
+}

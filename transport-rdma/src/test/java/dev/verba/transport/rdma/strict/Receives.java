@@ -1,0 +1,46 @@
+package dev.verba.transport.rdma.strict;
+
+import dev.verba.transport.rdma.verbs.SharedReceiveQueue;
+import dev.verba.transport.rdma.verbs.VerbsException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** A receive queue, shared or not. A slot is free again when its completion has been polled. */
+final class Receives implements SharedReceiveQueue {
+    record Buffer(long id, long address, int bytes, int localKey) {}
+
+    final Queue<Buffer> posted = new ArrayDeque<>();
+    int usedSlots;
+    int users;
+    private final StrictDomain domain;
+    private final int depth;
+
+    Receives(StrictDomain domain, int depth) {
+        this.domain = domain;
+        this.depth = depth;
+    }
+
+    @Override
+    public int postReceive(long id, long address, int bytes, int localKey) {
+        Fabric fabric = domain.adapter.host.fabric;
+        synchronized (fabric) {
+            if (usedSlots == depth) {
+                fabric.note("receive queue full");
+                return VerbsException.ENOMEM;
+            }
+            usedSlots++;
+            posted.add(new Buffer(id, address, bytes, localKey));
+            fabric.run();
+            return 0;
+        }
+    }
+
+    @Override
+    public void close() {
+        Host host = domain.adapter.host;
+        synchronized (host.fabric) {
+            host.closing(this, users > 0);
+            domain.children--;
+        }
+    }
+}

@@ -1,0 +1,311 @@
+package dev.verba.transport.rdma.strict;
+
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_INIT;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_RESET;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_RTR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_RTS;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_INLINE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_SIGNALED;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_LOC_LEN_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_LOC_PROT_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_REM_ACCESS_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_REM_INV_REQ_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_RETRY_EXC_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_RNR_RETRY_EXC_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_SUCCESS;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_WR_FLUSH_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_READ;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_SEND;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.transport.rdma.verbs.QueuePair;
+import dev.verba.transport.rdma.verbs.QueuePairChange;
+import dev.verba.transport.rdma.verbs.QueuePairChange.GlobalRoute;
+import dev.verba.transport.rdma.verbs.QueuePairChange.Initialize;
+import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToReceive;
+import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToSend;
+import dev.verba.transport.rdma.verbs.QueuePairChange.Stop;
+import dev.verba.transport.rdma.verbs.VerbsException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+
+/** A reliable connection whose send slots are freed only by polling a signalled completion. */
+public final class StrictQueuePair implements QueuePair {
+    private static final int RECEIVER_NOT_READY = -1;
+
+    /** The attributes that ibv_modify_qp(3) demands for each state, as the bits of {@code ibv_qp_attr_mask}. */
+    private static final Map<Integer, Integer> MASKS =
+            Map.of(IBV_QPS_INIT, 0x39, IBV_QPS_RTR, 0x129181, IBV_QPS_RTS, 0x12e01, IBV_QPS_ERR, 0x1);
+
+    private record Request(
+            long id,
+            int opcode,
+            boolean signalled,
+            MemorySegment inline,
+            long address,
+            int bytes,
+            int localKey,
+            long peerAddress,
+            int peerKey,
+            long position) {}
+
+    public Initialize initial;
+    public ReadyToReceive receiving;
+    public ReadyToSend sending;
+    public long posted;
+    public long signalled;
+
+    final StrictDomain domain;
+    private final Host host;
+    private final Fabric fabric;
+    private final int number;
+    private final StrictCompletionQueue completions;
+    private final Receives receives;
+    private final boolean ownReceives;
+    private final int sendDepth;
+    private final int inlineBytes;
+    private final Queue<Request> waiting = new ArrayDeque<>();
+    private int state = IBV_QPS_RESET;
+    private long freed;
+
+    StrictQueuePair(
+            StrictDomain domain,
+            StrictCompletionQueue completions,
+            Receives shared,
+            int sendDepth,
+            int receiveDepth,
+            int inlineBytes) {
+        this.domain = domain;
+        this.completions = completions;
+        this.sendDepth = sendDepth;
+        this.inlineBytes = inlineBytes;
+        host = domain.adapter.host;
+        fabric = host.fabric;
+        number = fabric.nextNumber();
+        ownReceives = shared == null;
+        receives = ownReceives ? new Receives(domain, receiveDepth) : shared;
+        receives.users++;
+        completions.users++;
+        domain.children++;
+        host.open.add(this);
+        fabric.queuePairs.put(number, this);
+    }
+
+    @Override
+    public int number() {
+        return number;
+    }
+
+    @Override
+    public int inlineBytes() {
+        return inlineBytes;
+    }
+
+    @Override
+    public void modify(QueuePairChange change) throws VerbsException {
+        synchronized (fabric) {
+            host.enter("ibv_modify_qp");
+            Adapter adapter = domain.adapter;
+            require(change instanceof Stop || change.state() == state + 1, "states out of order");
+            require(change.mask() == MASKS.get(change.state()), "wrong attribute mask");
+            switch (change) {
+                case Initialize to -> {
+                    require(to.port() == 1 && to.pkeyIndex() < adapter.pkeys.size(), "no such port or P_Key");
+                    initial = to;
+                }
+                case ReadyToReceive to -> {
+                    GlobalRoute global = to.route().global();
+                    require(global != null || !adapter.profile.ethernet, "RoCE without a global route");
+                    require(global == null || adapter.gids.get(global.gidIndex()) != null, "no GID at that index");
+                    require(to.mtuBytes() <= adapter.mtuBytes, "over the active MTU");
+                    require(to.readsServed() <= adapter.attributes.readsServed(), "over max_qp_rd_atom");
+                    receiving = to;
+                }
+                case ReadyToSend to -> {
+                    require(to.readsStarted() <= adapter.attributes.readsStarted(), "over max_qp_init_rd_atom");
+                    require(to.sequence() >>> 24 == 0, "a sequence number has 24 bits");
+                    sending = to;
+                }
+                case Stop _ -> stop();
+            }
+            state = change.state();
+        }
+    }
+
+    private void require(boolean condition, String mistake) throws VerbsException {
+        fabric.require(condition, "ibv_modify_qp", mistake);
+    }
+
+    @Override
+    public int postReceive(long id, long address, int bytes, int localKey) {
+        synchronized (fabric) {
+            if (!ownReceives || state == IBV_QPS_RESET) {
+                return refuse("receive posted to a queue pair that takes none");
+            }
+            return receives.postReceive(id, address, bytes, localKey);
+        }
+    }
+
+    @Override
+    public int postSend(
+            long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int peerKey) {
+        synchronized (fabric) {
+            boolean inline = (flags & IBV_SEND_INLINE) != 0;
+            boolean signal = (flags & IBV_SEND_SIGNALED) != 0;
+            if (host.postErrno != 0) {
+                return host.postErrno;
+            } else if (state < IBV_QPS_RTS || !host.open.contains(this)) {
+                return refuse("not ready to send");
+            } else if (posted - freed == sendDepth) {
+                return refuse("send queue full");
+            } else if (inline && (bytes > inlineBytes || opcode == IBV_WR_RDMA_READ)) {
+                return refuse("over the inline limit");
+            }
+            MemorySegment copy = inline
+                    ? MemorySegment.ofArray(
+                            NativeMemory.ALL.asSlice(address, bytes).toArray(JAVA_BYTE))
+                    : null;
+            waiting.add(
+                    new Request(id, opcode, signal, copy, address, bytes, localKey, peerAddress, peerKey, ++posted));
+            signalled += signal ? 1 : 0;
+            fabric.run();
+            return 0;
+        }
+    }
+
+    private int refuse(String mistake) {
+        fabric.note(mistake);
+        return VerbsException.ENOMEM;
+    }
+
+    void run() {
+        if (state == IBV_QPS_ERR) {
+            stop();
+        }
+        while (!waiting.isEmpty()) {
+            int status = execute(waiting.element());
+            if (status == RECEIVER_NOT_READY) {
+                return;
+            }
+            complete(waiting.remove(), status);
+            if (status != IBV_WC_SUCCESS) {
+                stop();
+            }
+        }
+    }
+
+    private void complete(Request request, int status) {
+        if (request.signalled() || status != IBV_WC_SUCCESS) {
+            completions.add(
+                    new StrictCompletionQueue.Entry(request.id(), status, number, 0, () -> freed = request.position()));
+        }
+    }
+
+    private void completeReceive(int status, int bytes) {
+        completions.add(new StrictCompletionQueue.Entry(
+                receives.posted.remove().id(), status, number, bytes, () -> receives.usedSlots--));
+    }
+
+    private void stop() {
+        state = IBV_QPS_ERR;
+        while (!waiting.isEmpty()) {
+            complete(waiting.remove(), IBV_WC_WR_FLUSH_ERR);
+        }
+        while (ownReceives && !receives.posted.isEmpty()) {
+            completeReceive(IBV_WC_WR_FLUSH_ERR, 0);
+        }
+    }
+
+    private int execute(Request request) {
+        boolean read = request.opcode() == IBV_WR_RDMA_READ;
+        int access = read ? IBV_ACCESS_LOCAL_WRITE : 0;
+        if (request.inline() == null
+                && !domain.allowsLocally(request.localKey(), request.address(), request.bytes(), access)) {
+            return mistake(IBV_WC_LOC_PROT_ERR, "local memory not registered for this");
+        }
+        if (request.bytes() < 0 || request.bytes() > domain.adapter.profile.maxMessageBytes) {
+            return mistake(IBV_WC_LOC_LEN_ERR, "over max_msg_sz");
+        }
+        StrictQueuePair peer = fabric.queuePairs.get(receiving.peerNumber());
+        if (peer == null
+                || peer.state == IBV_QPS_ERR
+                || !Paths.leadsTo(this, peer)
+                || !fabric.carries(Math.min(request.bytes(), receiving.mtuBytes()))) {
+            return IBV_WC_RETRY_EXC_ERR;
+        }
+        if (peer.receiving.peerSequence() != sending.sequence()) {
+            return mistake(IBV_WC_RETRY_EXC_ERR, "the ends disagree on the first sequence number");
+        }
+        if (peer.receiving.mtuBytes() != receiving.mtuBytes()) {
+            return mistake(IBV_WC_REM_INV_REQ_ERR, "the ends disagree on the MTU");
+        }
+        if (read && (sending.readsStarted() == 0 || sending.readsStarted() > peer.receiving.readsServed())) {
+            return mistake(IBV_WC_REM_INV_REQ_ERR, "over the peer's read depth");
+        }
+        return request.opcode() == IBV_WR_SEND ? send(request, peer) : transfer(request, peer, read);
+    }
+
+    private int send(Request request, StrictQueuePair peer) {
+        Receives.Buffer buffer = peer.receives.posted.peek();
+        if (buffer == null) {
+            return sending.rnrRetries() == 7
+                    ? RECEIVER_NOT_READY
+                    : mistake(IBV_WC_RNR_RETRY_EXC_ERR, "receiver not ready");
+        }
+        if (request.bytes() > buffer.bytes()
+                || !peer.domain.allowsLocally(
+                        buffer.localKey(), buffer.address(), buffer.bytes(), IBV_ACCESS_LOCAL_WRITE)) {
+            peer.completeReceive(IBV_WC_LOC_LEN_ERR, 0);
+            return mistake(IBV_WC_REM_INV_REQ_ERR, "receive buffer too short or not registered");
+        }
+        copyOut(request, buffer.address());
+        peer.completeReceive(IBV_WC_SUCCESS, request.bytes());
+        return IBV_WC_SUCCESS;
+    }
+
+    private int transfer(Request request, StrictQueuePair peer, boolean read) {
+        int access = read ? IBV_ACCESS_REMOTE_READ : IBV_ACCESS_REMOTE_WRITE;
+        if ((peer.initial.access() & access) == 0
+                || !peer.domain.allowsRemotely(request.peerKey(), request.peerAddress(), request.bytes(), access)) {
+            return mistake(IBV_WC_REM_ACCESS_ERR, "remote memory not registered for this");
+        }
+        if (read) {
+            NativeMemory.copy(request.peerAddress(), request.address(), request.bytes());
+        } else {
+            copyOut(request, request.peerAddress());
+        }
+        return IBV_WC_SUCCESS;
+    }
+
+    private static void copyOut(Request request, long to) {
+        if (request.inline() == null) {
+            NativeMemory.copy(request.address(), to, request.bytes());
+        } else {
+            MemorySegment.copy(request.inline(), 0, NativeMemory.ALL, to, request.bytes());
+        }
+    }
+
+    private int mistake(int status, String mistake) {
+        fabric.note(mistake);
+        return status;
+    }
+
+    @Override
+    public void close() {
+        synchronized (fabric) {
+            host.closing(this, false);
+            fabric.queuePairs.remove(number);
+            receives.users--;
+            completions.users--;
+            domain.children--;
+            fabric.run();
+        }
+    }
+}
