@@ -1,0 +1,92 @@
+package dev.verba.engine;
+
+import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.collective.CollectiveEngine;
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.message.BackoffIdlePolicy;
+import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.EngineLock;
+import dev.verba.engine.message.IdlePolicy;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Progress;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.Network;
+import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.select.SelectedNetwork;
+import java.util.concurrent.CompletableFuture;
+
+/** One rank. It shares nothing with any other, so many can live in one JVM. */
+public final class Engine {
+    static final Param<Boolean> SHOW_COUNTERS =
+            Param.flag("mpi_show_counters", false, "Print each rank's counters on standard error at Finalize.");
+
+    private final TransportContext context;
+    private final EngineLock lock = new EngineLock();
+    private final JobTrouble trouble;
+    private final Messenger messenger;
+    private final Progress progress;
+    private final CollectiveEngine collectives;
+
+    /** The calling thread can enter without locking, until another does. */
+    public Engine(TransportContext context, Network network, IdlePolicy idlePolicy) {
+        this.context = context;
+        this.trouble = new JobTrouble(context.bootstrap());
+        this.messenger =
+                new Messenger(network, context.bootstrap().size(), context.params(), context.diagnostics(), trouble);
+        this.progress = new Progress(messenger, lock, idlePolicy);
+        this.collectives = new CollectiveEngine(messenger, context.params());
+    }
+
+    /** Joins the job over the real transports that the parameters allow. Every rank calls it. */
+    public static Engine join(Bootstrap bootstrap, Params params, Diagnostics diagnostics) {
+        TransportContext context = new TransportContext(bootstrap, params, diagnostics);
+        boolean spin = !params.get(BackoffIdlePolicy.YIELD_WHEN_IDLE)
+                && bootstrap.hostRanks().length <= Runtime.getRuntime().availableProcessors();
+        return new Engine(context, SelectedNetwork.open(context), new BackoffIdlePolicy(spin, System::nanoTime));
+    }
+
+    public Bootstrap bootstrap() {
+        return context.bootstrap();
+    }
+
+    public Params params() {
+        return context.params();
+    }
+
+    public Diagnostics diagnostics() {
+        return context.diagnostics();
+    }
+
+    public EngineLock lock() {
+        return lock;
+    }
+
+    public Messenger messenger() {
+        return messenger;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    public CollectiveEngine collectives() {
+        return collectives;
+    }
+
+    /** Waits until every rank is leaving, serving peers meanwhile, and releases everything. The lock is held. */
+    public void leave() {
+        trouble.expectPeersToLeave();
+        CompletableFuture<Void> fence = CompletableFuture.runAsync(
+                bootstrap()::fence,
+                task -> Thread.ofPlatform().name("verba-finalize").daemon().start(task));
+        Condition everyoneIsLeaving = fence::isDone;
+        progress.await(everyoneIsLeaving);
+        fence.join();
+        if (params().get(SHOW_COUNTERS)) {
+            diagnostics().counters().forEach((name, value) -> diagnostics().notice("counter " + name + " " + value));
+        }
+        messenger.close();
+        bootstrap().close();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.verba.engine;
+
+import dev.verba.engine.collective.CollectiveEngine;
+import dev.verba.engine.message.BackoffIdlePolicy;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.ParamCatalog;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The parameters of messages, waiting and collectives. */
+public final class EngineParams implements ParamCatalog {
+    @Override
+    public List<Param<?>> parameters() {
+        List<Param<?>> all = new ArrayList<>(CollectiveEngine.parameters());
+        all.add(Engine.SHOW_COUNTERS);
+        all.add(Messenger.UNEXPECTED_LIMIT);
+        all.add(BackoffIdlePolicy.YIELD_WHEN_IDLE);
+        return all;
+    }
+}

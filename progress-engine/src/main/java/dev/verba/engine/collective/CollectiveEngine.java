@@ -1,0 +1,46 @@
+package dev.verba.engine.collective;
+
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Spares;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.Params;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What all of one rank's collectives share. */
+public final class CollectiveEngine {
+    private static final Param<Long> SEGMENT_SIZE = Param.bytes(
+            "coll_segment_size",
+            "256k",
+            1,
+            64 << 20,
+            "How much a long collective sends to a peer in one step. Smaller segments stay in the cache; "
+                    + "larger ones need fewer messages. Must be the same on every rank.");
+
+    final MethodTable table;
+    final long segmentBytes;
+    final Spares<CollectiveCall> spareCalls = new Spares<>();
+
+    private final Messenger messenger;
+
+    public CollectiveEngine(Messenger messenger, Params params) {
+        this.messenger = messenger;
+        this.table = new MethodTable(params);
+        this.segmentBytes = params.get(SEGMENT_SIZE);
+    }
+
+    public static List<Param<?>> parameters() {
+        List<Param<?>> all = new ArrayList<>();
+        all.add(SEGMENT_SIZE);
+        for (Collective collective : Collective.values()) {
+            all.add(MethodTable.parameter(collective));
+        }
+        return all;
+    }
+
+    /** {@return a call whose buffers are to be opened, and which one of {@link Collectives}' methods then prepares} */
+    public CollectiveCall newCall() {
+        CollectiveCall spare = spareCalls.take();
+        return spare != null ? spare : new CollectiveCall(messenger, this);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.verba.engine.collective.algorithm;
+
+import dev.verba.engine.collective.schedule.Algorithm;
+import dev.verba.engine.collective.schedule.Blocks;
+import dev.verba.engine.collective.schedule.Planner;
+import java.util.function.Consumer;
+
+/**
+ * Each rank holds a run of blocks that starts at its own, and doubles it every round with the run of the rank just past
+ * its end. Best for short blocks.
+ *
+ * <p>Cost: ⌈lg p⌉·α + (p − 1)·n·β for blocks of n bytes; a run that wraps round takes two messages.
+ */
+public final class DoublingAllGather implements Algorithm {
+    @Override
+    public void plan(Planner plan) {
+        int rank = plan.rank();
+        if (!plan.isInPlace()) {
+            plan.copy(plan.input().block(0), plan.output().block(rank));
+        }
+        for (int held = 1; held < plan.size(); held *= 2) {
+            int count = Math.min(held, plan.size() - held);
+            int to = plan.wrap(rank - held);
+            int from = plan.wrap(rank + held);
+            forRun(plan, rank, count, run -> plan.send(run, to));
+            forRun(plan, from, count, run -> plan.receive(run, from));
+            plan.fence();
+        }
+    }
+
+    private static void forRun(Planner plan, int first, int count, Consumer<Blocks> step) {
+        int beforeEnd = Math.min(count, plan.size() - first);
+        step.accept(plan.output().slice(first, beforeEnd));
+        if (beforeEnd < count) {
+            step.accept(plan.output().slice(0, count - beforeEnd));
+        }
+    }
+}

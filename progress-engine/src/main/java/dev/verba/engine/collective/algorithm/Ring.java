@@ -1,0 +1,33 @@
+package dev.verba.engine.collective.algorithm;
+
+import dev.verba.engine.collective.schedule.Blocks;
+import dev.verba.engine.collective.schedule.Planner;
+
+/** The two passes round a ring of all ranks from which the algorithms for long messages are built. */
+final class Ring {
+    private Ring() {}
+
+    /**
+     * Leaves the reduced block {@code rank} in {@code sums}, and partial results in its other blocks. Combines out of
+     * rank order. Needs at least two ranks.
+     */
+    static void reduceScatter(Planner plan, Blocks sums) {
+        int rank = plan.rank();
+        for (int round = 1; round < plan.size(); round++) {
+            Blocks outgoing = round == 1 ? plan.input() : sums;
+            int incoming = plan.wrap(rank - round - 1);
+            plan.send(outgoing.block(plan.wrap(rank - round)), plan.wrap(rank + 1));
+            plan.combine(plan.input().block(incoming), sums.block(incoming), plan.wrap(rank - 1));
+            plan.fence();
+        }
+    }
+
+    /** Passes the output's blocks round, from this rank holding only block {@code held} until it holds all. */
+    static void allGather(Planner plan, int held) {
+        for (int round = 0; round < plan.size() - 1; round++) {
+            plan.send(plan.output().block(plan.wrap(held - round)), plan.wrap(plan.rank() + 1));
+            plan.receive(plan.output().block(plan.wrap(held - round - 1)), plan.wrap(plan.rank() - 1));
+            plan.fence();
+        }
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The collective algorithms, one a file. May use {@code schedule} alone. Costs are for p ranks and n bytes, at α for a
+ * message, β for a byte sent and γ for a byte combined.
+ */
+@NullMarked
+package dev.verba.engine.collective.algorithm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,17 @@
+package dev.verba.engine.collective.schedule;
+
+import java.util.List;
+
+/**
+ * One rank's steps in a collective, for any size and any buffers. A segmented schedule is run again and again, on one
+ * segment of the data at a time, which bounds its scratch memory and keeps its data in the cache.
+ *
+ * @param parts if positive, input and output are vectors, and each segment is cut into so many near-equal blocks; if 0,
+ *     they are rows of blocks, one for each rank, and a segment is the same stretch of every block
+ * @param scratchBlocks how many blocks of scratch memory the steps use
+ */
+public record Schedule(List<Step> steps, int parts, int scratchBlocks, boolean segmented) {
+    public Schedule {
+        steps = List.copyOf(steps);
+    }
+}

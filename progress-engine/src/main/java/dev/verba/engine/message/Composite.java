@@ -1,0 +1,51 @@
+package dev.verba.engine.message;
+
+/** An operation made of rounds of other operations. A round begins when all of the last one has completed. */
+public abstract class Composite extends Operation {
+    private int unfinishedParts;
+    private boolean running;
+
+    protected Composite(Messenger messenger) {
+        super(messenger);
+    }
+
+    /**
+     * Starts the next round's parts, calling {@link #adopt} before each.
+     *
+     * @return false if there are no more rounds
+     */
+    protected abstract boolean startRound();
+
+    /** Sees each part as it completes. It must not start anything. */
+    protected abstract void collect(Operation part);
+
+    protected final void adopt(Operation part) {
+        part.parent = this;
+        unfinishedParts++;
+    }
+
+    /** Runs rounds until one has to wait. */
+    protected final void run() {
+        running = true;
+        boolean more = true;
+        while (more && unfinishedParts == 0) {
+            more = startRound();
+        }
+        running = false;
+        if (!more) {
+            complete();
+        }
+    }
+
+    final void partCompleted(Operation part) {
+        Failure failure = part.failure();
+        if (failure != null) {
+            fail(failure);
+        }
+        collect(part);
+        // Parts complete deep inside a poll, so the next round is left until that has returned.
+        if (--unfinishedParts == 0 && !running) {
+            messenger.resumeLater(this);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.verba.engine.message;
+
+import static dev.verba.datatype.memory.NativeMemory.getInt;
+import static dev.verba.datatype.memory.NativeMemory.getLong;
+
+import dev.verba.engine.message.Frame.Announce;
+import dev.verba.engine.message.Frame.Control;
+import dev.verba.engine.message.Frame.Envelope;
+import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.LinkFailure;
+
+/** Hands each arriving frame to the transfer that it matches or names. */
+final class Dispatcher implements FrameSink {
+    private final Messenger messenger;
+
+    Dispatcher(Messenger messenger) {
+        this.messenger = messenger;
+    }
+
+    @Override
+    public void onFrame(int from, long frame, int bytes) {
+        Peer peer = messenger.peer(from);
+        int opening = getInt(frame);
+        peer.regainCredit(opening >>> Frame.KIND_BITS);
+        int kind = opening & Frame.KIND_MASK;
+        if (kind == Frame.EAGER && bytes >= Envelope.BYTES) {
+            onEager(peer, from, frame, bytes - Envelope.BYTES);
+        } else {
+            onOther(kind, peer, from, frame, bytes);
+        }
+    }
+
+    private void onEager(Peer peer, int from, long frame, int payloadBytes) {
+        int source = getInt(frame + Envelope.SOURCE);
+        int tag = getInt(frame + Envelope.TAG);
+        long payload = frame + Envelope.BYTES;
+        Receive receive = messenger.posted.take(getLong(frame + Envelope.CONTEXT), source, tag);
+        if (receive != null) {
+            receive.onEager(peer, source, tag, getInt(frame + Envelope.STAMP), payload, payloadBytes);
+        } else {
+            Arrival message = arrival(from, frame, payloadBytes, Transfer.NO_ID);
+            messenger.unexpected.keepPayload(message, payload, payloadBytes);
+            keep(message);
+        }
+    }
+
+    private void onOther(int kind, Peer peer, int from, long frame, int bytes) {
+        if (bytes < Frame.leastBytes(kind)) {
+            throw new IllegalStateException("a frame of kind " + kind + " has only " + bytes + " bytes");
+        }
+        switch (kind) {
+            case Frame.ANNOUNCE -> onAnnounce(peer, from, frame);
+            case Frame.ACCEPT -> named(Send.class, from, frame).onAccept(peer, frame);
+            case Frame.FRAGMENT ->
+                named(Receive.class, from, frame)
+                        .onFragment(peer, frame + Frame.FRAGMENT_HEADER_BYTES, bytes - Frame.FRAGMENT_HEADER_BYTES);
+            case Frame.WRITTEN -> named(Receive.class, from, frame).onWritten(peer);
+            case Frame.RELEASE -> named(Send.class, from, frame).onRelease(peer);
+            case Frame.ABANDON -> named(Receive.class, from, frame).onAbandon(peer);
+            case Frame.CANCEL -> onCancel(peer, frame);
+            case Frame.CANCELLED -> named(Send.class, from, frame).onCancelled(peer);
+            case Frame.CREDIT -> {}
+            default -> throw new IllegalStateException("a frame is of the unknown kind " + kind);
+        }
+    }
+
+    private <T extends Transfer> T named(Class<T> end, int from, long frame) {
+        return messenger.transfers.get(getInt(frame + Control.ID), from, end);
+    }
+
+    private void onAnnounce(Peer peer, int from, long frame) {
+        Arrival message =
+                arrival(from, frame, getLong(frame + Announce.MESSAGE_BYTES), getInt(frame + Announce.SEND_ID));
+        message.address = getLong(frame + Announce.ADDRESS);
+        message.key = getLong(frame + Announce.KEY);
+        Receive receive = messenger.posted.take(message.context, message.source, message.tag);
+        if (receive != null) {
+            receive.onAnnounce(peer, message);
+            messenger.unexpected.recycle(message);
+        } else {
+            keep(message);
+        }
+    }
+
+    /** If the message has been matched, the answer to its announcement tells the sender so. */
+    private void onCancel(Peer peer, long frame) {
+        int sendId = getInt(frame + Announce.SEND_ID);
+        long context = getLong(frame + Envelope.CONTEXT);
+        int source = getInt(frame + Envelope.SOURCE);
+        if (messenger.unexpected.withdraw(context, source, getInt(frame + Envelope.TAG), sendId)) {
+            peer.submitControl(to -> to.trySendControl(Frame.CANCELLED, sendId));
+        }
+    }
+
+    private Arrival arrival(int from, long frame, long messageBytes, int sendId) {
+        Arrival message = messenger.unexpected.newArrival();
+        message.peer = from;
+        message.context = getLong(frame + Envelope.CONTEXT);
+        message.source = getInt(frame + Envelope.SOURCE);
+        message.tag = getInt(frame + Envelope.TAG);
+        message.stamp = getInt(frame + Envelope.STAMP);
+        message.bytes = messageBytes;
+        message.sendId = sendId;
+        return message;
+    }
+
+    private void keep(Arrival message) {
+        messenger.unexpected.add(message);
+        messenger.counters.unexpectedMessages().increment();
+        messenger.events++;
+    }
+
+    @Override
+    public void onLinkFailure(int peer, LinkFailure failure) {
+        messenger.trouble.linkFailed(peer, failure);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.verba.engine.message;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an operation completed without doing its job.
+ *
+ * @param text the values and the remedy, for the user
+ */
+public record Failure(Kind kind, String text, @Nullable Throwable cause) {
+    public enum Kind {
+        /** The message was longer than the buffer. */
+        TRUNCATED,
+        /** A reduction got fewer elements than it was to combine. */
+        TOO_SHORT,
+        /** The memory of one end was freed under the operation. */
+        BUFFER_CLOSED,
+        /** The user's reduction threw. */
+        REDUCTION_THREW
+    }
+
+    public static final Failure BUFFER_CLOSED = new Failure(
+            Kind.BUFFER_CLOSED,
+            "The buffer's arena was closed while the operation was pending. Wait for the request before closing it.",
+            null);
+
+    static Failure truncated(int source, long messageBytes, long capacityBytes) {
+        return new Failure(
+                Kind.TRUNCATED,
+                "The message from rank " + source + " has " + messageBytes + " bytes, but count and datatype allow "
+                        + capacityBytes + ". Receive with a larger count, or send less.",
+                null);
+    }
+
+    static Failure tooShort(int source, long messageBytes, long expectedBytes) {
+        return new Failure(
+                Kind.TOO_SHORT,
+                "Rank " + source + " contributed " + messageBytes + " bytes where this rank has " + expectedBytes
+                        + ". Give the same count and datatype on every rank.",
+                null);
+    }
+
+    static Failure abandoned(int source) {
+        return new Failure(
+                Kind.BUFFER_CLOSED,
+                "Rank " + source + " closed its buffer's arena while it was sending, so the message is incomplete.",
+                null);
+    }
+
+    public static Failure reductionThrew(Throwable cause) {
+        return new Failure(Kind.REDUCTION_THREW, "The reduction threw " + cause, cause);
+    }
+}

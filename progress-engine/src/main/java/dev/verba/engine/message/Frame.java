@@ -1,0 +1,127 @@
+package dev.verba.engine.message;
+
+import static java.lang.foreign.MemoryLayout.PathElement.groupElement;
+import static java.lang.foreign.MemoryLayout.structLayout;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.verba.engine.transport.LinkLimits;
+import java.lang.foreign.StructLayout;
+
+/**
+ * The engine's frames, in native byte order. Each opens with a word that holds its kind in the low byte and, above
+ * that, credit that its sender gives back.
+ *
+ * <pre>
+ * eager:      EAGER →
+ * pipelined:  ANNOUNCE →   ← ACCEPT   FRAGMENT → …
+ * direct:     ANNOUNCE →   ← ACCEPT   (write) WRITTEN →    and/or    (read) ← RELEASE
+ * cancelled:  ANNOUNCE →   CANCEL →   ← CANCELLED
+ * </pre>
+ */
+final class Frame {
+    /** An {@link Envelope}, then the whole payload. */
+    static final int EAGER = 1;
+    /** An {@link Announce}: there is a message, and the receiver is to say how it wants it. */
+    static final int ANNOUNCE = 2;
+    /** An {@link Accept}: the part of the message that the sender is to push. */
+    static final int ACCEPT = 3;
+    /** A {@link Control} naming the receive, then payload at {@link #FRAGMENT_HEADER_BYTES}. */
+    static final int FRAGMENT = 4;
+    /** A {@link Control} naming the receive: the pushed part is in place. */
+    static final int WRITTEN = 5;
+    /** A {@link Control} naming the send: the receiver has read its part. */
+    static final int RELEASE = 6;
+    /** A {@link Control} naming the receive: the rest will not come, because the sender's memory is gone. */
+    static final int ABANDON = 7;
+    /** An {@link Announce} again: withdraw that message if it is still unmatched. */
+    static final int CANCEL = 8;
+    /** A {@link Control} naming the send that was withdrawn. */
+    static final int CANCELLED = 9;
+    /** A {@link Control} that carries only credit. */
+    static final int CREDIT = 10;
+
+    static final int KIND_BITS = 8;
+    static final int KIND_MASK = (1 << KIND_BITS) - 1;
+    static final int MAX_CREDIT = -1 >>> KIND_BITS;
+
+    /** A whole cache line, so that the payload of an aligned frame is aligned too. */
+    static final int FRAGMENT_HEADER_BYTES = LinkLimits.HEADER_BYTES;
+
+    private Frame() {}
+
+    /** {@return the length of that kind's header} */
+    static int leastBytes(int kind) {
+        return switch (kind) {
+            case EAGER -> Envelope.BYTES;
+            case ANNOUNCE, CANCEL -> Announce.BYTES;
+            case ACCEPT -> Accept.BYTES;
+            case FRAGMENT -> FRAGMENT_HEADER_BYTES;
+            default -> Control.BYTES;
+        };
+    }
+
+    static final class Control {
+        static final StructLayout LAYOUT = structLayout(JAVA_INT.withName("opening"), JAVA_INT.withName("id"));
+        static final int BYTES = (int) LAYOUT.byteSize();
+        static final long ID = offset(LAYOUT, "id");
+
+        private Control() {}
+    }
+
+    static final class Envelope {
+        static final StructLayout LAYOUT = structLayout(
+                JAVA_INT.withName("opening"),
+                JAVA_INT.withName("source"),
+                JAVA_LONG.withName("context"),
+                JAVA_INT.withName("tag"),
+                JAVA_INT.withName("stamp"));
+        static final int BYTES = (int) LAYOUT.byteSize();
+        static final long SOURCE = offset(LAYOUT, "source");
+        static final long CONTEXT = offset(LAYOUT, "context");
+        static final long TAG = offset(LAYOUT, "tag");
+        static final long STAMP = offset(LAYOUT, "stamp");
+
+        private Envelope() {}
+    }
+
+    /** Its address is 0 unless the message could move directly. */
+    static final class Announce {
+        static final StructLayout LAYOUT = structLayout(
+                Envelope.LAYOUT,
+                JAVA_LONG.withName("messageBytes"),
+                JAVA_LONG.withName("address"),
+                JAVA_LONG.withName("key"),
+                JAVA_INT.withName("sendId"));
+        static final int BYTES = (int) LAYOUT.byteSize();
+        static final long MESSAGE_BYTES = offset(LAYOUT, "messageBytes");
+        static final long ADDRESS = offset(LAYOUT, "address");
+        static final long KEY = offset(LAYOUT, "key");
+        static final long SEND_ID = offset(LAYOUT, "sendId");
+
+        private Announce() {}
+    }
+
+    /** Its address is 0 to ask for fragments. If it has bytes to read, a RELEASE follows. */
+    static final class Accept {
+        static final StructLayout LAYOUT = structLayout(
+                Control.LAYOUT,
+                JAVA_LONG.withName("pushBytes"),
+                JAVA_LONG.withName("readBytes"),
+                JAVA_LONG.withName("address"),
+                JAVA_LONG.withName("key"),
+                JAVA_INT.withName("receiveId"));
+        static final int BYTES = (int) LAYOUT.byteSize();
+        static final long PUSH_BYTES = offset(LAYOUT, "pushBytes");
+        static final long READ_BYTES = offset(LAYOUT, "readBytes");
+        static final long ADDRESS = offset(LAYOUT, "address");
+        static final long KEY = offset(LAYOUT, "key");
+        static final long RECEIVE_ID = offset(LAYOUT, "receiveId");
+
+        private Accept() {}
+    }
+
+    private static long offset(StructLayout layout, String field) {
+        return layout.byteOffset(groupElement(field));
+    }
+}

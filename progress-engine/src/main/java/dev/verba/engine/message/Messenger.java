@@ -1,0 +1,170 @@
+package dev.verba.engine.message;
+
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.memory.Registrar;
+import dev.verba.engine.memory.SlabPool;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.Network;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's messages in flight. It hands out sends and receives, and moves them on when it is polled. */
+public final class Messenger implements AutoCloseable {
+    /** The wildcard source or tag. */
+    public static final int ANY = -1;
+
+    /** The null peer or source: a message to or from it completes at once, and is empty. */
+    public static final int NOBODY = -2;
+
+    /** The most sends and receives that one rank may have pending. It bounds every queue here. */
+    public static final int MAX_PENDING_TRANSFERS = 1 << 22;
+
+    public static final Param<Long> UNEXPECTED_LIMIT = Param.bytes(
+            "pml_unexpected_limit",
+            "32m",
+            0,
+            1L << 40,
+            "Most data that a rank keeps for receives it has not posted yet, shared equally among its peers. "
+                    + "A sender that has used its share waits for the receive.");
+
+    final Network network;
+    final Trouble trouble;
+    final MessageCounters counters;
+    final PostedReceives posted = new PostedReceives();
+    final UnexpectedMessages unexpected;
+    final TransferTable transfers = new TransferTable();
+    final Spares<Send> spareSends = new Spares<>();
+    final Spares<Receive> spareReceives = new Spares<>();
+
+    /** Grows whenever something that a caller may be waiting for has happened. */
+    long events;
+
+    long framesSent;
+    int pendingTransfers;
+
+    private final Dispatcher dispatcher = new Dispatcher(this);
+    private final SlabPool scratch;
+    private final long creditPerPeerBytes;
+    private final ArrayDeque<Peer> busyPeers = new ArrayDeque<>();
+    private final ArrayDeque<Composite> resumable = new ArrayDeque<>();
+    private @Nullable Peer[] peers = new Peer[0];
+
+    public Messenger(Network network, int jobSize, Params params, Diagnostics diagnostics, Trouble trouble) {
+        this.network = network;
+        this.trouble = trouble;
+        this.counters = MessageCounters.in(diagnostics);
+        this.creditPerPeerBytes = params.get(UNEXPECTED_LIMIT) / jobSize;
+        this.scratch = new SlabPool("scratch", Long.MAX_VALUE, Registrar.NONE, diagnostics);
+        this.unexpected = new UnexpectedMessages(scratch);
+    }
+
+    public Send newSend() {
+        Send spare = spareSends.take();
+        return spare != null ? spare : new Send(this);
+    }
+
+    public Receive newReceive() {
+        Receive spare = spareReceives.take();
+        return spare != null ? spare : new Receive(this);
+    }
+
+    /** {@return the message that a receive would match now} It is valid until the next call to the engine. */
+    public @Nullable Arrival peek(long context, int source, int tag) {
+        return unexpected.peek(context, source, tag);
+    }
+
+    /** {@return the message that a receive would match now, which no other can then match} */
+    public @Nullable Arrival take(long context, int source, int tag) {
+        return unexpected.take(context, source, tag);
+    }
+
+    /** {@return the link to a peer, or null while it is being made} */
+    public @Nullable Link link(int peer) {
+        return peer(peer).connect();
+    }
+
+    /**
+     * {@return memory for what an operation keeps while it waits for a peer} It never runs out, since waiting for it
+     * could deadlock: credits and the segment size bound what is taken.
+     */
+    public SlabPool scratch() {
+        return scratch;
+    }
+
+    public Trouble trouble() {
+        return trouble;
+    }
+
+    public int pendingTransfers() {
+        return pendingTransfers;
+    }
+
+    /** {@return a number that changes whenever an operation completes or a message arrives} */
+    public long events() {
+        return events;
+    }
+
+    /** Takes in what has arrived and sends what has room. {@return whether anything moved} */
+    public boolean poll() {
+        boolean moved = network.poll(dispatcher) > 0;
+        if (!resumable.isEmpty() || !busyPeers.isEmpty()) {
+            moved |= pushOn();
+        }
+        return moved;
+    }
+
+    private boolean pushOn() {
+        long before = events + framesSent;
+        for (int turns = busyPeers.size(); turns > 0; turns--) {
+            Peer peer = busyPeers.removeFirst();
+            if (peer.pump()) {
+                busyPeers.addLast(peer);
+            }
+        }
+        boolean resumed = !resumable.isEmpty();
+        for (Composite next = resumable.pollFirst(); next != null; next = resumable.pollFirst()) {
+            next.run();
+        }
+        return resumed || events + framesSent != before;
+    }
+
+    Peer peer(int index) {
+        Peer peer = index < peers.length ? peers[index] : null;
+        return peer != null ? peer : meet(index);
+    }
+
+    private Peer meet(int index) {
+        if (index >= peers.length) {
+            peers = Arrays.copyOf(peers, Math.max(index + 1, 2 * peers.length));
+        }
+        Peer peer = new Peer(this, index, creditPerPeerBytes);
+        peers[index] = peer;
+        return peer;
+    }
+
+    void pumpLater(Peer peer) {
+        busyPeers.addLast(peer);
+    }
+
+    void resumeLater(Composite composite) {
+        resumable.addLast(composite);
+    }
+
+    void remember(Transfer transfer) {
+        transfer.id = transfers.add(transfer);
+    }
+
+    void forget(Transfer transfer) {
+        transfers.remove(transfer.id);
+        transfer.id = Transfer.NO_ID;
+    }
+
+    @Override
+    public void close() {
+        network.close();
+        scratch.close();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.verba.engine.message;
+
+import org.jspecify.annotations.Nullable;
+
+/** Work that is started, goes on while the engine is polled, and completes once. It can then be started again. */
+public abstract class Operation implements Condition {
+    protected final Messenger messenger;
+
+    @Nullable
+    Composite parent;
+
+    private boolean done;
+    private boolean cancelled;
+    private @Nullable Failure failure;
+
+    protected Operation(Messenger messenger) {
+        this.messenger = messenger;
+    }
+
+    /** {@return whether it has completed} */
+    @Override
+    public final boolean isMet() {
+        return done;
+    }
+
+    public final @Nullable Failure failure() {
+        return failure;
+    }
+
+    public final boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Asks for it to be withdrawn. It completes either way; {@link #isCancelled} then tells which. */
+    public void cancel() {}
+
+    /** Gives a completed operation back for reuse, and lets go of its buffers. Optional. */
+    public void recycle() {}
+
+    protected final void begin() {
+        done = false;
+        cancelled = false;
+        failure = null;
+    }
+
+    /** Notes a failure. The operation still runs to its end, so that no peer is left waiting. */
+    protected final void fail(Failure first) {
+        if (failure == null) {
+            failure = first;
+        }
+    }
+
+    final void markCancelled() {
+        cancelled = true;
+    }
+
+    protected final void complete() {
+        done = true;
+        messenger.events++;
+        Composite whole = parent;
+        if (whole != null) {
+            parent = null;
+            whole.partCompleted(this);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package dev.verba.engine.message;
+
+import static dev.verba.datatype.memory.NativeMemory.putInt;
+
+import dev.verba.engine.message.Frame.Control;
+import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkLimits;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this rank has for one other: the link, the credit each way, and whatever waits for room on the link. Matchable
+ * headers keep their order in one queue; control and data frames go round it.
+ */
+final class Peer {
+    /** What keeping a message costs its receiver beyond the payload, so that empty messages are bounded too. */
+    private static final int ARRIVAL_OVERHEAD_BYTES = 256;
+
+    /** A long message is cut into at least so many fragments, so that the two ends copy at the same time. */
+    private static final int MIN_FRAGMENTS = 8;
+
+    private static final int CACHE_LINE_BYTES = 64;
+
+    private final Messenger messenger;
+    private final int index;
+    private final long creditReturnBytes;
+    private final ArrayDeque<Outgoing> headers = new ArrayDeque<>(0);
+    private final ArrayDeque<Outgoing> control = new ArrayDeque<>(0);
+    private final ArrayDeque<Outgoing> data = new ArrayDeque<>(0);
+    private final ArrayDeque<Transfer> unflushed = new ArrayDeque<>(0);
+
+    private @Nullable Link link;
+    private @Nullable DirectAccess directAccess;
+    private int eagerBytes;
+    private long creditBytes;
+    private long owedBytes;
+
+    /** Whether the messenger will pump it. While it is false, every queue is empty. */
+    private boolean busy;
+
+    Peer(Messenger messenger, int index, long creditBytes) {
+        this.messenger = messenger;
+        this.index = index;
+        this.creditBytes = creditBytes;
+        this.creditReturnBytes = Math.max(1, creditBytes / 4);
+    }
+
+    /** {@return the link, or null while it is being made} */
+    @Nullable
+    Link connect() {
+        if (link == null) {
+            link = messenger.network.link(index);
+            if (link != null) {
+                directAccess = link.directAccess();
+                eagerBytes = link.limits().eagerBytes();
+                messenger.events++;
+            } else {
+                markBusy();
+            }
+        }
+        return link;
+    }
+
+    private Link link() {
+        return Objects.requireNonNull(link);
+    }
+
+    @Nullable
+    DirectAccess directAccess() {
+        return directAccess;
+    }
+
+    boolean isFlushed() {
+        return link == null || link.isFlushed();
+    }
+
+    int fragmentBytes(long messageBytes) {
+        LinkLimits limits = link().limits();
+        long even = Math.ceilDiv(messageBytes, MIN_FRAGMENTS * CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+        return Math.clamp(even, limits.minFragmentBytes(), limits.maxFragmentBytes());
+    }
+
+    boolean maySendEagerly(long payloadBytes) {
+        return payloadBytes <= eagerBytes && payloadBytes + ARRIVAL_OVERHEAD_BYTES <= creditBytes;
+    }
+
+    void spendCredit(long payloadBytes) {
+        creditBytes -= payloadBytes + ARRIVAL_OVERHEAD_BYTES;
+    }
+
+    void regainCredit(int bytes) {
+        creditBytes += bytes;
+    }
+
+    /** An eager message has been consumed. Its credit goes back with the next frame, or alone once there is much. */
+    void oweCredit(long payloadBytes) {
+        owedBytes += payloadBytes + ARRIVAL_OVERHEAD_BYTES;
+        if (owedBytes >= creditReturnBytes) {
+            markBusy();
+        }
+    }
+
+    /** {@return the address of a frame whose opening word is written, or {@link Link#FULL}} */
+    long claim(int kind, int bytes) {
+        long frame = link().claim(bytes);
+        if (frame != Link.FULL) {
+            int credit = (int) Math.min(owedBytes, Frame.MAX_CREDIT);
+            owedBytes -= credit;
+            putInt(frame, kind | credit << Frame.KIND_BITS);
+        }
+        return frame;
+    }
+
+    void commit() {
+        link().commit();
+        messenger.framesSent++;
+    }
+
+    boolean trySendControl(int kind, int id) {
+        long frame = claim(kind, Control.BYTES);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        putInt(frame + Control.ID, id);
+        commit();
+        return true;
+    }
+
+    boolean isReadyForHeader() {
+        return (!busy || headers.isEmpty()) && connect() != null;
+    }
+
+    void queueHeader(Outgoing send) {
+        headers.addLast(send);
+        markBusy();
+    }
+
+    void submitControl(Outgoing work) {
+        submit(control, work);
+    }
+
+    void submitData(Outgoing work) {
+        submit(data, work);
+    }
+
+    private void submit(ArrayDeque<Outgoing> queue, Outgoing work) {
+        if (!(queue.isEmpty() && connect() != null && work.advance(this))) {
+            queue.addLast(work);
+            markBusy();
+        }
+    }
+
+    void withdraw(Outgoing work) {
+        if (!control.removeLastOccurrence(work)) {
+            headers.removeLastOccurrence(work);
+        }
+    }
+
+    void closeWhenFlushed(Transfer transfer) {
+        unflushed.addLast(transfer);
+        markBusy();
+    }
+
+    private void markBusy() {
+        if (!busy) {
+            busy = true;
+            messenger.pumpLater(this);
+        }
+    }
+
+    /** Sends what there is room for. {@return whether anything still waits} */
+    boolean pump() {
+        if (connect() == null) {
+            return true;
+        }
+        closeFlushed();
+        drain(control);
+        if (owedBytes >= creditReturnBytes) {
+            trySendControl(Frame.CREDIT, Transfer.NO_ID);
+        }
+        drain(headers);
+        // More data would keep the link from ever being flushed, and those transfers from completing.
+        if (unflushed.isEmpty()) {
+            drain(data);
+        }
+        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty())
+                || owedBytes >= creditReturnBytes;
+        return busy;
+    }
+
+    private void closeFlushed() {
+        if (!unflushed.isEmpty() && link().isFlushed()) {
+            for (Transfer transfer = unflushed.pollFirst(); transfer != null; transfer = unflushed.pollFirst()) {
+                transfer.close();
+            }
+        }
+    }
+
+    private void drain(ArrayDeque<Outgoing> queue) {
+        for (Outgoing work = queue.pollFirst(); work != null; work = queue.pollFirst()) {
+            if (!work.advance(this)) {
+                queue.addFirst(work);
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.verba.engine.message;
+
+import org.jspecify.annotations.Nullable;
+
+/** Receives that wait for a message. A message takes the oldest that matches, found by one look-up per pattern. */
+final class PostedReceives {
+    private final MatchIndex<Receive> index = new MatchIndex<>();
+    private long nextSequence;
+    private int wildcards;
+
+    void add(Receive receive, long context, int source, int tag) {
+        receive.sequence = nextSequence++;
+        index.add(receive.entry, context, source, tag);
+        if (Pattern.of(source, tag) != Pattern.EXACT) {
+            wildcards++;
+        }
+    }
+
+    void remove(Receive receive) {
+        index.remove(receive.entry);
+        if (Pattern.of(receive.entry.source, receive.entry.tag) != Pattern.EXACT) {
+            wildcards--;
+        }
+    }
+
+    @Nullable
+    Receive take(long context, int source, int tag) {
+        MatchIndex.Entry<Receive> oldest = index.first(context, source, tag);
+        for (int pattern = Pattern.EXACT + 1; wildcards > 0 && pattern < Pattern.COUNT; pattern++) {
+            MatchIndex.Entry<Receive> entry =
+                    index.first(context, Pattern.source(pattern, source), Pattern.tag(pattern, tag));
+            if (entry != null && (oldest == null || entry.item.sequence < oldest.item.sequence)) {
+                oldest = entry;
+            }
+        }
+        if (oldest == null) {
+            return null;
+        }
+        remove(oldest.item);
+        return oldest.item;
+    }
+}

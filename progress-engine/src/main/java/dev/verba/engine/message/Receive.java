@@ -1,0 +1,277 @@
+package dev.verba.engine.message;
+
+import static dev.verba.datatype.memory.NativeMemory.putInt;
+import static dev.verba.datatype.memory.NativeMemory.putLong;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Reduction;
+import dev.verba.engine.message.Frame.Accept;
+import dev.verba.engine.message.Frame.Control;
+import dev.verba.engine.transport.Link;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiving end of one message. Get one from {@link Messenger#newReceive}, open its data, address it and start it.
+ * It takes at most its capacity and always answers the sender, so truncation is its error alone.
+ */
+public final class Receive extends Transfer {
+    /** What it has to put on the link next. */
+    private enum Stage {
+        AWAITING_MATCH,
+        PLAN,
+        ACCEPT,
+        READ,
+        RELEASE,
+        NOTHING
+    }
+
+    final MatchIndex.Entry<Receive> entry = new MatchIndex.Entry<>(this);
+
+    /** Orders posted receives whose patterns differ. */
+    long sequence;
+
+    private Stage stage = Stage.NOTHING;
+    private long context;
+    private int wantedSource;
+    private int wantedTag;
+    private @Nullable Combiner combiner;
+    private boolean combining;
+
+    private int source;
+    private int tag;
+    private int stamp;
+    private long receivedBytes;
+    private long unarrivedBytes;
+    private long readBytes;
+
+    Receive(Messenger messenger) {
+        super(messenger);
+    }
+
+    /** Says which messages match, for every later start. Source and tag may be {@link Messenger#ANY}. */
+    public void address(long context, int source, int tag) {
+        this.context = context;
+        this.wantedSource = source;
+        this.wantedTag = tag;
+    }
+
+    /**
+     * Makes the data the result of combining the message with local operands, straight out of each arriving frame.
+     *
+     * @return the cursor to open on those operands
+     */
+    public Cursor combineWith(Reduction reduction, boolean incomingIsLeft) {
+        if (combiner == null) {
+            combiner = new Combiner(messenger.scratch());
+        }
+        combining = true;
+        return combiner.prepare(reduction, incomingIsLeft);
+    }
+
+    public void start() {
+        if (wantedSource == Messenger.NOBODY) {
+            open();
+            closeEmpty(Messenger.NOBODY);
+            return;
+        }
+        Arrival waiting = messenger.unexpected.take(context, wantedSource, wantedTag);
+        if (waiting != null) {
+            start(waiting);
+        } else {
+            open();
+            stage = Stage.AWAITING_MATCH;
+            messenger.posted.add(this, context, wantedSource, wantedTag);
+        }
+    }
+
+    /** Receives a message that has been taken out of matching. */
+    public void start(Arrival message) {
+        open();
+        Peer peer = messenger.peer(message.peer);
+        if (message.isEager()) {
+            onEager(peer, message.source, message.tag, message.stamp, message.payloadAddress(), message.bytes);
+        } else {
+            onAnnounce(peer, message);
+        }
+        messenger.unexpected.recycle(message);
+    }
+
+    /** {@return the rank that sent the matched message} */
+    public int source() {
+        return source;
+    }
+
+    public int tag() {
+        return tag;
+    }
+
+    public int stamp() {
+        return stamp;
+    }
+
+    public long receivedBytes() {
+        return receivedBytes;
+    }
+
+    void onEager(Peer peer, int source, int tag, int stamp, long payload, long bytes) {
+        matched(source, tag, stamp, bytes);
+        store(payload, receivedBytes);
+        peer.oweCredit(bytes);
+        stage = Stage.NOTHING;
+        close();
+    }
+
+    void onAnnounce(Peer peer, Arrival message) {
+        matched(message.source, message.tag, message.stamp, message.bytes);
+        peerIndex = message.peer;
+        peerId = message.sendId;
+        peerAddress = message.address;
+        peerKey = message.key;
+        stage = Stage.PLAN;
+        peer.submitControl(outgoing);
+    }
+
+    private void matched(int source, int tag, int stamp, long messageBytes) {
+        this.source = source;
+        this.tag = tag;
+        this.stamp = stamp;
+        long capacity = data.length();
+        receivedBytes = Math.min(messageBytes, capacity);
+        if (messageBytes > capacity) {
+            fail(Failure.truncated(source, messageBytes, capacity));
+        } else if (combining && messageBytes < capacity) {
+            fail(Failure.tooShort(source, messageBytes, capacity));
+        }
+    }
+
+    @Override
+    boolean advance(Peer peer) {
+        return switch (stage) {
+            case PLAN -> plan(peer);
+            case ACCEPT -> accept(peer);
+            case READ -> read(peer);
+            case RELEASE -> peer.trySendControl(Frame.RELEASE, peerId) && answered(peer);
+            case AWAITING_MATCH, NOTHING ->
+                throw new IllegalStateException("a receive was queued with nothing to send: " + stage);
+        };
+    }
+
+    /** Picks the protocol: the sender pushes the front of the message, and this end may read the rest. */
+    private boolean plan(Peer peer) {
+        boolean direct = peerAddress != 0
+                && !combining
+                && failure() == null
+                && data.isAlive()
+                && directAddress(peer, receivedBytes) != 0
+                && register(peer, receivedBytes, true);
+        readBytes = direct ? Objects.requireNonNull(peer.directAccess()).bytesToRead(receivedBytes) : 0;
+        unarrivedBytes = receivedBytes - readBytes;
+        stage = readBytes > 0 && unarrivedBytes == 0 ? Stage.READ : Stage.ACCEPT;
+        return advance(peer);
+    }
+
+    private boolean accept(Peer peer) {
+        long frame = peer.claim(Frame.ACCEPT, Accept.BYTES);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        messenger.remember(this);
+        putInt(frame + Control.ID, peerId);
+        putLong(frame + Accept.PUSH_BYTES, unarrivedBytes);
+        putLong(frame + Accept.READ_BYTES, readBytes);
+        putLong(frame + Accept.ADDRESS, registration == null ? 0 : data.address());
+        putLong(frame + Accept.KEY, registration == null ? 0 : registration.key());
+        putInt(frame + Accept.RECEIVE_ID, id);
+        peer.commit();
+        if (readBytes == 0) {
+            return answered(peer);
+        }
+        stage = Stage.READ;
+        return read(peer);
+    }
+
+    private boolean read(Peer peer) {
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
+        } else if (!tryDirect(peer, true, receivedBytes - readBytes, readBytes)) {
+            return false;
+        }
+        stage = Stage.RELEASE;
+        return isDirectPending() || advance(peer);
+    }
+
+    private boolean answered(Peer peer) {
+        stage = Stage.NOTHING;
+        finishIfWhole(peer);
+        return true;
+    }
+
+    void onFragment(Peer peer, long payload, int bytes) {
+        if (bytes > unarrivedBytes) {
+            throw new IllegalStateException("a fragment of " + bytes + " bytes came with " + unarrivedBytes + " due");
+        }
+        store(payload, bytes);
+        unarrivedBytes -= bytes;
+        finishIfWhole(peer);
+    }
+
+    void onWritten(Peer peer) {
+        unarrivedBytes = 0;
+        finishIfWhole(peer);
+    }
+
+    void onAbandon(Peer peer) {
+        fail(Failure.abandoned(source));
+        onWritten(peer);
+    }
+
+    private void finishIfWhole(Peer peer) {
+        if (unarrivedBytes == 0 && stage == Stage.NOTHING) {
+            if (!data.isAlive()) {
+                fail(Failure.BUFFER_CLOSED);
+            }
+            finish(peer);
+        }
+    }
+
+    private void store(long payload, long bytes) {
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
+        } else if (!combining) {
+            data.unpack(payload, bytes);
+        } else if (failure() == null) {
+            Failure failure = Objects.requireNonNull(combiner).combine(payload, bytes, data);
+            if (failure != null) {
+                fail(failure);
+            }
+        }
+    }
+
+    @Override
+    public void cancel() {
+        if (stage == Stage.AWAITING_MATCH) {
+            messenger.posted.remove(this);
+            markCancelled();
+            closeEmpty(Messenger.ANY);
+        }
+    }
+
+    private void closeEmpty(int reportedSource) {
+        stage = Stage.NOTHING;
+        source = reportedSource;
+        tag = Messenger.ANY;
+        receivedBytes = 0;
+        close();
+    }
+
+    @Override
+    public void recycle() {
+        data.close();
+        if (combining) {
+            combining = false;
+            Objects.requireNonNull(combiner).release();
+        }
+        messenger.spareReceives.give(this);
+    }
+}

@@ -1,0 +1,271 @@
+package dev.verba.engine.message;
+
+import static dev.verba.datatype.memory.NativeMemory.getInt;
+import static dev.verba.datatype.memory.NativeMemory.getLong;
+import static dev.verba.datatype.memory.NativeMemory.putInt;
+import static dev.verba.datatype.memory.NativeMemory.putLong;
+
+import dev.verba.engine.message.Frame.Accept;
+import dev.verba.engine.message.Frame.Announce;
+import dev.verba.engine.message.Frame.Control;
+import dev.verba.engine.message.Frame.Envelope;
+import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.Link;
+import java.util.Objects;
+
+/** The sending end of one message. Get one from {@link Messenger#newSend}, open its data, address it and start it. */
+public final class Send extends Transfer {
+    /** After so many fragments the engine polls, so that a long send does not keep it from receiving. */
+    private static final int FRAGMENTS_A_TURN = 4;
+
+    /** What it has to put on the link next. */
+    private enum Stage {
+        HEADER,
+        AWAITING_ANSWER,
+        CANCEL,
+        AWAITING_CANCEL_ANSWER,
+        FRAGMENTS,
+        WRITE,
+        WRITTEN,
+        ABANDON,
+        NOTHING
+    }
+
+    private Stage stage = Stage.NOTHING;
+    private long context;
+    private int source;
+    private int tag;
+    private int stamp;
+    private boolean synchronous;
+    private long unpushedBytes;
+    private int fragmentBytes;
+    private boolean awaitingRelease;
+
+    Send(Messenger messenger) {
+        super(messenger);
+    }
+
+    /**
+     * Says where the message goes, for every later start.
+     *
+     * @param source this process's rank, as the receiver will name it
+     * @param stamp a value that the receiver can read, which takes no part in matching
+     * @param synchronous whether to complete only once a receive has matched
+     */
+    public void address(int peer, long context, int source, int tag, int stamp, boolean synchronous) {
+        this.peerIndex = peer;
+        this.context = context;
+        this.source = source;
+        this.tag = tag;
+        this.stamp = stamp;
+        this.synchronous = synchronous;
+    }
+
+    public void start() {
+        open();
+        if (peerIndex == Messenger.NOBODY) {
+            close();
+            return;
+        }
+        Peer peer = messenger.peer(peerIndex);
+        if (!(peer.isReadyForHeader() && sendHeader(peer))) {
+            stage = Stage.HEADER;
+            peer.queueHeader(outgoing);
+        }
+    }
+
+    @Override
+    boolean advance(Peer peer) {
+        return switch (stage) {
+            case HEADER -> sendHeader(peer);
+            case CANCEL -> sendCancel(peer);
+            case FRAGMENTS -> sendFragments(peer);
+            case WRITE -> write(peer);
+            case WRITTEN -> peer.trySendControl(Frame.WRITTEN, peerId) && pushed(peer);
+            case ABANDON -> peer.trySendControl(Frame.ABANDON, peerId) && pushed(peer);
+            case AWAITING_ANSWER, AWAITING_CANCEL_ANSWER, NOTHING ->
+                throw new IllegalStateException("a send was queued with nothing to send: " + stage);
+        };
+    }
+
+    private boolean sendHeader(Peer peer) {
+        long bytes = data.length();
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
+        } else if (synchronous || !peer.maySendEagerly(bytes)) {
+            return announce(peer, bytes);
+        } else {
+            long frame = peer.claim(Frame.EAGER, Envelope.BYTES + (int) bytes);
+            if (frame == Link.FULL) {
+                return false;
+            }
+            putEnvelope(frame);
+            data.pack(frame + Envelope.BYTES, bytes);
+            peer.commit();
+            peer.spendCredit(bytes);
+            messenger.counters.eagerSends().increment();
+        }
+        end(peer);
+        return true;
+    }
+
+    private boolean announce(Peer peer, long bytes) {
+        long address = directAddress(peer, bytes);
+        if (address != 0) {
+            DirectAccess direct = Objects.requireNonNull(peer.directAccess());
+            if (direct.bytesToRead(bytes) > 0 && !register(peer, bytes, false)) {
+                address = 0;
+            }
+        }
+        long frame = peer.claim(Frame.ANNOUNCE, Announce.BYTES);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        messenger.remember(this);
+        putEnvelope(frame);
+        putLong(frame + Announce.MESSAGE_BYTES, bytes);
+        putLong(frame + Announce.ADDRESS, address);
+        putLong(frame + Announce.KEY, registration == null ? 0 : registration.key());
+        putInt(frame + Announce.SEND_ID, id);
+        peer.commit();
+        stage = Stage.AWAITING_ANSWER;
+        return true;
+    }
+
+    private void putEnvelope(long frame) {
+        putInt(frame + Envelope.SOURCE, source);
+        putLong(frame + Envelope.CONTEXT, context);
+        putInt(frame + Envelope.TAG, tag);
+        putInt(frame + Envelope.STAMP, stamp);
+    }
+
+    void onAccept(Peer peer, long frame) {
+        dropUnsentCancel(peer);
+        peerId = getInt(frame + Accept.RECEIVE_ID);
+        peerAddress = getLong(frame + Accept.ADDRESS);
+        peerKey = getLong(frame + Accept.KEY);
+        unpushedBytes = getLong(frame + Accept.PUSH_BYTES);
+        awaitingRelease = getLong(frame + Accept.READ_BYTES) > 0;
+        if (unpushedBytes == 0) {
+            pushed(peer);
+            return;
+        }
+        if (peerAddress != 0 && data.isAlive() && register(peer, unpushedBytes, false)) {
+            stage = Stage.WRITE;
+            messenger.counters.directSends().increment();
+        } else {
+            stage = Stage.FRAGMENTS;
+            fragmentBytes = peer.fragmentBytes(unpushedBytes);
+            messenger.counters.pipelinedSends().increment();
+        }
+        peer.submitData(outgoing);
+    }
+
+    void onRelease(Peer peer) {
+        dropUnsentCancel(peer);
+        awaitingRelease = false;
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
+        }
+        // A receiver that reads everything sends no ACCEPT.
+        if (stage == Stage.AWAITING_ANSWER || stage == Stage.AWAITING_CANCEL_ANSWER) {
+            messenger.counters.directSends().increment();
+            end(peer);
+        } else if (stage == Stage.NOTHING) {
+            end(peer);
+        }
+    }
+
+    private boolean sendFragments(Peer peer) {
+        for (int turn = 0; turn < FRAGMENTS_A_TURN; turn++) {
+            if (!data.isAlive()) {
+                return abandon(peer);
+            }
+            int bytes = (int) Math.min(fragmentBytes, unpushedBytes);
+            long frame = peer.claim(Frame.FRAGMENT, Frame.FRAGMENT_HEADER_BYTES + bytes);
+            if (frame == Link.FULL) {
+                return false;
+            }
+            putInt(frame + Control.ID, peerId);
+            data.pack(frame + Frame.FRAGMENT_HEADER_BYTES, bytes);
+            peer.commit();
+            unpushedBytes -= bytes;
+            if (unpushedBytes == 0) {
+                return pushed(peer);
+            }
+        }
+        return false;
+    }
+
+    private boolean write(Peer peer) {
+        if (!data.isAlive()) {
+            return abandon(peer);
+        }
+        if (!tryDirect(peer, false, 0, unpushedBytes)) {
+            return false;
+        }
+        stage = Stage.WRITTEN;
+        return isDirectPending() || advance(peer);
+    }
+
+    private boolean abandon(Peer peer) {
+        fail(Failure.BUFFER_CLOSED);
+        stage = Stage.ABANDON;
+        return advance(peer);
+    }
+
+    private boolean pushed(Peer peer) {
+        stage = Stage.NOTHING;
+        if (!awaitingRelease) {
+            end(peer);
+        }
+        return true;
+    }
+
+    private void end(Peer peer) {
+        stage = Stage.NOTHING;
+        finish(peer);
+    }
+
+    @Override
+    public void cancel() {
+        if (stage == Stage.HEADER) {
+            Peer peer = messenger.peer(peerIndex);
+            peer.withdraw(outgoing);
+            onCancelled(peer);
+        } else if (stage == Stage.AWAITING_ANSWER) {
+            stage = Stage.CANCEL;
+            messenger.peer(peerIndex).submitControl(outgoing);
+        }
+    }
+
+    private boolean sendCancel(Peer peer) {
+        long frame = peer.claim(Frame.CANCEL, Announce.BYTES);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        putEnvelope(frame);
+        putInt(frame + Announce.SEND_ID, id);
+        peer.commit();
+        stage = Stage.AWAITING_CANCEL_ANSWER;
+        return true;
+    }
+
+    private void dropUnsentCancel(Peer peer) {
+        if (stage == Stage.CANCEL) {
+            peer.withdraw(outgoing);
+            stage = Stage.AWAITING_ANSWER;
+        }
+    }
+
+    void onCancelled(Peer peer) {
+        markCancelled();
+        end(peer);
+    }
+
+    @Override
+    public void recycle() {
+        data.close();
+        messenger.spareSends.give(this);
+    }
+}

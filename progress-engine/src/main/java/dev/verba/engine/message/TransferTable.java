@@ -1,0 +1,43 @@
+package dev.verba.engine.message;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Gives small, reused ids to the transfers that a peer's frames will name. */
+final class TransferTable {
+    private @Nullable Transfer[] transfers = new Transfer[0];
+    private int[] freeIds = new int[0];
+    private int freeCount;
+
+    int add(Transfer transfer) {
+        if (freeCount == 0) {
+            grow();
+        }
+        int id = freeIds[--freeCount];
+        transfers[id] = transfer;
+        return id;
+    }
+
+    void remove(int id) {
+        transfers[id] = null;
+        freeIds[freeCount++] = id;
+    }
+
+    /** {@return the transfer that a peer's frame names} */
+    <T extends Transfer> T get(int id, int peer, Class<T> end) {
+        Transfer transfer = id >= 0 && id < transfers.length ? transfers[id] : null;
+        if (transfer == null || transfer.peerIndex != peer || !end.isInstance(transfer)) {
+            throw new IllegalStateException("a frame names " + end.getSimpleName() + " " + id + ", which is unknown");
+        }
+        return end.cast(transfer);
+    }
+
+    private void grow() {
+        int oldCount = transfers.length;
+        transfers = Arrays.copyOf(transfers, Math.max(64, 2 * oldCount));
+        freeIds = new int[transfers.length];
+        for (int id = transfers.length - 1; id >= oldCount; id--) {
+            freeIds[freeCount++] = id;
+        }
+    }
+}

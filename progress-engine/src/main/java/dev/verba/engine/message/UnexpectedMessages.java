@@ -1,0 +1,118 @@
+package dev.verba.engine.message;
+
+import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.memory.Slab;
+import dev.verba.engine.memory.SlabPool;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Messages that came before their receive, or before their communicator. Each is indexed under every pattern that this
+ * rank has ever asked with, so any receive finds its oldest match by one look-up, and a program without wildcards pays
+ * for none.
+ */
+final class UnexpectedMessages {
+    private final MatchIndex<Arrival> index = new MatchIndex<>();
+    private final Spares<Arrival> spares = new Spares<>();
+    private final SlabPool payloads;
+    private int patternsInUse = 1 << Pattern.EXACT;
+    private long nextSequence;
+
+    /** The pool needs no limit of its own, because the senders' credits bound what it holds. */
+    UnexpectedMessages(SlabPool payloads) {
+        this.payloads = payloads;
+    }
+
+    Arrival newArrival() {
+        Arrival spare = spares.take();
+        return spare != null ? spare : new Arrival();
+    }
+
+    void keepPayload(Arrival message, long from, int bytes) {
+        if (bytes > 0) {
+            Slab slab = Objects.requireNonNull(payloads.tryTake(bytes));
+            NativeMemory.copy(from, slab.address(), bytes);
+            message.payload = slab;
+        }
+    }
+
+    void add(Arrival message) {
+        message.sequence = nextSequence++;
+        for (int rest = patternsInUse; rest != 0; rest &= rest - 1) {
+            addUnder(Integer.numberOfTrailingZeros(rest), message);
+        }
+    }
+
+    private void addUnder(int pattern, Arrival message) {
+        index.add(
+                message.entry(pattern),
+                message.context,
+                Pattern.source(pattern, message.source),
+                Pattern.tag(pattern, message.tag));
+    }
+
+    @Nullable
+    Arrival peek(long context, int source, int tag) {
+        if (index.isEmpty()) {
+            return null;
+        }
+        int pattern = Pattern.of(source, tag);
+        if ((patternsInUse & 1 << pattern) == 0) {
+            startUsing(pattern);
+        }
+        MatchIndex.Entry<Arrival> entry = index.first(context, source, tag);
+        return entry == null ? null : entry.item;
+    }
+
+    @Nullable
+    Arrival take(long context, int source, int tag) {
+        Arrival message = peek(context, source, tag);
+        if (message != null) {
+            remove(message);
+        }
+        return message;
+    }
+
+    /** {@return whether the announced message was still here} */
+    boolean withdraw(long context, int source, int tag, int sendId) {
+        MatchIndex.Entry<Arrival> first = index.first(context, source, tag);
+        for (MatchIndex.Entry<Arrival> entry = first; first != null && entry != null; ) {
+            if (entry.item.sendId == sendId) {
+                remove(entry.item);
+                recycle(entry.item);
+                return true;
+            }
+            entry = index.next(first, entry);
+        }
+        return false;
+    }
+
+    void recycle(Arrival message) {
+        if (message.payload != null) {
+            payloads.release(message.payload);
+            message.payload = null;
+        }
+        spares.give(message);
+    }
+
+    private void remove(Arrival message) {
+        for (int rest = patternsInUse; rest != 0; rest &= rest - 1) {
+            index.remove(message.entry(Integer.numberOfTrailingZeros(rest)));
+        }
+    }
+
+    private void startUsing(int pattern) {
+        List<Arrival> waiting = new ArrayList<>();
+        index.forEach(entry -> {
+            if (Pattern.of(entry.source, entry.tag) == Pattern.EXACT) {
+                waiting.add(entry.item);
+            }
+        });
+        waiting.sort(Comparator.comparingLong(message -> message.sequence));
+        waiting.forEach(message -> addUnder(pattern, message));
+        patternsInUse |= 1 << pattern;
+    }
+}
