@@ -1,0 +1,105 @@
+package dev.verba.transport.shm;
+
+import dev.verba.engine.transport.LinkLimits;
+
+/**
+ * The shape of a queue of frames in shared memory, and the arithmetic on which its writers and its reader agree.
+ *
+ * <pre>
+ * | tail | head | cells: a word, then a short frame | pool: long frames, in the order of their cells |
+ * </pre>
+ *
+ * A cell's word shares a cache line with a short frame, so a small message costs one transfer between cores. The word
+ * holds a sequence number, so the reader never writes to a cell. A position is a count of cells and a count of pool
+ * bytes, both modulo 2³², in one long.
+ */
+final class Queue {
+    static final int MAX_FRAGMENT_BYTES = 32 << 10;
+    static final int MAX_FRAME_BYTES = LinkLimits.HEADER_BYTES + MAX_FRAGMENT_BYTES;
+
+    /** Two cache lines, because processors fetch them in pairs. */
+    static final int CELL_BYTES = 128;
+
+    static final int CELLS = 512;
+    static final int POOL_BYTES = 256 << 10;
+    static final int MAX_SHORT_FRAME_BYTES = CELL_BYTES - Long.BYTES;
+
+    /** The position up to which writers have claimed. Used only where there are several. */
+    static final long TAIL = 0;
+
+    /** The position up to which the reader has finished. */
+    static final long HEAD = CELL_BYTES;
+
+    private static final long FIRST_CELL = 2L * CELL_BYTES;
+    private static final long POOL = FIRST_CELL + (long) CELLS * CELL_BYTES;
+
+    static final long BYTES = POOL + POOL_BYTES;
+
+    /** A word has 16 bits for its writer's number. */
+    static final int MAX_WRITERS = 1 << 16;
+
+    private static final int CACHE_LINE_BYTES = 64;
+
+    private Queue() {}
+
+    static long position(int cells, int poolBytes) {
+        return (long) poolBytes << 32 | Integer.toUnsignedLong(cells);
+    }
+
+    static int cells(long position) {
+        return (int) position;
+    }
+
+    static int poolBytes(long position) {
+        return (int) (position >>> 32);
+    }
+
+    /** {@return the position after one more frame} A long frame that would cross the pool's end skips to its start. */
+    static long after(long position, int frameBytes) {
+        int pool = poolBytes(position);
+        if (frameBytes > MAX_SHORT_FRAME_BYTES) {
+            int untilEnd = POOL_BYTES - (pool & (POOL_BYTES - 1));
+            pool += padded(frameBytes) + (padded(frameBytes) > untilEnd ? untilEnd : 0);
+        }
+        return position(cells(position) + 1, pool);
+    }
+
+    /** {@return whether writing up to {@code tail} leaves alone all that the reader still needs} */
+    static boolean fits(long tail, long head) {
+        return Integer.compareUnsigned(cells(tail) - cells(head), CELLS) <= 0
+                && Integer.compareUnsigned(poolBytes(tail) - poolBytes(head), POOL_BYTES) <= 0;
+    }
+
+    static long cell(long queue, long position) {
+        return queue + FIRST_CELL + (long) (cells(position) & (CELLS - 1)) * CELL_BYTES;
+    }
+
+    /** {@return the address of the frame in that cell, given the position after it} */
+    static long frame(long queue, long cell, long after, int frameBytes) {
+        return frameBytes <= MAX_SHORT_FRAME_BYTES
+                ? cell + Long.BYTES
+                : queue + POOL + ((poolBytes(after) - padded(frameBytes)) & (POOL_BYTES - 1));
+    }
+
+    /** {@return the word that publishes the cell which ends at that position} */
+    static long word(long after, int writer, int frameBytes) {
+        return (long) frameBytes << 32 | (long) writer << 16 | (after & 0xFFFF);
+    }
+
+    /** {@return whether the word publishes the cell at that position, and is not left from the lap before} */
+    static boolean isFresh(long word, long position) {
+        return (short) word == (short) (position + 1);
+    }
+
+    static int writer(long word) {
+        return (int) word >>> 16;
+    }
+
+    static int frameBytes(long word) {
+        return (int) (word >> 32);
+    }
+
+    private static int padded(int frameBytes) {
+        return (frameBytes + CACHE_LINE_BYTES - 1) & -CACHE_LINE_BYTES;
+    }
+}

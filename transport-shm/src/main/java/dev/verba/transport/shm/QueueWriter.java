@@ -1,0 +1,84 @@
+package dev.verba.transport.shm;
+
+import static dev.verba.datatype.memory.NativeMemory.compareAndSetLong;
+import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
+import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
+
+import dev.verba.engine.transport.Link;
+
+/** One rank's way into one of a peer's queues: first the inbox, which all share, and later perhaps a lane of its own. */
+final class QueueWriter {
+    private final int writer;
+    private long queue;
+    private boolean alone;
+    private long tail;
+
+    /** The head when last read. Reading it takes a cache line from the reader, so that waits until room runs out. */
+    private long knownHead;
+
+    private long claimedCell;
+    private long claimedWord;
+
+    QueueWriter(long inbox, int writer) {
+        this.queue = inbox;
+        this.writer = writer;
+    }
+
+    /** {@return the frame's address, or {@link Link#FULL}} */
+    long claim(int frameBytes) {
+        if (!alone) {
+            return claimAmongOthers(frameBytes);
+        }
+        long start = tail;
+        long end = Queue.after(start, frameBytes);
+        if (!Queue.fits(end, knownHead)) {
+            knownHead = getLongAcquire(queue + Queue.HEAD);
+            if (!Queue.fits(end, knownHead)) {
+                return Link.FULL;
+            }
+        }
+        tail = end;
+        return claimed(start, end, frameBytes);
+    }
+
+    private long claimAmongOthers(int frameBytes) {
+        while (true) {
+            // Other writers move the tail any distance, so a remembered head could look recent again after a wrap.
+            long head = getLongAcquire(queue + Queue.HEAD);
+            long start = getLongAcquire(queue + Queue.TAIL);
+            long end = Queue.after(start, frameBytes);
+            if (!Queue.fits(end, head)) {
+                return Link.FULL;
+            }
+            if (compareAndSetLong(queue + Queue.TAIL, start, end)) {
+                return claimed(start, end, frameBytes);
+            }
+        }
+    }
+
+    private long claimed(long start, long end, int frameBytes) {
+        claimedCell = Queue.cell(queue, start);
+        claimedWord = Queue.word(end, writer, frameBytes);
+        return Queue.frame(queue, claimedCell, end, frameBytes);
+    }
+
+    /** A reader that sees this word, in {@link QueueReader#poll}, also sees the whole frame. */
+    void commit() {
+        putLongRelease(claimedCell, claimedWord);
+    }
+
+    /**
+     * Moves to an unused lane, after a last cell that tells the reader so. That keeps this writer's frames in order.
+     *
+     * @return false if there is no room for that cell now
+     */
+    boolean tryMoveTo(int lane, long laneAddress) {
+        if (claim(QueueReader.laneNotice(lane)) == Link.FULL) {
+            return false;
+        }
+        commit();
+        queue = laneAddress;
+        alone = true;
+        return true;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.verba.transport.shm;
+
+import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkLimits;
+import org.jspecify.annotations.Nullable;
+
+/** Writes into one peer's mailbox. A link that proves busy gets a lane there, while lanes last. */
+final class ShmLink implements Link {
+    private static final int FRAMES_TO_EARN_A_LANE = 32;
+
+    private final Mailbox mailbox;
+    private final QueueWriter writer;
+    private final LinkLimits limits;
+    private final @Nullable DirectAccess singleCopy;
+
+    /** Counts down to asking for a lane, and is 0 once that is settled. */
+    private int framesUntilLane = FRAMES_TO_EARN_A_LANE;
+
+    private int lane = Mailbox.NO_LANE;
+
+    ShmLink(Mailbox mailbox, int ownHostIndex, LinkLimits limits, @Nullable DirectAccess singleCopy) {
+        this.mailbox = mailbox;
+        this.writer = new QueueWriter(mailbox.inbox(), ownHostIndex);
+        this.limits = limits;
+        this.singleCopy = singleCopy;
+    }
+
+    @Override
+    public String transportName() {
+        return ShmProvider.NAME;
+    }
+
+    @Override
+    public LinkLimits limits() {
+        return limits;
+    }
+
+    @Override
+    public long claim(int bytes) {
+        if (bytes < 1 || bytes > Queue.MAX_FRAME_BYTES) {
+            throw new IllegalArgumentException("a frame cannot have " + bytes + " bytes");
+        }
+        return writer.claim(bytes);
+    }
+
+    @Override
+    public void commit() {
+        writer.commit();
+        if (framesUntilLane > 0 && --framesUntilLane == 0) {
+            seekLane();
+        }
+    }
+
+    private void seekLane() {
+        if (lane == Mailbox.NO_LANE) {
+            lane = mailbox.takeLane();
+        }
+        if (lane != Mailbox.NO_LANE && !writer.tryMoveTo(lane, mailbox.lane(lane))) {
+            framesUntilLane = 1;
+        }
+    }
+
+    @Override
+    public @Nullable DirectAccess directAccess() {
+        return singleCopy;
+    }
+}

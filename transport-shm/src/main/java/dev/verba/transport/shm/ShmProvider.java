@@ -1,0 +1,57 @@
+package dev.verba.transport.shm;
+
+import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.ParamCatalog;
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.Transport;
+import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.TransportProvider;
+import dev.verba.engine.transport.TransportUnavailableException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Offers the {@code shm} transport. */
+public final class ShmProvider implements TransportProvider, ParamCatalog {
+    static final String NAME = "shm";
+
+    static final Param<Long> EAGER_LIMIT = Param.bytes(
+            "btl_shm_eager_limit",
+            "16k",
+            0,
+            Queue.MAX_FRAGMENT_BYTES,
+            "Largest message sent without a handshake. Larger ones are cut up, so that both ends copy at once.");
+
+    static final Param<Boolean> SINGLE_COPY = Param.flag(
+            "btl_shm_single_copy",
+            true,
+            "Let the kernel copy long off-heap messages from one rank's buffer to the other's, where it permits that.");
+
+    static final Param<Long> SINGLE_COPY_MIN = Param.bytes(
+            "btl_shm_single_copy_min", "128k", 1, Long.MAX_VALUE, "Smallest message that the kernel copies.");
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<Param<?>> parameters() {
+        return List.of(EAGER_LIMIT, SINGLE_COPY, SINGLE_COPY_MIN);
+    }
+
+    @Override
+    public List<String> probe(Params params) throws TransportUnavailableException {
+        Path folder = JobFiles.folder();
+        if (!Files.isWritable(folder)) {
+            throw TransportUnavailableException.broken(folder + " is not writable");
+        }
+        return List.of("mapped files in " + folder);
+    }
+
+    @Override
+    public Transport open(TransportContext context) throws TransportUnavailableException {
+        return ShmTransport.open(context);
+    }
+}

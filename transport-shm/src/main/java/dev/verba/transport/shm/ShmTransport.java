@@ -1,0 +1,164 @@
+package dev.verba.transport.shm;
+
+import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.HostTransport;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkFailure;
+import dev.verba.engine.transport.LinkLimits;
+import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.TransportUnavailableException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Receives in this rank's mailbox, and makes links into those of the other ranks on its host. */
+final class ShmTransport implements HostTransport {
+    private static final int MIN_FRAGMENT_BYTES = 8 << 10;
+
+    private record Failed(int peer, LinkFailure failure) {}
+
+    private final TransportContext context;
+    private final int[] hostRanks;
+    private final Arena arena;
+    private final Mailbox mailbox;
+    private final ShmAddress address;
+    private final LinkLimits limits;
+    private final Map<Integer, ShmLink> links = new HashMap<>();
+    private final Set<Integer> failedPeers = new HashSet<>();
+    private final ArrayDeque<Failed> untoldFailures = new ArrayDeque<>();
+    private QueueReader[] readers;
+
+    private ShmTransport(TransportContext context, int[] hostRanks, Arena arena, Mailbox mailbox, ShmAddress address) {
+        this.context = context;
+        this.hostRanks = hostRanks;
+        this.arena = arena;
+        this.mailbox = mailbox;
+        this.address = address;
+        int eagerBytes = context.params().get(ShmProvider.EAGER_LIMIT).intValue();
+        this.limits = new LinkLimits(eagerBytes, MIN_FRAGMENT_BYTES, Queue.MAX_FRAGMENT_BYTES);
+        this.readers = new QueueReader[] {new QueueReader(mailbox.inbox(), hostRanks, this::openLane)};
+    }
+
+    static ShmTransport open(TransportContext context) throws TransportUnavailableException {
+        Bootstrap job = context.bootstrap();
+        int[] hostRanks = job.hostRanks();
+        if (hostRanks.length > Queue.MAX_WRITERS) {
+            throw TransportUnavailableException.broken(
+                    "this host has " + hostRanks.length + " ranks, and the limit is " + Queue.MAX_WRITERS);
+        }
+        Path file = JobFiles.sharedMemory(job.jobId(), job.rank());
+        long token = ThreadLocalRandom.current().nextLong() | 1;
+        boolean singleCopy = context.params().get(ShmProvider.SINGLE_COPY);
+        Arena arena = Arena.ofShared();
+        try {
+            if (singleCopy) {
+                Yama.admitSiblings();
+            }
+            Mailbox mailbox = Mailbox.create(file, hostRanks.length, token, arena);
+            long pid = ProcessHandle.current().pid();
+            ShmAddress address = new ShmAddress(token, pid, singleCopy ? mailbox.tokenAddress() : 0);
+            return new ShmTransport(context, hostRanks, arena, mailbox, address);
+        } catch (IOException e) {
+            arena.close();
+            delete(file);
+            throw TransportUnavailableException.broken("could not make a file of "
+                    + Mailbox.bytes(hostRanks.length) / 1024 + " KiB in " + file.getParent() + " (" + e.getMessage()
+                    + "); each rank needs one, so make room there");
+        }
+    }
+
+    @Override
+    public byte[] address() {
+        return address.encode();
+    }
+
+    @Override
+    public void attach(int peer, byte[] published) throws TransportUnavailableException {
+        ShmAddress theirs = ShmAddress.decode(published);
+        Path file = JobFiles.sharedMemory(context.bootstrap().jobId(), peer);
+        Mailbox theirMailbox;
+        try {
+            theirMailbox = Mailbox.open(file, hostRanks.length, theirs.token(), arena);
+        } catch (IOException e) {
+            throw TransportUnavailableException.broken("could not map rank " + peer + "'s file: " + e);
+        }
+        int ownIndex = hostIndex(context.bootstrap().rank());
+        theirMailbox.signIn(ownIndex);
+        SingleCopy singleCopy = address.allowsSingleCopy() && theirs.allowsSingleCopy()
+                ? new SingleCopy(theirs, arena, context, failure -> fail(peer, failure))
+                : null;
+        links.put(peer, new ShmLink(theirMailbox, ownIndex, limits, singleCopy));
+    }
+
+    @Override
+    public Link link(int peer) throws TransportUnavailableException {
+        ShmLink link = links.get(peer);
+        if (link == null || !mailbox.hasSignedIn(hostIndex(peer))) {
+            throw TransportUnavailableException.broken("rank " + peer + " could not map this rank's file");
+        }
+        return link;
+    }
+
+    @Override
+    public void finishAttaching() {
+        delete(JobFiles.sharedMemory(
+                context.bootstrap().jobId(), context.bootstrap().rank()));
+    }
+
+    @Override
+    public int poll(FrameSink sink) {
+        int work = 0;
+        for (QueueReader reader : readers) {
+            work += reader.poll(sink);
+        }
+        return untoldFailures.isEmpty() ? work : work + tellFailure(sink);
+    }
+
+    private void openLane(int lane) {
+        QueueReader[] more = Arrays.copyOf(readers, readers.length + 1);
+        more[readers.length] = new QueueReader(mailbox.lane(lane), hostRanks, this::openLane);
+        readers = more;
+    }
+
+    private void fail(int peer, LinkFailure failure) {
+        if (failedPeers.add(peer)) {
+            untoldFailures.addLast(new Failed(peer, failure));
+        }
+    }
+
+    private int tellFailure(FrameSink sink) {
+        Failed failed = untoldFailures.removeFirst();
+        sink.onLinkFailure(failed.peer(), failed.failure());
+        return 1;
+    }
+
+    private int hostIndex(int rank) {
+        return Arrays.binarySearch(hostRanks, rank);
+    }
+
+    @Override
+    public void close() {
+        finishAttaching();
+        readers = new QueueReader[0];
+        arena.close();
+    }
+
+    private static void delete(Path file) {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

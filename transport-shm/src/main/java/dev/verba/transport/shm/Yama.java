@@ -1,0 +1,41 @@
+package dev.verba.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The Linux security module that, in its usual mode, lets only a process's ancestors reach its memory. */
+final class Yama {
+    private static final Path SCOPE = Path.of("/proc/sys/kernel/yama/ptrace_scope");
+    private static final String ANCESTORS_ONLY = "1";
+    private static final int PR_SET_PTRACER = 0x59616d61;
+
+    private Yama() {}
+
+    /** Admits the launcher's other descendants too. Whether that worked, each of them finds out by trying. */
+    static void admitSiblings() throws IOException {
+        if (Files.isReadable(SCOPE) && Files.readAllLines(SCOPE).contains(ANCESTORS_ONLY)) {
+            ProcessHandle.current().parent().ifPresent(launcher -> setPtracer(launcher.pid()));
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    private static void setPtracer(long pid) {
+        Linker linker = Linker.nativeLinker();
+        MethodHandle prctl = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("prctl"),
+                FunctionDescriptor.ofVoid(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                Linker.Option.firstVariadicArg(1));
+        try {
+            prctl.invokeExact(PR_SET_PTRACER, pid, 0L, 0L, 0L);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
