@@ -1,0 +1,141 @@
+import static java.lang.constant.ConstantDescs.CD_MethodHandle;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+
+import java.io.IOException;
+import java.lang.classfile.AnnotationValue;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.Label;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.MethodTransform;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.DirectMethodHandleDesc.Kind;
+import java.lang.constant.MethodHandleDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.AccessFlag;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Begins every method that is marked {@code @MpiCall} with a question to the tool hook, so that none can forget it and
+ * the sources need not repeat it. Takes the folder of compiled classes, and needs them on its class path.
+ */
+final class WeaveHook {
+    private static final ClassDesc HOOK = ClassDesc.of("dev.verba.api.hook.Hook");
+    private static final ClassDesc MPI_CALL = ClassDesc.of("dev.verba.api.hook.MpiCall");
+    private static final MethodTypeDesc INTERCEPT =
+            MethodTypeDesc.of(CD_Object, CD_MethodHandle, CD_String, CD_Object, CD_Object.arrayType());
+
+    private WeaveHook() {}
+
+    public static void main(String[] args) throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of(args[0]))) {
+            for (Path file : files.filter(f -> f.toString().endsWith(".class")).toList()) {
+                ClassModel type = ClassFile.of().parse(file);
+                if (type.methods().stream().anyMatch(m -> operation(m).isPresent()) && !isWoven(type)) {
+                    Files.write(file, weave(type));
+                }
+            }
+        }
+    }
+
+    private static boolean isWoven(ClassModel type) {
+        for (PoolEntry entry : type.constantPool()) {
+            if (entry instanceof ClassEntry named && named.asSymbol().equals(HOOK)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Optional<String> operation(MethodModel method) {
+        return method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
+                .flatMap(attribute -> attribute.annotations().stream())
+                .filter(annotation -> annotation.classSymbol().equals(MPI_CALL))
+                .map(annotation -> annotation.elements().getFirst().value())
+                .map(value -> ((AnnotationValue.OfString) value).stringValue())
+                .findFirst();
+    }
+
+    private static byte[] weave(ClassModel type) {
+        return ClassFile.of().transformClass(type, (builder, element) -> {
+            if (element instanceof MethodModel method && operation(method).isPresent()) {
+                builder.transformMethod(method, MethodTransform.transformingCode(new CodeTransform() {
+                    @Override
+                    public void atStart(CodeBuilder code) {
+                        askHook(code, type, method);
+                    }
+
+                    @Override
+                    public void accept(CodeBuilder code, CodeElement original) {
+                        code.with(original);
+                    }
+                }));
+            } else {
+                builder.with(element);
+            }
+        });
+    }
+
+    private static void askHook(CodeBuilder code, ClassModel type, MethodModel method) {
+        boolean isStatic = method.flags().has(AccessFlag.STATIC);
+        MethodTypeDesc signature = method.methodTypeSymbol();
+        Kind kind = type.flags().has(AccessFlag.INTERFACE)
+                ? (isStatic ? Kind.INTERFACE_STATIC : Kind.INTERFACE_VIRTUAL)
+                : (isStatic ? Kind.STATIC : Kind.VIRTUAL);
+        Label body = code.newLabel();
+        code.invokestatic(HOOK, "isWanted", MethodTypeDesc.of(CD_boolean)).ifeq(body);
+        code.ldc(MethodHandleDesc.ofMethod(
+                kind, type.thisClass().asSymbol(), method.methodName().stringValue(), signature));
+        code.ldc(operation(method).orElseThrow());
+        if (isStatic) {
+            code.aconst_null();
+        } else {
+            code.aload(code.receiverSlot());
+        }
+        code.loadConstant(signature.parameterCount()).anewarray(CD_Object);
+        for (int i = 0; i < signature.parameterCount(); i++) {
+            ClassDesc parameter = signature.parameterType(i);
+            code.dup().loadConstant(i).loadLocal(TypeKind.from(parameter), code.parameterSlot(i));
+            if (parameter.isPrimitive()) {
+                code.invokestatic(box(parameter), "valueOf", MethodTypeDesc.of(box(parameter), parameter));
+            }
+            code.aastore();
+        }
+        code.invokestatic(HOOK, "intercept", INTERCEPT);
+        returnAs(code, signature.returnType());
+        code.labelBinding(body);
+    }
+
+    private static void returnAs(CodeBuilder code, ClassDesc result) {
+        TypeKind kind = TypeKind.from(result);
+        if (kind == TypeKind.VOID) {
+            code.pop();
+        } else if (result.isPrimitive()) {
+            code.checkcast(box(result))
+                    .invokevirtual(box(result), result.displayName() + "Value", MethodTypeDesc.of(result));
+        } else {
+            code.checkcast(result);
+        }
+        code.return_(kind);
+    }
+
+    private static ClassDesc box(ClassDesc primitive) {
+        Class<?> wrapper = MethodType.methodType(Class.forPrimitiveName(primitive.displayName()))
+                .wrap()
+                .returnType();
+        return ClassDesc.of(wrapper.getName());
+    }
+}

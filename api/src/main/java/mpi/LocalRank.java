@@ -1,0 +1,110 @@
+package mpi;
+
+import dev.verba.engine.Engine;
+import dev.verba.engine.group.Communicator;
+import dev.verba.engine.message.EngineLock;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** This rank, from Init to Finalize: its engine and its predefined communicators. */
+final class LocalRank {
+    final Engine engine;
+    final Messenger messenger;
+    final Progress progress;
+    final CommState world;
+    final CommState self;
+    final int threadLevel;
+    final Thread mainThread = Thread.currentThread();
+    final long startNanos = System.nanoTime();
+
+    private final EngineLock lock;
+    private volatile boolean finalized;
+
+    LocalRank(Engine engine, int threadLevel) {
+        this.engine = engine;
+        this.messenger = engine.messenger();
+        this.progress = engine.progress();
+        this.lock = engine.lock();
+        this.threadLevel = threadLevel;
+        int rank = engine.bootstrap().rank();
+        this.world =
+                new CommState(this, Communicator.world(rank, engine.bootstrap().size()), Errhandler.FATAL);
+        this.self = new CommState(this, Communicator.self(rank), Errhandler.FATAL);
+    }
+
+    /** {@return the calling thread's rank} Throws before Init and after Finalize. */
+    static LocalRank current() {
+        LocalRank rank = RankSlot.current().rank();
+        if (rank == null) {
+            throw new MPIException(CallSite.methodName() + " was called before MPI.Init. Call MPI.Init(args) first.");
+        }
+        rank.requireRunning();
+        return rank;
+    }
+
+    int worldRank() {
+        return world.communicator.rank();
+    }
+
+    boolean isFinalized() {
+        return finalized;
+    }
+
+    void requireRunning() {
+        if (finalized) {
+            throw finalizedError();
+        }
+    }
+
+    private MPIException finalizedError() {
+        return new MPIException("Rank " + worldRank() + " called " + CallSite.methodName()
+                + " after MPI.Finalize. Finalize must be a rank's last MPI call.");
+    }
+
+    /** Enters the engine, to be left by closing the result. */
+    EngineLock enter() {
+        lock.enter();
+        if (finalized) {
+            lock.close();
+            throw finalizedError();
+        }
+        return lock;
+    }
+
+    void finish() {
+        try (var _ = enter()) {
+            if (progress.hasWaiters()) {
+                throw new Mistake(
+                        MPI.ERR_OTHER, "Another thread is still waiting in an MPI call. Let it return first.");
+            }
+            finalized = true;
+            engine.leave();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Handles an error that belongs to no communicator. Programs have been told to set either handler for those. */
+    RuntimeException raise(RuntimeException caught) {
+        return (self.errhandler.endsJob() ? world : self).raise(caught);
+    }
+
+    /** Ends the job, showing the text and then where the program was. */
+    void abort(int status, String text, Throwable site) {
+        StringBuilder message = new StringBuilder("[verba] rank " + worldRank() + ": " + text);
+        for (@Nullable Throwable link = site; link != null; link = link.getCause()) {
+            if (!link.equals(site)) {
+                message.append("\nCaused by: ").append(link);
+            }
+            boolean inLibrary = link.equals(site);
+            for (StackTraceElement frame : link.getStackTrace()) {
+                inLibrary &= frame.getMethodName().equals("raise");
+                if (!inLibrary) {
+                    message.append("\n\tat ").append(frame);
+                }
+            }
+        }
+        engine.bootstrap().abort(status, message.toString());
+    }
+}

@@ -1,0 +1,489 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import dev.verba.datatype.Operator;
+import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Slices;
+import dev.verba.engine.message.Messenger;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Starts and ends MPI, and holds its constants. */
+public final class MPI {
+    /** All ranks of the job. */
+    public static final Intracomm COMM_WORLD = new Intracomm(Comm.Predefined.WORLD);
+
+    /** This rank alone. */
+    public static final Intracomm COMM_SELF = new Intracomm(Comm.Predefined.SELF);
+
+    /** Thread level: the program has one thread. */
+    public static final int THREAD_SINGLE = 0;
+
+    /** Thread level: only the thread that called Init calls MPI. */
+    public static final int THREAD_FUNNELED = 1;
+
+    /** Thread level: one thread at a time calls MPI. */
+    public static final int THREAD_SERIALIZED = 2;
+
+    /** Thread level: any threads call MPI at once. */
+    public static final int THREAD_MULTIPLE = 3;
+
+    /** Matches a message from any rank. */
+    public static final int ANY_SOURCE = Messenger.ANY;
+
+    /** Matches a message with any tag. */
+    public static final int ANY_TAG = Messenger.ANY;
+
+    /** A rank to and from which messages complete at once, and are empty. */
+    public static final int PROC_NULL = Messenger.NOBODY;
+
+    /** Stands for a count, index or rank that does not exist. */
+    public static final int UNDEFINED = -32766;
+
+    /** The larger element. */
+    public static final Op MAX = new Op(Operator.MAX);
+
+    /** The smaller element. */
+    public static final Op MIN = new Op(Operator.MIN);
+
+    /** The sum. Integers wrap round. */
+    public static final Op SUM = new Op(Operator.SUM);
+
+    /** The product. Integers wrap round. */
+    public static final Op PROD = new Op(Operator.PROD);
+
+    /** Logical and, giving 0 or 1. */
+    public static final Op LAND = new Op(Operator.LAND);
+
+    /** Bitwise and. */
+    public static final Op BAND = new Op(Operator.BAND);
+
+    /** Logical or, giving 0 or 1. */
+    public static final Op LOR = new Op(Operator.LOR);
+
+    /** Bitwise or. */
+    public static final Op BOR = new Op(Operator.BOR);
+
+    /** Logical exclusive or, giving 0 or 1. */
+    public static final Op LXOR = new Op(Operator.LXOR);
+
+    /** Bitwise exclusive or. */
+    public static final Op BXOR = new Op(Operator.BXOR);
+
+    /** The pair with the smaller value or, of equal ones, the smaller index. */
+    public static final Op MINLOC = new Op(Operator.MINLOC);
+
+    /** The pair with the larger value or, of equal ones, the smaller index. */
+    public static final Op MAXLOC = new Op(Operator.MAXLOC);
+
+    /** In a one-sided call, the new element. */
+    public static final Op REPLACE = new Op(Operator.REPLACE);
+
+    /** In a one-sided call, the old element. */
+    public static final Op NO_OP = new Op(Operator.NO_OP);
+
+    /** No datatype. */
+    public static final Datatype DATATYPE_NULL = Datatype.nullType();
+
+    /** A {@code byte}, which reductions take as unsigned. */
+    public static final Datatype BYTE = Datatype.predefined(Primitive.BYTE);
+
+    /** A {@code char}. */
+    public static final Datatype CHAR = Datatype.predefined(Primitive.CHAR);
+
+    /** A {@code short}. */
+    public static final Datatype SHORT = Datatype.predefined(Primitive.SHORT);
+
+    /** A {@code boolean}. */
+    public static final Datatype BOOLEAN = Datatype.predefined(Primitive.BOOLEAN);
+
+    /** An {@code int}. */
+    public static final Datatype INT = Datatype.predefined(Primitive.INT);
+
+    /** A {@code long}. */
+    public static final Datatype LONG = Datatype.predefined(Primitive.LONG);
+
+    /** A {@code float}. */
+    public static final Datatype FLOAT = Datatype.predefined(Primitive.FLOAT);
+
+    /** A {@code double}. */
+    public static final Datatype DOUBLE = Datatype.predefined(Primitive.DOUBLE);
+
+    /** A byte of packed data. */
+    public static final Datatype PACKED = Datatype.predefined(Primitive.PACKED);
+
+    /** Two {@code float}s: the real part, then the imaginary. */
+    public static final Datatype FLOAT_COMPLEX = Datatype.predefined(Primitive.FLOAT_COMPLEX);
+
+    /** Two {@code double}s: the real part, then the imaginary. */
+    public static final Datatype DOUBLE_COMPLEX = Datatype.predefined(Primitive.DOUBLE_COMPLEX);
+
+    /** An {@code int} value and an {@code int} index. */
+    public static final Datatype INT2 = Datatype.predefined(Primitive.INT2);
+
+    /** A {@code short} value and, at byte 4, an {@code int} index. */
+    public static final Datatype SHORT_INT = Datatype.predefined(Primitive.SHORT_INT);
+
+    /** A {@code long} value and an {@code int} index, in 16 bytes. */
+    public static final Datatype LONG_INT = Datatype.predefined(Primitive.LONG_INT);
+
+    /** A {@code float} value and an {@code int} index. */
+    public static final Datatype FLOAT_INT = Datatype.predefined(Primitive.FLOAT_INT);
+
+    /** A {@code double} value and an {@code int} index, in 16 bytes. */
+    public static final Datatype DOUBLE_INT = Datatype.predefined(Primitive.DOUBLE_INT);
+
+    /** No request. */
+    public static final Request REQUEST_NULL = new Request(null, null);
+
+    /** An error ends the job, with the error class as its exit status. The default. */
+    public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
+
+    /** The same as {@link #ERRORS_ARE_FATAL}, since a job does not outlive any of its ranks. */
+    public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
+
+    /** An error is thrown as an {@link MPIException}. */
+    public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
+
+    /** No error. */
+    public static final int SUCCESS = 0;
+
+    /** Error class: a buffer that cannot be used. */
+    public static final int ERR_BUFFER = 1;
+
+    /** Error class: a bad count. */
+    public static final int ERR_COUNT = 2;
+
+    /** Error class: a bad datatype. */
+    public static final int ERR_TYPE = 3;
+
+    /** Error class: a bad tag. */
+    public static final int ERR_TAG = 4;
+
+    /** Error class: a bad communicator. */
+    public static final int ERR_COMM = 5;
+
+    /** Error class: a bad rank. */
+    public static final int ERR_RANK = 6;
+
+    /** Error class: a bad request. */
+    public static final int ERR_REQUEST = 7;
+
+    /** Error class: a bad root. */
+    public static final int ERR_ROOT = 8;
+
+    /** Error class: a bad group. */
+    public static final int ERR_GROUP = 9;
+
+    /** Error class: a bad operation. */
+    public static final int ERR_OP = 10;
+
+    /** Error class: a bad topology. */
+    public static final int ERR_TOPOLOGY = 11;
+
+    /** Error class: bad dimensions. */
+    public static final int ERR_DIMS = 12;
+
+    /** Error class: some other bad argument. */
+    public static final int ERR_ARG = 13;
+
+    /** Error class: an unknown error. */
+    public static final int ERR_UNKNOWN = 14;
+
+    /** Error class: a message longer than its receive. */
+    public static final int ERR_TRUNCATE = 15;
+
+    /** Error class: an error of no other class. */
+    public static final int ERR_OTHER = 16;
+
+    /** Error class: a fault in the library. */
+    public static final int ERR_INTERN = 17;
+
+    /** Error class: an error in one of several requests. */
+    public static final int ERR_IN_STATUS = 18;
+
+    /** Error class: a request that is still pending. */
+    public static final int ERR_PENDING = 19;
+
+    /** Error class: a denied permission. */
+    public static final int ERR_ACCESS = 20;
+
+    /** Error class: a bad access mode. */
+    public static final int ERR_AMODE = 21;
+
+    /** Error class: a bad assertion. */
+    public static final int ERR_ASSERT = 22;
+
+    /** Error class: a bad file name. */
+    public static final int ERR_BAD_FILE = 23;
+
+    /** Error class: a bad base address. */
+    public static final int ERR_BASE = 24;
+
+    /** Error class: a value that does not fit its representation. */
+    public static final int ERR_CONVERSION = 25;
+
+    /** Error class: a bad displacement. */
+    public static final int ERR_DISP = 26;
+
+    /** Error class: a representation that is already defined. */
+    public static final int ERR_DUP_DATAREP = 27;
+
+    /** Error class: a file that exists. */
+    public static final int ERR_FILE_EXISTS = 28;
+
+    /** Error class: a file that is in use. */
+    public static final int ERR_FILE_IN_USE = 29;
+
+    /** Error class: a bad file handle. */
+    public static final int ERR_FILE = 30;
+
+    /** Error class: a bad info key. */
+    public static final int ERR_INFO_KEY = 31;
+
+    /** Error class: a missing info key. */
+    public static final int ERR_INFO_NOKEY = 32;
+
+    /** Error class: a bad info value. */
+    public static final int ERR_INFO_VALUE = 33;
+
+    /** Error class: a bad info object. */
+    public static final int ERR_INFO = 34;
+
+    /** Error class: some other failure of input or output. */
+    public static final int ERR_IO = 35;
+
+    /** Error class: a bad attribute key. */
+    public static final int ERR_KEYVAL = 36;
+
+    /** Error class: a bad lock type. */
+    public static final int ERR_LOCKTYPE = 37;
+
+    /** Error class: an unpublished service name. */
+    public static final int ERR_NAME = 38;
+
+    /** Error class: a lack of memory. */
+    public static final int ERR_NO_MEM = 39;
+
+    /** Error class: arguments that differ between ranks. */
+    public static final int ERR_NOT_SAME = 40;
+
+    /** Error class: a full disk. */
+    public static final int ERR_NO_SPACE = 41;
+
+    /** Error class: a missing file. */
+    public static final int ERR_NO_SUCH_FILE = 42;
+
+    /** Error class: a bad port name. */
+    public static final int ERR_PORT = 43;
+
+    /** Error class: a peer that has aborted. */
+    public static final int ERR_PROC_ABORTED = 74;
+
+    /** Error class: an exceeded quota. */
+    public static final int ERR_QUOTA = 44;
+
+    /** Error class: a read-only file or file system. */
+    public static final int ERR_READ_ONLY = 45;
+
+    /** Error class: conflicting accesses to a window. */
+    public static final int ERR_RMA_CONFLICT = 46;
+
+    /** Error class: wrong synchronisation of a window. */
+    public static final int ERR_RMA_SYNC = 47;
+
+    /** Error class: a bad service name. */
+    public static final int ERR_SERVICE = 48;
+
+    /** Error class: a bad size. */
+    public static final int ERR_SIZE = 49;
+
+    /** Error class: a failure to spawn. */
+    public static final int ERR_SPAWN = 50;
+
+    /** Error class: an unsupported representation. */
+    public static final int ERR_UNSUPPORTED_DATAREP = 51;
+
+    /** Error class: an unsupported operation. */
+    public static final int ERR_UNSUPPORTED_OPERATION = 52;
+
+    /** Error class: a bad window. */
+    public static final int ERR_WIN = 53;
+
+    /** No predefined error class is larger. */
+    public static final int ERR_LASTCODE = 92;
+
+    private static final double SECONDS_PER_NANO = 1e-9;
+
+    /** There is no need for an instance. */
+    public MPI() {}
+
+    /** Joins the job; without a launcher, that is a job of one rank. {@return a copy of the arguments} */
+    @MpiCall("MPI_Init")
+    public static String[] Init(String @Nullable [] args) throws MPIException {
+        RankSlot.current().initialize(THREAD_SINGLE);
+        return args == null ? new String[0] : args.clone();
+    }
+
+    /** Joins the job. {@return the thread level, which is always the one required} */
+    @MpiCall("MPI_Init_thread")
+    public static int InitThread(String @Nullable [] args, int required) throws MPIException {
+        return RankSlot.current().initialize(Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE)).threadLevel;
+    }
+
+    /** {@return the thread level that Init gave} */
+    @MpiCall("MPI_Query_thread")
+    public static int queryThread() throws MPIException {
+        return LocalRank.current().threadLevel;
+    }
+
+    /** {@return whether this thread called Init} */
+    @MpiCall("MPI_Is_thread_main")
+    public static boolean isThreadMain() throws MPIException {
+        return LocalRank.current().mainThread.equals(Thread.currentThread());
+    }
+
+    /** Waits until every rank has called it, and leaves the job. A rank that exits without it ends the job. */
+    @MpiCall("MPI_Finalize")
+    public static void Finalize() throws MPIException {
+        LocalRank.current().finish();
+    }
+
+    /** {@return whether Init has been called, even if Finalize has too} */
+    @MpiCall("MPI_Initialized")
+    public static boolean isInitialized() throws MPIException {
+        return RankSlot.current().rank() != null;
+    }
+
+    /** {@return whether Finalize has been called} */
+    @MpiCall("MPI_Finalized")
+    public static boolean isFinalized() throws MPIException {
+        LocalRank rank = RankSlot.current().rank();
+        return rank != null && rank.isFinalized();
+    }
+
+    /** {@return the seconds since this rank's Init, on a clock that never goes back} */
+    @MpiCall("MPI_Wtime")
+    public static double wtime() throws MPIException {
+        long startNanos = LocalRank.current().startNanos;
+        return (double) (System.nanoTime() - startNanos) * SECONDS_PER_NANO;
+    }
+
+    /** {@return the resolution of {@link #wtime}, in seconds} */
+    @MpiCall("MPI_Wtick")
+    public static double wtick() throws MPIException {
+        LocalRank.current();
+        return SECONDS_PER_NANO;
+    }
+
+    /** {@return a direct buffer of so many bytes, in native order} It needs no Init. */
+    public static ByteBuffer newByteBuffer(int capacity) {
+        return DirectBuffers.allocate(capacity, Byte.BYTES);
+    }
+
+    /** {@return a direct buffer of so many chars, in native order} It needs no Init. */
+    public static CharBuffer newCharBuffer(int capacity) {
+        return DirectBuffers.allocate(capacity, Character.BYTES).asCharBuffer();
+    }
+
+    /** {@return a direct buffer of so many shorts, in native order} It needs no Init. */
+    public static ShortBuffer newShortBuffer(int capacity) {
+        return DirectBuffers.allocate(capacity, Short.BYTES).asShortBuffer();
+    }
+
+    /** {@return a direct buffer of so many ints, in native order} It needs no Init. */
+    public static IntBuffer newIntBuffer(int capacity) {
+        return DirectBuffers.allocate(capacity, Integer.BYTES).asIntBuffer();
+    }
+
+    /** {@return a direct buffer of so many longs, in native order} It needs no Init. */
+    public static LongBuffer newLongBuffer(int capacity) {
+        return DirectBuffers.allocate(capacity, Long.BYTES).asLongBuffer();
+    }
+
+    /** {@return a direct buffer of so many floats, in native order} It needs no Init. */
+    public static FloatBuffer newFloatBuffer(int capacity) {
+        return DirectBuffers.allocate(capacity, Float.BYTES).asFloatBuffer();
+    }
+
+    /** {@return a direct buffer of so many doubles, in native order} It needs no Init. */
+    public static DoubleBuffer newDoubleBuffer(int capacity) {
+        return DirectBuffers.allocate(capacity, Double.BYTES).asDoubleBuffer();
+    }
+
+    /** {@return a buffer that shares this one's elements from that index on} It moves this one's position there. */
+    public static ByteBuffer slice(ByteBuffer buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares the array's elements from that index on} */
+    public static ByteBuffer slice(byte[] buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares this one's elements from that index on} It moves this one's position there. */
+    public static CharBuffer slice(CharBuffer buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares the array's elements from that index on} */
+    public static CharBuffer slice(char[] buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares this one's elements from that index on} It moves this one's position there. */
+    public static ShortBuffer slice(ShortBuffer buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares the array's elements from that index on} */
+    public static ShortBuffer slice(short[] buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares this one's elements from that index on} It moves this one's position there. */
+    public static IntBuffer slice(IntBuffer buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares the array's elements from that index on} */
+    public static IntBuffer slice(int[] buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares this one's elements from that index on} It moves this one's position there. */
+    public static LongBuffer slice(LongBuffer buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares the array's elements from that index on} */
+    public static LongBuffer slice(long[] buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares this one's elements from that index on} It moves this one's position there. */
+    public static FloatBuffer slice(FloatBuffer buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares the array's elements from that index on} */
+    public static FloatBuffer slice(float[] buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares this one's elements from that index on} It moves this one's position there. */
+    public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+
+    /** {@return a buffer that shares the array's elements from that index on} */
+    public static DoubleBuffer slice(double[] buf, int offset) {
+        return Slices.of(buf, offset);
+    }
+}

@@ -1,0 +1,63 @@
+package mpi;
+
+import dev.verba.datatype.DatatypeException;
+import dev.verba.engine.message.EngineLock;
+import dev.verba.engine.message.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An error on its way to the error handler, which adds the rank and the call. Its message is whole sentences with the
+ * values and the remedy.
+ */
+final class Mistake extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final int errorClass;
+
+    Mistake(int errorClass, String text) {
+        this(errorClass, text, null);
+    }
+
+    Mistake(int errorClass, @Nullable String text, @Nullable Throwable cause) {
+        super(text, cause, false, false);
+        this.errorClass = errorClass;
+    }
+
+    static Mistake of(Failure failure) {
+        int errorClass = switch (failure.kind()) {
+            case TRUNCATED -> MPI.ERR_TRUNCATE;
+            case TOO_SHORT -> MPI.ERR_COUNT;
+            case BUFFER_CLOSED -> MPI.ERR_BUFFER;
+            case REDUCTION_THREW -> MPI.ERR_OP;
+        };
+        return new Mistake(errorClass, failure.text(), failure.cause());
+    }
+
+    /** {@return the mistake that the exception stands for, or null if it is not the caller's} */
+    static @Nullable Mistake behind(RuntimeException exception) {
+        return switch (exception) {
+            case Mistake mistake -> mistake;
+            case DatatypeException refusal -> new Mistake(errorClass(refusal.problem()), refusal.getMessage(), null);
+            case EngineLock.ReentryException _ ->
+                new Mistake(MPI.ERR_OTHER, "It was called from a callback, such as a reduction, that may not use MPI.");
+            default -> null;
+        };
+    }
+
+    private static int errorClass(DatatypeException.Problem problem) {
+        return switch (problem) {
+            case BUFFER -> MPI.ERR_BUFFER;
+            case COUNT -> MPI.ERR_COUNT;
+            case TYPE -> MPI.ERR_TYPE;
+            case ARGUMENT -> MPI.ERR_ARG;
+        };
+    }
+
+    /** {@return the argument, which must not be null} */
+    static <T> T requireGiven(@Nullable T argument, int errorClass, String name) {
+        if (argument == null) {
+            throw new Mistake(errorClass, "The argument " + name + " is null. Pass a value.");
+        }
+        return argument;
+    }
+}

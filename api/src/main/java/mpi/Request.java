@@ -1,0 +1,221 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.message.Failure;
+import dev.verba.engine.message.Operation;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that has been started. A wait or a successful test completes it, after which the request is null. The
+ * library holds the buffer until then, even if the request is dropped or freed.
+ */
+public class Request implements Freeable {
+    /** Null only for {@link MPI#REQUEST_NULL}. */
+    final @Nullable CommState comm;
+
+    /** Null once the request is. Guarded by the engine's lock. */
+    @Nullable
+    Operation operation;
+
+    Request(@Nullable CommState comm, @Nullable Operation operation) {
+        this.comm = comm;
+        this.operation = operation;
+    }
+
+    /** {@return whether there is something to wait for} */
+    final boolean isActive() {
+        return operation != null;
+    }
+
+    /** {@return whether it is active and could be completed now} */
+    final boolean isReady() {
+        return operation != null && operation.isMet();
+    }
+
+    final Status status() {
+        return operation == null ? Status.empty() : Outcomes.statusOf(operation);
+    }
+
+    /** Completes a request that is ready. {@return its failure, if it had one} */
+    final @Nullable Failure retire() {
+        Operation finished = Objects.requireNonNull(operation);
+        Failure failure = finished.failure();
+        operation = null;
+        finished.recycle();
+        return failure;
+    }
+
+    private enum Query {
+        WAIT,
+        TEST,
+        PEEK
+    }
+
+    /** {@return the status, or null if the operation has not finished} */
+    private @Nullable Status query(Query query) {
+        if (comm == null) {
+            LocalRank.current();
+            return Status.empty();
+        }
+        try (var _ = comm.rank.enter()) {
+            Operation pending = operation;
+            if (pending == null) {
+                return Status.empty();
+            }
+            if (query == Query.WAIT) {
+                comm.rank.progress.await(pending);
+            } else if (!comm.rank.progress.test(pending)) {
+                return null;
+            }
+            Status status = status();
+            Failure failure = query == Query.PEEK || operation == null ? null : retire();
+            if (failure != null) {
+                throw Mistake.of(failure);
+            }
+            return status;
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Waits until the operation has finished. */
+    @MpiCall("MPI_Wait")
+    public final void waitFor() throws MPIException {
+        query(Query.WAIT);
+    }
+
+    /** Waits until the operation has finished. {@return its status} */
+    @MpiCall("MPI_Wait")
+    public final Status waitStatus() throws MPIException {
+        return Objects.requireNonNull(query(Query.WAIT));
+    }
+
+    /** {@return whether the operation has finished} It does not wait. */
+    @MpiCall("MPI_Test")
+    public final boolean test() throws MPIException {
+        return query(Query.TEST) != null;
+    }
+
+    /** {@return the status if the operation has finished, otherwise null} */
+    @MpiCall("MPI_Test")
+    public final @Nullable Status testStatus() throws MPIException {
+        return query(Query.TEST);
+    }
+
+    /** {@return the status if the operation has finished, otherwise null} The request stays as it is. */
+    @MpiCall("MPI_Request_get_status")
+    public final @Nullable Status getStatus() throws MPIException {
+        return query(Query.PEEK);
+    }
+
+    /** Asks to withdraw a send or receive that is not matched yet. It must still be waited for, or freed. */
+    @MpiCall("MPI_Cancel")
+    public final void cancel() throws MPIException {
+        CommState owner = comm != null ? comm : LocalRank.current().world;
+        try (var _ = owner.rank.enter()) {
+            if (operation == null) {
+                throw new Mistake(MPI.ERR_REQUEST, "The request is null, so it cannot be cancelled. Check isNull().");
+            }
+            operation.cancel();
+        } catch (RuntimeException e) {
+            throw owner.raise(e);
+        }
+    }
+
+    /** Lets the operation finish by itself. On a null request it does nothing. */
+    @Override
+    @MpiCall("MPI_Request_free")
+    public void free() throws MPIException {
+        if (comm != null && !isNull()) {
+            try (var _ = comm.rank.enter()) {
+                operation = null;
+            } catch (RuntimeException e) {
+                throw comm.raise(e);
+            }
+        }
+    }
+
+    /** {@return whether it has been completed or freed} */
+    public final boolean isNull() {
+        return operation == null;
+    }
+
+    /** Waits for one of the requests. {@return its index, or {@link MPI#UNDEFINED} if all are null} */
+    @MpiCall("MPI_Waitany")
+    public static int waitAny(Request[] requests) throws MPIException {
+        return waitAnyStatus(requests).getIndex();
+    }
+
+    /** Waits for one of the requests. {@return its status, whose index is {@link MPI#UNDEFINED} if all are null} */
+    @MpiCall("MPI_Waitany")
+    public static Status waitAnyStatus(Request[] requests) throws MPIException {
+        return Objects.requireNonNull(RequestSet.of(requests).any(true));
+    }
+
+    /** {@return the index of a request that has finished, or {@link MPI#UNDEFINED}} */
+    @MpiCall("MPI_Testany")
+    public static int testAny(Request[] requests) throws MPIException {
+        Status status = testAnyStatus(requests);
+        return status == null ? MPI.UNDEFINED : status.getIndex();
+    }
+
+    /** {@return what {@link #waitAnyStatus} would, or null if that would wait} */
+    @MpiCall("MPI_Testany")
+    public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
+        return RequestSet.of(requests).any(false);
+    }
+
+    /** Waits for all the requests. */
+    @MpiCall("MPI_Waitall")
+    public static void waitAll(Request[] requests) throws MPIException {
+        RequestSet.of(requests).all(true, null);
+    }
+
+    /** Waits for all the requests. {@return their statuses} */
+    @MpiCall("MPI_Waitall")
+    public static Status[] waitAllStatus(Request[] requests) throws MPIException {
+        RequestSet set = RequestSet.of(requests);
+        Status[] statuses = new Status[requests.length];
+        set.all(true, statuses);
+        return statuses;
+    }
+
+    /** {@return whether all the requests have finished} Only then are they completed. */
+    @MpiCall("MPI_Testall")
+    public static boolean testAll(Request[] requests) throws MPIException {
+        return RequestSet.of(requests).all(false, null);
+    }
+
+    /** {@return the statuses if all the requests have finished, otherwise null} */
+    @MpiCall("MPI_Testall")
+    public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
+        RequestSet set = RequestSet.of(requests);
+        Status[] statuses = new Status[requests.length];
+        return set.all(false, statuses) ? statuses : null;
+    }
+
+    /** Waits for at least one of the requests. {@return the indexes of those finished, or null if all are null} */
+    @MpiCall("MPI_Waitsome")
+    public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
+        return RequestSet.indexes(waitSomeStatus(requests));
+    }
+
+    /** Waits for at least one of the requests. {@return the statuses of those finished, or null if all are null} */
+    @MpiCall("MPI_Waitsome")
+    public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
+        return RequestSet.of(requests).some(true);
+    }
+
+    /** {@return the indexes of the requests that have finished, perhaps none, or null if all are null} */
+    @MpiCall("MPI_Testsome")
+    public static int @Nullable [] testSome(Request[] requests) throws MPIException {
+        return RequestSet.indexes(testSomeStatus(requests));
+    }
+
+    /** {@return the statuses of the requests that have finished, perhaps none, or null if all are null} */
+    @MpiCall("MPI_Testsome")
+    public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
+        return RequestSet.of(requests).some(false);
+    }
+}

@@ -1,0 +1,184 @@
+package mpi;
+
+import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.Failure;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One wait or test on an array of requests. */
+final class RequestSet {
+    private final Request[] requests;
+    private final LocalRank rank;
+
+    /** The requests before this index are ready or null, so a wait for all looks at each only once. */
+    private int settled;
+
+    /** What the engine's event count was when no request was ready, so that idle polls need not look again. */
+    private long eventsSeen = -1;
+
+    private @Nullable CommState failedComm;
+    private @Nullable Mistake firstFailure;
+
+    private RequestSet(Request[] requests, LocalRank rank) {
+        this.requests = requests;
+        this.rank = rank;
+    }
+
+    static RequestSet of(Request @Nullable [] requests) {
+        if (requests == null) {
+            throw LocalRank.current().raise(new Mistake(MPI.ERR_REQUEST, "The array of requests is null. Pass one."));
+        }
+        CommState any = null;
+        for (int i = 0; i < requests.length; i++) {
+            if (requests[i] == null) {
+                throw LocalRank.current()
+                        .raise(new Mistake(
+                                MPI.ERR_REQUEST,
+                                "Element " + i + " of the " + requests.length
+                                        + " requests is null. Fill unused places with MPI.REQUEST_NULL."));
+            }
+            any = any != null ? any : requests[i].comm;
+        }
+        return new RequestSet(requests, any != null ? any.rank : LocalRank.current());
+    }
+
+    static int @Nullable [] indexes(Status @Nullable [] statuses) {
+        return statuses == null
+                ? null
+                : Arrays.stream(statuses).mapToInt(Status::getIndex).toArray();
+    }
+
+    /** {@return whether all were completed} Fills in their statuses, if given room for them. */
+    boolean all(boolean wait, Status @Nullable [] statuses) {
+        try (var _ = rank.enter()) {
+            if (!reach(this::areAllSettled, wait)) {
+                return false;
+            }
+            for (int i = 0; i < requests.length; i++) {
+                if (statuses != null) {
+                    statuses[i] = requests[i].status();
+                }
+                if (requests[i].isReady()) {
+                    retire(i);
+                }
+            }
+            throwFailureInStatus();
+            return true;
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** {@return the status of one completed request, or null if none was ready} */
+    @Nullable
+    Status any(boolean wait) {
+        try (var _ = rank.enter()) {
+            if (!reach(this::isAnyReadyOrNoneActive, wait)) {
+                return null;
+            }
+            for (int i = 0; i < requests.length; i++) {
+                if (requests[i].isReady()) {
+                    Status status = retireWithIndex(i);
+                    if (firstFailure != null) {
+                        throw firstFailure;
+                    }
+                    return status;
+                }
+            }
+            Status none = Status.empty();
+            none.index = MPI.UNDEFINED;
+            return none;
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** {@return the statuses of the completed requests, or null if none was active} */
+    Status @Nullable [] some(boolean wait) {
+        try (var _ = rank.enter()) {
+            if (!reach(this::isAnyReadyOrNoneActive, wait)) {
+                return new Status[0];
+            }
+            List<Status> statuses = new ArrayList<>();
+            for (int i = 0; i < requests.length; i++) {
+                if (requests[i].isReady()) {
+                    statuses.add(retireWithIndex(i));
+                }
+            }
+            throwFailureInStatus();
+            return statuses.isEmpty() ? null : statuses.toArray(Status[]::new);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    private boolean reach(Condition condition, boolean wait) {
+        if (!wait) {
+            return rank.progress.test(condition);
+        }
+        rank.progress.await(condition);
+        return true;
+    }
+
+    private boolean areAllSettled() {
+        while (settled < requests.length && (requests[settled].isReady() || !requests[settled].isActive())) {
+            settled++;
+        }
+        return settled == requests.length;
+    }
+
+    private boolean isAnyReadyOrNoneActive() {
+        long events = rank.messenger.events();
+        if (events == eventsSeen) {
+            return false;
+        }
+        boolean anyActive = false;
+        for (Request request : requests) {
+            if (request.isReady()) {
+                return true;
+            }
+            anyActive |= request.isActive();
+        }
+        if (anyActive) {
+            eventsSeen = events;
+        }
+        return !anyActive;
+    }
+
+    private Status retireWithIndex(int index) {
+        Status status = requests[index].status();
+        status.index = index;
+        retire(index);
+        return status;
+    }
+
+    private void retire(int index) {
+        Failure failure = requests[index].retire();
+        if (failure != null && firstFailure == null) {
+            Mistake own = Mistake.of(failure);
+            firstFailure =
+                    new Mistake(own.errorClass, "Request " + index + " failed. " + own.getMessage(), own.getCause());
+            failedComm = requests[index].comm;
+        }
+    }
+
+    /** A job that ends has the request's own error as its status; a caller is told that some request has one. */
+    private void throwFailureInStatus() {
+        Mistake first = firstFailure;
+        if (first != null) {
+            throw Objects.requireNonNull(failedComm).errhandler.endsJob()
+                    ? first
+                    : new Mistake(
+                            MPI.ERR_IN_STATUS,
+                            first.getMessage() + " (" + ErrorNames.of(first.errorClass) + ")",
+                            first.getCause());
+        }
+    }
+
+    private RuntimeException raise(RuntimeException caught) {
+        return failedComm != null ? failedComm.raise(caught) : rank.raise(caught);
+    }
+}

@@ -1,0 +1,211 @@
+package mpi;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.verba.engine.Engine;
+import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.TransportContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import mpi.simulation.Fabric;
+import mpi.simulation.Scheduler;
+
+/**
+ * Runs a program on several ranks in this JVM, between Init and Finalize, with errors thrown. A failure names its rank
+ * and seed; {@code -Dverba.seed=N} starts from another seed.
+ */
+final class Cluster {
+    interface Program {
+        void run(Intracomm world) throws Exception;
+    }
+
+    private static final long FIRST_SEED = Long.getLong("verba.seed", 1);
+    private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
+
+    private final int ranks;
+    private final boolean simulated;
+    private final Map<String, String> params = new HashMap<>();
+    private int seeds = 3;
+    private int leastFragmentBytes = 1;
+    private Errhandler errhandler = MPI.ERRORS_RETURN;
+
+    private Cluster(int ranks, boolean simulated) {
+        this.ranks = ranks;
+        this.simulated = simulated;
+    }
+
+    /** One rank at a time over a simulated network. The seed decides the order, the limits and the segment size. */
+    static Cluster simulated(int ranks) {
+        return new Cluster(ranks, true);
+    }
+
+    /** Ranks that really run at once, over the real transports. */
+    static Cluster threaded(int ranks) {
+        return new Cluster(ranks, false);
+    }
+
+    Cluster with(String parameter, String value) {
+        params.put(parameter, value);
+        return this;
+    }
+
+    Cluster seeds(int count) {
+        seeds = count;
+        return this;
+    }
+
+    /** Keeps fragments and segments large enough for messages of a megabyte. */
+    Cluster forLongMessages() {
+        leastFragmentBytes = 4096;
+        return this;
+    }
+
+    /** Leaves the default error handler in place. */
+    Cluster fatal() {
+        errhandler = MPI.ERRORS_ARE_FATAL;
+        return this;
+    }
+
+    /** {@return a counter of the calling rank} */
+    static long counter(String name) {
+        return LocalRank.current().engine.diagnostics().counters().getOrDefault(name, 0L);
+    }
+
+    void run(Program program) {
+        if (!simulated) {
+            runThreaded(program);
+            return;
+        }
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + seeds; seed++) {
+            simulate(program, seed);
+        }
+    }
+
+    private void runThreaded(Program program) {
+        ThreadJob job = new ThreadJob(ranks);
+        new Run("real transports")
+                .on(
+                        Thread.ofPlatform().daemon(),
+                        program,
+                        _ -> {},
+                        rank -> {
+                            RankSlot.giveThreadItsOwn(
+                                    () -> Engine.join(job.bootstrap(rank), Params.of(params), diagnostics(rank)));
+                        },
+                        _ -> MPI.Finalize());
+    }
+
+    private void simulate(Program program, long seed) {
+        SplittableRandom random = new SplittableRandom(seed * 1_000_003 + 31L * ranks + params.hashCode());
+        Map<String, String> drawn = new HashMap<>();
+        drawn.put(
+                "coll_segment_size",
+                Integer.toString(16 * leastFragmentBytes + random.nextInt(1 << random.nextInt(6, 16))));
+        drawn.put("pml_unexpected_limit", Integer.toString(random.nextInt(ranks << random.nextInt(8, 17))));
+        drawn.putAll(params);
+        Scheduler scheduler = new Scheduler(ranks, random);
+        Fabric fabric = new Fabric(ranks, leastFragmentBytes, scheduler, random);
+        ThreadJob job = new ThreadJob(ranks);
+        AtomicInteger running = new AtomicInteger(ranks);
+        Run run = new Run("seed " + seed + " (" + fabric + ", " + drawn + ")");
+        IntConsumer begin = rank -> {
+            scheduler.awaitTurn(rank);
+            Bootstrap bootstrap = job.bootstrap(rank);
+            TransportContext context = new TransportContext(bootstrap, Params.of(drawn), diagnostics(rank));
+            RankSlot.giveThreadItsOwn(() -> new Engine(context, fabric.network(rank), scheduler.idlePolicy(rank)));
+        };
+        // Finalize's fence would need a thread that the scheduler does not control.
+        IntConsumer end = rank -> {
+            if (running.decrementAndGet() == 0) {
+                for (int other = 0; other < ranks; other++) {
+                    scheduler.wake(other);
+                }
+            }
+            LocalRank local = LocalRank.current();
+            try (var _ = local.enter()) {
+                local.progress.await(() -> running.get() == 0 && local.messenger.pendingTransfers() == 0);
+                local.messenger.close();
+            }
+            scheduler.finish(rank);
+        };
+        run.on(Thread.ofVirtual(), program, _ -> scheduler.stop(), begin, end);
+        assertEquals(0, fabric.openRegistrations(), "registrations left open");
+    }
+
+    private static Diagnostics diagnostics(int rank) {
+        return new Diagnostics(rank, System.err::println);
+    }
+
+    /** One execution of the program on every rank. */
+    private final class Run {
+        private final String setting;
+        private final CompletableFuture<Void> outcome = new CompletableFuture<>();
+        private final AtomicInteger unfinished = new AtomicInteger(ranks);
+        private final List<Throwable> unwound = new ArrayList<>();
+
+        Run(String setting) {
+            this.setting = setting;
+        }
+
+        void on(Thread.Builder threads, Program program, IntConsumer onFailure, IntConsumer begin, IntConsumer end) {
+            List<Thread> started = new ArrayList<>();
+            for (int i = 0; i < ranks; i++) {
+                int rank = i;
+                started.add(threads.name("rank-" + rank).start(() -> runRank(rank, program, onFailure, begin, end)));
+            }
+            try {
+                outcome.get(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS);
+            } catch (ExecutionException e) {
+                throw (AssertionError) e.getCause();
+            } catch (TimeoutException | InterruptedException e) {
+                AssertionError hang = new AssertionError(ranks + " ranks did not finish with " + setting, e);
+                for (Thread thread : started) {
+                    Throwable stack = new Throwable(thread.getName());
+                    stack.setStackTrace(thread.getStackTrace());
+                    hang.addSuppressed(stack);
+                }
+                throw hang;
+            }
+            if (!unwound.isEmpty()) {
+                AssertionError deadlock = new AssertionError(ranks + " ranks deadlocked with " + setting);
+                unwound.forEach(deadlock::addSuppressed);
+                throw deadlock;
+            }
+        }
+
+        private void runRank(int rank, Program program, IntConsumer onFailure, IntConsumer begin, IntConsumer end) {
+            try {
+                begin.accept(rank);
+                MPI.InitThread(null, MPI.THREAD_MULTIPLE);
+                MPI.COMM_WORLD.setErrhandler(errhandler);
+                MPI.COMM_SELF.setErrhandler(errhandler);
+                program.run(MPI.COMM_WORLD);
+                end.accept(rank);
+            } catch (Scheduler.Stopped e) {
+                synchronized (unwound) {
+                    unwound.add(new Throwable("rank " + rank + " was waiting", e));
+                }
+            } catch (Throwable e) {
+                outcome.completeExceptionally(
+                        new AssertionError("rank " + rank + " of " + ranks + " failed with " + setting + ": " + e, e));
+                onFailure.accept(rank);
+            }
+            if (unfinished.decrementAndGet() == 0) {
+                outcome.complete(null);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package mpi.simulation;
+
+import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.Network;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One rank's end of the {@link Fabric}. */
+final class Endpoint implements Network {
+    record Range(long address, long bytes, boolean writable) {}
+
+    final int rank;
+    final MemorySegment outgoingFrame;
+    final Map<Long, Range> registered = new HashMap<>();
+
+    /** The wires that have frames for this rank. */
+    final List<Wire> arriving = new ArrayList<>();
+
+    /** What this rank's next polls will do, in order: flush frames, finish transfers. */
+    final ArrayDeque<Runnable> chores = new ArrayDeque<>();
+
+    private final Fabric fabric;
+    private final MemorySegment incomingFrame;
+    private final Map<Integer, Wire> wires = new HashMap<>();
+
+    Endpoint(Fabric fabric, int rank) {
+        this.fabric = fabric;
+        this.rank = rank;
+        outgoingFrame = Arena.ofAuto().allocate(fabric.limits.maxFrameBytes());
+        incomingFrame = Arena.ofAuto().allocate(fabric.limits.maxFrameBytes() + Long.BYTES);
+    }
+
+    @Override
+    public Link link(int peer) {
+        if (!wires.containsKey(peer) && fabric.random.nextBoolean()) {
+            fabric.scheduler.wake(rank);
+            return null;
+        }
+        return wires.computeIfAbsent(peer, _ -> new Wire(fabric, this, fabric.endpoint(peer)));
+    }
+
+    @Override
+    public int poll(FrameSink sink) {
+        fabric.scheduler.beginPoll(rank);
+        int work = 0;
+        for (int tries = fabric.random.nextInt(4); tries > 0; tries--) {
+            if (!chores.isEmpty() && fabric.random.nextBoolean()) {
+                chores.removeFirst().run();
+                work++;
+            } else if (!arriving.isEmpty()) {
+                deliver(arriving.get(fabric.random.nextInt(arriving.size())), sink);
+                work++;
+            }
+        }
+        if (!chores.isEmpty() || !arriving.isEmpty()) {
+            fabric.scheduler.wake(rank);
+        }
+        return work;
+    }
+
+    private void deliver(Wire wire, FrameSink sink) {
+        byte[] bytes = wire.take();
+        MemorySegment frame = incomingFrame.asSlice(fabric.random.nextInt(Long.BYTES), bytes.length);
+        frame.copyFrom(MemorySegment.ofArray(bytes));
+        sink.onFrame(wire.sender(), frame.address(), bytes.length);
+        frame.fill((byte) 0xEE);
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,70 @@
+package mpi.simulation;
+
+import dev.verba.engine.transport.LinkLimits;
+import dev.verba.engine.transport.Network;
+import java.util.SplittableRandom;
+
+/** A network in memory that delays, fills up and interleaves peers. The seed draws its sizes and abilities. */
+public final class Fabric {
+    /** The share of a direct message that its receiver reads. */
+    enum Direct {
+        NONE,
+        READ,
+        WRITE,
+        BOTH
+    }
+
+    final Scheduler scheduler;
+    final SplittableRandom random;
+    final LinkLimits limits;
+    final int framesInFlight;
+    final Direct direct;
+    final int directMinBytes;
+
+    /** Whether frames stay at the sender until it is polled again, as they do behind a full socket. */
+    final boolean lingers;
+
+    private final Endpoint[] endpoints;
+
+    /** No fragment is smaller than the given size, so that a test with long messages stays quick. */
+    public Fabric(int ranks, int leastFragmentBytes, Scheduler scheduler, SplittableRandom random) {
+        this.scheduler = scheduler;
+        this.random = random;
+        int fragmentBytes = leastFragmentBytes + random.nextInt(1 << random.nextInt(4, 13));
+        limits = new LinkLimits(
+                random.nextInt(8) == 0 ? 0 : random.nextInt(fragmentBytes + 1),
+                random.nextInt(leastFragmentBytes, fragmentBytes + 1),
+                fragmentBytes);
+        framesInFlight = 1 + random.nextInt(1 << random.nextInt(6));
+        direct = Direct.values()[random.nextInt(Direct.values().length)];
+        directMinBytes = 1 + random.nextInt(2 * fragmentBytes);
+        lingers = random.nextBoolean();
+        endpoints = new Endpoint[ranks];
+        for (int rank = 0; rank < ranks; rank++) {
+            endpoints[rank] = new Endpoint(this, rank);
+        }
+    }
+
+    public Network network(int rank) {
+        return endpoints[rank];
+    }
+
+    Endpoint endpoint(int rank) {
+        return endpoints[rank];
+    }
+
+    /** {@return how many registrations have not been released} */
+    public int openRegistrations() {
+        int open = 0;
+        for (Endpoint endpoint : endpoints) {
+            open += endpoint.registered.size();
+        }
+        return open;
+    }
+
+    @Override
+    public String toString() {
+        return limits + ", " + framesInFlight + " frames in flight, direct " + direct + " from " + directMinBytes
+                + (lingers ? ", lingering" : "");
+    }
+}
