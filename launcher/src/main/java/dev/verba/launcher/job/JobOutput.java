@@ -33,9 +33,7 @@ final class JobOutput {
 
     /** Waits for the last of the ranks' output. Returns why some of it was lost, or null if none was. */
     Event.@Nullable Stopped finish() throws InterruptedException {
-        for (Pump pump : pumps) {
-            pump.finish();
-        }
+        Pump.finish(pumps);
         return failure;
     }
 

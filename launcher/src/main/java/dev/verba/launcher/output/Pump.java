@@ -3,6 +3,8 @@ package dev.verba.launcher.output;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -28,6 +30,8 @@ public final class Pump implements Runnable {
     /** Goes up before and after each read, so it is odd, and stays the same, while the pump waits for bytes. */
     private volatile long readEdges;
 
+    private long readEdgesSeen;
+
     private Pump(InputStream in, BooleanSupplier rankIsAlive, LineMerger.Writer out, Consumer<IOException> onFailure) {
         this.in = in;
         this.rankIsAlive = rankIsAlive;
@@ -43,13 +47,27 @@ public final class Pump implements Runnable {
         return pump;
     }
 
-    /** Waits until all that the rank, which has exited, wrote is passed on, however slow our own reader is. */
-    public void finish() throws InterruptedException {
-        long before;
-        do {
-            before = readEdges;
-        } while (!thread.join(SILENCE) && (before % 2 == 0 || before != readEdges));
-        out.close();
+    /** Waits until all that these pumps' ranks, which have exited, wrote is passed on, however slow our reader is. */
+    public static void finish(List<Pump> pumps) throws InterruptedException {
+        List<Pump> busy = new ArrayList<>(pumps);
+        while (!busy.isEmpty()) {
+            long deadline = System.nanoTime() + SILENCE.toNanos();
+            for (Pump pump : busy) {
+                pump.readEdgesSeen = pump.readEdges;
+            }
+            for (Pump pump : busy) {
+                pump.thread.join(Duration.ofNanos(deadline - System.nanoTime()));
+            }
+            busy.removeIf(Pump::isDone);
+        }
+    }
+
+    private boolean isDone() {
+        boolean silent = readEdgesSeen % 2 == 1 && readEdgesSeen == readEdges;
+        if (silent) {
+            out.close();
+        }
+        return silent || !thread.isAlive();
     }
 
     @Override

@@ -33,9 +33,7 @@ class PumpTest {
             InputStream in = inPieces(String.join("\n", lines), random.nextLong());
             pumps.add(Pump.start(in, () -> waitsForTheRest, merger.writer(rank + ":"), Assertions::fail));
         }
-        for (Pump pump : pumps) {
-            pump.finish();
-        }
+        Pump.finish(pumps);
         assertEquals(60, merged.toString(UTF_8).lines().count());
         for (int rank = 0; rank < 3; rank++) {
             String tag = rank + ":";

@@ -90,6 +90,16 @@ class JobEndTest {
     }
 
     @Test
+    void aDaemonThatKeepsThePipesOpenDoesNotHoldTheJob() {
+        String script = "echo $(setsid sh -c 'echo $$; exec sleep 300 >&2' &)";
+        Result result = Command.mpiexec("-n", 1, "sh", "-c", script).run();
+        ProcessHandle daemon =
+                ProcessHandle.of(Long.parseLong(result.out().strip())).orElseThrow();
+        daemon.destroy();
+        result.expectStatus(0);
+    }
+
+    @Test
     void theTimeLimitEndsTheJob() {
         Command.mpiexec("-n", 2, "--timeout", 1, "sleep", 300)
                 .run()
