@@ -1,0 +1,133 @@
+package dev.verba.engine.transport.select;
+
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.HostTransport;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkLimits;
+import dev.verba.engine.transport.Negotiation;
+import dev.verba.engine.transport.SocketTransport;
+import dev.verba.engine.transport.Transport;
+import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.TransportProvider;
+import dev.verba.engine.transport.TransportUnavailableException;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
+import java.util.function.IntFunction;
+
+/** A transport of all ranks that carries nothing, fails where it is told to, and counts what it is asked. */
+final class FakeProvider implements TransportProvider {
+    final AtomicInteger probes = new AtomicInteger();
+    final AtomicInteger opens = new AtomicInteger();
+    final AtomicInteger negotiations = new AtomicInteger();
+    final AtomicInteger polls = new AtomicInteger();
+    final AtomicInteger closes = new AtomicInteger();
+
+    TransportUnavailableException probeFailure;
+    IntFunction<TransportUnavailableException> openFailureOfRank = _ -> null;
+    BiPredicate<Integer, Integer> reaches = (_, _) -> true;
+
+    private final String name;
+
+    FakeProvider(String name) {
+        this.name = name;
+    }
+
+    void failEverywhere(TransportUnavailableException failure) {
+        probeFailure = failure;
+        openFailureOfRank = _ -> failure;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<String> probe(Params params) throws TransportUnavailableException {
+        probes.incrementAndGet();
+        if (probeFailure != null) {
+            throw probeFailure;
+        }
+        return List.of(name + "0");
+    }
+
+    @Override
+    public Transport open(TransportContext context) throws TransportUnavailableException {
+        TransportUnavailableException failure =
+                openFailureOfRank.apply(context.bootstrap().rank());
+        if (failure != null) {
+            throw failure;
+        }
+        opens.incrementAndGet();
+        return new End(context.bootstrap().rank());
+    }
+
+    private record FakeLink(String transportName) implements Link {
+        @Override
+        public LinkLimits limits() {
+            return new LinkLimits(1, 1, 1);
+        }
+
+        @Override
+        public long claim(int bytes) {
+            return FULL;
+        }
+
+        @Override
+        public void commit() {}
+    }
+
+    private final class End implements HostTransport, SocketTransport {
+        private final int rank;
+
+        End(int rank) {
+            this.rank = rank;
+        }
+
+        @Override
+        public byte[] address() {
+            return new byte[] {(byte) rank};
+        }
+
+        @Override
+        public void attach(int peer, byte[] address) throws TransportUnavailableException {
+            if (!reaches.test(rank, (int) address[0])) {
+                throw TransportUnavailableException.broken("cannot map the file of rank " + peer);
+            }
+        }
+
+        @Override
+        public Link link(int peer) throws TransportUnavailableException {
+            if (!reaches.test(peer, rank) || !reaches.test(rank, peer)) {
+                throw TransportUnavailableException.broken("no path to 10.0.0." + peer);
+            }
+            return new FakeLink(name);
+        }
+
+        @Override
+        public void finishAttaching() {}
+
+        @Override
+        public Link negotiate(int peer, Negotiation negotiation) throws TransportUnavailableException, IOException {
+            negotiations.incrementAndGet();
+            if (negotiation.exchange(address())[0] != peer) {
+                throw new IllegalStateException("talking to the wrong rank");
+            }
+            return link(peer);
+        }
+
+        @Override
+        public int poll(FrameSink sink) {
+            polls.incrementAndGet();
+            return 0;
+        }
+
+        @Override
+        public void close() {
+            closes.incrementAndGet();
+        }
+    }
+}
