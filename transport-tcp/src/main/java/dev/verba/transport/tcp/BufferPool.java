@@ -12,10 +12,10 @@ import java.util.List;
  */
 final class BufferPool implements AutoCloseable {
     /** Sizes are a power of two plus this, so that a round payload and its headers do not take the next size up. */
-    private static final int HEADROOM_BYTES = 128;
+    private static final int HEADROOM_BYTES = 512;
 
     private static final int SMALLEST_BYTES = 8 << 10;
-    private static final int CACHE_LINE_BYTES = 64;
+    private static final int PAGE_BYTES = 4096;
 
     private final Arena arena = Arena.ofShared();
     private final List<ArrayDeque<Buffer>> freeBySize = new ArrayList<>();
@@ -34,7 +34,9 @@ final class BufferPool implements AutoCloseable {
         Buffer buffer = freeBySize.get(sizeClass).pollLast();
         if (buffer == null) {
             int capacity = (SMALLEST_BYTES << sizeClass) + HEADROOM_BYTES;
-            buffer = Buffer.over(arena.allocate(capacity, CACHE_LINE_BYTES).address(), capacity);
+            // Starts in the middle of a page, for the reason that Wire gives for its padding.
+            long page = arena.allocate(PAGE_BYTES / 2 + capacity, PAGE_BYTES).address();
+            buffer = Buffer.over(page + PAGE_BYTES / 2, capacity);
             pooledBytes.add(capacity);
         }
         return buffer;

@@ -27,6 +27,8 @@ final class PeerChannel extends NioSocketChannel {
         }
     }
 
+    private long progressBytes;
+
     PeerChannel(SocketChannel socket) {
         super(socket);
         config().setKeepAlive(true);
@@ -58,6 +60,14 @@ final class PeerChannel extends NioSocketChannel {
     boolean isDrained() {
         ChannelOutboundBuffer unsent = unsafe().outboundBuffer();
         return unsent != null && unsent.isEmpty();
+    }
+
+    /** {@return whether the kernel has taken more of a buffer that is still unfinished since the last call} */
+    boolean hasProgressed() {
+        ChannelOutboundBuffer unsent = unsafe().outboundBuffer();
+        long before = progressBytes;
+        progressBytes = unsent == null ? 0 : unsent.currentProgress();
+        return progressBytes != before;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do about a close that fails.

@@ -126,6 +126,7 @@ final class PolledEventLoop extends AbstractEventLoop implements IoEventLoop {
 
     @Override
     @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public void shutdown() {
         close();
     }

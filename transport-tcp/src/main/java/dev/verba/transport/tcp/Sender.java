@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sender {
     /** Frames wait behind no more of a direct write than this. */
-    private static final int WRITE_PART_BYTES = 1 << 20;
+    private static final int WRITE_PART_BYTES = 4 << 20;
 
     private final PeerChannel channel;
     private final BufferPool pool;
@@ -106,7 +106,9 @@ final class Sender {
             if (retryFlush) {
                 channel.retryFlush();
             }
-            work += reclaim();
+            if (reclaim() || channel.hasProgressed()) {
+                work++;
+            }
         }
         if (inFlight == null && (gathering != null || hasPartToSend())) {
             sendBatch();
@@ -144,12 +146,12 @@ final class Sender {
         reclaim();
     }
 
-    private int reclaim() {
+    private boolean reclaim() {
         if (inFlight == null || !channel.isDrained()) {
-            return 0;
+            return false;
         }
         pool.giveBack(inFlight);
         inFlight = null;
-        return 1;
+        return true;
     }
 }

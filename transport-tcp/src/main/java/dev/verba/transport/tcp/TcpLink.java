@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * never runs inside Netty, which would swallow what it throws.
  */
 final class TcpLink implements Link, DirectAccess {
-    /** Below this, two copies cost less than a handshake. */
-    private static final long MIN_DIRECT_BYTES = 64 << 10;
+    /** Below this, two copies cost less than the extra system calls and the frame that announces the end. */
+    private static final long MIN_DIRECT_BYTES = 256 << 10;
 
     /** One busy link lets the others have their turn after this many reads. */
     private static final int MAX_READS_PER_POLL = 4;

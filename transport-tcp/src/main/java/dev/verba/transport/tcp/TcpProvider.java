@@ -20,7 +20,7 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
 
     static final Param<Long> EAGER_LIMIT = Param.bytes(
             "btl_tcp_eager_limit",
-            "128k",
+            "256k",
             0,
             Wire.MAX_PAYLOAD_BYTES,
             "Largest message sent over TCP without a handshake. Raising it saves round trips but buffers more at"

@@ -13,9 +13,13 @@ import java.lang.foreign.StructLayout;
  * The records of a link's stream, each a header and then its bytes. They are in native byte order, like the frames.
  *
  * <pre>
- * frame   FRAME (4)  bytes (4)                        the frame
- * write   WRITE (4)  bytes (4)  key (8)  address (8)  part of a direct write
+ * frame   FRAME (4)  bytes (4)                                       the frame
+ * write   WRITE (4)  bytes (4)  key (8)  address (8)  padding (296)  part of a direct write
  * </pre>
+ *
+ * <p>On AMD processors the kernel's copy runs at a third of its speed when its target lies a few bytes after its source,
+ * modulo the page size. Large user buffers start near a page boundary, and so does an idle socket's buffer; the padding
+ * moves the two apart.
  */
 final class Wire {
     static final int FRAME = 1;
@@ -30,7 +34,8 @@ final class Wire {
             JAVA_INT.withName("kind"),
             JAVA_INT.withName("bytes"),
             JAVA_LONG.withName("key"),
-            JAVA_LONG.withName("address"));
+            JAVA_LONG.withName("address"),
+            MemoryLayout.paddingLayout(296));
     private static final long KIND = HEADER.byteOffset(groupElement("kind"));
     private static final long BYTES = HEADER.byteOffset(groupElement("bytes"));
     private static final long KEY = HEADER.byteOffset(groupElement("key"));
