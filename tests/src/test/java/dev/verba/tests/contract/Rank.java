@@ -128,6 +128,7 @@ final class Rank implements FrameSink {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // There are more ranks than cores.
     private void rest(int idle) {
         job.checkRunning();
         if (idle < YIELDS_BEFORE_SLEEP) {

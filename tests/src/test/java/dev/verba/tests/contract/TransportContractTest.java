@@ -213,16 +213,22 @@ class TransportContractTest {
             int largest = rank.link((rank.id + 1) % 3).limits().maxFrameBytes();
             IntStream.range(0, 3).forEach(rank::link);
             // Each arrival prompts a frame to every rank, the sender and this one included.
-            BooleanSupplier sendToAll = () -> {
+            rank.onArrival = _ -> {
                 for (int peer = 0; peer < 3; peer++) {
                     if (rank.sent(peer) < frames) {
                         rank.trySend(peer, Math.min(largest, rank.sent(peer) % 40 == 0 ? 30_000 : 24));
                     }
                 }
-                return IntStream.range(0, 3).allMatch(peer -> rank.sent(peer) == frames);
             };
-            rank.onArrival = _ -> sendToAll.getAsBoolean();
-            rank.pollUntil(sendToAll);
+            for (int peer = 0; peer < 3; peer++) {
+                int to = peer;
+                rank.pollUntil(() -> rank.sent(to) > 0 || rank.trySend(to, 24));
+            }
+            rank.awaitFrames(rank.id, 3);
+            for (int peer = 0; peer < 3; peer++) {
+                int to = peer; // What met a full link inside the sink is sent from here.
+                rank.pollUntil(() -> rank.sent(to) == frames || (rank.trySend(to, 24) && rank.sent(to) == frames));
+            }
             IntStream.range(0, 3).forEach(peer -> rank.awaitFrames(peer, frames));
         });
     }
