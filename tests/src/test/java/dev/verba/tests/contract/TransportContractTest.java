@@ -33,7 +33,7 @@ class TransportContractTest {
     String transport;
 
     static Stream<String> transports() {
-        return Stream.of(System.getProperty("verba.test.transports", "tcp").split(","))
+        return Stream.of(System.getProperty("verba.test.transports", "shm,tcp").split(","))
                 .map(String::strip);
     }
 
