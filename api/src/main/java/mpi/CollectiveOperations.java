@@ -1,7 +1,6 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
-import dev.verba.engine.collective.CollectiveCall;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,7 @@ public sealed interface CollectiveOperations permits Comm {
     default void barrier() throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.barrier(comm));
+            comm.run(CollectiveCalls.barrier(comm));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -25,7 +24,7 @@ public sealed interface CollectiveOperations permits Comm {
     default void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.broadcast(comm, buf, count, type, root));
+            comm.run(CollectiveCalls.broadcast(comm, buf, count, type, root));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -37,7 +36,7 @@ public sealed interface CollectiveOperations permits Comm {
             throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.reduce(comm, sendbuf, recvbuf, count, type, op, root));
+            comm.run(CollectiveCalls.reduce(comm, sendbuf, recvbuf, count, type, op, root));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -55,7 +54,7 @@ public sealed interface CollectiveOperations permits Comm {
             throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.allReduce(comm, sendbuf, recvbuf, count, type, op));
+            comm.run(CollectiveCalls.allReduce(comm, sendbuf, recvbuf, count, type, op));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -79,7 +78,7 @@ public sealed interface CollectiveOperations permits Comm {
             throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.allGather(comm, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+            comm.run(CollectiveCalls.allGather(comm, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -90,7 +89,7 @@ public sealed interface CollectiveOperations permits Comm {
     default void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.allGatherInPlace(comm, buf, count, type));
+            comm.run(CollectiveCalls.allGatherInPlace(comm, buf, count, type));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -108,7 +107,7 @@ public sealed interface CollectiveOperations permits Comm {
             throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.allToAll(comm, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+            comm.run(CollectiveCalls.allToAll(comm, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -119,14 +118,9 @@ public sealed interface CollectiveOperations permits Comm {
     default void allToAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            run(comm, CollectiveCalls.allToAllInPlace(comm, buf, count, type));
+            comm.run(CollectiveCalls.allToAllInPlace(comm, buf, count, type));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
-    }
-
-    private static void run(CommState comm, CollectiveCall call) {
-        call.start();
-        comm.complete(call);
     }
 }

@@ -6,7 +6,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator: a group of ranks with a space of messages of its own. Its operations are in the interfaces. */
-public non-sealed class Comm implements Freeable, PointToPointOperations, CollectiveOperations {
+public non-sealed class Comm
+        implements Freeable,
+                PointToPointOperations,
+                NonBlockingMessageOperations,
+                PersistentMessageOperations,
+                CollectiveOperations,
+                PackOperations {
     enum Predefined {
         WORLD,
         SELF
@@ -29,6 +35,14 @@ public non-sealed class Comm implements Freeable, PointToPointOperations, Collec
     final CommState state() {
         CommState bound = state;
         return bound != null ? bound : unboundState();
+    }
+
+    /** {@return what stands behind a communicator that is an argument} */
+    static CommState stateOf(@Nullable Comm comm) {
+        if (comm == null) {
+            throw LocalRank.current().raise(new Mistake(MPI.ERR_COMM, "The communicator is null. Pass one."));
+        }
+        return comm.state();
     }
 
     private CommState unboundState() {
@@ -97,6 +111,17 @@ public non-sealed class Comm implements Freeable, PointToPointOperations, Collec
     @MpiCall("MPI_Comm_get_errhandler")
     public final Errhandler getErrhandler() throws MPIException {
         return runningState().errhandler;
+    }
+
+    /** Combines two of this rank's buffers, element by element, with the first on the left and the result in the second. */
+    @MpiCall("MPI_Reduce_local")
+    public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try {
+            LocalReduction.run(inBuf, inOutBuf, count, type, op);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
     }
 
     /** {@return whether this is no communicator} */

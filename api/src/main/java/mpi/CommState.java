@@ -13,7 +13,15 @@ final class CommState {
     final LocalRank rank;
     final Communicator communicator;
     final int size;
+
+    /** How many ranks a message can name: the size, or that of the remote group. */
+    final int peerCount;
+
     volatile Errhandler errhandler;
+
+    /** Null unless the communicator has a topology. */
+    @Nullable
+    Neighbours neighbours;
 
     private @Nullable Collectives collectives;
 
@@ -21,6 +29,7 @@ final class CommState {
         this.rank = rank;
         this.communicator = communicator;
         this.size = communicator.size();
+        this.peerCount = communicator.peers().size();
         this.errhandler = errhandler;
     }
 
@@ -36,15 +45,20 @@ final class CommState {
         return collectives;
     }
 
-    /** {@return a send that is ready to start} */
-    Send newSend(@Nullable Object buffer, long count, Datatype type, int dest, int tag, boolean synchronous) {
+    /** Points a send at a rank of this communicator. */
+    void address(Send send, int dest, int tag, boolean synchronous) {
         if (tag < 0) {
             throw badTag(tag, "");
         }
         int peer = dest == MPI.PROC_NULL ? Messenger.NOBODY : peer(dest, "destination", ", or MPI.PROC_NULL");
-        Send send = rank.messenger.newSend();
-        send.data().open(buffer, count, Datatype.planOf(type), false);
         send.address(peer, communicator.context(), communicator.rank(), tag, 0, synchronous);
+    }
+
+    /** {@return a send that is ready to start} */
+    Send newSend(@Nullable Object buffer, long count, Datatype type, int dest, int tag, boolean synchronous) {
+        Send send = rank.messenger.newSend();
+        address(send, dest, tag, synchronous);
+        send.data().open(buffer, count, Datatype.planOf(type), false);
         return send;
     }
 
@@ -61,22 +75,29 @@ final class CommState {
         if (tag < MPI.ANY_TAG) {
             throw badTag(tag, ", or MPI.ANY_TAG");
         }
-        if (source < MPI.PROC_NULL || source >= size) {
+        if (source < MPI.PROC_NULL || source >= peerCount) {
             throw badRank(MPI.ERR_RANK, "source", source, ", MPI.ANY_SOURCE or MPI.PROC_NULL");
         }
     }
 
     int peer(int member, String role, String alternatives) {
-        if (member < 0 || member >= size) {
+        if (member < 0 || member >= peerCount) {
             throw badRank(MPI.ERR_RANK, role, member, alternatives);
         }
-        return communicator.group().peer(member);
+        return communicator.peers().peer(member);
     }
 
     void checkRoot(int root) {
-        if (root < 0 || root >= size) {
+        if (root < 0 || root >= peerCount) {
             throw badRank(MPI.ERR_ROOT, "root", root, "");
         }
+    }
+
+    /** Starts an operation for a non-blocking call. */
+    Request start(Operation operation) {
+        checkRoomForRequest();
+        operation.start();
+        return new Request(this, operation);
     }
 
     /** Refuses one more request to a rank that has too many. */
@@ -89,8 +110,9 @@ final class CommState {
         }
     }
 
-    /** Waits for a started operation, recycles it, and throws its failure. */
-    void complete(Operation operation) {
+    /** Starts an operation, waits for it, recycles it, and throws its failure. */
+    void run(Operation operation) {
+        operation.start();
         rank.progress.await(operation);
         Outcomes.discard(operation);
     }
@@ -98,8 +120,8 @@ final class CommState {
     private Mistake badRank(int errorClass, String role, int value, String alternatives) {
         return new Mistake(
                 errorClass,
-                "The " + role + " is " + value + ", but the communicator has " + size + (size == 1 ? " rank" : " ranks")
-                        + ". Use 0 to " + (size - 1) + alternatives + ".");
+                "The " + role + " is " + value + ", but the communicator has " + peerCount
+                        + (peerCount == 1 ? " rank" : " ranks") + ". Use 0 to " + (peerCount - 1) + alternatives + ".");
     }
 
     private static Mistake badTag(int tag, String alternatives) {

@@ -30,11 +30,9 @@ final class Exchange {
         send.start();
         receive.start();
         rank.progress.await(send);
-        rank.progress.await(receive);
-        Status status = Outcomes.statusOf(receive);
         Failure sendFailure = send.failure();
         send.recycle();
-        Outcomes.discard(receive);
+        Status status = Outcomes.await(rank, receive);
         if (sendFailure != null) {
             throw Mistake.of(sendFailure);
         }

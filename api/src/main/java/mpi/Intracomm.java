@@ -1,7 +1,7 @@
 package mpi;
 
 /** A communicator whose messages stay within one group. */
-public class Intracomm extends Comm {
+public non-sealed class Intracomm extends Comm implements ScanOperations {
     Intracomm(Predefined predefined) {
         super(predefined);
     }

@@ -14,6 +14,7 @@ final class LocalRank {
     final Progress progress;
     final CommState world;
     final CommState self;
+    final BufferedSends bufferedSends = new BufferedSends();
     final int threadLevel;
     final Thread mainThread = Thread.currentThread();
     final long startNanos = System.nanoTime();

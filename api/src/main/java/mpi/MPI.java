@@ -319,6 +319,177 @@ public final class MPI {
     /** No predefined error class is larger. */
     public static final int ERR_LASTCODE = 92;
 
+    /** The group with no members. */
+    public static final Group GROUP_EMPTY = Group.empty();
+
+    /** How the job was started. */
+    public static final Info INFO_ENV = Info.environment();
+
+    /** No hints. */
+    public static final Info INFO_NULL = Info.none();
+
+    /** Comparison: the same communicator, or groups with the same members in the same order. */
+    public static final int IDENT = 0;
+
+    /** Comparison: two communicators with the same members in the same order. */
+    public static final int CONGRUENT = 1;
+
+    /** Comparison: the same members in another order. */
+    public static final int SIMILAR = 2;
+
+    /** Comparison: different members. */
+    public static final int UNEQUAL = 3;
+
+    /** Topology: a Cartesian grid. */
+    public static final int CART = 1;
+
+    /** Topology: a graph. */
+    public static final int GRAPH = 2;
+
+    /** Topology: a distributed graph. */
+    public static final int DIST_GRAPH = 3;
+
+    /** In a collective on an intercommunicator, what the root passes as the root. */
+    public static final int ROOT = -4;
+
+    /** No attribute key. */
+    public static final int KEYVAL_INVALID = -1;
+
+    /** Attribute key: the largest tag. */
+    public static final int TAG_UB = 0;
+
+    /** Attribute key: the rank of the host process, which is PROC_NULL. */
+    public static final int HOST = 1;
+
+    /** Attribute key: a rank that can do input and output, which is ANY_SOURCE. */
+    public static final int IO = 2;
+
+    /** Attribute key: whether the ranks' clocks agree. */
+    public static final int WTIME_IS_GLOBAL = 3;
+
+    /** Attribute key: which of the job's programs this rank runs. */
+    public static final int APPNUM = 4;
+
+    /** Attribute key: the largest error class in use. */
+    public static final int LASTUSEDCODE = 5;
+
+    /** Attribute key: how many ranks could usefully run. */
+    public static final int UNIVERSE_SIZE = 6;
+
+    /** Attribute key: a window's address. */
+    public static final int WIN_BASE = 7;
+
+    /** Attribute key: a window's size in bytes. */
+    public static final int WIN_SIZE = 8;
+
+    /** Attribute key: a window's displacement unit in bytes. */
+    public static final int WIN_DISP_UNIT = 9;
+
+    /** The major version of the standard that the library follows. */
+    public static final int VERSION = 4;
+
+    /** The minor version of the standard that the library follows. */
+    public static final int SUBVERSION = 1;
+
+    /** The bytes of the attached buffer that a buffered message takes beyond its data. */
+    public static final int BSEND_OVERHEAD = 128;
+
+    /** The limit on an object's name, in characters, with C's terminator. */
+    public static final int MAX_OBJECT_NAME = 64;
+
+    /** The limit on a port's name, in characters, with C's terminator. */
+    public static final int MAX_PORT_NAME = 1024;
+
+    /** The limit on a data representation's name, in characters. */
+    public static final int MAX_DATAREP_STRING = 128;
+
+    /** The longest info key, in characters, that is portable to Open MPI. */
+    public static final int MAX_INFO_KEY = 36;
+
+    /** The longest info value, in characters, that is portable to Open MPI. */
+    public static final int MAX_INFO_VAL = 256;
+
+    /** Array order: the last index varies fastest. */
+    public static final int ORDER_C = 0;
+
+    /** Array order: the first index varies fastest. */
+    public static final int ORDER_FORTRAN = 1;
+
+    /** Distribution: one block for each rank. */
+    public static final int DISTRIBUTE_BLOCK = 0;
+
+    /** Distribution: blocks dealt out in turn. */
+    public static final int DISTRIBUTE_CYCLIC = 1;
+
+    /** Distribution: the dimension is not divided. */
+    public static final int DISTRIBUTE_NONE = 2;
+
+    /** Distribution: the default block size. */
+    public static final int DISTRIBUTE_DFLT_DARG = -1;
+
+    /** File mode: create it if it does not exist. */
+    public static final int MODE_CREATE = 1;
+
+    /** File mode: read only. */
+    public static final int MODE_RDONLY = 2;
+
+    /** File mode: write only. */
+    public static final int MODE_WRONLY = 4;
+
+    /** File mode: read and write. */
+    public static final int MODE_RDWR = 8;
+
+    /** File mode: delete it when it is closed. */
+    public static final int MODE_DELETE_ON_CLOSE = 16;
+
+    /** File mode: nothing else has it open. */
+    public static final int MODE_UNIQUE_OPEN = 32;
+
+    /** File mode: fail if it exists. */
+    public static final int MODE_EXCL = 64;
+
+    /** File mode: start at its end. */
+    public static final int MODE_APPEND = 128;
+
+    /** File mode: access it only in sequence. */
+    public static final int MODE_SEQUENTIAL = 256;
+
+    /** A view's displacement: the shared pointer's position. */
+    public static final int DISPLACEMENT_CURRENT = -54278278;
+
+    /** Seek from the start. */
+    public static final int SEEK_SET = 600;
+
+    /** Seek from the current position. */
+    public static final int SEEK_CUR = 602;
+
+    /** Seek from the end. */
+    public static final int SEEK_END = 604;
+
+    /** Window assertion: the matching call has already been made. */
+    public static final int MODE_NOCHECK = 1;
+
+    /** Window assertion: this fence completes no access. */
+    public static final int MODE_NOPRECEDE = 2;
+
+    /** Window assertion: nobody will write to this window. */
+    public static final int MODE_NOPUT = 4;
+
+    /** Window assertion: this rank has not written to its window. */
+    public static final int MODE_NOSTORE = 8;
+
+    /** Window assertion: this fence starts no access. */
+    public static final int MODE_NOSUCCEED = 16;
+
+    /** Lock type: one holder. */
+    public static final int LOCK_EXCLUSIVE = 1;
+
+    /** Lock type: many holders. */
+    public static final int LOCK_SHARED = 2;
+
+    /** Never raised. It is 0, as in Open MPI. */
+    public static final int ERR_SYSRESOURCE = 0;
+
     private static final double SECONDS_PER_NANO = 1e-9;
 
     /** There is no need for an instance. */
@@ -381,6 +552,51 @@ public final class MPI {
         LocalRank.current();
         return SECONDS_PER_NANO;
     }
+
+    /** {@return the version of the standard that the library follows} It needs no Init. */
+    @MpiCall("MPI_Get_version")
+    public static Version getVersion() {
+        return new Version(VERSION, SUBVERSION);
+    }
+
+    /** {@return the library's name and version} It needs no Init. */
+    @MpiCall("MPI_Get_library_version")
+    public static String getLibVersion() {
+        return Environment.libraryVersion();
+    }
+
+    /** {@return the name of this rank's host} */
+    @MpiCall("MPI_Get_processor_name")
+    public static String getProcessorName() throws MPIException {
+        LocalRank.current();
+        return Environment.hostName();
+    }
+
+    /** Gives buffered sends so much room. Each message takes its packed size and {@link #BSEND_OVERHEAD}. */
+    @MpiCall("MPI_Buffer_attach")
+    public static void attachBuffer(byte[] buffer) throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try (var _ = rank.enter()) {
+            rank.bufferedSends.attach(buffer);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** Waits until all buffered messages have left. {@return the array that was attached, or null if none was} */
+    @MpiCall("MPI_Buffer_detach")
+    public static byte @Nullable [] detachBuffer() throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try (var _ = rank.enter()) {
+            return rank.bufferedSends.detach(rank.progress);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** Says something to the tools that see this rank's calls. The library itself ignores it. */
+    @MpiCall("MPI_Pcontrol")
+    public static void pControl(int level, @Nullable Object obj) {}
 
     /** {@return a direct buffer of so many bytes, in native order} It needs no Init. */
     public static ByteBuffer newByteBuffer(int capacity) {

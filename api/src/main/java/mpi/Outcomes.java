@@ -17,6 +17,14 @@ final class Outcomes {
         }
     }
 
+    /** Waits for a started receive, recycles it, and throws its failure. {@return its status} */
+    static Status await(LocalRank rank, Receive receive) {
+        rank.progress.await(receive);
+        Status status = statusOf(receive);
+        discard(receive);
+        return status;
+    }
+
     static Status statusOf(Operation operation) {
         Status status = operation instanceof Receive receive
                 ? new Status(receive.source(), receive.tag(), receive.receivedBytes())

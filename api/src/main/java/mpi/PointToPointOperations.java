@@ -3,22 +3,47 @@ package mpi;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.message.Receive;
 import dev.verba.engine.message.Send;
-import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator's messages from one rank to another. Those between two ranks do not overtake each other. */
+/** A communicator's blocking messages from one rank to another. Those between two ranks do not overtake each other. */
 public sealed interface PointToPointOperations permits Comm {
     /** Sends a message, and returns once the buffer may be changed. A long one waits for its receive. */
     @MpiCall("MPI_Send")
     default void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            Send send = comm.newSend(buf, count, type, dest, tag, false);
-            send.start();
-            comm.complete(send);
+            comm.run(comm.newSend(buf, count, type, dest, tag, false));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
+    }
+
+    /** Sends a message, and returns once its receive has begun. */
+    @MpiCall("MPI_Ssend")
+    default void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            comm.run(comm.newSend(buf, count, type, dest, tag, true));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Sends a copy of a message and returns at once. It needs room from {@link MPI#attachBuffer}. */
+    @MpiCall("MPI_Bsend")
+    default void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            comm.run(new BufferedSend(comm, buf, count, type, dest, tag));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** The same as {@link #send}: the receive need not have been posted. */
+    @MpiCall("MPI_Rsend")
+    default void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        send(buf, count, type, dest, tag);
     }
 
     /** Receives a message of at most {@code count} items. {@return its source, tag and length} */
@@ -28,10 +53,7 @@ public sealed interface PointToPointOperations permits Comm {
         try (var _ = comm.rank.enter()) {
             Receive receive = comm.newReceive(buf, count, type, source, tag);
             receive.start();
-            comm.rank.progress.await(receive);
-            Status status = Outcomes.statusOf(receive);
-            Outcomes.discard(receive);
-            return status;
+            return Outcomes.await(comm.rank, receive);
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -60,43 +82,33 @@ public sealed interface PointToPointOperations permits Comm {
         }
     }
 
-    /** Starts a send. {@return its request} The buffer must not change until that completes. */
-    @MpiCall("MPI_Isend")
-    default Request iSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    /** Sends the buffer and receives into it, through a copy of the message. {@return the receive's status} */
+    @MpiCall("MPI_Sendrecv_replace")
+    default Status sendRecvReplace(
+            @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
+            throws MPIException {
+        return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
+    }
+
+    /** Waits for a message without receiving it. {@return its source, tag and length} */
+    @MpiCall("MPI_Probe")
+    default Status probe(int source, int tag) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            comm.checkRoomForRequest();
-            Send send = comm.newSend(buf, count, type, dest, tag, false);
-            send.start();
-            return new Request(comm, send);
+            return new Probe(comm, source, tag).await();
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
-    /** {@return {@link #iSend(Object, int, Datatype, int, int)}} */
-    @MpiCall("MPI_Isend")
-    default Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return iSend((Object) buf, count, type, dest, tag);
-    }
-
-    /** Starts a receive. {@return its request} The buffer must not be used until that completes. */
-    @MpiCall("MPI_Irecv")
-    default Request iRecv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
+    /** {@return the status of the message that a receive would match now, or null if there is none} */
+    @MpiCall("MPI_Iprobe")
+    default @Nullable Status iProbe(int source, int tag) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            comm.checkRoomForRequest();
-            Receive receive = comm.newReceive(buf, count, type, source, tag);
-            receive.start();
-            return new Request(comm, receive);
+            return new Probe(comm, source, tag).test();
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
-    }
-
-    /** {@return {@link #iRecv(Object, int, Datatype, int, int)}} */
-    @MpiCall("MPI_Irecv")
-    default Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return iRecv((Object) buf, count, type, source, tag);
     }
 }

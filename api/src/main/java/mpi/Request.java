@@ -14,7 +14,7 @@ public class Request implements Freeable {
     /** Null only for {@link MPI#REQUEST_NULL}. */
     final @Nullable CommState comm;
 
-    /** Null once the request is. Guarded by the engine's lock. */
+    /** Null while the request is not active. Guarded by the engine's lock. */
     @Nullable
     Operation operation;
 
@@ -42,8 +42,20 @@ public class Request implements Freeable {
         Operation finished = Objects.requireNonNull(operation);
         Failure failure = finished.failure();
         operation = null;
-        finished.recycle();
+        if (!isPersistent()) {
+            finished.recycle();
+        }
         return failure;
+    }
+
+    /** {@return whether it can be started again} */
+    boolean isPersistent() {
+        return false;
+    }
+
+    /** Lets go of the operation. */
+    void drop() {
+        operation = null;
     }
 
     private enum Query {
@@ -115,7 +127,7 @@ public class Request implements Freeable {
         CommState owner = comm != null ? comm : LocalRank.current().world;
         try (var _ = owner.rank.enter()) {
             if (operation == null) {
-                throw new Mistake(MPI.ERR_REQUEST, "The request is null, so it cannot be cancelled. Check isNull().");
+                throw new Mistake(MPI.ERR_REQUEST, "The request is not active, so it cannot be cancelled.");
             }
             operation.cancel();
         } catch (RuntimeException e) {
@@ -129,7 +141,7 @@ public class Request implements Freeable {
     public void free() throws MPIException {
         if (comm != null && !isNull()) {
             try (var _ = comm.rank.enter()) {
-                operation = null;
+                drop();
             } catch (RuntimeException e) {
                 throw comm.raise(e);
             }
@@ -138,7 +150,7 @@ public class Request implements Freeable {
 
     /** {@return whether it has been completed or freed} */
     public final boolean isNull() {
-        return operation == null;
+        return operation == null && !isPersistent();
     }
 
     /** Waits for one of the requests. {@return its index, or {@link MPI#UNDEFINED} if all are null} */

@@ -5,9 +5,12 @@ import dev.verba.datatype.Type;
 
 /** What a receive got, or how a request completed. */
 public final class Status {
+    private static final int MAX_ELEMENT_BYTES = 32;
+    private static final long MAX_ELEMENTS = Long.MAX_VALUE / MAX_ELEMENT_BYTES;
+
     private final int source;
     private final int tag;
-    private final long bytes;
+    private long bytes;
     int error;
     int index;
     boolean cancelled;
@@ -56,6 +59,57 @@ public final class Status {
     @MpiCall("MPI_Get_elements")
     public int getElements(Datatype datatype) throws MPIException {
         return narrow(typeOf(datatype).elements(bytes));
+    }
+
+    /** {@return how many predefined elements arrived, or {@link MPI#UNDEFINED} if that is no whole number} */
+    @MpiCall("MPI_Get_elements_x")
+    public Count getElementsX(Datatype datatype) throws MPIException {
+        long elements = typeOf(datatype).elements(bytes);
+        return new Count(elements < 0 ? MPI.UNDEFINED : elements);
+    }
+
+    /** Makes {@link #getElements} give that count for that type. */
+    @MpiCall("MPI_Status_set_elements")
+    public void setElements(Datatype datatype, int count) throws MPIException {
+        setElementsX(datatype, new Count(count));
+    }
+
+    /** Makes {@link #getElementsX} give that count for that type. */
+    @MpiCall("MPI_Status_set_elements_x")
+    public void setElementsX(Datatype datatype, Count count) throws MPIException {
+        Type type = typeOf(datatype);
+        long elements = count.getCount();
+        if (elements < 0 || (elements > 0 && type.size() == 0) || elements > MAX_ELEMENTS) {
+            throw LocalRank.current()
+                    .raise(new Mistake(
+                            MPI.ERR_COUNT, "A message of " + type + " cannot have " + elements + " elements."));
+        }
+        bytes = bytesOf(elements, type);
+    }
+
+    /** {@return the length of the shortest message that holds so many elements} */
+    private static long bytesOf(long elements, Type type) {
+        long low = 0;
+        long high = elements * MAX_ELEMENT_BYTES;
+        while (low < high) {
+            long middle = (low + high) >>> 1;
+            long boundary = middle;
+            while (type.elements(boundary) < 0) {
+                boundary--;
+            }
+            if (type.elements(boundary) < elements) {
+                low = middle + 1;
+            } else {
+                high = boundary;
+            }
+        }
+        return low;
+    }
+
+    /** Makes {@link #isCancelled} give that answer. */
+    @MpiCall("MPI_Status_set_cancelled")
+    public void setCancelled(boolean flag) throws MPIException {
+        cancelled = flag;
     }
 
     /** {@return whether the request was withdrawn before it could do its work} */

@@ -67,7 +67,7 @@ public final class CollectiveCall extends Composite {
         scratchBytes = segments.scratchBytes(schedule.scratchBlocks());
     }
 
-    /** Starts the prepared call, or starts it again. */
+    @Override
     public void start() {
         begin();
         if (scratchBytes > 0) {

@@ -17,6 +17,9 @@ public abstract class Operation implements Condition {
         this.messenger = messenger;
     }
 
+    /** Starts it, or starts it again once it has completed. It may complete before this returns. */
+    public abstract void start();
+
     /** {@return whether it has completed} */
     @Override
     public final boolean isMet() {

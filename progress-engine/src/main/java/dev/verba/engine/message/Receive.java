@@ -69,6 +69,7 @@ public final class Receive extends Transfer {
         return combiner.prepare(reduction, incomingIsLeft);
     }
 
+    @Override
     public void start() {
         if (wantedSource == Messenger.NOBODY) {
             open();

@@ -61,6 +61,7 @@ public final class Send extends Transfer {
         this.synchronous = synchronous;
     }
 
+    @Override
     public void start() {
         open();
         if (peerIndex == Messenger.NOBODY) {

@@ -1,0 +1,70 @@
+package mpi;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.engine.message.Composite;
+import dev.verba.engine.message.Failure;
+import dev.verba.engine.message.Operation;
+import dev.verba.engine.message.Send;
+import org.jspecify.annotations.Nullable;
+
+/** A send that completes as soon as it has copied its message, and leaves the copy to be delivered. */
+final class BufferedSend extends Operation {
+    private final CommState comm;
+    private final Cursor data = new Cursor();
+    private final int dest;
+    private final int tag;
+
+    BufferedSend(CommState comm, @Nullable Object buffer, long count, Datatype type, int dest, int tag) {
+        super(comm.rank.messenger);
+        this.comm = comm;
+        this.dest = dest;
+        this.tag = tag;
+        comm.newSend(null, 0, MPI.BYTE, dest, tag, false).recycle(); // Refuses a bad rank or tag now.
+        data.open(buffer, count, Datatype.planOf(type), false);
+    }
+
+    @Override
+    public void start() {
+        begin();
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
+        } else if (dest != MPI.PROC_NULL) {
+            long bytes = data.length();
+            comm.rank.bufferedSends.reserve(bytes, comm.rank.progress);
+            Send send = comm.newSend(new byte[Math.toIntExact(bytes)], bytes, MPI.BYTE, dest, tag, false);
+            data.seek(0);
+            send.data().copyFrom(data, bytes);
+            new Delivery(comm.rank, send).start();
+        }
+        complete();
+    }
+
+    /** Gives the room back when the copy has left. */
+    private static final class Delivery extends Composite {
+        private final BufferedSends room;
+        private final Send send;
+
+        Delivery(LocalRank rank, Send send) {
+            super(rank.messenger);
+            this.room = rank.bufferedSends;
+            this.send = send;
+        }
+
+        @Override
+        public void start() {
+            adopt(send);
+            send.start();
+        }
+
+        @Override
+        protected boolean startRound() {
+            return false;
+        }
+
+        @Override
+        protected void collect(Operation part) {
+            room.release(send.data().length());
+            send.recycle();
+        }
+    }
+}

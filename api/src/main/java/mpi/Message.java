@@ -1,0 +1,98 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.message.Arrival;
+import dev.verba.engine.message.Receive;
+import java.nio.Buffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a probed message, which no other thread can then take, until it is received. */
+public final class Message {
+    /** Null while it holds no message. */
+    private @Nullable CommState comm;
+
+    /** Null for the message from PROC_NULL. */
+    private @Nullable Arrival arrival;
+
+    /** An empty holder. */
+    public Message() {}
+
+    /** {@return whether it holds no message} */
+    public boolean isNull() {
+        return comm == null;
+    }
+
+    /** {@return whether it holds the empty message from {@link MPI#PROC_NULL}} */
+    public boolean isNoProc() {
+        return comm != null && arrival == null;
+    }
+
+    /** Waits for a message, and takes it. {@return its source, tag and length} */
+    @MpiCall("MPI_Mprobe")
+    public Status mProbe(int source, int tag, Comm comm) throws MPIException {
+        return Objects.requireNonNull(probe(source, tag, comm, true));
+    }
+
+    /** Takes a message if one has arrived. {@return its status, or null if none has} */
+    @MpiCall("MPI_Improbe")
+    public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
+        return probe(source, tag, comm, false);
+    }
+
+    private @Nullable Status probe(int source, int tag, Comm handle, boolean wait) {
+        CommState state = Comm.stateOf(handle);
+        try (var _ = state.rank.enter()) {
+            if (arrival != null) {
+                throw new Mistake(
+                        MPI.ERR_ARG,
+                        "This Message still holds one from rank " + arrival.source()
+                                + ", which would be lost. Receive that first, or use a new Message.");
+            }
+            Probe probe = new Probe(state, source, tag);
+            Status status = wait ? probe.await() : probe.test();
+            if (status != null) {
+                comm = state;
+                arrival = probe.take();
+            }
+            return status;
+        } catch (RuntimeException e) {
+            throw state.raise(e);
+        }
+    }
+
+    /** Receives the message, which leaves this holder empty. {@return its source, tag and length} */
+    @MpiCall("MPI_Mrecv")
+    public Status mRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return imRecv(buf, count, type).waitStatus();
+    }
+
+    /** Starts receiving the message, which leaves this holder empty. {@return the receive's request} */
+    @MpiCall("MPI_Imrecv")
+    public Request imRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        CommState state = comm;
+        if (state == null) {
+            throw LocalRank.current()
+                    .raise(new Mistake(MPI.ERR_REQUEST, "This Message is empty. Fill it with mProbe or imProbe."));
+        }
+        try (var _ = state.rank.enter()) {
+            Receive receive = state.newReceive(buf, count, type, MPI.PROC_NULL, 0);
+            if (arrival == null) {
+                receive.start();
+            } else {
+                receive.start(arrival);
+            }
+            comm = null;
+            arrival = null;
+            return new Request(state, receive);
+        } catch (RuntimeException e) {
+            throw state.raise(e);
+        }
+    }
+
+    /** {@return {@link #imRecv(Object, int, Datatype)}} */
+    @MpiCall("MPI_Imrecv")
+    public Request imRecv(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return imRecv((Object) buf, count, type);
+    }
+}

@@ -1,0 +1,4 @@
+package mpi;
+
+/** A communicator's calls that pack data into bytes, and unpack it. */
+public sealed interface PackOperations permits Comm {}

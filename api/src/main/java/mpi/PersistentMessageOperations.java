@@ -1,0 +1,88 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator's sends and receives that are set up once and started many times. */
+public sealed interface PersistentMessageOperations permits Comm {
+    /** {@return a request whose every start is a standard send} */
+    @MpiCall("MPI_Send_init")
+    default Prequest sendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return new Prequest(comm, comm.newSend(buf, count, type, dest, tag, false));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return {@link #sendInit(Object, int, Datatype, int, int)}} */
+    @MpiCall("MPI_Send_init")
+    default Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return sendInit((Object) buf, count, type, dest, tag);
+    }
+
+    /** {@return a request whose every start is a synchronous send} */
+    @MpiCall("MPI_Ssend_init")
+    default Prequest sSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return new Prequest(comm, comm.newSend(buf, count, type, dest, tag, true));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return {@link #sSendInit(Object, int, Datatype, int, int)}} */
+    @MpiCall("MPI_Ssend_init")
+    default Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return sSendInit((Object) buf, count, type, dest, tag);
+    }
+
+    /** {@return a request whose every start is a buffered send} */
+    @MpiCall("MPI_Bsend_init")
+    default Prequest bSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return new Prequest(comm, new BufferedSend(comm, buf, count, type, dest, tag));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return {@link #bSendInit(Object, int, Datatype, int, int)}} */
+    @MpiCall("MPI_Bsend_init")
+    default Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return bSendInit((Object) buf, count, type, dest, tag);
+    }
+
+    /** {@return a request whose every start is a send whose receive need not have been posted} */
+    @MpiCall("MPI_Rsend_init")
+    default Prequest rSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return sendInit(buf, count, type, dest, tag);
+    }
+
+    /** {@return {@link #rSendInit(Object, int, Datatype, int, int)}} */
+    @MpiCall("MPI_Rsend_init")
+    default Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return rSendInit((Object) buf, count, type, dest, tag);
+    }
+
+    /** {@return a request whose every start is a receive} */
+    @MpiCall("MPI_Recv_init")
+    default Prequest recvInit(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return new Prequest(comm, comm.newReceive(buf, count, type, source, tag));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return {@link #recvInit(Object, int, Datatype, int, int)}} */
+    @MpiCall("MPI_Recv_init")
+    default Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return recvInit((Object) buf, count, type, source, tag);
+    }
+}

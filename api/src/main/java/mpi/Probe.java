@@ -1,0 +1,53 @@
+package mpi;
+
+import dev.verba.engine.message.Arrival;
+import dev.verba.engine.message.Condition;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A look for a message that has arrived and has not been received. */
+final class Probe implements Condition {
+    private final CommState comm;
+    private final int source;
+    private final int tag;
+
+    Probe(CommState comm, int source, int tag) {
+        comm.checkPattern(source, tag);
+        this.comm = comm;
+        this.source = source;
+        this.tag = tag;
+    }
+
+    @Override
+    public boolean isMet() {
+        return source == MPI.PROC_NULL || peek() != null;
+    }
+
+    Status await() {
+        comm.rank.progress.await(this);
+        return status();
+    }
+
+    @Nullable
+    Status test() {
+        return comm.rank.progress.test(this) ? status() : null;
+    }
+
+    /** {@return the message that was just found, which nothing else can then match} Null for PROC_NULL's. */
+    @Nullable
+    Arrival take() {
+        return source == MPI.PROC_NULL ? null : comm.rank.messenger.take(comm.communicator.context(), source, tag);
+    }
+
+    private Status status() {
+        if (source == MPI.PROC_NULL) {
+            return new Status(MPI.PROC_NULL, MPI.ANY_TAG, 0);
+        }
+        Arrival message = Objects.requireNonNull(peek());
+        return new Status(message.source(), message.tag(), message.bytes());
+    }
+
+    private @Nullable Arrival peek() {
+        return comm.rank.messenger.peek(comm.communicator.context(), source, tag);
+    }
+}

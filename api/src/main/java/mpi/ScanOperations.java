@@ -1,0 +1,4 @@
+package mpi;
+
+/** The reductions in which each rank gets the combination of the ranks up to it. */
+public sealed interface ScanOperations permits Intracomm {}
