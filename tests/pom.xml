@@ -11,6 +11,11 @@
   <artifactId>verba-tests</artifactId>
   <description>Tests that span modules: the transport contract, whole processes, the architecture and the docs.</description>
 
+  <properties>
+    <!-- An example is one file that a user runs as it is, so it has no package. -->
+    <errorprone.options>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -Xep:DefaultPackage:OFF</errorprone.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>
@@ -31,4 +36,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The examples are compiled with the tests, so that the same checks apply to them. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../examples</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
