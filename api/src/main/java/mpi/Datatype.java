@@ -16,25 +16,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datatype implements Freeable {
     private final boolean predefined;
-    private final int baseBytes;
+    private final Primitive base;
     private @Nullable Type type;
     private @Nullable Plan plan;
 
-    private Datatype(@Nullable Type type, int baseBytes, boolean predefined) {
+    private Datatype(@Nullable Type type, Primitive base, boolean predefined) {
         this.type = type;
-        this.baseBytes = baseBytes;
+        this.base = base;
         this.predefined = predefined;
     }
 
     static Datatype predefined(Primitive primitive) {
         Type type = Type.of(primitive);
-        Datatype handle = new Datatype(type, primitive.isPair() ? 1 : primitive.valueBytes(), true);
+        Datatype handle = new Datatype(type, primitive.isPair() ? Primitive.BYTE : primitive, true);
         handle.plan = type.compile();
         return handle;
     }
 
     static Datatype nullType() {
-        return new Datatype(null, 1, false);
+        return new Datatype(null, Primitive.BYTE, false);
     }
 
     /** {@return the plan of a type that may be used in a message} */
@@ -60,6 +60,16 @@ public final class Datatype implements Freeable {
     Primitive element() {
         Plan committed = planOf(this);
         return committed.size() == 0 && committed.element() == null ? Primitive.BYTE : committed.element();
+    }
+
+    /** {@return the predefined type that it was built on, or BYTE for a struct or a pair} */
+    Primitive baseElement() {
+        return base;
+    }
+
+    /** {@return the bytes of a base element, which for a complex type is one part} */
+    int baseBytes() {
+        return base.valueBytes();
     }
 
     /** {@return a type of so many items in a row} */
@@ -116,7 +126,7 @@ public final class Datatype implements Freeable {
     private static Datatype derive(Datatype base, Supplier<Type> constructor) {
         LocalRank rank = LocalRank.current();
         try {
-            return new Datatype(constructor.get(), base.baseBytes, false);
+            return new Datatype(constructor.get(), base.base, false);
         } catch (RuntimeException e) {
             throw rank.raise(e);
         }
@@ -179,7 +189,7 @@ public final class Datatype implements Freeable {
     private int inBaseElements(ToLongFunction<Type> bytes) {
         LocalRank rank = LocalRank.current();
         try {
-            long elements = bytes.applyAsLong(typeOf(this)) / baseBytes;
+            long elements = bytes.applyAsLong(typeOf(this)) / baseBytes();
             return elements == (int) elements ? (int) elements : MPI.UNDEFINED;
         } catch (RuntimeException e) {
             throw rank.raise(e);
