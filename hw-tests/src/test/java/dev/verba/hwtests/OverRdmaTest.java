@@ -47,7 +47,12 @@ class OverRdmaTest {
         }
     }
 
-    /** Runs a package of the {@code tests} module over RDMA. */
+    @Test
+    void passesTheChecksThatNeedADevice() throws Exception {
+        assertTrue(runSuite("dev.verba.hwtests.device").packets() > 0);
+    }
+
+    /** Runs a package of this module, or of {@code tests}, over RDMA. */
     private static Outcome runSuite(String testPackage) throws Exception {
         String classPath = RdmaHost.CHECKOUT.resolve("tests/target/test-classes")
                 + File.pathSeparator
