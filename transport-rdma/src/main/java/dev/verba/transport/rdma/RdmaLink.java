@@ -11,7 +11,10 @@ import dev.verba.transport.rdma.verbs.QueuePairChange.Stop;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import org.jspecify.annotations.Nullable;
 
-/** Frames to one peer, each as one send: inline if it is small enough, and otherwise from a slab. */
+/**
+ * Frames to one peer, each as one send: inline if it is small enough, and otherwise from a slab. The card delivers a
+ * posted send with no help from this end, so the link is always flushed; only closing the transport drops it.
+ */
 final class RdmaLink implements Link {
     private static final int MIN_FRAGMENT_BYTES = 8 << 10;
 
@@ -80,15 +83,6 @@ final class RdmaLink implements Link {
             checkPosted(queue.send(slab, claimedBytes));
             pooledSends.increment();
         }
-    }
-
-    /** Closing a queue pair drops what the peer has not acknowledged, so only an empty queue counts. */
-    @Override
-    public boolean isFlushed() {
-        if (!failed) {
-            checkPosted(queue.signalLast());
-        }
-        return queue.isEmpty();
     }
 
     @Override

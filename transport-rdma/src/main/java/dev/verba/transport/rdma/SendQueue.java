@@ -2,7 +2,6 @@ package dev.verba.transport.rdma;
 
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_INLINE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_SIGNALED;
-import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_SEND;
 
 import dev.verba.engine.memory.Slab;
@@ -47,10 +46,6 @@ final class SendQueue {
         return posted - retired < depth;
     }
 
-    boolean isEmpty() {
-        return posted == retired;
-    }
-
     int slabsHeld() {
         return slabsHeld;
     }
@@ -85,11 +80,6 @@ final class SendQueue {
             DirectAccess.@Nullable Completion done) {
         completions[posted & (depth - 1)] = done;
         return post(opcode, IBV_SEND_SIGNALED, address, bytes, localKey, peerAddress, peerKey);
-    }
-
-    /** Makes sure that polling will empty the queue, by a write of no bytes, which needs no key and no receive. */
-    int signalLast() {
-        return unsignalled == 0 ? 0 : post(IBV_WR_RDMA_WRITE, IBV_SEND_SIGNALED, 0, 0, 0, 0, 0);
     }
 
     private int post(int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int peerKey) {

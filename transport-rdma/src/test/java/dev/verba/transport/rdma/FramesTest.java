@@ -1,7 +1,6 @@
 package dev.verba.transport.rdma;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -37,7 +36,6 @@ class FramesTest extends OnStrictFabric {
             Node to = outward ? far : near;
             switch (random.nextInt(60)) {
                 case 0, 1 -> from.poll();
-                case 2 -> from.link(to).isFlushed();
                 case 3 -> fabric.pause(random.nextInt(3) == 0);
                 case 4 -> from.trySend(to, largest - random.nextInt(2));
                 default -> from.trySend(to, 1 + random.nextInt(300));
@@ -63,19 +61,12 @@ class FramesTest extends OnStrictFabric {
 
     @ParameterizedTest
     @EnumSource
-    void aLinkIsFlushedOnlyWhenClosingItWouldLoseNothing(Profile profile) throws Exception {
+    void committedFramesArriveThoughTheSenderNeverPollsAgain(Profile profile) throws Exception {
         link(profile);
-        fabric.pause(true);
-        send(near, far, 8);
-        assertFalse(near.link(far).isFlushed());
-        settle(near);
-        assertFalse(near.link(far).isFlushed());
-        fabric.pause(false);
-        settle(near);
+        near.fill(far, 8);
         assertTrue(near.link(far).isFlushed());
-        near.transport.close();
         settle(far);
-        assertEquals(1, far.received(near));
+        assertEquals(near.sent(far), far.received(near));
     }
 
     @ParameterizedTest
@@ -84,7 +75,6 @@ class FramesTest extends OnStrictFabric {
         link(profile);
         for (int bytes : new int[] {8, 2000}) {
             near.fill(far, bytes);
-            assertFalse(near.link(far).isFlushed());
             settle(near, far);
             assertEquals(near.sent(far), far.received(near));
         }
