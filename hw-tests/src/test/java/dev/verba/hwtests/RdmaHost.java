@@ -15,6 +15,7 @@ final class RdmaHost {
     static final Path CHECKOUT = Path.of(System.getProperty("verba.checkout"));
     static final String SOFTROCE = CHECKOUT.resolve("hw-tests/softroce").toString();
 
+    private final boolean guest = !hasActivePort();
     private final Path spool;
     private final Process server;
     private int commands;
@@ -22,7 +23,7 @@ final class RdmaHost {
     /** The folder is empty, and under the temporary folder, which a guest sees. */
     RdmaHost(Path spool) throws IOException {
         this.spool = spool;
-        List<String> command = new ArrayList<>(hasActivePort() ? List.of() : List.of(SOFTROCE));
+        List<String> command = new ArrayList<>(guest ? List.of(SOFTROCE) : List.of());
         command.addAll(List.of(CHECKOUT.resolve("hw-tests/src/test/sh/serve").toString(), spool.toString()));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(CHECKOUT.toFile())
@@ -32,6 +33,10 @@ final class RdmaHost {
         builder.environment().put("SOFTROCE_SHARE", System.getProperty("localRepository", ""));
         server = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(server::destroy));
+    }
+
+    boolean isGuest() {
+        return guest;
     }
 
     private static boolean hasActivePort() throws IOException {

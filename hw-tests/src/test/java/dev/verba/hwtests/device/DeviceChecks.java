@@ -73,8 +73,8 @@ class DeviceChecks {
             }
             Thread.sleep(5000); // Longer than all the retries for a peer that does not answer.
             near.poll();
-            assertFalse(near.link.isFlushed(), "the peer has run out of receives");
-            while (near.failure == null && (far.received < near.sent || !near.link.isFlushed())) {
+            assertFalse(near.trySend(8), "the peer has run out of receives");
+            while (near.failure == null && far.received < near.sent) {
                 near.poll();
                 far.poll();
             }
