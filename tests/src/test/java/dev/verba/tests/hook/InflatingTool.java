@@ -1,0 +1,22 @@
+package dev.verba.tests.hook;
+
+import dev.verba.api.hook.Call;
+import dev.verba.api.hook.Tool;
+import mpi.Comm;
+
+/** Replaces {@code getSize} by MPI calls of its own, which claim 100 more ranks. */
+public final class InflatingTool implements Tool {
+    @Override
+    public String name() {
+        return "inflating";
+    }
+
+    @Override
+    public Object intercept(Call call) {
+        if (call.operation().equals("MPI_Comm_size") && call.target() instanceof Comm comm) {
+            comm.barrier();
+            return comm.getSize() + 100;
+        }
+        return call.proceed();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.verba.tests.process.host;
+
+import dev.verba.api.hook.Call;
+import dev.verba.api.hook.Tool;
+
+/** Drops every {@code sendRecv}, to show that a program's own check can fail. */
+public final class LossyTool implements Tool {
+    @Override
+    public String name() {
+        return "lossy";
+    }
+
+    @Override
+    public Object intercept(Call call) {
+        return call.operation().equals("MPI_Sendrecv") ? null : call.proceed();
+    }
+}
