@@ -1,0 +1,82 @@
+package dev.verba.tests.docs;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.verba.tests.support.Checkout;
+import dev.verba.tests.support.Command;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The manual's code runs and its links lead somewhere. {@link Snippet} says how a block becomes a program. */
+class DocsTest {
+    private static final int RANKS = 4;
+
+    /** One compilation; a job for each whole program, since each calls Init; and one for all the fragments. */
+    @TestFactory
+    List<DynamicTest> everyJavaBlockRuns(@TempDir Path folder) throws IOException {
+        List<Snippet> snippets = Page.all().stream()
+                .flatMap(page -> page.javaSnippets().stream())
+                .toList();
+        assertFalse(snippets.isEmpty(), "the manual has no Java block");
+        compile(snippets, folder);
+
+        List<DynamicTest> tests = new ArrayList<>();
+        List<String> fragments = new ArrayList<>();
+        for (Snippet snippet : snippets) {
+            if (snippet.isProgram()) {
+                tests.add(dynamicTest(snippet.origin(), () -> run(folder, snippet.className(), List.of())));
+            } else {
+                fragments.add(snippet.className());
+            }
+        }
+        if (!fragments.isEmpty()) {
+            tests.add(dynamicTest("fragments " + fragments, () -> run(folder, Fragments.class.getName(), fragments)));
+        }
+        return tests;
+    }
+
+    @Test
+    void brokenLinksAndIndentedBlocksAreNoticed(@TempDir Path folder) throws IOException {
+        Page page = Page.read(Files.writeString(folder.resolve("a.md"), """
+                # The `first` one
+                [a](a.md#the-first-one) [b](#the-first-one) [c](b.md) [`d`](a.md#second) `e[0](f)` [g](mailto:g)
+                1. Then:
+                   ```java
+                   h[0](i);
+                   ```
+                """));
+        assertEquals(List.of("b.md", "a.md#second"), page.brokenLinks());
+        assertEquals(
+                List.of("a.md:5"),
+                page.javaSnippets().stream().map(Snippet::origin).toList());
+    }
+
+    private static void compile(List<Snippet> snippets, Path folder) throws IOException {
+        Command javac = Command.bin("mpijavac", "-J-XX:TieredStopAtLevel=1", "-d", folder);
+        for (Snippet snippet : snippets) {
+            Path file = folder.resolve(snippet.className().replace('.', '/') + ".java");
+            Files.createDirectories(file.getParent());
+            javac.arguments(Files.writeString(file, snippet.source()));
+        }
+        javac.run().expectStatus(0);
+    }
+
+    private static void run(Path folder, String mainClass, List<String> arguments) {
+        String classPath = folder + File.pathSeparator + Checkout.classPathOf(Fragments.class);
+        Command.mpiexec("-n", RANKS, "-ea", "-cp", classPath, mainClass)
+                .arguments(arguments.toArray())
+                .in(folder)
+                .run()
+                .expectStatus(0);
+    }
+}
