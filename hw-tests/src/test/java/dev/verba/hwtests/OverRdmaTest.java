@@ -16,6 +16,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The library on a real verbs device. All the tests share one host, and so at most one boot. */
 @Timeout(value = 25, unit = TimeUnit.MINUTES)
@@ -55,9 +57,10 @@ class OverRdmaTest {
                 "rdma_cache_misses");
     }
 
-    @Test
-    void passesTheChecksThatNeedADevice() throws Exception {
-        assertTrue(runSuite("dev.verba.hwtests.device").packets() > 0);
+    @ParameterizedTest
+    @ValueSource(strings = {"dev.verba.hwtests.device"})
+    void passesTheSuite(String testPackage) throws Exception {
+        assertTrue(runSuite(testPackage).packets() > 0);
     }
 
     @Test
@@ -144,12 +147,12 @@ class OverRdmaTest {
     /** Root may pin any amount. Its stand-in keeps one right, to read the checkout wherever that is. */
     private static List<String> asOrdinaryUser(int lockedKibibytes) {
         String script = """
-                ulimit -l %d || exit
+                ulimit -l "$0" || exit
                 [ "$(id -u)" != 0 ] || set -- setpriv --reuid 65534 --regid 65534 --clear-groups \\
                     --inh-caps +dac_read_search --ambient-caps +dac_read_search "$@"
                 exec "$@"
                 """;
-        return List.of("sh", "-c", script.formatted(lockedKibibytes), "sh");
+        return List.of("sh", "-c", script, Integer.toString(lockedKibibytes));
     }
 
     private static Outcome runRing(List<String> prefix, String... options) throws Exception {
