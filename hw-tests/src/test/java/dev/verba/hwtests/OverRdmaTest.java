@@ -58,7 +58,7 @@ class OverRdmaTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dev.verba.hwtests.device"})
+    @ValueSource(strings = {"dev.verba.tests.process.suite", "dev.verba.hwtests.device"})
     void passesTheSuite(String testPackage) throws Exception {
         assertTrue(runSuite(testPackage).packets() > 0);
     }
@@ -182,7 +182,7 @@ class OverRdmaTest {
                         classPath,
                         SuiteRunner.class.getName(),
                         testPackage));
-        suite.out().lines().filter(line -> !line.startsWith("counter ")).forEach(System.out::println);
+        suite.out().lines().filter(line -> !line.contains("counter ")).forEach(System.out::println);
         return suite.succeeded();
     }
 }
