@@ -1,18 +1,37 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Condition;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator: a group of ranks with a space of messages of its own. Its operations are in the interfaces. */
 public non-sealed class Comm
         implements Freeable,
+                Cloneable,
+                CachingOperations,
                 PointToPointOperations,
                 NonBlockingMessageOperations,
                 PersistentMessageOperations,
                 CollectiveOperations,
                 PackOperations {
+    /** For {@link Intracomm#splitType}: the ranks that are on one host. */
+    public static final int TYPE_SHARED = 0;
+
+    /** For {@link Intracomm#splitType}: by host if the ranks are on several, and otherwise the null communicator. */
+    public static final int TYPE_HW_UNGUIDED = 12;
+
+    /**
+     * For {@link Intracomm#splitType}: by host if the hint {@code mpi_hw_resource_type} is {@code mpi_shared_memory}, and
+     * otherwise the null communicator.
+     */
+    public static final int TYPE_HW_GUIDED = 13;
+
+    /** For {@link Intracomm#splitType}: the same as {@link #TYPE_HW_GUIDED}. */
+    public static final int TYPE_RESOURCE_GUIDED = 14;
+
     enum Predefined {
         WORLD,
         SELF
@@ -23,12 +42,24 @@ public non-sealed class Comm
     /** Null for the null communicator, and for a predefined one that has to ask the calling thread for its rank. */
     private @Nullable CommState state;
 
+    /** The request of the {@code iDup} that made it, until it is freed. */
+    private @Nullable Request request;
+
+    /** The null communicator. */
+    protected Comm() {
+        this.predefined = null;
+    }
+
     Comm(Predefined predefined) {
         this.predefined = predefined;
     }
 
     final void bind(CommState newState) {
         state = newState;
+    }
+
+    final void awaitState(Request making) {
+        request = making;
     }
 
     /** {@return what stands behind this handle} A handle that is null is reported here. */
@@ -47,6 +78,10 @@ public non-sealed class Comm
 
     private CommState unboundState() {
         LocalRank rank = LocalRank.current();
+        if (request != null && request.comm != null) {
+            throw request.comm.raise(new Mistake(
+                    MPI.ERR_COMM, "The communicator's iDup has not completed. Call getRequest().waitFor() first."));
+        }
         if (predefined == null) {
             throw rank.raise(new Mistake(
                     MPI.ERR_COMM,
@@ -60,6 +95,26 @@ public non-sealed class Comm
         CommState comm = state();
         comm.rank.requireRunning();
         return comm;
+    }
+
+    /** {@return {@code child}, bound to the members that a collective step finds, or left null if it finds none} */
+    final <C extends Comm> C derive(C child, @Nullable Info info, Function<CommState, @Nullable Communicator> step) {
+        CommState comm = state();
+        try (var _ = comm.rank.enter()) {
+            return comm.bindChild(child, step.apply(comm), info, null);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return the answer to a question that needs no engine} */
+    final <T> T answer(Function<CommState, T> question) {
+        CommState comm = runningState();
+        try {
+            return question.apply(comm);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
     }
 
     /** {@return the number of ranks} */
@@ -90,18 +145,159 @@ public non-sealed class Comm
         }
     }
 
+    /** {@return this communicator's group, or an intercommunicator's local one} */
+    @MpiCall("MPI_Comm_group")
+    public final Group getGroup() throws MPIException {
+        return new Group(runningState().communicator.group());
+    }
+
+    /** {@return whether it is between two groups} */
+    @MpiCall("MPI_Comm_test_inter")
+    public final boolean isInter() throws MPIException {
+        return runningState().communicator.remote() != null;
+    }
+
+    /** {@return {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}} */
+    @MpiCall("MPI_Topo_test")
+    public final int getTopology() throws MPIException {
+        Topology topology = runningState().topology;
+        return topology == null ? MPI.UNDEFINED : topology.kind();
+    }
+
+    /**
+     * {@return {@link MPI#IDENT} for the same communicator, {@link MPI#CONGRUENT} for the same ranks in the same order,
+     * {@link MPI#SIMILAR} for them in another order, or {@link MPI#UNEQUAL}}
+     */
+    @MpiCall("MPI_Comm_compare")
+    public static int compare(Comm comm1, Comm comm2) throws MPIException {
+        Communicator one = stateOf(comm1).communicator;
+        Communicator other = stateOf(comm2).communicator;
+        LocalRank.current();
+        if (one.context() == other.context()) {
+            return MPI.IDENT;
+        }
+        int worse = Math.max(Group.likeness(one.group(), other.group()), Group.likeness(one.peers(), other.peers()));
+        return Math.max(MPI.CONGRUENT, worse);
+    }
+
+    /** The same as {@link #dup}, and so collective. */
+    @Override
+    public Comm clone() {
+        return dup();
+    }
+
+    /**
+     * {@return a communicator with the same ranks, topology, error handler and attributes, whose messages are its own} It
+     * has no name and the default hints. Every rank calls this.
+     */
+    @MpiCall("MPI_Comm_dup")
+    public Comm dup() throws MPIException {
+        return Duplication.blocking(this, new Comm(), null);
+    }
+
+    /** {@return what {@link #dup} would, with these hints} */
+    @MpiCall("MPI_Comm_dup_with_info")
+    public Comm dupWithInfo(Info info) throws MPIException {
+        return Duplication.blocking(this, new Comm(), info);
+    }
+
+    /** {@return at once what {@link #dup} would} It can be used when its {@link #getRequest} has completed. */
+    @MpiCall("MPI_Comm_idup")
+    public Comm iDup() throws MPIException {
+        return Duplication.nonBlocking(this, new Comm(), null);
+    }
+
+    /** {@return what {@link #iDup} would, with these hints} */
+    @MpiCall("MPI_Comm_idup_with_info")
+    public Comm iDupWithInfo(Info info) throws MPIException {
+        return Duplication.nonBlocking(this, new Comm(), info);
+    }
+
+    /** {@return the request of the {@link #iDup} that made this communicator, or null if none did} */
+    public final @Nullable Request getRequest() {
+        return request;
+    }
+
+    /**
+     * {@return a communicator between two groups that share no process} All their ranks call this, on a communicator that
+     * holds both leaders; on the other ranks it may be the null one.
+     *
+     * @param localComm this rank's group
+     * @param localLeader its leader's rank in {@code localComm}
+     * @param remoteLeader the other leader's rank in this communicator
+     * @param tag tells apart calls that threads make at once, and never matches a message
+     */
+    @MpiCall("MPI_Intercomm_create")
+    public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
+            throws MPIException {
+        CommState peers = isNull() ? null : state();
+        return stateOf(localComm)
+                .handle
+                .derive(new Intercomm(), null, local -> Bridging.connect(local, localLeader, peers, remoteLeader, tag));
+    }
+
+    /** {@return a key for attributes of communicators, whose values a duplicate inherits} */
+    @MpiCall("MPI_Comm_create_keyval")
+    public static int createKeyval() throws MPIException {
+        return createKeyval(null, null);
+    }
+
+    /**
+     * {@return a key for attributes of communicators} Either callback may be null. Deleters on {@link MPI#COMM_SELF} run
+     * at the start of Finalize, the latest first.
+     */
+    @MpiCall("MPI_Comm_create_keyval")
+    public static int createKeyval(@Nullable AttributeCopier<Comm> copier, @Nullable AttributeDeleter<Comm> deleter)
+            throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try {
+            return rank.keyvals.create(Comm.class, copier, deleter);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** Frees a key. Attributes that are set stay until they are deleted. */
+    @MpiCall("MPI_Comm_free_keyval")
+    public static void freeKeyval(int keyval) throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try {
+            rank.keyvals.free(Comm.class, keyval);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** {@return an error handler for communicators that calls the function} */
+    @MpiCall("MPI_Comm_create_errhandler")
+    public static Errhandler createErrhandler(ErrorFunction<Comm> function) throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try {
+            return Errhandler.calling(Comm.class, function);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** Hands a code to the error handler. It returns if the handler does, and so under {@link MPI#ERRORS_RETURN}. */
+    @MpiCall("MPI_Comm_call_errhandler")
+    public void callErrhandler(int errorCode) throws MPIException {
+        CommState comm = runningState();
+        comm.errhandler.call(comm.rank, this, errorCode);
+    }
+
     /** Ends every rank of the job, whose exit status is then the error code. */
     @MpiCall("MPI_Abort")
     public final void abort(int errorcode) throws MPIException {
         runningState().rank.abort(errorcode, "called abort with the error code " + errorcode + ".", new Throwable());
     }
 
-    /** Says what errors in this communicator's calls lead to. At first they end the job. */
+    /** Says what errors in this communicator's calls lead to. At first they end the job. New communicators inherit it. */
     @MpiCall("MPI_Comm_set_errhandler")
     public final void setErrhandler(Errhandler errhandler) throws MPIException {
         CommState comm = runningState();
         try {
-            comm.errhandler = Mistake.requireGiven(errhandler, MPI.ERR_ARG, "errhandler");
+            comm.errhandler = Errhandler.suiting(this, errhandler);
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -126,17 +322,38 @@ public non-sealed class Comm
 
     /** {@return whether this is no communicator} */
     public final boolean isNull() {
-        return predefined == null && state == null;
+        return predefined == null && state == null && request == null;
     }
 
     @Override
     @MpiCall("MPI_Comm_free")
     public final void free() throws MPIException {
+        release(false);
+    }
+
+    /** Waits until every rank has called it and has completed the requests that it freed, and then frees it. */
+    @MpiCall("MPI_Comm_disconnect")
+    public final void disconnect() throws MPIException {
+        release(true);
+    }
+
+    private void release(boolean together) {
         CommState comm = runningState();
-        if (predefined != null) {
-            throw comm.raise(new Mistake(
-                    MPI.ERR_COMM, "MPI.COMM_" + predefined + " cannot be freed. It lasts until MPI.Finalize."));
+        try {
+            if (predefined != null) {
+                throw new Mistake(
+                        MPI.ERR_COMM, "MPI.COMM_" + predefined + " cannot be freed. It lasts until MPI.Finalize.");
+            }
+            comm.attributes.clear(comm.rank, this);
+            if (together) {
+                try (var _ = comm.rank.enter()) {
+                    comm.quiesce();
+                }
+            }
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
         }
         state = null;
+        request = null;
     }
 }

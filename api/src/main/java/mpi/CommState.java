@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.engine.collective.Collectives;
 import dev.verba.engine.group.Communicator;
+import dev.verba.engine.group.Directory;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
@@ -17,7 +18,18 @@ final class CommState {
     /** How many ranks a message can name: the size, or that of the remote group. */
     final int peerCount;
 
+    final Comm handle;
+    final Attributes<Comm> attributes;
     volatile Errhandler errhandler;
+    volatile String name = "";
+
+    /** Null while they are the defaults, which most programs never load. */
+    volatile @Nullable Hints hints;
+
+    boolean hasJobAttributes;
+
+    @Nullable
+    Topology topology;
 
     /** Null unless the communicator has a topology. */
     @Nullable
@@ -25,7 +37,21 @@ final class CommState {
 
     private @Nullable Collectives collectives;
 
-    CommState(LocalRank rank, Communicator communicator, Errhandler errhandler) {
+    private @Nullable CommState bothSides;
+    private @Nullable Unattended unattended;
+
+    CommState(LocalRank rank, Communicator communicator, Errhandler errhandler, Comm handle) {
+        this(rank, communicator, errhandler, handle, new Attributes<>(Comm.class));
+    }
+
+    CommState(
+            LocalRank rank,
+            Communicator communicator,
+            Errhandler errhandler,
+            Comm handle,
+            Attributes<Comm> attributes) {
+        this.handle = handle;
+        this.attributes = attributes;
         this.rank = rank;
         this.communicator = communicator;
         this.size = communicator.size();
@@ -35,7 +61,77 @@ final class CommState {
 
     /** {@return what a call that has caught this is to throw} */
     RuntimeException raise(RuntimeException caught) {
-        return errhandler.raise(rank, caught);
+        return errhandler.raise(rank, handle, caught);
+    }
+
+    Hints hints() {
+        Hints set = hints;
+        return set != null ? set : CommHints.DEFAULTS;
+    }
+
+    /** {@return the handle of a new communicator, which stays null if this rank is no member} */
+    <C extends Comm> C bindChild(
+            C child, @Nullable Communicator members, @Nullable Info info, @Nullable Topology layout) {
+        if (members != null) {
+            CommState state = new CommState(rank, members, errhandler, child);
+            state.hints = info == null ? null : CommHints.DEFAULTS.with(info);
+            state.topology = layout;
+            state.neighbours = layout == null ? null : layout.neighboursOf(members.rank());
+            child.bind(state);
+        }
+        return child;
+    }
+
+    /** {@return the same ranks with other messages, for the library's own use} */
+    CommState withContext(long context) {
+        Communicator members =
+                new Communicator(context, communicator.group(), communicator.rank(), communicator.remote());
+        return new CommState(rank, members, errhandler, handle);
+    }
+
+    /** {@return this, or for an intercommunicator both its groups, in an order on which they agree} */
+    CommState allMembers() {
+        if (communicator.remote() == null) {
+            return this;
+        }
+        if (bothSides == null) {
+            Directory names = rank.engine.directory();
+            int order = names.name(communicator.group().peer(0))
+                    .compareTo(names.name(communicator.peers().peer(0)));
+            bothSides = new CommState(rank, communicator.bothSides(order < 0), errhandler, handle);
+        }
+        return bothSides;
+    }
+
+    /** {@return where the local group begins in {@link #allMembers}} */
+    int firstLocalMember() {
+        return allMembers().communicator.rank() - communicator.rank();
+    }
+
+    int firstRemoteMember() {
+        return firstLocalMember() == 0 ? size : 0;
+    }
+
+    /** Notes an operation whose request has been freed before it completed. */
+    void leaveUnattended(Operation operation) {
+        if (unattended == null) {
+            unattended = new Unattended();
+        }
+        unattended.add(operation);
+    }
+
+    /** Returns once no rank has an operation left that the program can no longer wait for. */
+    void quiesce() {
+        if (unattended != null) {
+            rank.progress.await(unattended);
+        }
+        run(CollectiveCalls.barrier(allMembers()));
+    }
+
+    static void checkTag(int tag) {
+        if (tag < 0) {
+            throw badTag(tag, "");
+        }
     }
 
     Collectives collectives() {
@@ -47,9 +143,7 @@ final class CommState {
 
     /** Points a send at a rank of this communicator. */
     void address(Send send, int dest, int tag, boolean synchronous) {
-        if (tag < 0) {
-            throw badTag(tag, "");
-        }
+        checkTag(tag);
         int peer = dest == MPI.PROC_NULL ? Messenger.NOBODY : peer(dest, "destination", ", or MPI.PROC_NULL");
         send.address(peer, communicator.context(), communicator.rank(), tag, 0, synchronous);
     }
@@ -97,7 +191,7 @@ final class CommState {
     Request start(Operation operation) {
         checkRoomForRequest();
         operation.start();
-        return new Request(this, operation);
+        return new Unattended.Tracked(this, operation);
     }
 
     /** Refuses one more request to a rank that has too many. */

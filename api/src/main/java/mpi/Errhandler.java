@@ -1,15 +1,44 @@
 package mpi;
 
-/** What an error leads to: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_ABORT} or {@link MPI#ERRORS_RETURN}. */
+import dev.verba.engine.message.EngineLock;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an error leads to: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_ABORT}, {@link MPI#ERRORS_RETURN}, or a
+ * program's own function, from {@link Comm#createErrhandler}. It needs no freeing.
+ */
 public final class Errhandler {
-    static final Errhandler FATAL = new Errhandler(true);
-    static final Errhandler ABORT = new Errhandler(true);
-    static final Errhandler RETURN = new Errhandler(false);
+    static final Errhandler FATAL = new Errhandler(true, Object.class, null);
+    static final Errhandler ABORT = new Errhandler(true, Object.class, null);
+    static final Errhandler RETURN = new Errhandler(false, Object.class, null);
 
     private final boolean endsJob;
+    private final Class<?> kind;
+    private final @Nullable ErrorFunction<Object> function;
 
-    private Errhandler(boolean endsJob) {
+    private Errhandler(boolean endsJob, Class<?> kind, @Nullable ErrorFunction<Object> function) {
         this.endsJob = endsJob;
+        this.kind = kind;
+        this.function = function;
+    }
+
+    /** {@return a program's handler for one kind of handle} */
+    static <H> Errhandler calling(Class<H> kind, ErrorFunction<H> function) {
+        Mistake.requireGiven(function, MPI.ERR_ARG, "function");
+        return new Errhandler(false, kind, (handle, error) -> function.handle(kind.cast(handle), error));
+    }
+
+    /** {@return the argument, which must be a handler that suits the handle} */
+    static Errhandler suiting(Object handle, @Nullable Errhandler errhandler) {
+        Errhandler given = Mistake.requireGiven(errhandler, MPI.ERR_ARG, "errhandler");
+        if (!given.kind.isInstance(handle)) {
+            throw new Mistake(
+                    MPI.ERR_ARG,
+                    "The error handler was made for a " + given.kind.getSimpleName() + ". Make one for this "
+                            + handle.getClass().getSimpleName() + ".");
+        }
+        return given;
     }
 
     boolean endsJob() {
@@ -17,15 +46,27 @@ public final class Errhandler {
     }
 
     /**
-     * Handles what a call has caught.
+     * Handles what a call has caught, outside the engine's lock.
      *
+     * @param handle what a program's function is given; only a predefined handler can do without
      * @return what the call is to throw: an {@link MPIException} for a mistake, and anything else as it is
      */
-    RuntimeException raise(LocalRank rank, RuntimeException caught) {
+    RuntimeException raise(LocalRank rank, @Nullable Object handle, RuntimeException caught) {
         Mistake mistake = Mistake.behind(caught);
         if (mistake == null) {
             return caught;
         }
+        // Within a callback the engine is still locked. The call that ran the callback reports its failure.
+        return handle(rank, handle, mistake, !(caught instanceof EngineLock.ReentryException));
+    }
+
+    /** Acts on a code that the program itself reports. */
+    void call(LocalRank rank, Object handle, int errorCode) {
+        var _ = handle(
+                rank, handle, new Mistake(errorCode, "The program reported the error code " + errorCode + "."), true);
+    }
+
+    private MPIException handle(LocalRank rank, @Nullable Object handle, Mistake mistake, boolean mayCallProgram) {
         String name = ErrorNames.of(mistake.errorClass);
         String call = CallSite.methodName();
         MPIException error = new MPIException(
@@ -35,6 +76,9 @@ public final class Errhandler {
                 mistake.getCause());
         if (endsJob) {
             rank.abort(mistake.errorClass, name + " in " + call + ": " + mistake.getMessage(), error);
+        }
+        if (function != null && mayCallProgram) {
+            function.handle(Objects.requireNonNull(handle), error);
         }
         return error;
     }

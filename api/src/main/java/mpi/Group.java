@@ -1,10 +1,200 @@
 package mpi;
 
-/** An ordered set of processes. */
-public final class Group {
-    private Group() {}
+import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.group.Ranges;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An ordered set of processes. A regular one takes the same few bytes whatever its size. No operation communicates. */
+public final class Group implements Freeable {
+    private final boolean predefined;
+    private dev.verba.engine.group.@Nullable Group members;
+
+    Group(dev.verba.engine.group.Group members) {
+        this(members, false);
+    }
+
+    private Group(dev.verba.engine.group.Group members, boolean predefined) {
+        this.members = members;
+        this.predefined = predefined;
+    }
 
     static Group empty() {
-        return new Group();
+        return new Group(dev.verba.engine.group.Group.EMPTY, true);
+    }
+
+    /** {@return the members of a group that is an argument} */
+    static dev.verba.engine.group.Group membersOf(@Nullable Group group) {
+        var members = group == null ? null : group.members;
+        if (members == null) {
+            throw new Mistake(MPI.ERR_GROUP, "The group is null or has been freed. Pass one that is in use.");
+        }
+        return members;
+    }
+
+    private static <T> T checked(Supplier<T> operation) {
+        LocalRank rank = LocalRank.current();
+        try {
+            return operation.get();
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** {@return the number of members} */
+    @MpiCall("MPI_Group_size")
+    public int getSize() throws MPIException {
+        return checked(() -> membersOf(this).size());
+    }
+
+    /** {@return this process's rank, or {@link MPI#UNDEFINED} if it is not a member} */
+    @MpiCall("MPI_Group_rank")
+    public int getRank() throws MPIException {
+        return checked(
+                () -> orUndefined(membersOf(this).rankOf(LocalRank.current().worldRank())));
+    }
+
+    private static int orUndefined(int rank) {
+        return rank == dev.verba.engine.group.Group.ABSENT ? MPI.UNDEFINED : rank;
+    }
+
+    /** Frees the handle. Communicators made from it go on, and {@link MPI#GROUP_EMPTY} stays as it is. */
+    @Override
+    @MpiCall("MPI_Group_free")
+    public void free() throws MPIException {
+        checked(() -> membersOf(this));
+        if (!predefined) {
+            members = null;
+        }
+    }
+
+    /** {@return whether it has been freed} An empty group is not null. */
+    public boolean isNull() {
+        return members == null;
+    }
+
+    /** {@return the rank in the second group of each of these members of the first, or {@link MPI#UNDEFINED}} */
+    @MpiCall("MPI_Group_translate_ranks")
+    public static int[] translateRanks(Group group1, int[] ranks1, Group group2) throws MPIException {
+        return checked(() -> {
+            var from = membersOf(group1);
+            int[] peers = Arrays.stream(Mistake.requireGiven(ranks1, MPI.ERR_ARG, "ranks1"))
+                    .filter(rank -> rank != MPI.PROC_NULL)
+                    .map(rank -> from.peer(requireRank(rank, from.size())))
+                    .toArray();
+            int[] found = membersOf(group2).ranksOf(peers);
+            int[] ranks2 = new int[ranks1.length];
+            int next = 0;
+            for (int i = 0; i < ranks2.length; i++) {
+                ranks2[i] = ranks1[i] == MPI.PROC_NULL ? MPI.PROC_NULL : orUndefined(found[next++]);
+            }
+            return ranks2;
+        });
+    }
+
+    /** {@return {@link MPI#IDENT}, {@link MPI#SIMILAR} if only the order differs, or {@link MPI#UNEQUAL}} */
+    @MpiCall("MPI_Group_compare")
+    public static int compare(Group group1, Group group2) throws MPIException {
+        return checked(() -> likeness(membersOf(group1), membersOf(group2)));
+    }
+
+    static int likeness(dev.verba.engine.group.Group one, dev.verba.engine.group.Group other) {
+        return switch (one.compare(other)) {
+            case SAME_ORDER -> MPI.IDENT;
+            case SAME_MEMBERS -> MPI.SIMILAR;
+            case DIFFERENT -> MPI.UNEQUAL;
+        };
+    }
+
+    /** {@return the members of the first group, and then those of the second that are new} */
+    @MpiCall("MPI_Group_union")
+    public static Group union(Group group1, Group group2) throws MPIException {
+        return checked(() -> new Group(membersOf(group1).union(membersOf(group2))));
+    }
+
+    /** {@return the members of the first group that are in the second, in the order of the first} */
+    @MpiCall("MPI_Group_intersection")
+    public static Group intersection(Group group1, Group group2) throws MPIException {
+        return checked(() -> new Group(membersOf(group1).intersection(membersOf(group2))));
+    }
+
+    /** {@return the members of the first group that are not in the second} */
+    @MpiCall("MPI_Group_difference")
+    public static Group difference(Group group1, Group group2) throws MPIException {
+        return checked(() -> new Group(membersOf(group1).difference(membersOf(group2))));
+    }
+
+    /** {@return the members with these distinct ranks, in this order} */
+    @MpiCall("MPI_Group_incl")
+    public Group incl(int[] ranks) throws MPIException {
+        return checked(() -> new Group(membersOf(this).include(listed(ranks))));
+    }
+
+    /** {@return all members but those with these distinct ranks} */
+    @MpiCall("MPI_Group_excl")
+    public Group excl(int[] ranks) throws MPIException {
+        return checked(() -> new Group(membersOf(this).exclude(listed(ranks))));
+    }
+
+    /** {@return the members in these ranges, each a first rank, a last rank and a stride, in this order} */
+    @MpiCall("MPI_Group_range_incl")
+    public Group rangeIncl(int[][] ranges) throws MPIException {
+        return checked(() -> new Group(membersOf(this).include(ranged(ranges))));
+    }
+
+    /** {@return all members but those in these ranges, each a first rank, a last rank and a stride} */
+    @MpiCall("MPI_Group_range_excl")
+    public Group rangeExcl(int[][] ranges) throws MPIException {
+        return checked(() -> new Group(membersOf(this).exclude(ranged(ranges))));
+    }
+
+    private dev.verba.engine.group.Group listed(int[] ranks) {
+        int size = membersOf(this).size();
+        Ranges named = new Ranges();
+        for (int rank : Mistake.requireGiven(ranks, MPI.ERR_ARG, "ranks")) {
+            named.add(requireRank(rank, size), 1, 1);
+        }
+        return distinct(named, size);
+    }
+
+    private dev.verba.engine.group.Group ranged(int[][] ranges) {
+        int size = membersOf(this).size();
+        Ranges named = new Ranges();
+        for (int[] range : Mistake.requireGiven(ranges, MPI.ERR_ARG, "ranges")) {
+            if (range == null || range.length < 3) {
+                throw new Mistake(
+                        MPI.ERR_ARG, "A range is " + Arrays.toString(range) + ". Give {first, last, stride}.");
+            }
+            int first = requireRank(range[0], size);
+            int stride = range[2];
+            long steps = stride == 0 ? -1 : Math.floorDiv((long) range[1] - first, stride);
+            if (steps < 0) {
+                throw new Mistake(
+                        MPI.ERR_RANK,
+                        "The stride " + stride + " does not lead from rank " + first + " to rank " + range[1]
+                                + ". Give {first, last, stride}, with a negative stride to go down.");
+            }
+            requireRank((int) (first + steps * stride), size);
+            named.add(first, stride, (int) steps + 1);
+        }
+        return distinct(named, size);
+    }
+
+    private static dev.verba.engine.group.Group distinct(Ranges named, int size) {
+        named.repeated(size).ifPresent(rank -> {
+            throw new Mistake(MPI.ERR_RANK, "Rank " + rank + " is named twice. Name each rank once.");
+        });
+        return named.toGroup();
+    }
+
+    private static int requireRank(int rank, int size) {
+        if (rank < 0 || rank >= size) {
+            throw new Mistake(
+                    MPI.ERR_RANK,
+                    "Rank " + rank + " is named, but the group's size is " + size
+                            + ". Use ranks from 0 and below that.");
+        }
+        return rank;
     }
 }

@@ -15,12 +15,14 @@ final class LocalRank {
     final CommState world;
     final CommState self;
     final BufferedSends bufferedSends = new BufferedSends();
+    final Keyvals keyvals = new Keyvals();
     final int threadLevel;
     final Thread mainThread = Thread.currentThread();
     final long startNanos = System.nanoTime();
 
     private final EngineLock lock;
     private volatile boolean finalized;
+    private Info.@Nullable Pairs launchFacts;
 
     LocalRank(Engine engine, int threadLevel) {
         this.engine = engine;
@@ -29,9 +31,12 @@ final class LocalRank {
         this.lock = engine.lock();
         this.threadLevel = threadLevel;
         int rank = engine.bootstrap().rank();
-        this.world =
-                new CommState(this, Communicator.world(rank, engine.bootstrap().size()), Errhandler.FATAL);
-        this.self = new CommState(this, Communicator.self(rank), Errhandler.FATAL);
+        this.world = new CommState(
+                this, Communicator.world(rank, engine.bootstrap().size()), Errhandler.FATAL, MPI.COMM_WORLD);
+        this.self = new CommState(this, Communicator.self(rank), Errhandler.FATAL, MPI.COMM_SELF);
+        world.name = "MPI_COMM_WORLD";
+        world.hasJobAttributes = true;
+        self.name = "MPI_COMM_SELF";
     }
 
     /** {@return the calling thread's rank} Throws before Init and after Finalize. */
@@ -44,6 +49,28 @@ final class LocalRank {
         return rank;
     }
 
+    /** Handles an error in a call that is allowed before Init and after Finalize too, when there is no handler. */
+    static RuntimeException raiseAtAnyTime(RuntimeException caught) {
+        LocalRank rank = RankSlot.current().rank();
+        if (rank != null && !rank.finalized) {
+            return rank.raise(caught);
+        }
+        Mistake mistake = Mistake.behind(caught);
+        if (mistake == null) {
+            return caught;
+        }
+        String text = ErrorNames.of(mistake.errorClass) + " in " + CallSite.methodName() + ": " + mistake.getMessage();
+        return new MPIException(mistake.errorClass, mistake.errorClass, text, mistake.getCause());
+    }
+
+    synchronized Info.Pairs launchFacts() {
+        if (launchFacts == null) {
+            launchFacts = LaunchFacts.of(this);
+        }
+        return launchFacts;
+    }
+
+    /** {@return this rank's number in its job, which is also its own peer index} */
     int worldRank() {
         return world.communicator.rank();
     }
@@ -74,6 +101,12 @@ final class LocalRank {
     }
 
     void finish() {
+        try {
+            self.attributes.clear(this, MPI.COMM_SELF);
+            world.attributes.clear(this, MPI.COMM_WORLD);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
         try (var _ = enter()) {
             if (progress.hasWaiters()) {
                 throw new Mistake(
@@ -100,7 +133,8 @@ final class LocalRank {
             }
             boolean inLibrary = link.equals(site);
             for (StackTraceElement frame : link.getStackTrace()) {
-                inLibrary &= frame.getMethodName().equals("raise");
+                inLibrary &= frame.getClassName().equals(Errhandler.class.getName())
+                        || frame.getMethodName().startsWith("raise");
                 if (!inLibrary) {
                     message.append("\n\tat ").append(frame);
                 }

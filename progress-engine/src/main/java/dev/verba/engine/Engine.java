@@ -3,6 +3,8 @@ package dev.verba.engine;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.group.ContextMint;
+import dev.verba.engine.group.Directory;
 import dev.verba.engine.message.BackoffIdlePolicy;
 import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.EngineLock;
@@ -27,10 +29,15 @@ public final class Engine {
     private final Messenger messenger;
     private final Progress progress;
     private final CollectiveEngine collectives;
+    private final Directory directory;
+    private final ContextMint contexts;
 
     /** The calling thread can enter without locking, until another does. */
     public Engine(TransportContext context, Network network, IdlePolicy idlePolicy) {
         this.context = context;
+        Bootstrap job = context.bootstrap();
+        this.directory = new Directory(job.jobId(), job.size());
+        this.contexts = new ContextMint(job.jobId(), job.rank(), job.size());
         this.trouble = new JobTrouble(context.bootstrap());
         this.messenger =
                 new Messenger(network, context.bootstrap().size(), context.params(), context.diagnostics(), trouble);
@@ -72,6 +79,14 @@ public final class Engine {
 
     public CollectiveEngine collectives() {
         return collectives;
+    }
+
+    public Directory directory() {
+        return directory;
+    }
+
+    public ContextMint contexts() {
+        return contexts;
     }
 
     /** Waits until every rank is leaving, serving peers meanwhile, and releases everything. The lock is held. */

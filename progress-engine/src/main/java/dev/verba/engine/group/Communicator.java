@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Communicator(
         long context, Group group, int rank, @Nullable Group remote) {
     /** How many consecutive contexts a communicator uses. */
-    public static final int CONTEXTS = 4;
+    public static final int CONTEXTS = 8;
 
     public static Communicator world(int rank, int size) {
         return new Communicator(0, Group.range(0, size), rank, null);
@@ -39,5 +39,17 @@ public record Communicator(
     /** {@return this side of an intercommunicator, as a communicator for the library's own messages} */
     public Communicator localSide() {
         return new Communicator(context + 2, group, rank, null);
+    }
+
+    /** {@return the context of the messages by which some of the ranks make a new communicator} */
+    public long setUpContext() {
+        return context + 6;
+    }
+
+    /** {@return both sides of an intercommunicator as one group, for the library's own collectives} */
+    public Communicator bothSides(boolean localFirst) {
+        return localFirst
+                ? new Communicator(context + 4, group.union(peers()), rank, null)
+                : new Communicator(context + 4, peers().union(group), peers().size() + rank, null);
     }
 }

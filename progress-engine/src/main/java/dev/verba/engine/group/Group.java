@@ -1,14 +1,135 @@
 package dev.verba.engine.group;
 
-/** An ordered set of processes. Immutable; no code outside this package knows which form it has. */
-public sealed interface Group permits StridedGroup {
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * An ordered set of processes. Immutable; no code outside this package knows which form it has. An operation on regular
+ * groups takes time and memory by the number of their runs, and one on irregular groups by the number of members.
+ */
+public abstract sealed class Group permits StridedGroup, RunsGroup, BitmapGroup, ListGroup {
+    /** The rank of a process that is not a member. */
+    public static final int ABSENT = -1;
+
+    public static final Group EMPTY = range(0, 0);
+
+    public enum Likeness {
+        SAME_ORDER,
+        SAME_MEMBERS,
+        DIFFERENT
+    }
+
+    Group() {}
+
     /** {@return the peers {@code first}, {@code first + 1} and so on} */
-    static Group range(int first, int size) {
+    public static Group range(int first, int size) {
         return new StridedGroup(first, 1, size);
     }
 
-    int size();
+    /** {@return the group of these distinct peers} */
+    public static Group of(int... peers) {
+        GroupBuilder builder = new GroupBuilder();
+        for (int peer : peers) {
+            builder.add(peer);
+        }
+        return builder.build();
+    }
+
+    public abstract int size();
 
     /** {@return this process's index for the member with that rank} */
-    int peer(int rank);
+    public abstract int peer(int rank);
+
+    /** {@return the peer's rank, or {@link #ABSENT}} For many peers, {@link #ranksOf} is faster. */
+    public abstract int rankOf(int peer);
+
+    /** {@return about how many steps {@link #rankOf} takes} */
+    abstract int searchCost();
+
+    /** {@return the members in order, or nothing if the form does not keep them as runs} */
+    List<Run> runs() {
+        return List.of();
+    }
+
+    final void forEachRun(Consumer<Run> action) {
+        if (runs().isEmpty()) {
+            for (int rank = 0; rank < size(); rank++) {
+                action.accept(Run.of(peer(rank), 1, 1));
+            }
+        } else {
+            runs().forEach(action);
+        }
+    }
+
+    /** Adds the members that have these ranks. */
+    void select(Run ranks, GroupBuilder into) {
+        for (int i = 0; i < ranks.size(); i++) {
+            into.add(peer(ranks.at(i)));
+        }
+    }
+
+    /** {@return the rank of each peer, or {@link #ABSENT}} */
+    public final int[] ranksOf(int[] peers) {
+        if ((long) peers.length * searchCost() <= 8L * ((long) size() + peers.length)) {
+            return Arrays.stream(peers).map(this::rankOf).toArray();
+        }
+        int[] wanted = Arrays.stream(peers).sorted().toArray();
+        int[] found = new int[wanted.length];
+        Arrays.fill(found, ABSENT);
+        for (int rank = 0; rank < size(); rank++) {
+            int place = Arrays.binarySearch(wanted, peer(rank));
+            if (place >= 0) {
+                found[place] = rank;
+            }
+        }
+        return Arrays.stream(peers)
+                .map(peer -> found[Arrays.binarySearch(wanted, peer)])
+                .toArray();
+    }
+
+    /** {@return the members whose ranks are the "peers" of the argument, in its order} */
+    public final Group include(Group ranks) {
+        GroupBuilder builder = new GroupBuilder();
+        ranks.forEachRun(run -> select(run, builder));
+        return builder.build();
+    }
+
+    /** {@return the members whose ranks are not among the "peers" of the argument} */
+    public final Group exclude(Group ranks) {
+        return include(range(0, size()).difference(ranks));
+    }
+
+    /** {@return these members, and then those of the other group that are new} */
+    public final Group union(Group other) {
+        GroupBuilder builder = new GroupBuilder();
+        forEachRun(builder::add);
+        other.difference(this).forEachRun(builder::add);
+        return builder.build();
+    }
+
+    /** {@return the members that are also in the other group, in this group's order} */
+    public final Group intersection(Group other) {
+        return include(Sweep.covered(Overlap.between(this, other), size()));
+    }
+
+    /** {@return the members that are not in the other group} */
+    public final Group difference(Group other) {
+        return include(Sweep.uncovered(Overlap.between(this, other), size()));
+    }
+
+    public final boolean containsAll(Group other) {
+        return Line.total(Overlap.between(this, other)) == other.size();
+    }
+
+    public final Likeness compare(Group other) {
+        if (size() != other.size()) {
+            return Likeness.DIFFERENT;
+        }
+        List<Line> shared = Overlap.between(this, other);
+        if (Line.total(shared) != size()) {
+            return Likeness.DIFFERENT;
+        }
+        return shared.stream().allMatch(Line::isIdentity) ? Likeness.SAME_ORDER : Likeness.SAME_MEMBERS;
+    }
 }

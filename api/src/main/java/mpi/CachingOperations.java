@@ -1,0 +1,90 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a communicator keeps for the program on this rank: attributes, a name and hints. Nothing here communicates. */
+public sealed interface CachingOperations permits Comm {
+    /** Keeps a copy of a serialisable value under a key from {@link Comm#createKeyval}. */
+    @MpiCall("MPI_Comm_set_attr")
+    default void setAttr(int keyval, @Nullable Object value) throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        try {
+            comm.attributes.set(comm.rank, (Comm) this, keyval, value);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /**
+     * {@return a fresh copy of the value, or null if it is not set} {@link MPI#TAG_UB} and the other predefined keys are
+     * set on {@link MPI#COMM_WORLD} and its duplicates.
+     */
+    @MpiCall("MPI_Comm_get_attr")
+    default @Nullable Object getAttr(int keyval) throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        try {
+            if (keyval >= MPI.TAG_UB && keyval <= MPI.UNIVERSE_SIZE) {
+                return comm.hasJobAttributes ? jobAttributes(comm.rank).get(keyval) : null;
+            }
+            return comm.attributes.get(comm.rank, keyval);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    private static Map<Integer, Object> jobAttributes(LocalRank rank) {
+        return Map.of(
+                MPI.TAG_UB, Integer.MAX_VALUE,
+                MPI.HOST, MPI.PROC_NULL,
+                MPI.IO, MPI.ANY_SOURCE,
+                MPI.WTIME_IS_GLOBAL, false,
+                MPI.APPNUM, 0,
+                MPI.LASTUSEDCODE, MPI.ERR_LASTCODE,
+                MPI.UNIVERSE_SIZE, rank.world.size);
+    }
+
+    /** Removes an attribute, which must be set. */
+    @MpiCall("MPI_Comm_delete_attr")
+    default void deleteAttr(int keyval) throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        try {
+            comm.attributes.delete(comm.rank, (Comm) this, keyval);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Names the communicator, for the program's own messages and for tools. */
+    @MpiCall("MPI_Comm_set_name")
+    default void setName(String name) throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        try {
+            comm.name = Mistake.requireGiven(name, MPI.ERR_ARG, "name");
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return the name, which on a new communicator is empty} */
+    @MpiCall("MPI_Comm_get_name")
+    default String getName() throws MPIException {
+        return ((Comm) this).runningState().name;
+    }
+
+    /** Changes the hints that are given and understood, and leaves the rest. */
+    @MpiCall("MPI_Comm_set_info")
+    default void setInfo(Info info) throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        synchronized (comm) {
+            comm.hints = comm.hints().with(info);
+        }
+    }
+
+    /** {@return a new Info with the hints in effect: defaults included, and ignored keys left out} */
+    @MpiCall("MPI_Comm_get_info")
+    default Info getInfo() throws MPIException {
+        return ((Comm) this).runningState().hints().toInfo();
+    }
+}

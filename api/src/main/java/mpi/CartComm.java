@@ -1,0 +1,103 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.group.Communicator;
+import java.util.Objects;
+
+/** A communicator whose ranks form a grid, in row-major order. */
+public final class CartComm extends Intracomm {
+    CartComm() {}
+
+    private static Grid grid(CommState comm) {
+        return (Grid) Objects.requireNonNull(comm.topology);
+    }
+
+    /** The same as {@link #dup}. */
+    @Override
+    public CartComm clone() {
+        return dup();
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_dup")
+    public CartComm dup() throws MPIException {
+        return Duplication.blocking(this, new CartComm(), null);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_dup_with_info")
+    public CartComm dupWithInfo(Info info) throws MPIException {
+        return Duplication.blocking(this, new CartComm(), info);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_idup")
+    public CartComm iDup() throws MPIException {
+        return Duplication.nonBlocking(this, new CartComm(), null);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_idup_with_info")
+    public CartComm iDupWithInfo(Info info) throws MPIException {
+        return Duplication.nonBlocking(this, new CartComm(), info);
+    }
+
+    /** {@return the grid's shape, and this rank's coordinates} */
+    @MpiCall("MPI_Cart_get")
+    public CartParms getTopo() throws MPIException {
+        return answer(comm -> grid(comm).seenFrom(comm.communicator.rank()));
+    }
+
+    /** {@return the rank at these coordinates, which wrap round in periodic dimensions} */
+    @MpiCall("MPI_Cart_rank")
+    public int getRank(int[] coords) throws MPIException {
+        return answer(comm -> grid(comm).rankAt(coords));
+    }
+
+    /** {@return a rank's coordinates} */
+    @MpiCall("MPI_Cart_coords")
+    public int[] getCoords(int rank) throws MPIException {
+        return answer(comm -> {
+            comm.peer(rank, "rank", "");
+            return grid(comm).coordinates(rank);
+        });
+    }
+
+    /** {@return this rank's partners when data moves {@code disp} steps up the dimension {@code direction}} */
+    @MpiCall("MPI_Cart_shift")
+    public ShiftParms shift(int direction, int disp) throws MPIException {
+        return answer(comm -> new ShiftParms(
+                grid(comm).shifted(comm.communicator.rank(), direction, -(long) disp),
+                grid(comm).shifted(comm.communicator.rank(), direction, disp)));
+    }
+
+    /** {@return the row, plane or other part through this rank that has only these dimensions} Every rank calls this. */
+    @MpiCall("MPI_Cart_sub")
+    public CartComm sub(boolean[] remainDims) throws MPIException {
+        CommState comm = state();
+        try (var _ = comm.rank.enter()) {
+            var group = comm.communicator.group().include(grid(comm).ranksOfSub(remainDims, comm.communicator.rank()));
+            Communicator members = Subsets.among(comm, SetUp.newContext(comm), group, null);
+            return comm.bindChild(new CartComm(), members, null, grid(comm).sub(remainDims));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return the rank that this process would have in such a grid, or {@link MPI#UNDEFINED}} */
+    @MpiCall("MPI_Cart_map")
+    public int map(int[] dims, boolean[] periods) throws MPIException {
+        return answer(comm -> Grid.of(dims, periods, comm.size).placeOf(comm));
+    }
+
+    /** Replaces the zeros in {@code dims} with descending sizes, as close together as can be, for so many nodes in all. */
+    @MpiCall("MPI_Dims_create")
+    public static void createDims(int nnodes, int[] dims) throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try {
+            BalancedFactors.fill(nnodes, dims);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+
+/** A communicator whose ranks form a graph: one that every rank knows, or a distributed one. */
+public final class GraphComm extends Intracomm {
+    GraphComm() {}
+
+    private static Graph graph(CommState comm) {
+        if (comm.topology instanceof Graph graph) {
+            return graph;
+        }
+        throw new Mistake(
+                MPI.ERR_TOPOLOGY,
+                "The graph is distributed, so a rank knows only its own edges. Use getDistGraphNeighbors.");
+    }
+
+    /** The same as {@link #dup}. */
+    @Override
+    public GraphComm clone() {
+        return dup();
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_dup")
+    public GraphComm dup() throws MPIException {
+        return Duplication.blocking(this, new GraphComm(), null);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_dup_with_info")
+    public GraphComm dupWithInfo(Info info) throws MPIException {
+        return Duplication.blocking(this, new GraphComm(), info);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_idup")
+    public GraphComm iDup() throws MPIException {
+        return Duplication.nonBlocking(this, new GraphComm(), null);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_idup_with_info")
+    public GraphComm iDupWithInfo(Info info) throws MPIException {
+        return Duplication.nonBlocking(this, new GraphComm(), info);
+    }
+
+    /** {@return the whole graph, which must not be distributed} */
+    @MpiCall("MPI_Graph_get")
+    public GraphParms getDims() throws MPIException {
+        return answer(comm -> graph(comm).parameters());
+    }
+
+    /** {@return a rank's neighbours, in a graph that is not distributed} */
+    @MpiCall("MPI_Graph_neighbors")
+    public int[] getNeighbors(int rank) throws MPIException {
+        return answer(comm -> {
+            Graph graph = graph(comm);
+            comm.peer(rank, "rank", "");
+            return graph.edgesOf(rank);
+        });
+    }
+
+    /** {@return this rank's edges in a distributed graph} */
+    @MpiCall("MPI_Dist_graph_neighbors")
+    public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
+        return answer(comm -> {
+            if (comm.topology instanceof DistributedGraph graph) {
+                return graph.edges;
+            }
+            throw new Mistake(MPI.ERR_TOPOLOGY, "The graph is not a distributed one. Use getNeighbors.");
+        });
+    }
+
+    /** {@return the rank that this process would have in such a graph, or {@link MPI#UNDEFINED}} */
+    @MpiCall("MPI_Graph_map")
+    public int map(int[] index, int[] edges) throws MPIException {
+        return answer(comm -> new Graph(index, edges, comm.size).placeOf(comm));
+    }
+}

@@ -1,0 +1,81 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+
+/** A communicator between two groups. Its size and rank are the local group's; messages name ranks of the remote one. */
+public final class Intercomm extends Comm {
+    Intercomm() {}
+
+    /** The same as {@link #dup}. */
+    @Override
+    public Intercomm clone() {
+        return dup();
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_dup")
+    public Intercomm dup() throws MPIException {
+        return Duplication.blocking(this, new Intercomm(), null);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_dup_with_info")
+    public Intercomm dupWithInfo(Info info) throws MPIException {
+        return Duplication.blocking(this, new Intercomm(), info);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_idup")
+    public Intercomm iDup() throws MPIException {
+        return Duplication.nonBlocking(this, new Intercomm(), null);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_idup_with_info")
+    public Intercomm iDupWithInfo(Info info) throws MPIException {
+        return Duplication.nonBlocking(this, new Intercomm(), info);
+    }
+
+    /** {@return the number of ranks in the other group} */
+    @MpiCall("MPI_Comm_remote_size")
+    public int getRemoteSize() throws MPIException {
+        return runningState().peerCount;
+    }
+
+    /** {@return the other group} */
+    @MpiCall("MPI_Comm_remote_group")
+    public Group getRemoteGroup() throws MPIException {
+        return new Group(runningState().communicator.peers());
+    }
+
+    /** {@return a communicator of both groups} The one that says {@code high} comes last, if only one does. */
+    @MpiCall("MPI_Intercomm_merge")
+    public Intracomm merge(boolean high) throws MPIException {
+        return derive(new Intracomm(), null, comm -> Bridging.merge(comm, high));
+    }
+
+    /**
+     * {@return a communicator between the ranks of the two groups that give the same colour, ordered by key} It is null
+     * for {@link MPI#UNDEFINED}, and for a colour that the other group lacks.
+     */
+    @MpiCall("MPI_Comm_split")
+    public Intercomm split(int colour, int key) throws MPIException {
+        return derive(new Intercomm(), null, comm -> Subsets.split(comm, colour, key));
+    }
+
+    /**
+     * {@return a communicator between the parts of their own groups that the two sides give} It is null outside them, and
+     * if either is empty.
+     */
+    @MpiCall("MPI_Comm_create")
+    public Intercomm create(Group group) throws MPIException {
+        return derive(new Intercomm(), null, comm -> Subsets.create(comm, Group.membersOf(group)));
+    }
+
+    /** {@return the communicator to the job that spawned this one} It is null in a job that a launcher started. */
+    @MpiCall("MPI_Comm_get_parent")
+    public static Intercomm getParent() throws MPIException {
+        LocalRank.current();
+        return new Intercomm();
+    }
+}

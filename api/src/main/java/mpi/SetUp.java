@@ -1,0 +1,105 @@
+package mpi;
+
+import dev.verba.engine.group.Communicator;
+import dev.verba.engine.group.ContextMint;
+import dev.verba.engine.message.Arrival;
+import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.Operation;
+import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Send;
+import java.util.Objects;
+
+/** The messages by which ranks make a communicator. The engine's lock is held. */
+final class SetUp {
+    /** What a leader announces when it has no context left, so that every rank fails and none waits. */
+    static final long NO_CONTEXT = 0;
+
+    private SetUp() {}
+
+    /** {@return a context for {@link #checked}} */
+    static long mint(LocalRank rank) {
+        ContextMint contexts = rank.engine.contexts();
+        return contexts.isExhausted() ? NO_CONTEXT : contexts.next();
+    }
+
+    static long checked(long context) {
+        if (context == NO_CONTEXT) {
+            throw new Mistake(
+                    MPI.ERR_OTHER,
+                    "The leading rank has made 2^41 / (the job's size) communicators, which is the limit. Reuse them.");
+        }
+        return context;
+    }
+
+    /**
+     * {@return a broadcast, ready to start, that leaves a new context in the array on both sides of the parent} Disjoint
+     * communicators that are made together can share it.
+     */
+    static Operation announceContext(CommState parent, long[] context) {
+        CommState all = parent.allMembers();
+        if (all.communicator.rank() == 0) {
+            context[0] = mint(all.rank);
+        }
+        return CollectiveCalls.broadcast(all, context, 1, MPI.LONG, 0);
+    }
+
+    static long newContext(CommState parent) {
+        long[] context = new long[1];
+        parent.run(announceContext(parent, context));
+        return checked(context[0]);
+    }
+
+    /** What each rank of {@link CommState#allMembers} has said, and a new context. */
+    static final class Poll {
+        private final long[] pairs;
+
+        Poll(CommState parent, long answer) {
+            CommState all = parent.allMembers();
+            int rank = all.communicator.rank();
+            pairs = new long[2 * all.size];
+            pairs[2 * rank] = answer;
+            pairs[2 * rank + 1] = rank == 0 ? mint(all.rank) : NO_CONTEXT;
+            all.run(CollectiveCalls.allGatherInPlace(all, pairs, 2, MPI.LONG));
+        }
+
+        long answer(int rank) {
+            return pairs[2 * rank];
+        }
+
+        long context() {
+            return checked(pairs[1]);
+        }
+    }
+
+    /** {@return a send that has been started, apart from the program's messages} */
+    static Send startSend(CommState comm, Object array, int count, Datatype type, int dest, int tag) {
+        Communicator members = comm.communicator;
+        Send send = comm.rank.messenger.newSend();
+        send.data().open(array, count, Datatype.planOf(type), false);
+        send.address(members.peers().peer(dest), members.setUpContext(), members.rank(), tag, 0, false);
+        send.start();
+        return send;
+    }
+
+    static void finish(CommState comm, Send send) {
+        comm.rank.progress.await(send);
+        Outcomes.discard(send);
+    }
+
+    static void receive(CommState comm, Object array, int count, Datatype type, int source, int tag) {
+        Receive receive = comm.rank.messenger.newReceive();
+        receive.data().open(array, count, Datatype.planOf(type), true);
+        receive.address(comm.communicator.setUpContext(), source, tag);
+        comm.run(receive);
+    }
+
+    static byte[] receiveBytes(CommState comm, int source, int tag) {
+        long context = comm.communicator.setUpContext();
+        Condition arrived = () -> comm.rank.messenger.peek(context, source, tag) != null;
+        comm.rank.progress.await(arrived);
+        Arrival message = Objects.requireNonNull(comm.rank.messenger.peek(context, source, tag));
+        byte[] bytes = new byte[Math.toIntExact(message.bytes())];
+        receive(comm, bytes, bytes.length, MPI.BYTE, source, tag);
+        return bytes;
+    }
+}

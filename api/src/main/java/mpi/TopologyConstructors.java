@@ -1,0 +1,75 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collective calls that make a communicator with a topology. Ranks keep their numbers whatever {@code reorder} says,
+ * and those that a grid or graph has no place for get the null communicator.
+ */
+public sealed interface TopologyConstructors permits Intracomm {
+    /** {@return a grid with so many ranks along each dimension, whose ends are joined where it is periodic} */
+    @MpiCall("MPI_Cart_create")
+    default CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
+        return layOut(new CartComm(), null, comm -> Grid.of(dims, periods, comm.size));
+    }
+
+    /** {@return a graph in which the neighbours of node i end before {@code edges[index[i]]}} All ranks give the same. */
+    @MpiCall("MPI_Graph_create")
+    default GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
+        return layOut(new GraphComm(), null, comm -> new Graph(index, edges, comm.size));
+    }
+
+    /**
+     * {@return a weighted graph of the edges that all ranks give} Any rank may give any edges: {@code degrees[i]} of them
+     * lead from {@code sources[i]}, to the next entries of {@code destinations}.
+     */
+    @MpiCall("MPI_Dist_graph_create")
+    default GraphComm createDistGraph(
+            int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights, Info info, boolean reorder)
+            throws MPIException {
+        return layOut(
+                new GraphComm(), info, comm -> DistributedGraph.gather(comm, sources, degrees, destinations, weights));
+    }
+
+    /** {@return a graph without weights of the edges that all ranks give} */
+    @MpiCall("MPI_Dist_graph_create")
+    default GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder)
+            throws MPIException {
+        return createDistGraph(sources, degrees, destinations, null, info, reorder);
+    }
+
+    /** {@return a weighted graph in which each rank gives the edges to it and from it} They keep their order. */
+    @MpiCall("MPI_Dist_graph_create_adjacent")
+    default GraphComm createDistGraphAdjacent(
+            int[] sources,
+            int @Nullable [] sourceWeights,
+            int[] destinations,
+            int @Nullable [] destWeights,
+            Info info,
+            boolean reorder)
+            throws MPIException {
+        return layOut(
+                new GraphComm(),
+                info,
+                comm -> DistributedGraph.adjacent(comm, sources, sourceWeights, destinations, destWeights));
+    }
+
+    /** {@return a graph without weights in which each rank gives the edges to it and from it} They keep their order. */
+    @MpiCall("MPI_Dist_graph_create_adjacent")
+    default GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder)
+            throws MPIException {
+        return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
+    }
+
+    private <C extends Comm> C layOut(C child, @Nullable Info info, Function<CommState, Topology> layout) {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            Topology topology = layout.apply(comm);
+            return comm.bindChild(child, Subsets.leading(comm, topology.ranksUsed(comm.size)), info, topology);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+}
