@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,6 +31,23 @@ class ThreadsTest {
                 thread.get();
             }
             executor.shutdown();
+        });
+    }
+
+    @Test
+    void withAsyncProgressALongSendFinishesWhileItsCallerIsAway() {
+        CountDownLatch received = new CountDownLatch(1);
+        Cluster.threaded(2).with("mpi_async_progress", "true").run(world -> {
+            int[] data = Ints.array(1_000_000, i -> world.getRank() == 0 ? i : 0);
+            if (world.getRank() == 0) {
+                Request send = world.iSend(data, data.length, MPI.INT, 1, 0);
+                received.await();
+                send.waitFor();
+            } else {
+                world.recv(data, data.length, MPI.INT, 0, 0);
+                received.countDown();
+            }
+            assertArrayEquals(Ints.array(data.length, i -> i), data);
         });
     }
 

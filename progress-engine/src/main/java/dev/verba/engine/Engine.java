@@ -11,6 +11,7 @@ import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.IdlePolicy;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Progress;
+import dev.verba.engine.message.ProgressThread;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.Network;
@@ -28,6 +29,7 @@ public final class Engine {
     private final JobTrouble trouble;
     private final Messenger messenger;
     private final Progress progress;
+    private final ProgressThread progressThread;
     private final CollectiveEngine collectives;
     private final Directory directory;
     private final ContextMint contexts;
@@ -42,7 +44,13 @@ public final class Engine {
         this.messenger =
                 new Messenger(network, context.bootstrap().size(), context.params(), context.diagnostics(), trouble);
         this.progress = new Progress(messenger, lock, idlePolicy);
+        this.progressThread = new ProgressThread(messenger, lock, progress);
         this.collectives = new CollectiveEngine(messenger, context.params());
+        if (context.params().get(ProgressThread.ASYNC_PROGRESS)) {
+            try (var _ = lock.enter()) {
+                progressThread.acquire();
+            }
+        }
     }
 
     /** Joins the job over the real transports that the parameters allow. Every rank calls it. */
@@ -77,6 +85,10 @@ public final class Engine {
         return progress;
     }
 
+    public ProgressThread progressThread() {
+        return progressThread;
+    }
+
     public CollectiveEngine collectives() {
         return collectives;
     }
@@ -91,6 +103,7 @@ public final class Engine {
 
     /** Waits until every rank is leaving, serving peers meanwhile, and releases everything. The lock is held. */
     public void leave() {
+        progressThread.stop();
         trouble.expectPeersToLeave();
         CompletableFuture<Void> fence = CompletableFuture.runAsync(
                 bootstrap()::fence,

@@ -3,6 +3,7 @@ package dev.verba.engine;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.message.BackoffIdlePolicy;
 import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.ProgressThread;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ public final class EngineParams implements ParamCatalog {
         all.add(Engine.SHOW_COUNTERS);
         all.add(Messenger.UNEXPECTED_LIMIT);
         all.add(BackoffIdlePolicy.YIELD_WHEN_IDLE);
+        all.add(ProgressThread.ASYNC_PROGRESS);
         return all;
     }
 }
