@@ -1,12 +1,15 @@
 package mpi;
 
-import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Plan;
 import dev.verba.datatype.Reduction;
+import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of collectives, and returns calls that are ready to start. */
+/**
+ * Checks the arguments of the collectives with equal counts, and returns calls that are ready to start. The others are
+ * in {@link GatherScatterCalls}, {@link RaggedCalls}, {@link PartialReductionCalls} and {@link NeighbourCalls}.
+ */
 final class CollectiveCalls {
     private CollectiveCalls() {}
 
@@ -17,10 +20,13 @@ final class CollectiveCalls {
     }
 
     static CollectiveCall broadcast(CommState comm, @Nullable Object buffer, long count, Datatype type, int root) {
-        comm.checkRoot(root);
+        if (Roots.standsBy(comm, root)) {
+            return Roots.standBy(comm);
+        }
+        boolean isRoot = Roots.isHere(comm, root);
         CollectiveCall call = newCall(comm);
-        call.output().open(buffer, count, Datatype.planOf(type), comm.communicator.rank() != root);
-        comm.collectives().broadcast(call, root);
+        call.output().whole().open(buffer, count, Datatype.planOf(type), !isRoot);
+        comm.collectives().broadcast(call, Roots.inEngine(root));
         return call;
     }
 
@@ -32,38 +38,33 @@ final class CollectiveCalls {
             Datatype type,
             Op op,
             int root) {
-        comm.checkRoot(root);
-        Plan plan = Datatype.planOf(type);
-        Reduction reduction = Op.reductionOf(op, type);
-        CollectiveCall call = newCall(comm);
-        boolean inPlace = false;
-        if (comm.communicator.rank() == root) {
-            inPlace = openOperands(call, input, output, count, plan);
-        } else {
-            call.input().open(input != null ? input : output, count, plan, false);
+        if (Roots.standsBy(comm, root)) {
+            return Roots.standBy(comm);
         }
-        comm.collectives().reduce(call, inPlace, reduction, root);
+        boolean isRoot = Roots.isHere(comm, root);
+        Plan plan = Datatype.planOf(type);
+        CollectiveCall call = newCall(comm);
+        Reduction reduction = reduction(call, op, type);
+        boolean inPlace = false;
+        if (isRoot) {
+            inPlace = openOperands(call, root == MPI.ROOT ? null : input, output, count, plan);
+        } else {
+            call.input().whole().open(input != null ? input : output, count, plan, false);
+        }
+        comm.collectives().reduce(call, inPlace, reduction, Roots.inEngine(root));
         return call;
     }
 
     static CollectiveCall allReduce(
             CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+        if (input == null && count > 0) {
+            requireOneGroup(comm);
+        }
         Plan plan = Datatype.planOf(type);
-        Reduction reduction = Op.reductionOf(op, type);
         CollectiveCall call = newCall(comm);
+        Reduction reduction = reduction(call, op, type);
         comm.collectives().allReduce(call, openOperands(call, input, output, count, plan), reduction);
         return call;
-    }
-
-    /** {@return whether the reduction is in place: it has no input buffer, or the same one twice} */
-    private static boolean openOperands(
-            CollectiveCall call, @Nullable Object input, @Nullable Object output, long count, Plan plan) {
-        call.output().open(output, count, plan, true);
-        if (input == null) {
-            return true;
-        }
-        call.input().open(input, count, plan, false);
-        return call.input().hasSameStart(call.output());
     }
 
     static CollectiveCall allGather(
@@ -75,17 +76,18 @@ final class CollectiveCalls {
             long outputCount,
             Datatype outputType) {
         CollectiveCall call = newCall(comm);
-        call.input().open(input, inputCount, Datatype.planOf(inputType), false);
-        openRow(call.output(), comm, output, outputCount, outputType, true);
-        requireEqualBlocks(call.input().length(), call.output().length() / comm.size);
-        comm.collectives().allGather(call, false);
+        call.input().whole().open(input, inputCount, Datatype.planOf(inputType), false);
+        Rows.openEqual(call.output(), comm.peerCount, output, outputCount, outputType, true);
+        requireEqualBlocks(comm, call);
+        comm.collectives().allGather(call, Collective.ALL_GATHER, false);
         return call;
     }
 
     static CollectiveCall allGatherInPlace(CommState comm, @Nullable Object buffer, long count, Datatype type) {
+        requireOneGroup(comm);
         CollectiveCall call = newCall(comm);
-        openRow(call.output(), comm, buffer, count, type, true);
-        comm.collectives().allGather(call, true);
+        Rows.openEqual(call.output(), comm.size, buffer, count, type, true);
+        comm.collectives().allGather(call, Collective.ALL_GATHER, true);
         return call;
     }
 
@@ -98,38 +100,54 @@ final class CollectiveCalls {
             long outputCount,
             Datatype outputType) {
         CollectiveCall call = newCall(comm);
-        openRow(call.input(), comm, input, inputCount, inputType, false);
-        openRow(call.output(), comm, output, outputCount, outputType, true);
-        requireEqualBlocks(call.input().length() / comm.size, call.output().length() / comm.size);
-        boolean inPlace = call.input().hasSameStart(call.output());
-        if (inPlace && !inputType.equals(outputType)) {
-            throw new Mistake(
-                    MPI.ERR_BUFFER,
-                    "The send and receive buffers are the same memory, with different datatypes. Use two buffers.");
-        }
-        comm.collectives().allToAll(call, inPlace);
+        Rows.openEqual(call.input(), comm.peerCount, input, inputCount, inputType, false);
+        Rows.openEqual(call.output(), comm.peerCount, output, outputCount, outputType, true);
+        requireEqualBlocks(comm, call);
+        comm.collectives().allToAll(call, Collective.ALL_TO_ALL, false);
         return call;
     }
 
     static CollectiveCall allToAllInPlace(CommState comm, @Nullable Object buffer, long count, Datatype type) {
+        requireOneGroup(comm);
         CollectiveCall call = newCall(comm);
-        openRow(call.output(), comm, buffer, count, type, true);
-        comm.collectives().allToAll(call, true);
+        Rows.openEqual(call.output(), comm.size, buffer, count, type, true);
+        comm.collectives().allToAll(call, Collective.ALL_TO_ALL, true);
         return call;
     }
 
-    private static CollectiveCall newCall(CommState comm) {
+    static CollectiveCall newCall(CommState comm) {
         return comm.rank.engine.collectives().newCall();
     }
 
-    /** Opens a buffer that holds one block of {@code count} items for each rank. */
-    private static void openRow(
-            Cursor cursor, CommState comm, @Nullable Object buffer, long count, Datatype type, boolean writing) {
-        cursor.open(buffer, count < 0 ? count : Math.multiplyExact(count, comm.size), Datatype.planOf(type), writing);
+    static Reduction reduction(CollectiveCall call, Op op, Datatype type) {
+        Reduction reduction = Op.reductionOf(op, type);
+        return reduction instanceof UserReduction ? call.guard(reduction) : reduction;
     }
 
-    private static void requireEqualBlocks(long sentBytes, long receivedBytes) {
-        if (sentBytes != receivedBytes) {
+    /** {@return whether the reduction is in place: it has no input buffer, or the same one twice} */
+    static boolean openOperands(
+            CollectiveCall call, @Nullable Object input, @Nullable Object output, long count, Plan plan) {
+        call.output().whole().open(output, count, plan, true);
+        if (input == null) {
+            return true;
+        }
+        call.input().whole().open(input, count, plan, false);
+        return call.input().whole().hasSameStart(call.output().whole());
+    }
+
+    /** Refuses a call in place on an intercommunicator. */
+    static void requireOneGroup(CommState comm) {
+        if (comm.communicator.remote() != null) {
+            throw new Mistake(
+                    MPI.ERR_ARG, "It cannot work in place on an intercommunicator. Pass a send and a receive buffer.");
+        }
+    }
+
+    /** Between two groups, the two directions may differ. */
+    private static void requireEqualBlocks(CommState comm, CollectiveCall call) {
+        long sentBytes = call.input().blockBytes(0);
+        long receivedBytes = call.output().blockBytes(0);
+        if (sentBytes != receivedBytes && comm.communicator.remote() == null) {
             throw new Mistake(
                     sentBytes > receivedBytes ? MPI.ERR_TRUNCATE : MPI.ERR_COUNT,
                     "It sends " + sentBytes + " bytes to each rank, but receives " + receivedBytes

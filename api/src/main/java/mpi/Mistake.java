@@ -23,7 +23,14 @@ final class Mistake extends RuntimeException {
         this.errorClass = errorClass;
     }
 
+    /** What a user's function threw is no mistake in an MPI call, so that is thrown on as it is. */
     static Mistake of(Failure failure) {
+        if (failure.cause() instanceof RuntimeException thrown) {
+            throw thrown;
+        }
+        if (failure.cause() instanceof Error thrown) {
+            throw thrown;
+        }
         int errorClass = switch (failure.kind()) {
             case TRUNCATED -> MPI.ERR_TRUNCATE;
             case TOO_SHORT -> MPI.ERR_COUNT;

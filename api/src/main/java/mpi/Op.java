@@ -8,15 +8,55 @@ import org.jspecify.annotations.Nullable;
 
 /** How a reduction combines two elements. A predefined one also serves derived types made of one predefined type. */
 public final class Op implements Freeable {
-    private final Operator operator;
+    /** Null for a user's operation. */
+    private final @Nullable Operator operator;
+
+    private final boolean commutative;
+    /** Null for a predefined operation, and once freed. */
+    private volatile @Nullable UserFunction function;
 
     Op(Operator operator) {
         this.operator = operator;
+        this.commutative = operator != Operator.REPLACE && operator != Operator.NO_OP;
     }
 
-    /** {@return the arithmetic of a collective reduction} The type is committed. */
+    /**
+     * Makes an operation of an associative function. It serves any number of calls, and may be made before Init.
+     *
+     * @param commute false to have the operands combined in rank order
+     */
+    public Op(UserFunction function, boolean commute) {
+        this.operator = null;
+        this.commutative = commute;
+        this.function = create(function, commute);
+    }
+
+    @MpiCall("MPI_Op_create")
+    @SuppressWarnings("UnusedVariable") // Tools see every argument.
+    static UserFunction create(@Nullable UserFunction function, boolean commute) {
+        if (function == null) {
+            throw LocalRank.current().raise(new Mistake(MPI.ERR_ARG, "The function is null. Pass a UserFunction."));
+        }
+        return function;
+    }
+
+    /** {@return the arithmetic of one collective reduction} The type is committed. */
     static Reduction reductionOf(@Nullable Op op, Datatype type) {
-        Operator operator = Mistake.requireGiven(op, MPI.ERR_OP, "op").operator;
+        Op given = Mistake.requireGiven(op, MPI.ERR_OP, "op");
+        return given.operator != null
+                ? predefined(given.operator, type)
+                : new UserReduction(given.requireFunction(), given.commutative, type);
+    }
+
+    private UserFunction requireFunction() {
+        UserFunction current = function;
+        if (current == null) {
+            throw new Mistake(MPI.ERR_OP, "The operation has been freed. Free it after its last use.");
+        }
+        return current;
+    }
+
+    private static Reduction predefined(Operator operator, Datatype type) {
         if (operator == Operator.REPLACE || operator == Operator.NO_OP) {
             throw new Mistake(MPI.ERR_OP, "MPI." + operator + " is for one-sided calls only. Use another operation.");
         }
@@ -25,7 +65,7 @@ public final class Op implements Freeable {
             throw new Mistake(
                     MPI.ERR_OP,
                     "MPI." + operator + " cannot combine a datatype that mixes predefined types. Reduce each kind of"
-                            + " field on its own.");
+                            + " field on its own, or make an Op of a UserFunction.");
         }
         Reduction reduction = operator.on(element);
         if (reduction == null) {
@@ -39,17 +79,27 @@ public final class Op implements Freeable {
     /** {@return whether the order of its operands makes no difference} */
     @MpiCall("MPI_Op_commutative")
     public boolean isCommutative() {
-        return operator != Operator.REPLACE && operator != Operator.NO_OP;
+        return commutative;
     }
 
     /** {@return whether it has been freed} */
     public boolean isNull() {
-        return false;
+        return operator == null && function == null;
     }
 
+    /** Frees a user's operation. Requests that use it, persistent ones too, are not affected. */
     @Override
     @MpiCall("MPI_Op_free")
     public void free() throws MPIException {
-        throw LocalRank.current().raise(new Mistake(MPI.ERR_OP, "MPI." + operator + " is predefined: do not free it."));
+        LocalRank rank = LocalRank.current();
+        try {
+            if (operator != null) {
+                throw new Mistake(MPI.ERR_OP, "MPI." + operator + " is predefined: do not free it.");
+            }
+            requireFunction();
+            function = null;
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
     }
 }

@@ -46,10 +46,11 @@ public final class Cursor {
                 return;
             }
         }
-        openAny(buffer, count, plan, writing);
+        openAt(buffer, 0, count, plan, writing);
     }
 
-    private void openAny(@Nullable Object buffer, long count, Plan plan, boolean writing) {
+    /** Like {@link #open}, with the first item so many bytes from the buffer's start. */
+    public void openAt(@Nullable Object buffer, long displacementBytes, long count, Plan plan, boolean writing) {
         close();
         if (count < 0) {
             throw Refusals.negative("count", count);
@@ -63,13 +64,15 @@ public final class Cursor {
         try {
             bytes = Math.multiplyExact(count, plan.size());
             long lastItem = Math.multiplyExact(count - 1, plan.extent());
-            low = Math.addExact(plan.trueLow, Math.min(0, lastItem));
-            high = Math.addExact(plan.trueHigh, Math.max(0, lastItem));
+            low = Math.addExact(Math.addExact(plan.trueLow, displacementBytes), Math.min(0, lastItem));
+            high = Math.addExact(Math.addExact(plan.trueHigh, displacementBytes), Math.max(0, lastItem));
         } catch (ArithmeticException e) {
             throw Refusals.overflow(count, plan);
         }
         long offset = low < 0 ? Binder.NOT_PLAIN : Binder.bindPlain(memory, buffer, high);
-        origin = (offset == Binder.NOT_PLAIN ? bind(buffer, count, plan, writing, low, high) : offset) + plan.firstByte;
+        origin = (offset == Binder.NOT_PLAIN ? bind(buffer, count, plan, writing, low, high) : offset)
+                + displacementBytes
+                + plan.firstByte;
         layout = plan.isContiguous(count) ? null : plan.items;
         cover(0, bytes);
     }
@@ -161,6 +164,21 @@ public final class Cursor {
         return length() > 0
                 && other.length() > 0
                 && memory.isSameByte(offsetOf(start), other.memory, other.offsetOf(other.start));
+    }
+
+    /** {@return whether both lie in one array, or in one off-heap buffer object} */
+    public boolean sharesBufferWith(Cursor other) {
+        return memory.hasSameOwner(other.memory);
+    }
+
+    /** {@return whether both share a buffer, and are not known to lie apart in it} */
+    public boolean mayOverlap(Cursor other) {
+        if (!sharesBufferWith(other) || length() == 0 || other.length() == 0) {
+            return false;
+        }
+        return layout != null
+                || other.layout != null
+                || (origin + start < other.origin + other.end && other.origin + other.start < origin + end);
     }
 
     /** Copies the next bytes out, and advances. */

@@ -45,7 +45,7 @@ public final class Engine {
                 new Messenger(network, context.bootstrap().size(), context.params(), context.diagnostics(), trouble);
         this.progress = new Progress(messenger, lock, idlePolicy);
         this.progressThread = new ProgressThread(messenger, lock, progress);
-        this.collectives = new CollectiveEngine(messenger, context.params());
+        this.collectives = new CollectiveEngine(messenger, context.params(), context.bootstrap()::hostOf);
         if (context.params().get(ProgressThread.ASYNC_PROGRESS)) {
             try (var _ = lock.enter()) {
                 progressThread.acquire();

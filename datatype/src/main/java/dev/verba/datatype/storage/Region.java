@@ -132,6 +132,15 @@ public final class Region {
                 : ((MemorySegment) owner).scope();
     }
 
+    /** {@return whether both are bound to one array, buffer or segment} */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean hasSameOwner(Region other) {
+        if (base instanceof View view && other.base instanceof View otherView) {
+            return view.owner() == otherView.owner();
+        }
+        return base != null && base == other.base;
+    }
+
     /** {@return whether the two offsets name one byte} */
     @SuppressWarnings("ReferenceEquality")
     public boolean isSameByte(long offset, Region other, long otherOffset) {

@@ -14,6 +14,9 @@ public interface Bootstrap extends AutoCloseable {
     /** {@return the ranks that the launcher put on this host, in ascending order and including this one} */
     int[] hostRanks();
 
+    /** {@return a number for that rank's host, the same whichever rank asks} It asks the launcher nothing. */
+    int hostOf(int rank);
+
     /** {@return the random bytes that only this job's ranks know} */
     byte[] secret();
 

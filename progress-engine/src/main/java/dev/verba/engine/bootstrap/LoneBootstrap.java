@@ -30,6 +30,11 @@ final class LoneBootstrap implements Bootstrap {
     }
 
     @Override
+    public int hostOf(int rank) {
+        return 0;
+    }
+
+    @Override
     public byte[] secret() {
         return job.secret();
     }

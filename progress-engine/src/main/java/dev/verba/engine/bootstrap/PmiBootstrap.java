@@ -17,7 +17,7 @@ final class PmiBootstrap implements Bootstrap {
     private final int rank;
     private final int size;
     private final JobIdentity job;
-    private final int[] hostRanks;
+    private final int[] hostOfRank;
     private boolean closed;
 
     private PmiBootstrap(PmiLine line, PmiClient client, int rank, int size, JobIdentity job) {
@@ -26,9 +26,7 @@ final class PmiBootstrap implements Bootstrap {
         this.rank = rank;
         this.size = size;
         this.job = job;
-        String mapping = client.get(ProcessMapping.KEY);
-        // With no mapping, each rank takes itself to be alone on its host, which is slower but never wrong.
-        this.hostRanks = mapping == null ? new int[] {rank} : ProcessMapping.hostRanks(mapping, rank, size);
+        this.hostOfRank = ProcessMapping.hostOfRank(client.get(ProcessMapping.KEY), size);
     }
 
     /** Joins the job. With no identity from the launcher, rank 0 makes one, and all ranks meet to learn it. */
@@ -69,7 +67,12 @@ final class PmiBootstrap implements Bootstrap {
 
     @Override
     public int[] hostRanks() {
-        return hostRanks.clone();
+        return ProcessMapping.hostRanks(hostOfRank, rank);
+    }
+
+    @Override
+    public int hostOf(int other) {
+        return hostOfRank[other];
     }
 
     @Override

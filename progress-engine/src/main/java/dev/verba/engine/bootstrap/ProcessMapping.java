@@ -1,6 +1,7 @@
 package dev.verba.engine.bootstrap;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * PMI's account of which ranks share a host: {@code (vector,(first host,hosts,ranks on each),...)}. The blocks repeat
@@ -24,8 +25,13 @@ public final class ProcessMapping {
         return text + ")";
     }
 
-    static int[] hostRanks(String mapping, int rank, int size) {
-        int[] hostOfRank = hosts(blocks(mapping), size);
+    /** {@return each rank's host} With no mapping each is taken to be alone, which is slower but never wrong. */
+    static int[] hostOfRank(@Nullable String mapping, int size) {
+        return hosts(mapping == null ? new int[] {0, size, 1} : blocks(mapping), size);
+    }
+
+    static int[] hostRanks(int[] hostOfRank, int rank) {
+        int size = hostOfRank.length;
         int[] ranks = new int[size];
         int count = 0;
         for (int other = 0; other < size; other++) {

@@ -6,7 +6,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A job whose ranks are threads of this JVM. */
@@ -14,12 +13,19 @@ public final class ThreadJob {
     private final String id = UUID.randomUUID().toString();
     private final byte[] secret = new byte[32];
     private final int size;
+    private final int[] hostOfRank;
     private final Phaser fence;
     private final Map<String, byte[]> published = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable JobAbortedError> firstAbort = new AtomicReference<>();
 
     public ThreadJob(int size) {
-        this.size = size;
+        this(new int[size]);
+    }
+
+    /** Makes the ranks believe that they are on the hosts with these numbers. */
+    public ThreadJob(int[] hostOfRank) {
+        this.hostOfRank = hostOfRank.clone();
+        this.size = hostOfRank.length;
         this.fence = new Phaser(size);
         new SecureRandom().nextBytes(secret);
     }
@@ -60,7 +66,12 @@ public final class ThreadJob {
 
         @Override
         public int[] hostRanks() {
-            return IntStream.range(0, size).toArray();
+            return ProcessMapping.hostRanks(hostOfRank, rank);
+        }
+
+        @Override
+        public int hostOf(int other) {
+            return hostOfRank[other];
         }
 
         @Override

@@ -1,13 +1,35 @@
 package dev.verba.engine.collective;
 
+import java.util.List;
+
 /** The collective operations, by the names of their methods. */
-enum Collective {
+public enum Collective {
     BARRIER("barrier"),
     BROADCAST("bcast"),
+    GATHER("gather"),
+    GATHER_V("gatherv"),
+    SCATTER("scatter"),
+    SCATTER_V("scatterv"),
+    ALL_GATHER("allGather"),
+    ALL_GATHER_V("allGatherv"),
+    ALL_TO_ALL("allToAll"),
+    ALL_TO_ALL_V("allToAllv"),
+    ALL_TO_ALL_W("allToAllw"),
     REDUCE("reduce"),
     ALL_REDUCE("allReduce"),
-    ALL_GATHER("allGather"),
-    ALL_TO_ALL("allToAll");
+    REDUCE_SCATTER("reduceScatter"),
+    REDUCE_SCATTER_BLOCK("reduceScatterBlock"),
+    SCAN("scan"),
+    EXCLUSIVE_SCAN("exScan"),
+    NEIGHBOUR_ALL_GATHER("neighborAllGather"),
+    NEIGHBOUR_ALL_GATHER_V("neighborAllGatherv"),
+    NEIGHBOUR_ALL_TO_ALL("neighborAllToAll"),
+    NEIGHBOUR_ALL_TO_ALL_V("neighborAllToAllv"),
+    NEIGHBOUR_ALL_TO_ALL_W("neighborAllToAllw");
+
+    /** Those that have a choice of algorithms, and a parameter to force one. */
+    static final List<Collective> TUNABLE =
+            List.of(BARRIER, BROADCAST, REDUCE, ALL_REDUCE, ALL_GATHER, ALL_TO_ALL, REDUCE_SCATTER);
 
     final String methodName;
 

@@ -1,12 +1,11 @@
 package dev.verba.engine.collective;
 
-import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Reduction;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Step;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.memory.Slab;
+import dev.verba.engine.group.Group;
 import dev.verba.engine.message.Composite;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Messenger;
@@ -17,63 +16,75 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a schedule on one call's buffers. */
+/** Runs a schedule on one call's buffers. It can be started again once it has completed. */
 public final class CollectiveCall extends Composite {
-    private final CollectiveEngine engine;
-    private final Cursor input = new Cursor();
-    private final Cursor output = new Cursor();
-    private final Cursor copySource = new Cursor();
-    private final Cursor copyTarget = new Cursor();
-    private final Segments segments = new Segments();
+    final CallData data;
 
+    private final CollectiveEngine engine;
     private @Nullable Communicator communicator;
     private @Nullable Reduction reduction;
     private List<Step> steps = List.of();
+    private boolean movesShare;
     private int tag;
     private int stamp;
-    private long scratchBytes;
-    private @Nullable Slab scratch;
+    /** Added to this group's ranks in messages, since the remote group's come first. */
+    private int localSources;
+
     private int nextStep;
 
     CollectiveCall(Messenger messenger, CollectiveEngine engine) {
         super(messenger);
         this.engine = engine;
+        this.data = new CallData(messenger.scratch());
     }
 
-    /** {@return the cursor to open on the send buffer} */
-    public Cursor input() {
-        return input;
+    /** {@return the send buffer, to be opened} */
+    public Operand input() {
+        return data.input;
     }
 
-    /** {@return the cursor to open on the receive buffer} */
-    public Cursor output() {
-        return output;
+    /** {@return the receive buffer, to be opened} */
+    public Operand output() {
+        return data.output;
+    }
+
+    /** {@return the reduction to prepare this call with, for one that runs the user's code} */
+    public Reduction guard(Reduction usersCode) {
+        return new GuardedReduction(usersCode, this);
+    }
+
+    void reductionThrew(Throwable thrown) {
+        fail(Failure.reductionThrew(thrown));
     }
 
     void prepare(
             Communicator communicator,
-            int tag,
-            Method method,
-            int root,
+            int stamp,
             Schedule schedule,
-            long bytes,
+            long vectorBytes,
+            boolean inPlace,
             @Nullable Reduction reduction) {
         this.communicator = communicator;
-        this.tag = tag;
         this.steps = schedule.steps();
+        this.movesShare = schedule.movesShare();
         this.reduction = reduction;
-        segments.prepare(schedule, bytes, reduction == null ? 1 : reduction.unitBytes(), engine.segmentBytes);
-        stamp = Stamp.of(method, root, segments.count());
-        scratchBytes = segments.scratchBytes(schedule.scratchBlocks());
+        Group remote = communicator.remote();
+        localSources = remote == null ? 0 : remote.size();
+        data.prepare(
+                schedule, vectorBytes, inPlace, reduction == null ? 1 : reduction.unitBytes(), engine.segmentBytes);
+        this.stamp = Stamp.withSegments(stamp, data.segments.agreedCount());
+    }
+
+    void tag(int newTag) {
+        tag = newTag;
     }
 
     @Override
     public void start() {
         begin();
-        if (scratchBytes > 0) {
-            scratch = Objects.requireNonNull(messenger.scratch().tryTake(Math.toIntExact(scratchBytes)));
+        if (!data.begin()) {
+            fail(Failure.BUFFER_CLOSED);
         }
-        segments.rewind();
         nextStep = 0;
         run();
     }
@@ -81,8 +92,9 @@ public final class CollectiveCall extends Composite {
     @Override
     protected boolean startRound() {
         if (nextStep == steps.size()) {
-            if (!segments.next()) {
-                releaseScratch();
+            if (!data.segments.next()) {
+                note(movesShare ? data.moveShare() : null);
+                data.end();
                 return false;
             }
             nextStep = 0;
@@ -92,13 +104,15 @@ public final class CollectiveCall extends Composite {
             // Not a pattern switch, which would cost every rank the making of a class at start-up.
             Step step = steps.get(nextStep++);
             if (step instanceof Step.Send send) {
-                send(members, send);
+                send(members, send.data(), send.to());
             } else if (step instanceof Step.Combine combine) {
                 combine(members, combine);
             } else if (step instanceof Step.Receive receive) {
-                receive(members, messenger.newReceive(), receive.into(), receive.from());
+                receive(members, receive.into(), receive.from());
             } else if (step instanceof Step.Copy copy) {
-                copy(copy);
+                note(data.copy(copy.data(), copy.into()));
+            } else if (step instanceof Step.Keep keep) {
+                note(data.keepShare(keep.vector()));
             } else {
                 break;
             }
@@ -106,68 +120,76 @@ public final class CollectiveCall extends Composite {
         return true;
     }
 
-    private void send(Communicator members, Step.Send step) {
-        Send send = messenger.newSend();
-        open(send.data(), step.data());
-        send.address(members.group().peer(step.to()), members.collectiveContext(), members.rank(), tag, stamp, false);
-        adopt(send);
-        send.start();
+    private void note(@Nullable Failure failure) {
+        if (failure != null) {
+            fail(failure);
+        }
+    }
+
+    private void send(Communicator members, Blocks blocks, int to) {
+        if (data.areScattered(blocks)) {
+            for (int i = 0; i < blocks.count(); i++) {
+                send(members, blocks.block(i), to);
+            }
+        } else if (!data.hasEnded(blocks)) {
+            Send send = messenger.newSend();
+            data.open(send.data(), blocks);
+            int peer = to < 0 ? members.peers().peer(~to) : members.group().peer(to);
+            int source = to < 0 ? members.rank() : localSources + members.rank();
+            send.address(peer, members.collectiveContext(), source, tag, stamp, false);
+            adopt(send);
+            send.start();
+        }
+    }
+
+    private void receive(Communicator members, Blocks into, int from) {
+        if (data.areScattered(into)) {
+            for (int i = 0; i < into.count(); i++) {
+                receive(members, into.block(i), from);
+            }
+        } else if (!data.hasEnded(into)) {
+            post(members, messenger.newReceive(), into, from);
+        }
     }
 
     private void combine(Communicator members, Step.Combine step) {
-        Receive receive = messenger.newReceive();
-        open(receive.combineWith(Objects.requireNonNull(reduction), step.incomingIsLeft()), step.local());
-        receive(members, receive, step.into(), step.from());
+        if (!data.hasEnded(step.into())) {
+            Receive receive = messenger.newReceive();
+            data.open(receive.combineWith(Objects.requireNonNull(reduction), step.incomingIsLeft()), step.local());
+            post(members, receive, step.into(), step.from());
+        }
     }
 
-    private void receive(Communicator members, Receive receive, Blocks into, int from) {
-        open(receive.data(), into);
-        receive.address(members.collectiveContext(), from, tag);
+    private void post(Communicator members, Receive receive, Blocks into, int from) {
+        data.open(receive.data(), into);
+        receive.address(members.collectiveContext(), from < 0 ? ~from : localSources + from, tag);
         adopt(receive);
         receive.start();
     }
 
-    private void copy(Step.Copy step) {
-        open(copySource, step.data());
-        open(copyTarget, step.into());
-        if (copySource.isAlive() && copyTarget.isAlive()) {
-            copyTarget.copyFrom(copySource, copySource.length());
-        } else {
-            fail(Failure.BUFFER_CLOSED);
-        }
-        copySource.close();
-        copyTarget.close();
-    }
-
-    private void open(Cursor cursor, Blocks blocks) {
-        long offset = segments.offset(blocks);
-        long bytes = segments.length(blocks);
-        if (blocks.area() == Blocks.Area.SCRATCH) {
-            cursor.openNative(scratch == null ? 0 : scratch.address() + offset, bytes);
-        } else {
-            cursor.openRange(blocks.area() == Blocks.Area.INPUT ? input : output, offset, bytes);
-        }
-    }
-
     @Override
     protected void collect(Operation part) {
-        if (part instanceof Receive receive && receive.stamp() != stamp) {
-            messenger.trouble().outOfStep(Stamp.disagreement(stamp, receive.stamp(), receive.source()));
+        if (part instanceof Receive receive && (receive.stamp() != stamp || endedEarly(receive))) {
+            int source = receive.source();
+            String other = source < localSources
+                    ? "rank " + source + " of the remote group"
+                    : "rank " + (source - localSources) + " of the communicator";
+            messenger.trouble().outOfStep(Stamp.disagreement(stamp, receive.stamp(), other));
         }
         part.recycle();
     }
 
-    private void releaseScratch() {
-        if (scratch != null) {
-            messenger.scratch().release(scratch);
-            scratch = null;
-        }
+    /** {@return whether this rank would wait for further segments of a block that its sender has finished} */
+    private boolean endedEarly(Receive receive) {
+        return data.segments.isUneven()
+                && data.segments.isFull(receive.data().length())
+                && !data.segments.isFull(receive.receivedBytes());
     }
 
     @Override
     public void recycle() {
-        input.close();
-        output.close();
+        data.close();
+        reduction = null;
         engine.spareCalls.give(this);
     }
 }

@@ -6,6 +6,7 @@ import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** What all of one rank's collectives share. */
 public final class CollectiveEngine {
@@ -19,11 +20,14 @@ public final class CollectiveEngine {
 
     final MethodTable table;
     final long segmentBytes;
+    final IntUnaryOperator hostOfPeer;
     final Spares<CollectiveCall> spareCalls = new Spares<>();
 
     private final Messenger messenger;
 
-    public CollectiveEngine(Messenger messenger, Params params) {
+    /** Takes a number for each peer's host, on which all ranks agree. */
+    public CollectiveEngine(Messenger messenger, Params params, IntUnaryOperator hostOfPeer) {
+        this.hostOfPeer = hostOfPeer;
         this.messenger = messenger;
         this.table = new MethodTable(params);
         this.segmentBytes = params.get(SEGMENT_SIZE);
@@ -32,7 +36,7 @@ public final class CollectiveEngine {
     public static List<Param<?>> parameters() {
         List<Param<?>> all = new ArrayList<>();
         all.add(SEGMENT_SIZE);
-        for (Collective collective : Collective.values()) {
+        for (Collective collective : Collective.TUNABLE) {
             all.add(MethodTable.parameter(collective));
         }
         return all;

@@ -1,5 +1,6 @@
 package dev.verba.engine.collective;
 
+import dev.verba.engine.collective.schedule.Members;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import java.util.ArrayList;
@@ -18,10 +19,19 @@ final class MethodTable {
     /** From this size a block outweighs the many rounds of a ring. */
     private static final long LONG_BLOCK_BYTES = 32 << 10;
 
+    /** Up to this size a block may be forwarded several times, or through leaders, to save messages. */
+    private static final long SHORT_BLOCK_BYTES = 256;
+
+    /** From so many ranks, forwarding short blocks saves most of the messages. */
+    private static final int FORWARDING_RANKS = 16;
+
+    /** Above so many ranks on one host, a barrier's messages outweigh its rounds. */
+    private static final int CROWDED_HOST_RANKS = 64;
+
     private final @Nullable Method[] forced = new Method[Collective.values().length];
 
     MethodTable(Params params) {
-        for (Collective collective : Collective.values()) {
+        for (Collective collective : Collective.TUNABLE) {
             forced[collective.ordinal()] = params.get(parameter(collective)).orElse(null);
         }
     }
@@ -55,21 +65,57 @@ final class MethodTable {
         throw new IllegalArgumentException("no such algorithm");
     }
 
-    /** Picks for a vector, or a block of a row, of so many bytes. */
-    Method pick(Collective collective, int size, long bytes, boolean commutative, boolean inPlace) {
+    /** Picks, within one group, for a vector or for the mean block of a row of so many bytes. */
+    Method pick(Collective collective, Members members, long bytes, boolean commutative, boolean inPlace) {
         Method wish = forced[collective.ordinal()];
-        if (wish != null && wish.suits(size, commutative, inPlace)) {
+        if (wish != null && wish.suits(members, commutative, inPlace)) {
             return wish;
         }
-        boolean ringPays = size > 2 && bytes >= size * LONG_BLOCK_BYTES;
+        int size = members.size();
+        int hosts = members.hosts().count();
+        if (hosts > 1 && hosts < size && (commutative || members.hosts().areConsecutive())) {
+            return pickHostAware(collective, bytes, inPlace);
+        }
+        boolean ringPays = ringPays(size, bytes);
         return switch (collective) {
-            case BARRIER -> Method.BARRIER_DISSEMINATION;
+            case BARRIER ->
+                hosts == 1 && size > CROWDED_HOST_RANKS ? Method.BARRIER_TREE : Method.BARRIER_DISSEMINATION;
             case BROADCAST -> ringPays ? Method.BROADCAST_SCATTER_RING : Method.BROADCAST_BINOMIAL;
             case REDUCE -> ringPays && commutative ? Method.REDUCE_RING : Method.REDUCE_BINOMIAL;
             case ALL_REDUCE -> pickAllReduce(size, bytes, ringPays && commutative);
             case ALL_GATHER -> bytes >= LONG_BLOCK_BYTES ? Method.ALL_GATHER_RING : Method.ALL_GATHER_DOUBLING;
-            case ALL_TO_ALL -> inPlace ? Method.ALL_TO_ALL_PAIRWISE : Method.ALL_TO_ALL_DIRECT;
+            case ALL_TO_ALL ->
+                size >= FORWARDING_RANKS && bytes <= SHORT_BLOCK_BYTES
+                        ? Method.ALL_TO_ALL_BRUCK
+                        : straightAllToAll(inPlace);
+            case REDUCE_SCATTER ->
+                size > 2 && bytes < LONG_VECTOR_BYTES ? Method.REDUCE_SCATTER_DOUBLING : Method.REDUCE_SCATTER_PAIRWISE;
+            default -> throw new IllegalArgumentException(collective + " has one algorithm");
         };
+    }
+
+    private static Method pickHostAware(Collective collective, long bytes, boolean inPlace) {
+        return switch (collective) {
+            case BARRIER -> Method.BARRIER_HOST_AWARE;
+            case BROADCAST -> Method.BROADCAST_HOST_AWARE;
+            case REDUCE -> Method.REDUCE_HOST_AWARE;
+            case ALL_REDUCE -> Method.ALL_REDUCE_HOST_AWARE;
+            case ALL_GATHER -> Method.ALL_GATHER_HOST_AWARE;
+            // Leaders would save no bytes between hosts, and copy every long block several times.
+            case ALL_TO_ALL -> bytes <= SHORT_BLOCK_BYTES ? Method.ALL_TO_ALL_HOST_AWARE : straightAllToAll(inPlace);
+            case REDUCE_SCATTER -> Method.REDUCE_SCATTER_HOST_AWARE;
+            default -> throw new IllegalArgumentException(collective + " has one algorithm");
+        };
+    }
+
+    /** {@return the all-to-all in which only a block's two ends need know its length} */
+    static Method straightAllToAll(boolean inPlace) {
+        return inPlace ? Method.ALL_TO_ALL_PAIRWISE : Method.ALL_TO_ALL_DIRECT;
+    }
+
+    /** {@return whether a ring of so many ranks is best for a vector, or a whole row, of so many bytes} */
+    static boolean ringPays(int ranks, long bytes) {
+        return ranks > 2 && bytes >= ranks * LONG_BLOCK_BYTES;
     }
 
     private static Method pickAllReduce(int size, long bytes, boolean ringPays) {

@@ -5,59 +5,91 @@ import dev.verba.engine.collective.schedule.Schedule;
 
 /** Walks through a call's data segment by segment, and says which packed bytes a schedule's blocks stand for. */
 final class Segments {
-    /** Bounds the scratch memory of algorithms that cut a vector into very many blocks. */
-    private static final long MAX_VECTOR_SEGMENT_BYTES = 8 << 20;
+    /** Bounds the scratch memory of algorithms that work on very many blocks at once. */
+    private static final long MAX_WIDE_SEGMENT_BYTES = 8 << 20;
 
     private long totalBytes;
     private long fullBytes;
     private int unitBytes;
     private int parts;
+    private boolean segmented;
+    private boolean uneven;
     private long start;
     private long bytes;
 
     /**
      * Sizes the segments.
      *
-     * @param totalBytes the length of the vector, or of each block of a row
+     * @param totalBytes the length of the vector, or of the longest block of a row
+     * @param ragged whether the blocks of a row differ in length
      * @param unitBytes what must not be cut
      */
-    void prepare(Schedule schedule, long totalBytes, int unitBytes, long stepBytes) {
+    void prepare(Schedule schedule, long totalBytes, boolean ragged, int unitBytes, long stepBytes) {
         this.totalBytes = totalBytes;
         this.unitBytes = unitBytes;
-        this.parts = schedule.parts();
+        parts = schedule.parts();
+        segmented = schedule.width() > 0;
+        uneven = segmented && ragged;
         fullBytes = totalBytes;
-        if (schedule.segmented() && totalBytes > stepBytes) {
-            long wanted = Math.max(stepBytes, Math.min(stepBytes * parts, MAX_VECTOR_SEGMENT_BYTES));
-            fullBytes = Math.min(totalBytes, Math.max(1, wanted / unitBytes) * unitBytes);
+        if (segmented && (totalBytes > stepBytes || uneven || schedule.width() > 1)) {
+            long wanted = schedule.width() > 1
+                    ? Math.min(stepBytes, MAX_WIDE_SEGMENT_BYTES / schedule.width())
+                    : Math.max(stepBytes, Math.min(stepBytes * parts, MAX_WIDE_SEGMENT_BYTES));
+            long whole = Math.max(1, wanted / unitBytes) * unitBytes;
+            fullBytes = uneven ? whole : Math.min(totalBytes, whole);
         }
     }
 
-    long count() {
-        return fullBytes == totalBytes ? 1 : Math.ceilDiv(totalBytes, fullBytes);
+    /** {@return how many there are, if that is the same on every rank, otherwise 1} */
+    long agreedCount() {
+        return uneven || fullBytes == totalBytes ? 1 : Math.ceilDiv(totalBytes, fullBytes);
     }
 
     long scratchBytes(int blocks) {
-        return (parts > 1 ? blocks / parts : blocks) * fullBytes;
+        return (parts > 1 ? blocks / parts : blocks) * Math.min(fullBytes, totalBytes);
     }
 
     void rewind() {
         start = 0;
-        bytes = fullBytes;
+        bytes = Math.min(fullBytes, totalBytes);
     }
 
     /** {@return false if that was the last} */
     boolean next() {
-        start += bytes;
+        start += fullBytes;
         bytes = Math.min(fullBytes, totalBytes - start);
-        return bytes > 0;
+        return bytes > 0 || (uneven && bytes == 0);
     }
 
-    /** {@return where the blocks begin in their area} */
+    /** {@return where this segment begins in the vector} */
+    long start() {
+        return start;
+    }
+
+    boolean isVector() {
+        return parts > 0;
+    }
+
+    /**
+     * {@return whether blocks end in different segments} Each then ends with one that is not full, and may be empty, so
+     * that its two ends can tell if they disagree.
+     */
+    boolean isUneven() {
+        return uneven;
+    }
+
+    boolean isFull(long length) {
+        return length == fullBytes;
+    }
+
+    /** {@return this segment's bytes of a row's block, which are negative once the block has ended} */
+    long partOf(long blockBytes) {
+        return segmented ? Math.min(fullBytes, blockBytes - start) : blockBytes;
+    }
+
+    /** {@return where blocks of a vector, or of scratch memory, begin in this segment} */
     long offset(Blocks blocks) {
-        if (blocks.area() == Blocks.Area.SCRATCH) {
-            return boundary(blocks.first());
-        }
-        return start + (parts > 0 ? boundary(blocks.first()) : blocks.first() * totalBytes);
+        return boundary(blocks.first());
     }
 
     long length(Blocks blocks) {

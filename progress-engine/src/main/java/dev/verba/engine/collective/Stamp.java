@@ -5,27 +5,39 @@ package dev.verba.engine.collective;
  * root or the algorithm would otherwise mix up their data or hang, so a receiver compares it with its own.
  */
 final class Stamp {
-    private static final int METHOD_BITS = 8;
+    private static final int COLLECTIVE_BITS = 5;
+    private static final int VARIANT_BITS = 7;
 
     private Stamp() {}
 
-    static int of(Method method, int root, long segments) {
-        return method.ordinal() | (root * 8191 + (int) segments) << METHOD_BITS;
+    /** {@return the stamp of a call with one algorithm and no root, whose lengths need not agree} */
+    static int of(Collective collective) {
+        return collective.ordinal();
     }
 
-    static String disagreement(int ours, int theirs, int otherRank) {
+    static int of(Collective collective, Method method, boolean longBetweenHosts, int root) {
+        int variant = 2 * method.ordinal() + (longBetweenHosts ? 1 : 0);
+        return collective.ordinal() | ((variant | ((root * 8191) << VARIANT_BITS)) << COLLECTIVE_BITS);
+    }
+
+    static int withSegments(int stamp, long segments) {
+        return stamp + ((int) segments << (COLLECTIVE_BITS + VARIANT_BITS));
+    }
+
+    /** Explains why this rank and another, named in words, are out of step. */
+    static String disagreement(int ours, int theirs, String other) {
         Collective here = collective(ours);
         Collective there = collective(theirs);
         if (here != there) {
-            return "it called " + here.methodName + " where rank " + otherRank + " of the communicator called "
-                    + there.methodName + ". All ranks must call the same collectives in the same order.";
+            return "it called " + here.methodName + " where " + other + " called " + there.methodName
+                    + ". All ranks must call the same collectives in the same order.";
         }
-        return "it and rank " + otherRank + " of the communicator called " + here.methodName
+        return "it and " + other + " called " + here.methodName
                 + " with different roots or sizes, or only one of them in place. Give matching arguments, and the same"
                 + " coll_ parameters, on every rank.";
     }
 
     private static Collective collective(int stamp) {
-        return Method.values()[stamp & ((1 << METHOD_BITS) - 1)].collective;
+        return Collective.values()[stamp & ((1 << COLLECTIVE_BITS) - 1)];
     }
 }

@@ -14,18 +14,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ProcessMappingTest {
+    private static int[] hostRanks(String mapping, int rank, int size) {
+        return ProcessMapping.hostRanks(ProcessMapping.hostOfRank(mapping, size), rank);
+    }
+
+    @Test
+    void withNoMappingEveryRankIsAlone() {
+        assertArrayEquals(new int[] {0, 1, 2}, ProcessMapping.hostOfRank(null, 3));
+    }
+
     @Test
     void readsTheFormsOfSlurmAndHydra() {
-        assertArrayEquals(new int[] {0, 1, 2}, ProcessMapping.hostRanks("(vector,(0,1,1))", 1, 3));
-        assertArrayEquals(new int[] {1, 3}, ProcessMapping.hostRanks("(vector,(0,2,1))", 3, 5));
-        assertArrayEquals(new int[] {4, 5, 6, 7}, ProcessMapping.hostRanks("(vector,(0,2,4),(2,1,1))", 5, 9));
-        assertArrayEquals(new int[] {8}, ProcessMapping.hostRanks("(vector,(0,2,4),(2,1,1))", 8, 9));
+        assertArrayEquals(new int[] {0, 1, 2}, hostRanks("(vector,(0,1,1))", 1, 3));
+        assertArrayEquals(new int[] {1, 3}, hostRanks("(vector,(0,2,1))", 3, 5));
+        assertArrayEquals(new int[] {4, 5, 6, 7}, hostRanks("(vector,(0,2,4),(2,1,1))", 5, 9));
+        assertArrayEquals(new int[] {8}, hostRanks("(vector,(0,2,4),(2,1,1))", 8, 9));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "(vector)", "(vector,)", "(vector,(0,1))", "(vector,(0,0,1))", "(vector,(0,1,x))"})
     void refusesNonsense(String mapping) {
-        assertThrows(BootstrapException.class, () -> ProcessMapping.hostRanks(mapping, 0, 2));
+        assertThrows(BootstrapException.class, () -> hostRanks(mapping, 0, 2));
     }
 
     @Property(seed = "1", tries = 200)
@@ -38,7 +47,7 @@ class ProcessMappingTest {
                     IntStream.range(0, hostOfRank.length)
                             .filter(other -> hostOfRank[other] == host)
                             .toArray(),
-                    ProcessMapping.hostRanks(mapping, rank, hostOfRank.length));
+                    hostRanks(mapping, rank, hostOfRank.length));
         }
     }
 }

@@ -13,7 +13,6 @@ public final class PairwiseAllToAll implements Algorithm {
     @Override
     public void plan(Planner plan) {
         plan.runInSegments();
-        Blocks spare = plan.isInPlace() ? plan.newScratch() : Blocks.NONE;
         for (int round = 0; round < plan.size(); round++) {
             int partner = plan.wrap(round - plan.rank());
             Blocks outgoing = plan.input().block(partner);
@@ -23,8 +22,8 @@ public final class PairwiseAllToAll implements Algorithm {
                 continue;
             }
             if (plan.isInPlace()) {
-                plan.copy(outgoing, spare);
-                outgoing = spare;
+                outgoing = plan.standIn(partner);
+                plan.copy(incoming, outgoing);
             }
             plan.send(outgoing, partner);
             plan.receive(incoming, partner);

@@ -13,7 +13,9 @@ public record Blocks(Area area, int first, int count) {
         INPUT,
         OUTPUT,
         /** The library's own memory, which holds packed data for one segment. */
-        SCRATCH
+        SCRATCH,
+        /** The start of the scratch memory, as long as that one block of the output. */
+        STAND_IN
     }
 
     public Blocks block(int index) {

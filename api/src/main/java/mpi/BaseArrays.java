@@ -1,0 +1,45 @@
+package mpi;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Primitive;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+
+/** Copies whole byte buffers to and from arrays of a datatype's base type. */
+final class BaseArrays {
+    private BaseArrays() {}
+
+    static Object copyOf(ByteBuffer bytes, Primitive base) {
+        Object array = Array.newInstance(elementClass(base), bytes.capacity() / base.valueBytes());
+        copy(bytes, array, bytes.capacity() / base.valueBytes() * base.valueBytes());
+        return array;
+    }
+
+    static void copyBack(Object array, ByteBuffer bytes, Primitive base) {
+        copy(array, bytes, Array.getLength(array) * base.valueBytes());
+    }
+
+    private static Class<?> elementClass(Primitive base) {
+        return switch (base) {
+            case BOOLEAN -> boolean.class;
+            case CHAR -> char.class;
+            case FLOAT, FLOAT_COMPLEX -> float.class;
+            case DOUBLE, DOUBLE_COMPLEX -> double.class;
+            default ->
+                switch (base.valueBytes()) {
+                    case Short.BYTES -> short.class;
+                    case Integer.BYTES -> int.class;
+                    case Long.BYTES -> long.class;
+                    default -> byte.class;
+                };
+        };
+    }
+
+    private static void copy(Object from, Object to, int bytes) {
+        Cursor source = new Cursor();
+        Cursor target = new Cursor();
+        source.open(from, bytes, Datatype.planOf(MPI.BYTE), false);
+        target.open(to, bytes, Datatype.planOf(MPI.BYTE), true);
+        target.copyFrom(source, bytes);
+    }
+}

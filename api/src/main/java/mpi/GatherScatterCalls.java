@@ -1,0 +1,116 @@
+package mpi;
+
+import dev.verba.engine.collective.Collective;
+import dev.verba.engine.collective.CollectiveCall;
+import dev.verba.engine.collective.Operand;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks the arguments of gathers and scatters, which mirror each other: every rank has a block, and the root has a row
+ * of them. The row's arguments are looked at only on the root.
+ */
+enum GatherScatterCalls {
+    GATHER(Collective.GATHER, Collective.GATHER_V),
+    SCATTER(Collective.SCATTER, Collective.SCATTER_V);
+
+    private final Collective equalForm;
+    private final Collective raggedForm;
+
+    GatherScatterCalls(Collective equalForm, Collective raggedForm) {
+        this.equalForm = equalForm;
+        this.raggedForm = raggedForm;
+    }
+
+    CollectiveCall equal(
+            CommState comm,
+            @Nullable Object block,
+            long blockCount,
+            Datatype blockType,
+            @Nullable Object row,
+            long rowCount,
+            Datatype rowType,
+            int root) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        if (Roots.isHere(comm, root)) {
+            Rows.openEqual(row(call), comm.peerCount, row, rowCount, rowType, this == GATHER);
+        }
+        openBlock(call, block, blockCount, blockType, root);
+        return prepare(comm, call, equalForm, false, root);
+    }
+
+    /** The buffer is the root's row, and any other rank's block. */
+    CollectiveCall equalInPlace(CommState comm, @Nullable Object buffer, long count, Datatype type, int root) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        boolean isRoot = Roots.isHere(comm, root);
+        if (isRoot) {
+            Rows.openEqual(row(call), comm.peerCount, buffer, count, type, this == GATHER);
+        } else {
+            openBlock(call, buffer, count, type, root);
+        }
+        return prepare(comm, call, equalForm, isRoot, root);
+    }
+
+    CollectiveCall ragged(
+            CommState comm,
+            @Nullable Object block,
+            long blockCount,
+            Datatype blockType,
+            @Nullable Object row,
+            int[] counts,
+            int[] displacements,
+            Datatype rowType,
+            int root) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        if (Roots.isHere(comm, root)) {
+            Rows.openRagged(row(call), comm.peerCount, row, counts, displacements, rowType, this == GATHER);
+        }
+        openBlock(call, block, blockCount, blockType, root);
+        return prepare(comm, call, raggedForm, false, root);
+    }
+
+    CollectiveCall raggedAtRoot(
+            CommState comm, @Nullable Object row, int[] counts, int[] displacements, Datatype type, int root) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        if (Roots.isHere(comm, root)) {
+            Rows.openRagged(row(call), comm.peerCount, row, counts, displacements, type, this == GATHER);
+        } else if (!Roots.standsBy(comm, root)) {
+            throw new Mistake(
+                    MPI.ERR_ARG,
+                    "This form is for the root, which is rank " + root + ". Use the one with a single count here.");
+        }
+        return prepare(comm, call, raggedForm, true, root);
+    }
+
+    CollectiveCall raggedElsewhere(CommState comm, @Nullable Object block, long count, Datatype type, int root) {
+        if (Roots.isHere(comm, root)) {
+            throw new Mistake(
+                    MPI.ERR_ARG, "This rank is the root. Use a form with arrays of counts and displacements here.");
+        }
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        openBlock(call, block, count, type, root);
+        return prepare(comm, call, raggedForm, false, root);
+    }
+
+    private Operand row(CollectiveCall call) {
+        return this == GATHER ? call.output() : call.input();
+    }
+
+    /** The root's group of an intercommunicator has no blocks. */
+    private void openBlock(CollectiveCall call, @Nullable Object buffer, long count, Datatype type, int root) {
+        if (root != MPI.ROOT && root != MPI.PROC_NULL) {
+            Operand block = this == GATHER ? call.input() : call.output();
+            block.whole().open(buffer, count, Datatype.planOf(type), this == SCATTER);
+        }
+    }
+
+    private CollectiveCall prepare(CommState comm, CollectiveCall call, Collective form, boolean inPlace, int root) {
+        if (Roots.standsBy(comm, root)) {
+            comm.collectives().standBy(call);
+        } else if (this == GATHER) {
+            comm.collectives().gather(call, form, inPlace, Roots.inEngine(root));
+        } else {
+            comm.collectives().scatter(call, form, inPlace, Roots.inEngine(root));
+        }
+        return call;
+    }
+}

@@ -1,0 +1,119 @@
+package mpi;
+
+import dev.verba.engine.collective.Collective;
+import dev.verba.engine.collective.CollectiveCall;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of the neighbourhood collectives, and returns calls that are ready to start. */
+final class NeighbourCalls {
+    private NeighbourCalls() {}
+
+    static CollectiveCall allGather(
+            CommState comm,
+            @Nullable Object input,
+            long inputCount,
+            Datatype inputType,
+            @Nullable Object output,
+            long outputCount,
+            Datatype outputType) {
+        Neighbours around = neighbours(comm);
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        call.input()
+                .whole()
+                .open(input, around.destinations().length == 0 ? 0 : inputCount, Datatype.planOf(inputType), false);
+        Rows.openEqual(call.output(), around.sources().length, output, outputCount, outputType, true);
+        prepare(comm, call, Collective.NEIGHBOUR_ALL_GATHER, around);
+        return call;
+    }
+
+    static CollectiveCall allGatherv(
+            CommState comm,
+            @Nullable Object input,
+            long inputCount,
+            Datatype inputType,
+            @Nullable Object output,
+            int[] outputCounts,
+            int[] outputDisplacements,
+            Datatype outputType) {
+        Neighbours around = neighbours(comm);
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        call.input()
+                .whole()
+                .open(input, around.destinations().length == 0 ? 0 : inputCount, Datatype.planOf(inputType), false);
+        Rows.openRagged(
+                call.output(), around.sources().length, output, outputCounts, outputDisplacements, outputType, true);
+        prepare(comm, call, Collective.NEIGHBOUR_ALL_GATHER_V, around);
+        return call;
+    }
+
+    static CollectiveCall allToAll(
+            CommState comm,
+            @Nullable Object input,
+            long inputCount,
+            Datatype inputType,
+            @Nullable Object output,
+            long outputCount,
+            Datatype outputType) {
+        Neighbours around = neighbours(comm);
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        Rows.openEqual(call.input(), around.destinations().length, input, inputCount, inputType, false);
+        Rows.openEqual(call.output(), around.sources().length, output, outputCount, outputType, true);
+        prepare(comm, call, Collective.NEIGHBOUR_ALL_TO_ALL, around);
+        return call;
+    }
+
+    static CollectiveCall allToAllv(
+            CommState comm,
+            @Nullable Object input,
+            int[] inputCounts,
+            int[] inputDisplacements,
+            Datatype inputType,
+            @Nullable Object output,
+            int[] outputCounts,
+            int[] outputDisplacements,
+            Datatype outputType) {
+        Neighbours around = neighbours(comm);
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        Rows.openRagged(
+                call.input(), around.destinations().length, input, inputCounts, inputDisplacements, inputType, false);
+        Rows.openRagged(
+                call.output(), around.sources().length, output, outputCounts, outputDisplacements, outputType, true);
+        prepare(comm, call, Collective.NEIGHBOUR_ALL_TO_ALL_V, around);
+        return call;
+    }
+
+    static CollectiveCall allToAllw(
+            CommState comm,
+            @Nullable Object input,
+            int[] inputCounts,
+            int[] inputDisplacements,
+            Datatype[] inputTypes,
+            @Nullable Object output,
+            int[] outputCounts,
+            int[] outputDisplacements,
+            Datatype[] outputTypes) {
+        Neighbours around = neighbours(comm);
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        Rows.openMixed(
+                call.input(), around.destinations().length, input, inputCounts, inputDisplacements, inputTypes, false);
+        Rows.openMixed(
+                call.output(), around.sources().length, output, outputCounts, outputDisplacements, outputTypes, true);
+        prepare(comm, call, Collective.NEIGHBOUR_ALL_TO_ALL_W, around);
+        return call;
+    }
+
+    private static Neighbours neighbours(CommState comm) {
+        Neighbours around = comm.neighbours;
+        if (around == null) {
+            throw new Mistake(
+                    MPI.ERR_TOPOLOGY,
+                    "The communicator has no topology, so no neighbours. Use one from createCart, createGraph or"
+                            + " createDistGraph.");
+        }
+        return around;
+    }
+
+    private static void prepare(CommState comm, CollectiveCall call, Collective form, Neighbours around) {
+        comm.collectives().neighbours(call, form, around.sources(), around.destinations(), around.cartesian());
+    }
+}

@@ -1,0 +1,62 @@
+package mpi;
+
+import dev.verba.datatype.Plan;
+import dev.verba.engine.collective.Collective;
+import dev.verba.engine.collective.CollectiveCall;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks the arguments of the reductions that give each rank a different result, and returns calls that are ready to
+ * start. A null input means in place.
+ */
+final class PartialReductionCalls {
+    private PartialReductionCalls() {}
+
+    static CollectiveCall reduceScatter(
+            CommState comm, @Nullable Object input, @Nullable Object output, int[] counts, Datatype type, Op op) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        Rows.openPacked(
+                call.input(), comm.size, input != null ? input : output, counts, Datatype.planOf(type), input == null);
+        call.output().whole().open(output, counts[comm.communicator.rank()], Datatype.planOf(type), true);
+        return scatter(comm, call, Collective.REDUCE_SCATTER, input == null, type, op);
+    }
+
+    static CollectiveCall reduceScatterBlock(
+            CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        Rows.openEqual(call.input(), comm.size, input != null ? input : output, count, type, input == null);
+        call.output().whole().open(output, count, Datatype.planOf(type), true);
+        return scatter(comm, call, Collective.REDUCE_SCATTER_BLOCK, input == null, type, op);
+    }
+
+    private static CollectiveCall scatter(
+            CommState comm, CollectiveCall call, Collective form, boolean inPlace, Datatype type, Op op) {
+        if (inPlace && call.input().whole().length() > 0) {
+            CollectiveCalls.requireOneGroup(comm);
+        }
+        comm.collectives().reduceScatter(call, form, inPlace, CollectiveCalls.reduction(call, op, type));
+        return call;
+    }
+
+    static CollectiveCall scan(
+            CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        boolean inPlace = CollectiveCalls.openOperands(call, input, output, count, Datatype.planOf(type));
+        comm.collectives().scan(call, Collective.SCAN, inPlace, CollectiveCalls.reduction(call, op, type));
+        return call;
+    }
+
+    static CollectiveCall exScan(
+            CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+        CollectiveCall call = CollectiveCalls.newCall(comm);
+        Plan plan = Datatype.planOf(type);
+        boolean inPlace = false;
+        if (comm.communicator.rank() == 0) {
+            call.input().whole().open(input != null ? input : output, count, plan, false);
+        } else {
+            inPlace = CollectiveCalls.openOperands(call, input, output, count, plan);
+        }
+        comm.collectives().scan(call, Collective.EXCLUSIVE_SCAN, inPlace, CollectiveCalls.reduction(call, op, type));
+        return call;
+    }
+}

@@ -1,0 +1,97 @@
+package mpi;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Plan;
+import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Reduction;
+import dev.verba.datatype.Type;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Hands a user's function packed data, a few items at a time, laid out as the datatype says. One for each call. */
+final class UserReduction implements Reduction {
+    /** The most bytes that one item may hold, or span. The function gets it whole, in one buffer. */
+    private static final long MAX_ITEM_BYTES = 1 << 30;
+
+    private static final long BATCH_BYTES = 64 << 10;
+
+    private final UserFunction function;
+    private final boolean commutative;
+    private final Datatype datatype;
+    private final Type type;
+    private final Plan plan;
+    private final long batchItems;
+    private final Cursor items = new Cursor();
+
+    UserReduction(UserFunction function, boolean commutative, Datatype datatype) {
+        this.function = function;
+        this.commutative = commutative;
+        this.datatype = datatype;
+        this.plan = Datatype.planOf(datatype);
+        this.type = Datatype.typeOf(datatype);
+        long itemBytes = Math.max(type.size(), spanBytes(1));
+        if (itemBytes > MAX_ITEM_BYTES) {
+            throw new Mistake(
+                    MPI.ERR_TYPE,
+                    "One item of the datatype takes " + itemBytes + " bytes; the limit for a user's operation is "
+                            + MAX_ITEM_BYTES + ". Use a smaller datatype and a larger count.");
+        }
+        long strideBytes = Math.max(Math.abs(type.extent()), type.size());
+        batchItems = type.extent() == 0 ? 1 : Math.max(1, BATCH_BYTES / strideBytes);
+    }
+
+    @Override
+    public int unitBytes() {
+        return (int) Math.max(1, type.size());
+    }
+
+    @Override
+    public boolean isCommutative() {
+        return commutative;
+    }
+
+    @Override
+    public void combine(long incoming, boolean incomingIsLeft, Cursor local, Cursor target, long bytes) {
+        for (long done = 0; done < bytes; done += batchItems * type.size()) {
+            int count = (int) Math.min(batchItems, (bytes - done) / type.size());
+            long partBytes = count * type.size();
+            ByteBuffer theirs = newBuffer(count);
+            ByteBuffer ours = newBuffer(count);
+            open(theirs, count).unpack(incoming + done, partBytes);
+            open(ours, count).copyFrom(local, partBytes);
+            ByteBuffer left = incomingIsLeft ? theirs : ours;
+            ByteBuffer right = incomingIsLeft ? ours : theirs;
+            if (datatype.baseElement() == Primitive.BOOLEAN) {
+                function.callOnArrays(left, right, count, datatype);
+            } else {
+                function.call(left, right, count, datatype);
+            }
+            if (!target.isAlive() || !local.isAlive()) {
+                throw new Mistake(MPI.ERR_BUFFER, "A buffer's arena was closed during the reduction. Keep it open.");
+            }
+            target.copyFrom(open(right, count), partBytes);
+        }
+        items.close();
+    }
+
+    private ByteBuffer newBuffer(int count) {
+        int element = datatype.baseElement().valueBytes();
+        return ByteBuffer.allocate((int) Math.ceilDiv(spanBytes(count), element) * element)
+                .order(ByteOrder.nativeOrder());
+    }
+
+    private Cursor open(ByteBuffer buffer, int count) {
+        items.openAt(buffer, bytesBelowOrigin(count), count, plan, true);
+        return items;
+    }
+
+    private long bytesBelowOrigin(int count) {
+        return Math.max(0, -(type.trueLowerBound() + Math.min(0, (count - 1) * type.extent())));
+    }
+
+    /** {@return the bytes that hold all the items' data, and at least their extents} */
+    private long spanBytes(int count) {
+        long high = type.trueLowerBound() + type.trueExtent() + Math.max(0, (count - 1) * type.extent());
+        return Math.max(bytesBelowOrigin(count) + high, count * type.extent());
+    }
+}

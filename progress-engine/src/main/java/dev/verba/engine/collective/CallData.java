@@ -1,0 +1,155 @@
+package dev.verba.engine.collective;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.engine.collective.schedule.Blocks;
+import dev.verba.engine.collective.schedule.Schedule;
+import dev.verba.engine.memory.SlabPool;
+import dev.verba.engine.message.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** The memory of one call: the user's two buffers and the scratch, seen one segment at a time. */
+final class CallData {
+    final Operand input = new Operand();
+    final Operand output = new Operand();
+    final Segments segments = new Segments();
+
+    /** Where this rank's share begins in a vector that is scattered. */
+    long shareStart;
+
+    private final Cursor copySource = new Cursor();
+    private final Cursor copyTarget = new Cursor();
+    private final Scratch scratch;
+    private long scratchBytes;
+    /** The input or, if the output could overwrite that, a copy of it. */
+    private Operand source = input;
+
+    private boolean copiesInput;
+
+    CallData(SlabPool pool) {
+        scratch = new Scratch(pool);
+    }
+
+    void prepare(Schedule schedule, long vectorBytes, boolean inPlace, int unitBytes, long stepBytes) {
+        if (schedule.parts() > 0) {
+            segments.prepare(schedule, vectorBytes, false, unitBytes, stepBytes);
+        } else {
+            long longest = Math.max(input.longestBlockBytes(), output.longestBlockBytes());
+            segments.prepare(schedule, longest, input.isRagged() || output.isRagged(), unitBytes, stepBytes);
+        }
+        scratchBytes = segments.scratchBytes(schedule.scratchBlocks());
+        copiesInput = !inPlace && input.mayOverlap(output);
+    }
+
+    /** {@return false if the input's arena is closed} */
+    boolean begin() {
+        segments.rewind();
+        if (!copiesInput) {
+            scratch.take(scratchBytes);
+            return true;
+        }
+        scratch.take(scratchBytes + input.bytes());
+        source = new Operand();
+        return source.copy(input, scratch.address() + scratchBytes);
+    }
+
+    void end() {
+        scratch.release();
+        if (copiesInput) {
+            source = input;
+        }
+    }
+
+    /** {@return whether the blocks lie apart, so that each needs a message of its own} */
+    boolean areScattered(Blocks blocks) {
+        return blocks.count() > 1
+                && !segments.isVector()
+                && blocks.area() != Blocks.Area.SCRATCH
+                && operand(blocks).isRagged();
+    }
+
+    /** {@return whether the block of a ragged row ended in an earlier segment} */
+    boolean hasEnded(Blocks block) {
+        return segments.isUneven() && segments.partOf(operand(block).blockBytes(block.first())) < 0;
+    }
+
+    private Operand operand(Blocks blocks) {
+        return blocks.area() == Blocks.Area.INPUT ? source : output;
+    }
+
+    void open(Cursor cursor, Blocks blocks) {
+        if (blocks.area() == Blocks.Area.SCRATCH) {
+            cursor.openNative(scratch.address() + segments.offset(blocks), segments.length(blocks));
+            return;
+        }
+        Operand operand = operand(blocks);
+        if (segments.isVector()) {
+            cursor.openRange(operand.whole(), segments.start() + segments.offset(blocks), segments.length(blocks));
+            return;
+        }
+        long bytes = blocks.count() * segments.partOf(operand.blockBytes(blocks.first()));
+        if (blocks.area() == Blocks.Area.STAND_IN) {
+            cursor.openNative(scratch.address(), bytes);
+        } else {
+            operand.open(cursor, blocks.first(), segments.start(), bytes);
+        }
+    }
+
+    /** {@return null, or why not all was copied} */
+    @Nullable
+    Failure copy(Blocks from, Blocks into) {
+        if (hasEnded(from)) {
+            return null;
+        }
+        open(copySource, from);
+        open(copyTarget, into);
+        long bytes = copySource.length();
+        long room = copyTarget.length();
+        Failure failure = copyOpened(Math.min(bytes, room));
+        return bytes <= room ? failure : ownBlockTooLong(bytes, room);
+    }
+
+    private static Failure ownBlockTooLong(long bytes, long room) {
+        return new Failure(
+                Failure.Kind.TRUNCATED,
+                "The block that this rank sends to itself has " + bytes + " bytes, but the receiving count and datatype"
+                        + " allow " + room + ". Each count is for one rank, and both must describe the same data.",
+                null);
+    }
+
+    /** Copies to the output what this segment of the vector holds of this rank's share. */
+    @Nullable
+    Failure keepShare(Blocks vector) {
+        long first = Math.max(segments.start(), shareStart);
+        long end = Math.min(segments.start() + segments.length(vector), shareStart + output.bytes());
+        if (first >= end) {
+            return null;
+        }
+        open(copySource, vector);
+        copySource.seek(first - segments.start());
+        copyTarget.openRange(output.whole(), first - shareStart, end - first);
+        return copyOpened(end - first);
+    }
+
+    /** Moves this rank's share to the start of the same buffer. Copying runs forwards, so the two may overlap. */
+    @Nullable
+    Failure moveShare() {
+        copySource.openRange(source.whole(), shareStart, output.bytes());
+        copyTarget.openRange(output.whole(), 0, output.bytes());
+        return copyOpened(output.bytes());
+    }
+
+    private @Nullable Failure copyOpened(long bytes) {
+        boolean alive = copySource.isAlive() && copyTarget.isAlive();
+        if (alive) {
+            copyTarget.copyFrom(copySource, bytes);
+        }
+        copySource.close();
+        copyTarget.close();
+        return alive ? null : Failure.BUFFER_CLOSED;
+    }
+
+    void close() {
+        input.close();
+        output.close();
+    }
+}

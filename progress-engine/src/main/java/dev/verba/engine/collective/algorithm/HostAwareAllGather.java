@@ -1,0 +1,69 @@
+package dev.verba.engine.collective.algorithm;
+
+import dev.verba.engine.collective.schedule.Algorithm;
+import dev.verba.engine.collective.schedule.Blocks;
+import dev.verba.engine.collective.schedule.Planner;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Each leader gathers its host's blocks, the leaders exchange them by doubling or, if long, round a ring, and each
+ * broadcasts the whole row on its host. Every block enters every host once.
+ *
+ * <p>Cost: an all-gather among h ranks of q·n bytes each between hosts, with a message for each run of consecutive
+ * ranks, and (q − 1)·(α + n·β) + ⌈lg q⌉·(α + p·n·β) within one.
+ */
+public final class HostAwareAllGather implements Algorithm {
+    @Override
+    public void plan(Planner plan) {
+        Blocks row = plan.output();
+        if (!plan.isInPlace()) {
+            plan.copy(plan.input().block(0), row.block(plan.rank()));
+        }
+        int[] neighbours = plan.hosts().ranksOn(plan.hosts().of(plan.rank()));
+        if (plan.rank() == neighbours[0]) {
+            for (int i = 1; i < neighbours.length; i++) {
+                plan.receive(row.block(neighbours[i]), neighbours[i]);
+            }
+            plan.fence();
+            exchange(plan.leaders(), row);
+        } else {
+            plan.send(row.block(plan.rank()), neighbours[0]);
+            plan.fence();
+        }
+        plan.host().run(new BinomialBroadcast(), row, row);
+    }
+
+    /** Each leader holds the blocks of a run of hosts that starts at its own, and lengthens it every round. */
+    private static void exchange(Planner leaders, Blocks row) {
+        int host = leaders.rank();
+        boolean ring = leaders.isLongBetweenHosts();
+        for (int held = 1; held < leaders.size(); held += ring ? 1 : held) {
+            int distance = ring ? 1 : held;
+            int count = Math.min(distance, leaders.size() - held);
+            for (Blocks run : runs(leaders, row, host + held - distance, count)) {
+                leaders.send(run, leaders.wrap(host - distance));
+            }
+            for (Blocks run : runs(leaders, row, host + held, count)) {
+                leaders.receive(run, leaders.wrap(host + distance));
+            }
+            leaders.fence();
+        }
+    }
+
+    /** {@return the blocks of so many hosts, in as few pieces as can be} */
+    private static List<Blocks> runs(Planner leaders, Blocks row, int firstHost, int hosts) {
+        BitSet ranks = new BitSet();
+        for (int host = firstHost; host < firstHost + hosts; host++) {
+            for (int rank : leaders.hosts().ranksOn(leaders.wrap(host))) {
+                ranks.set(rank);
+            }
+        }
+        List<Blocks> runs = new ArrayList<>();
+        for (int first = ranks.nextSetBit(0); first >= 0; first = ranks.nextSetBit(ranks.nextClearBit(first))) {
+            runs.add(row.slice(first, ranks.nextClearBit(first) - first));
+        }
+        return runs;
+    }
+}
