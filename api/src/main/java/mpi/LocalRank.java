@@ -19,6 +19,7 @@ final class LocalRank {
     final int threadLevel;
     final Thread mainThread = Thread.currentThread();
     final long startNanos = System.nanoTime();
+    final PredefinedTypes predefinedTypes = new PredefinedTypes();
 
     private final EngineLock lock;
     private volatile boolean finalized;

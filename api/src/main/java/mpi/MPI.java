@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.datatype.ArrayTypes;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Slices;
@@ -138,6 +139,204 @@ public final class MPI {
 
     /** A {@code double} value and an {@code int} index, in 16 bytes. */
     public static final Datatype DOUBLE_INT = Datatype.predefined(Primitive.DOUBLE_INT);
+
+    /** C's {@code char}: 1 byte. */
+    public static final Datatype C_CHAR = Datatype.predefined(Primitive.C_CHAR);
+
+    /** C's {@code signed char}: 1 byte. */
+    public static final Datatype SIGNED_CHAR = Datatype.predefined(Primitive.SIGNED_CHAR);
+
+    /** C's {@code unsigned char}: 1 byte. */
+    public static final Datatype UNSIGNED_CHAR = Datatype.predefined(Primitive.UNSIGNED_CHAR);
+
+    /** C's {@code wchar_t}: 4 bytes in memory, and 2 in external32. */
+    public static final Datatype WCHAR = Datatype.predefined(Primitive.WCHAR);
+
+    /** C's {@code short}: 2 bytes. */
+    public static final Datatype C_SHORT = Datatype.predefined(Primitive.C_SHORT);
+
+    /** C's {@code unsigned short}: 2 bytes. */
+    public static final Datatype UNSIGNED_SHORT = Datatype.predefined(Primitive.UNSIGNED_SHORT);
+
+    /** C's {@code int}: 4 bytes. */
+    public static final Datatype C_INT = Datatype.predefined(Primitive.C_INT);
+
+    /** C's {@code unsigned}: 4 bytes. */
+    public static final Datatype UNSIGNED = Datatype.predefined(Primitive.UNSIGNED);
+
+    /** C's {@code long}: 8 bytes in memory, and 4 in external32. */
+    public static final Datatype C_LONG = Datatype.predefined(Primitive.C_LONG);
+
+    /** C's {@code unsigned long}: 8 bytes in memory, and 4 in external32. */
+    public static final Datatype UNSIGNED_LONG = Datatype.predefined(Primitive.UNSIGNED_LONG);
+
+    /** C's {@code long long}: 8 bytes. */
+    public static final Datatype LONG_LONG_INT = Datatype.predefined(Primitive.LONG_LONG_INT);
+
+    /** C's {@code unsigned long long}: 8 bytes. */
+    public static final Datatype UNSIGNED_LONG_LONG = Datatype.predefined(Primitive.UNSIGNED_LONG_LONG);
+
+    /** An IEEE binary128 number in 16 bytes. {@link mpi.datatype.LongDouble} reads and writes one. */
+    public static final Datatype LONG_DOUBLE = Datatype.predefined(Primitive.LONG_DOUBLE);
+
+    /** C's {@code bool}: 1 byte. */
+    public static final Datatype C_BOOL = Datatype.predefined(Primitive.C_BOOL);
+
+    /** C's {@code int8_t}: a {@code byte} that reductions take as signed. */
+    public static final Datatype INT8_T = Datatype.predefined(Primitive.INT8_T);
+
+    /** C's {@code uint8_t}. */
+    public static final Datatype UINT8_T = Datatype.predefined(Primitive.UINT8_T);
+
+    /** C's {@code uint32_t}. */
+    public static final Datatype UINT32_T = Datatype.predefined(Primitive.UINT32_T);
+
+    /** C's {@code uint64_t}. */
+    public static final Datatype UINT64_T = Datatype.predefined(Primitive.UINT64_T);
+
+    /** An address or displacement: 8 bytes. */
+    public static final Datatype AINT = Datatype.predefined(Primitive.AINT);
+
+    /** A large count: 8 bytes. */
+    public static final Datatype COUNT = Datatype.predefined(Primitive.COUNT);
+
+    /** A file offset: 8 bytes. */
+    public static final Datatype OFFSET = Datatype.predefined(Primitive.OFFSET);
+
+    /** Two {@link #LONG_DOUBLE}s: the real part, then the imaginary. */
+    public static final Datatype C_LONG_DOUBLE_COMPLEX = Datatype.predefined(Primitive.C_LONG_DOUBLE_COMPLEX);
+
+    /** C++'s {@code bool}: 1 byte. */
+    public static final Datatype CXX_BOOL = Datatype.predefined(Primitive.CXX_BOOL);
+
+    /** C++'s complex number of two {@code float}s. */
+    public static final Datatype CXX_FLOAT_COMPLEX = Datatype.predefined(Primitive.CXX_FLOAT_COMPLEX);
+
+    /** C++'s complex number of two {@code double}s. */
+    public static final Datatype CXX_DOUBLE_COMPLEX = Datatype.predefined(Primitive.CXX_DOUBLE_COMPLEX);
+
+    /** C++'s complex number of two {@link #LONG_DOUBLE}s. */
+    public static final Datatype CXX_LONG_DOUBLE_COMPLEX = Datatype.predefined(Primitive.CXX_LONG_DOUBLE_COMPLEX);
+
+    /** Fortran's CHARACTER: 1 byte. */
+    public static final Datatype CHARACTER = Datatype.predefined(Primitive.CHARACTER);
+
+    /** Fortran's LOGICAL: 4 bytes, of which any but 0 is true. */
+    public static final Datatype LOGICAL = Datatype.predefined(Primitive.LOGICAL);
+
+    /** Fortran's INTEGER: 4 bytes. */
+    public static final Datatype INTEGER = Datatype.predefined(Primitive.INTEGER);
+
+    /** Fortran's REAL: a {@code float}. */
+    public static final Datatype REAL = Datatype.predefined(Primitive.REAL);
+
+    /** Fortran's DOUBLE PRECISION: a {@code double}. */
+    public static final Datatype DOUBLE_PRECISION = Datatype.predefined(Primitive.DOUBLE_PRECISION);
+
+    /** Fortran's COMPLEX: two {@code float}s. */
+    public static final Datatype COMPLEX = Datatype.predefined(Primitive.COMPLEX);
+
+    /** Fortran's INTEGER of 1 byte. */
+    public static final Datatype INTEGER1 = Datatype.predefined(Primitive.INTEGER1);
+
+    /** Fortran's INTEGER of 2 bytes. */
+    public static final Datatype INTEGER2 = Datatype.predefined(Primitive.INTEGER2);
+
+    /** Fortran's INTEGER of 4 bytes. */
+    public static final Datatype INTEGER4 = Datatype.predefined(Primitive.INTEGER4);
+
+    /** Fortran's INTEGER of 8 bytes. */
+    public static final Datatype INTEGER8 = Datatype.predefined(Primitive.INTEGER8);
+
+    /** Fortran's INTEGER of 16 bytes. */
+    public static final Datatype INTEGER16 = Datatype.predefined(Primitive.INTEGER16);
+
+    /** Fortran's LOGICAL of 1 byte. */
+    public static final Datatype LOGICAL1 = Datatype.predefined(Primitive.LOGICAL1);
+
+    /** Fortran's LOGICAL of 2 bytes. */
+    public static final Datatype LOGICAL2 = Datatype.predefined(Primitive.LOGICAL2);
+
+    /** Fortran's LOGICAL of 4 bytes. */
+    public static final Datatype LOGICAL4 = Datatype.predefined(Primitive.LOGICAL4);
+
+    /** Fortran's LOGICAL of 8 bytes. */
+    public static final Datatype LOGICAL8 = Datatype.predefined(Primitive.LOGICAL8);
+
+    /** Fortran's LOGICAL of 16 bytes. */
+    public static final Datatype LOGICAL16 = Datatype.predefined(Primitive.LOGICAL16);
+
+    /** Fortran's REAL of 2 bytes: IEEE binary16. */
+    public static final Datatype REAL2 = Datatype.predefined(Primitive.REAL2);
+
+    /** Fortran's REAL of 4 bytes: IEEE binary32. */
+    public static final Datatype REAL4 = Datatype.predefined(Primitive.REAL4);
+
+    /** Fortran's REAL of 8 bytes: IEEE binary64. */
+    public static final Datatype REAL8 = Datatype.predefined(Primitive.REAL8);
+
+    /** Fortran's REAL of 16 bytes: IEEE binary128. */
+    public static final Datatype REAL16 = Datatype.predefined(Primitive.REAL16);
+
+    /** Fortran's COMPLEX of two {@link #REAL2}s. */
+    public static final Datatype COMPLEX4 = Datatype.predefined(Primitive.COMPLEX4);
+
+    /** Fortran's COMPLEX of two {@link #REAL4}s. */
+    public static final Datatype COMPLEX8 = Datatype.predefined(Primitive.COMPLEX8);
+
+    /** Fortran's COMPLEX of two {@link #REAL8}s. */
+    public static final Datatype COMPLEX16 = Datatype.predefined(Primitive.COMPLEX16);
+
+    /** Fortran's COMPLEX of two {@link #REAL16}s. */
+    public static final Datatype COMPLEX32 = Datatype.predefined(Primitive.COMPLEX32);
+
+    /** Another name for {@link #LONG_LONG_INT}. */
+    public static final Datatype LONG_LONG = LONG_LONG_INT;
+
+    /** Another name for {@link #SHORT}. */
+    public static final Datatype INT16_T = SHORT;
+
+    /** Another name for {@link #CHAR}. */
+    public static final Datatype UINT16_T = CHAR;
+
+    /** Another name for {@link #INT}. */
+    public static final Datatype INT32_T = INT;
+
+    /** Another name for {@link #LONG}. */
+    public static final Datatype INT64_T = LONG;
+
+    /** Another name for {@link #FLOAT_COMPLEX}. */
+    public static final Datatype C_COMPLEX = FLOAT_COMPLEX;
+
+    /** Another name for {@link #FLOAT_COMPLEX}. */
+    public static final Datatype C_FLOAT_COMPLEX = FLOAT_COMPLEX;
+
+    /** Another name for {@link #DOUBLE_COMPLEX}. */
+    public static final Datatype C_DOUBLE_COMPLEX = DOUBLE_COMPLEX;
+
+    /** Reads and writes {@link #INT2} pairs in bytes. */
+    public static final Int2 int2 = new Int2();
+
+    /** Reads and writes {@link #SHORT_INT} pairs in bytes. */
+    public static final ShortInt shortInt = new ShortInt();
+
+    /** Reads and writes {@link #LONG_INT} pairs in bytes. */
+    public static final LongInt longInt = new LongInt();
+
+    /** Reads and writes {@link #FLOAT_INT} pairs in bytes. */
+    public static final FloatInt floatInt = new FloatInt();
+
+    /** Reads and writes {@link #DOUBLE_INT} pairs in bytes. */
+    public static final DoubleInt doubleInt = new DoubleInt();
+
+    /** For {@link Datatype#matchSize}: integers. */
+    public static final int TYPECLASS_INTEGER = 1;
+
+    /** For {@link Datatype#matchSize}: floating-point numbers. */
+    public static final int TYPECLASS_REAL = 2;
+
+    /** For {@link Datatype#matchSize}: complex numbers. */
+    public static final int TYPECLASS_COMPLEX = 3;
 
     /** No request. */
     public static final Request REQUEST_NULL = new Request(null, null);
@@ -410,22 +609,22 @@ public final class MPI {
     public static final int MAX_INFO_VAL = 256;
 
     /** Array order: the last index varies fastest. */
-    public static final int ORDER_C = 0;
+    public static final int ORDER_C = ArrayTypes.ORDER_C;
 
     /** Array order: the first index varies fastest. */
-    public static final int ORDER_FORTRAN = 1;
+    public static final int ORDER_FORTRAN = ArrayTypes.ORDER_FORTRAN;
 
     /** Distribution: one block for each rank. */
-    public static final int DISTRIBUTE_BLOCK = 0;
+    public static final int DISTRIBUTE_BLOCK = ArrayTypes.DISTRIBUTE_BLOCK;
 
     /** Distribution: blocks dealt out in turn. */
-    public static final int DISTRIBUTE_CYCLIC = 1;
+    public static final int DISTRIBUTE_CYCLIC = ArrayTypes.DISTRIBUTE_CYCLIC;
 
     /** Distribution: the dimension is not divided. */
-    public static final int DISTRIBUTE_NONE = 2;
+    public static final int DISTRIBUTE_NONE = ArrayTypes.DISTRIBUTE_NONE;
 
     /** Distribution: the default block size. */
-    public static final int DISTRIBUTE_DFLT_DARG = -1;
+    public static final int DISTRIBUTE_DFLT_DARG = ArrayTypes.DISTRIBUTE_DFLT_DARG;
 
     /** File mode: create it if it does not exist. */
     public static final int MODE_CREATE = 1;

@@ -57,6 +57,7 @@ final class Mistake extends RuntimeException {
             case COUNT -> MPI.ERR_COUNT;
             case TYPE -> MPI.ERR_TYPE;
             case ARGUMENT -> MPI.ERR_ARG;
+            case CONVERSION -> MPI.ERR_CONVERSION;
         };
     }
 

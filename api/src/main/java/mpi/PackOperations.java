@@ -1,4 +1,65 @@
 package mpi;
 
-/** A communicator's calls that pack data into bytes, and unpack it. */
-public sealed interface PackOperations permits Comm {}
+import dev.verba.api.hook.MpiCall;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator's calls that pack data into bytes, and unpack it. Packed data has no header and no padding. Positions
+ * and sizes are in bytes.
+ */
+public sealed interface PackOperations permits Comm {
+    /** Packs items at a position. {@return the position after them} */
+    @MpiCall("MPI_Pack")
+    default int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
+            throws MPIException {
+        return (int) pack(inbuf, (long) incount, type, outbuf, (long) position);
+    }
+
+    /** Packs items into a {@code byte[]}, a {@code ByteBuffer} or a segment. {@return the position after them} */
+    @MpiCall("MPI_Pack")
+    default long pack(@Nullable Object inbuf, long incount, Datatype type, Object outbuf, long position)
+            throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        try {
+            return Packing.NATIVE.pack(inbuf, incount, type, outbuf, position);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Unpacks items from a position. {@return the position after them} */
+    @MpiCall("MPI_Unpack")
+    default int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
+            throws MPIException {
+        return (int) unpack(inbuf, (long) position, outbuf, (long) outcount, type);
+    }
+
+    /** Unpacks items from a {@code byte[]}, a {@code ByteBuffer} or a segment. {@return the position after them} */
+    @MpiCall("MPI_Unpack")
+    default long unpack(Object inbuf, long position, @Nullable Object outbuf, long outcount, Datatype type)
+            throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        try {
+            return Packing.NATIVE.unpack(inbuf, position, outbuf, outcount, type);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** {@return the exact bytes that so many items take, or {@link MPI#UNDEFINED} if an int cannot hold that} */
+    @MpiCall("MPI_Pack_size")
+    default int packSize(int incount, Datatype type) throws MPIException {
+        return DatatypeCalls.narrow(packSize((long) incount, type));
+    }
+
+    /** {@return the exact bytes that so many items take} */
+    @MpiCall("MPI_Pack_size")
+    default long packSize(long incount, Datatype type) throws MPIException {
+        CommState comm = ((Comm) this).runningState();
+        try {
+            return Packing.NATIVE.size(incount, type);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+}

@@ -9,7 +9,9 @@ public final class DatatypeException extends RuntimeException {
         BUFFER,
         COUNT,
         TYPE,
-        ARGUMENT
+        ARGUMENT,
+        /** A value does not fit its external32 form. */
+        CONVERSION
     }
 
     private final Problem problem;

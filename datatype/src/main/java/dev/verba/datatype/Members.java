@@ -7,7 +7,9 @@ package dev.verba.datatype;
 final class Members {
     final long repeats;
     final long strideBytes;
+    /** One for each block, or one for all. */
     private final long[] lengths;
+
     private final long[] displacements;
     private final long displacementUnit;
     /** One for each block, or one for all. */
@@ -30,12 +32,21 @@ final class Members {
         return new Members(1, 0, lengths, displacements, unitBytes, types);
     }
 
+    static Members single(Type type) {
+        return strided(1, 1, 0, type);
+    }
+
+    /** {@return whether the block adds data or bounds to the type} */
+    boolean isSignificant(int block) {
+        return repeats > 0 && length(block) > 0 && !type(block).isEmpty();
+    }
+
     int blocks() {
-        return lengths.length;
+        return displacements.length;
     }
 
     long length(int block) {
-        return lengths[block];
+        return lengths[lengths.length == 1 ? 0 : block];
     }
 
     long displacementBytes(int block) {

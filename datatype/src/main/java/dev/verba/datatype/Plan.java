@@ -69,6 +69,11 @@ public final class Plan {
         return extent;
     }
 
+    /** {@return where a byte of the packed stream of items lies, from the buffer's start} The size must not be 0. */
+    public long offsetOf(long position) {
+        return firstByte + items.offsetOf(position);
+    }
+
     /** {@return the predefined type of all the data, or null if it mixes several} */
     public @Nullable Primitive element() {
         return element;

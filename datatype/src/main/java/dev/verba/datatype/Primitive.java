@@ -2,24 +2,79 @@ package dev.verba.datatype;
 
 import dev.verba.datatype.kernel.Arithmetic;
 
-/** The predefined types. A pair is a value and an {@code int} index, laid out as C lays out such a struct. */
+/**
+ * The predefined types: Java's, then those of C on 64-bit Linux, then Fortran's. A pair is a value and an {@code int}
+ * index, laid out as C lays out such a struct.
+ */
 public enum Primitive {
-    BYTE(Shape.SCALAR, 1, Arithmetic.UNSIGNED_BYTE),
-    CHAR(Shape.SCALAR, 2, Arithmetic.UNSIGNED_SHORT),
-    SHORT(Shape.SCALAR, 2, Arithmetic.SHORT),
-    BOOLEAN(Shape.SCALAR, 1, Arithmetic.UNSIGNED_BYTE),
-    INT(Shape.SCALAR, 4, Arithmetic.INT),
-    LONG(Shape.SCALAR, 8, Arithmetic.LONG),
-    FLOAT(Shape.SCALAR, 4, Arithmetic.FLOAT),
-    DOUBLE(Shape.SCALAR, 8, Arithmetic.DOUBLE),
-    PACKED(Shape.SCALAR, 1, Arithmetic.NONE),
-    FLOAT_COMPLEX(Shape.COMPLEX, 4, Arithmetic.FLOAT_COMPLEX),
-    DOUBLE_COMPLEX(Shape.COMPLEX, 8, Arithmetic.DOUBLE_COMPLEX),
-    INT2(Shape.PAIR, 4, Arithmetic.INT_INT),
-    SHORT_INT(Shape.PAIR, 2, Arithmetic.SHORT_INT),
-    LONG_INT(Shape.PAIR, 8, Arithmetic.LONG_INT),
-    FLOAT_INT(Shape.PAIR, 4, Arithmetic.FLOAT_INT),
-    DOUBLE_INT(Shape.PAIR, 8, Arithmetic.DOUBLE_INT);
+    BYTE(Shape.SCALAR, Encoding.BITS_8, Arithmetic.UNSIGNED_BYTE),
+    CHAR(Shape.SCALAR, Encoding.BITS_16, Arithmetic.UNSIGNED_SHORT),
+    SHORT(Shape.SCALAR, Encoding.BITS_16, Arithmetic.SHORT),
+    BOOLEAN(Shape.SCALAR, Encoding.TRUTH_8, Arithmetic.UNSIGNED_BYTE),
+    INT(Shape.SCALAR, Encoding.BITS_32, Arithmetic.INT),
+    LONG(Shape.SCALAR, Encoding.BITS_64, Arithmetic.LONG),
+    FLOAT(Shape.SCALAR, Encoding.BITS_32, Arithmetic.FLOAT),
+    DOUBLE(Shape.SCALAR, Encoding.BITS_64, Arithmetic.DOUBLE),
+    PACKED(Shape.SCALAR, Encoding.BITS_8, Arithmetic.NONE),
+    FLOAT_COMPLEX(Shape.COMPLEX, Encoding.BITS_32, Arithmetic.FLOAT_COMPLEX),
+    DOUBLE_COMPLEX(Shape.COMPLEX, Encoding.BITS_64, Arithmetic.DOUBLE_COMPLEX),
+    INT2(Shape.PAIR, Encoding.BITS_32, Arithmetic.INT_INT),
+    SHORT_INT(Shape.PAIR, Encoding.BITS_16, Arithmetic.SHORT_INT),
+    LONG_INT(Shape.PAIR, Encoding.BITS_64, Arithmetic.LONG_INT),
+    FLOAT_INT(Shape.PAIR, Encoding.BITS_32, Arithmetic.FLOAT_INT),
+    DOUBLE_INT(Shape.PAIR, Encoding.BITS_64, Arithmetic.DOUBLE_INT),
+
+    C_CHAR(Shape.SCALAR, Encoding.BITS_8, Arithmetic.SIGNED_BYTE),
+    SIGNED_CHAR(Shape.SCALAR, Encoding.BITS_8, Arithmetic.SIGNED_BYTE),
+    UNSIGNED_CHAR(Shape.SCALAR, Encoding.BITS_8, Arithmetic.UNSIGNED_BYTE),
+    WCHAR(Shape.SCALAR, Encoding.UNSIGNED_32_AS_16, Arithmetic.UNSIGNED_INT),
+    C_SHORT(Shape.SCALAR, Encoding.BITS_16, Arithmetic.SHORT),
+    UNSIGNED_SHORT(Shape.SCALAR, Encoding.BITS_16, Arithmetic.UNSIGNED_SHORT),
+    C_INT(Shape.SCALAR, Encoding.BITS_32, Arithmetic.INT),
+    UNSIGNED(Shape.SCALAR, Encoding.BITS_32, Arithmetic.UNSIGNED_INT),
+    C_LONG(Shape.SCALAR, Encoding.SIGNED_64_AS_32, Arithmetic.LONG),
+    UNSIGNED_LONG(Shape.SCALAR, Encoding.UNSIGNED_64_AS_32, Arithmetic.UNSIGNED_LONG),
+    LONG_LONG_INT(Shape.SCALAR, Encoding.BITS_64, Arithmetic.LONG),
+    UNSIGNED_LONG_LONG(Shape.SCALAR, Encoding.BITS_64, Arithmetic.UNSIGNED_LONG),
+    LONG_DOUBLE(Shape.SCALAR, Encoding.BITS_128, Arithmetic.QUAD),
+    C_BOOL(Shape.SCALAR, Encoding.TRUTH_8, Arithmetic.UNSIGNED_BYTE),
+    INT8_T(Shape.SCALAR, Encoding.BITS_8, Arithmetic.SIGNED_BYTE),
+    UINT8_T(Shape.SCALAR, Encoding.BITS_8, Arithmetic.UNSIGNED_BYTE),
+    UINT32_T(Shape.SCALAR, Encoding.BITS_32, Arithmetic.UNSIGNED_INT),
+    UINT64_T(Shape.SCALAR, Encoding.BITS_64, Arithmetic.UNSIGNED_LONG),
+    AINT(Shape.SCALAR, Encoding.BITS_64, Arithmetic.LONG),
+    COUNT(Shape.SCALAR, Encoding.BITS_64, Arithmetic.LONG),
+    OFFSET(Shape.SCALAR, Encoding.BITS_64, Arithmetic.LONG),
+    C_LONG_DOUBLE_COMPLEX(Shape.COMPLEX, Encoding.BITS_128, Arithmetic.QUAD_COMPLEX),
+    CXX_BOOL(Shape.SCALAR, Encoding.TRUTH_8, Arithmetic.UNSIGNED_BYTE),
+    CXX_FLOAT_COMPLEX(Shape.COMPLEX, Encoding.BITS_32, Arithmetic.FLOAT_COMPLEX),
+    CXX_DOUBLE_COMPLEX(Shape.COMPLEX, Encoding.BITS_64, Arithmetic.DOUBLE_COMPLEX),
+    CXX_LONG_DOUBLE_COMPLEX(Shape.COMPLEX, Encoding.BITS_128, Arithmetic.QUAD_COMPLEX),
+
+    CHARACTER(Shape.SCALAR, Encoding.BITS_8, Arithmetic.UNSIGNED_BYTE),
+    LOGICAL(Shape.SCALAR, Encoding.TRUTH_32, Arithmetic.INT),
+    INTEGER(Shape.SCALAR, Encoding.BITS_32, Arithmetic.INT),
+    REAL(Shape.SCALAR, Encoding.BITS_32, Arithmetic.FLOAT),
+    DOUBLE_PRECISION(Shape.SCALAR, Encoding.BITS_64, Arithmetic.DOUBLE),
+    COMPLEX(Shape.COMPLEX, Encoding.BITS_32, Arithmetic.FLOAT_COMPLEX),
+    INTEGER1(Shape.SCALAR, Encoding.BITS_8, Arithmetic.SIGNED_BYTE),
+    INTEGER2(Shape.SCALAR, Encoding.BITS_16, Arithmetic.SHORT),
+    INTEGER4(Shape.SCALAR, Encoding.BITS_32, Arithmetic.INT),
+    INTEGER8(Shape.SCALAR, Encoding.BITS_64, Arithmetic.LONG),
+    INTEGER16(Shape.SCALAR, Encoding.BITS_128, Arithmetic.INT128),
+    LOGICAL1(Shape.SCALAR, Encoding.TRUTH_8, Arithmetic.SIGNED_BYTE),
+    LOGICAL2(Shape.SCALAR, Encoding.TRUTH_16, Arithmetic.SHORT),
+    LOGICAL4(Shape.SCALAR, Encoding.TRUTH_32, Arithmetic.INT),
+    LOGICAL8(Shape.SCALAR, Encoding.TRUTH_64, Arithmetic.LONG),
+    LOGICAL16(Shape.SCALAR, Encoding.TRUTH_128, Arithmetic.INT128),
+    REAL2(Shape.SCALAR, Encoding.BITS_16, Arithmetic.HALF),
+    REAL4(Shape.SCALAR, Encoding.BITS_32, Arithmetic.FLOAT),
+    REAL8(Shape.SCALAR, Encoding.BITS_64, Arithmetic.DOUBLE),
+    REAL16(Shape.SCALAR, Encoding.BITS_128, Arithmetic.QUAD),
+    COMPLEX4(Shape.COMPLEX, Encoding.BITS_16, Arithmetic.HALF_COMPLEX),
+    COMPLEX8(Shape.COMPLEX, Encoding.BITS_32, Arithmetic.FLOAT_COMPLEX),
+    COMPLEX16(Shape.COMPLEX, Encoding.BITS_64, Arithmetic.DOUBLE_COMPLEX),
+    COMPLEX32(Shape.COMPLEX, Encoding.BITS_128, Arithmetic.QUAD_COMPLEX);
 
     private enum Shape {
         SCALAR,
@@ -29,11 +84,13 @@ public enum Primitive {
 
     private final Shape shape;
     private final int valueBytes;
+    final Encoding encoding;
     final Arithmetic arithmetic;
 
-    Primitive(Shape shape, int valueBytes, Arithmetic arithmetic) {
+    Primitive(Shape shape, Encoding encoding, Arithmetic arithmetic) {
         this.shape = shape;
-        this.valueBytes = valueBytes;
+        this.valueBytes = encoding.nativeBytes;
+        this.encoding = encoding;
         this.arithmetic = arithmetic;
     }
 
@@ -59,5 +116,27 @@ public enum Primitive {
 
     public boolean isPair() {
         return shape == Shape.PAIR;
+    }
+
+    /**
+     * {@return which of Java's eight primitive types holds its values} Pairs, and numbers wider than any of those, are held
+     * in bytes.
+     */
+    public Primitive carrier() {
+        if (isPair() || valueBytes > Long.BYTES) {
+            return BYTE;
+        }
+        if (arithmetic == Arithmetic.FLOAT || arithmetic == Arithmetic.FLOAT_COMPLEX) {
+            return FLOAT;
+        }
+        if (arithmetic == Arithmetic.DOUBLE || arithmetic == Arithmetic.DOUBLE_COMPLEX) {
+            return DOUBLE;
+        }
+        return switch (valueBytes) {
+            case Byte.BYTES -> encoding == Encoding.TRUTH_8 ? BOOLEAN : BYTE;
+            case Short.BYTES -> this == CHAR ? CHAR : SHORT;
+            case Integer.BYTES -> INT;
+            default -> LONG;
+        };
     }
 }

@@ -68,10 +68,10 @@ record Summary(
         Bounds data = null;
         // A type with no data keeps its member's element, so that reducing nothing stays legal.
         Primitive element = members.types.length == 0 ? null : members.types[0].summary.element;
-        for (int i = 0; i < members.blocks() && members.repeats > 0; i++) {
+        for (int i = 0; i < members.blocks(); i++) {
             Summary member = members.type(i).summary;
             long length = members.length(i);
-            if (length == 0 || (member.size == 0 && !member.resized)) {
+            if (!members.isSignificant(i)) {
                 continue;
             }
             long displacement = members.displacementBytes(i);

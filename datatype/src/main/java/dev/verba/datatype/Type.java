@@ -2,6 +2,7 @@ package dev.verba.datatype;
 
 import dev.verba.datatype.DatatypeException.Problem;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,16 +19,26 @@ public final class Type {
 
     private final Tree tree;
     private final int depth;
+    private final @Nullable Primitive base;
     final Members members;
     final Summary summary;
     /** Made on demand. A race makes it twice, which is harmless as plans are immutable. */
     private @Nullable Plan plan;
+
+    private @Nullable Signature signature;
 
     private Type(Tree tree, Members members, Summary summary, int depth) {
         this.tree = tree;
         this.members = members;
         this.summary = summary;
         this.depth = depth;
+        if (tree instanceof Tree.Predefined(Primitive primitive)) {
+            base = primitive;
+        } else if (tree instanceof Tree.Darray darray) {
+            base = darray.type().base;
+        } else {
+            base = tree instanceof Tree.Struct ? null : members.types[0].base;
+        }
     }
 
     private static Type[] predefined() {
@@ -84,6 +95,23 @@ public final class Type {
         return derive(new Tree.HIndexed(lengths, places, type), Members.listed(lengths, places, 1, type));
     }
 
+    /** The displacements count extents of {@code type}. */
+    public static Type indexedBlock(long blockLength, long[] displacements, Type type) {
+        requireCount("block length", blockLength);
+        long[] places = displacements.clone();
+        return derive(
+                new Tree.IndexedBlock(blockLength, places, type),
+                Members.listed(new long[] {blockLength}, places, type.extent(), type));
+    }
+
+    public static Type hindexedBlock(long blockLength, long[] displacementBytes, Type type) {
+        requireCount("block length", blockLength);
+        long[] places = displacementBytes.clone();
+        return derive(
+                new Tree.HIndexedBlock(blockLength, places, type),
+                Members.listed(new long[] {blockLength}, places, 1, type));
+    }
+
     /** The extent is padded to the widest member's alignment, unless a resized member sets the bounds. */
     public static Type struct(long[] blockLengths, long[] displacementBytes, Type[] types) {
         long[] lengths = copyOfLengths(blockLengths);
@@ -100,7 +128,22 @@ public final class Type {
 
     /** Moves the bounds, not the data. Types built on the result take their bounds from these. */
     public static Type resized(Type type, long lowerBoundBytes, long extentBytes) {
-        return derive(new Tree.Resized(type, lowerBoundBytes, extentBytes), Members.strided(1, 1, 0, type));
+        return derive(new Tree.Resized(type, lowerBoundBytes, extentBytes), Members.single(type));
+    }
+
+    public static Type dup(Type type) {
+        return alias(new Tree.Dup(type), type);
+    }
+
+    /** {@return a type with the type map and bounds of another, but its own tree} */
+    static Type alias(Tree tree, Type type) {
+        return derive(tree, Members.single(type));
+    }
+
+    /** {@return plain bytes that stand in for a predefined type, and like it take no level of nesting} */
+    static Type opaque(long bytes) {
+        Type run = contiguous(bytes, of(Primitive.BYTE));
+        return new Type(run.tree, run.members, run.summary, 0);
     }
 
     private static Type derive(Tree tree, Members members) {
@@ -127,7 +170,7 @@ public final class Type {
         }
     }
 
-    private static DatatypeException tooLarge(String what) {
+    static DatatypeException tooLarge(String what) {
         return new DatatypeException(
                 Problem.ARGUMENT,
                 "The size or bounds of " + what + " overflow 64 bits."
@@ -190,15 +233,56 @@ public final class Type {
 
     /** {@return the constructor and its arguments, with fresh copies of the arrays} */
     public Tree tree() {
+        return tree instanceof Tree.Predefined ? tree : recipe().copy().tree();
+    }
+
+    /** {@return the same as {@link #tree}, less the blocks that add neither data nor bounds} */
+    public Tree significantTree() {
+        int[] kept = IntStream.range(0, members.blocks())
+                .filter(members::isSignificant)
+                .toArray();
+        return tree instanceof Tree.Predefined
+                ? tree
+                : recipe().withBlocks(kept).tree();
+    }
+
+    /** {@return whether it has neither data nor bounds of its own, and so changes no type that it is put in} */
+    public boolean isEmpty() {
+        return size() == 0 && !summary.resized();
+    }
+
+    /** {@return the predefined type that the constructors began with, or null if one of them was a struct} */
+    public @Nullable Primitive base() {
+        return base;
+    }
+
+    /** {@return the tree if it has no type in it, as that of a named or a Fortran 90 type; else null} It copies nothing. */
+    public @Nullable Tree predefinedTree() {
         return switch (tree) {
-            case Tree.Indexed(var lengths, var places, var type) ->
-                new Tree.Indexed(lengths.clone(), places.clone(), type);
-            case Tree.HIndexed(var lengths, var places, var type) ->
-                new Tree.HIndexed(lengths.clone(), places.clone(), type);
-            case Tree.Struct(var lengths, var places, var types) ->
-                new Tree.Struct(lengths.clone(), places.clone(), types.clone());
-            case Tree.Predefined _, Tree.Contiguous _, Tree.Vector _, Tree.HVector _, Tree.Resized _ -> tree;
+            case Tree.Predefined _, Tree.F90Real _, Tree.F90Complex _, Tree.F90Integer _ -> tree;
+            default -> null;
         };
+    }
+
+    boolean isPredefined() {
+        return tree instanceof Tree.Predefined;
+    }
+
+    /** {@return a derived type's constructor and arguments} The arrays are the tree's own. */
+    Recipe recipe() {
+        return Recipe.of(tree);
+    }
+
+    /** {@return the order of its values, in the form that converts them} Made once, like the plan. */
+    Signature signature() {
+        Signature made = signature;
+        if (made == null) {
+            made = tree instanceof Tree.Predefined(Primitive primitive)
+                    ? Signature.of(primitive)
+                    : Signature.of(members);
+            signature = made;
+        }
+        return made;
     }
 
     /** {@return the form that a {@link Cursor} runs} It is made once, and shared with the types built on this one. */
@@ -240,6 +324,11 @@ public final class Type {
         }
         long inBlock = members.type(block).elements(rest);
         return inBlock < 0 ? -1 : whole + inBlock;
+    }
+
+    /** {@return the tree as indented text, cut short if it is huge} */
+    public String outline() {
+        return Outline.of(this);
     }
 
     @Override

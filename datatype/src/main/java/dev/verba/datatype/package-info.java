@@ -1,4 +1,4 @@
-/** Type trees, the cursors that pack and unpack them, and reductions. Knows nothing of communication; uses its subpackages and the JDK. */
+/** Type trees, the cursors that pack and unpack them, reductions and external32. Knows nothing of communication; uses its subpackages and the JDK. */
 @NullMarked
 package dev.verba.datatype;
 

@@ -2,21 +2,31 @@ package dev.verba.datatype;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** The predefined operations, an element at a time, on longs and doubles. */
 final class PlainOperators {
     private PlainOperators() {}
 
+    /** One type for each kind of arithmetic that Java has. */
+    static final List<Primitive> MODELLED = Stream.concat(
+                    EnumSet.range(Primitive.BYTE, Primitive.DOUBLE_INT).stream(),
+                    Stream.of(Primitive.INT8_T, Primitive.UINT32_T, Primitive.UINT64_T))
+            .toList();
+
     static Class<?> carrier(Primitive primitive) {
         return switch (primitive) {
-            case BYTE, BOOLEAN, PACKED -> byte.class;
+            case BYTE, BOOLEAN, PACKED, INT8_T -> byte.class;
             case CHAR -> char.class;
             case SHORT, SHORT_INT -> short.class;
-            case INT, INT2 -> int.class;
-            case LONG, LONG_INT -> long.class;
+            case INT, INT2, UINT32_T -> int.class;
+            case LONG, LONG_INT, UINT64_T -> long.class;
             case FLOAT, FLOAT_COMPLEX, FLOAT_INT -> float.class;
             case DOUBLE, DOUBLE_COMPLEX, DOUBLE_INT -> double.class;
+            default -> throw new AssertionError(primitive);
         };
     }
 
@@ -71,6 +81,9 @@ final class PlainOperators {
                 multiply(primitive, left, right, out);
             } else if (isReal(primitive)) {
                 putReal(out, primitive, real(operator, getReal(left, primitive), getReal(right, primitive)));
+            } else if (primitive == Primitive.UINT64_T && (operator == Operator.MAX || operator == Operator.MIN)) {
+                long sign = Long.MIN_VALUE;
+                out.putLong(integer(operator, left.getLong() ^ sign, right.getLong() ^ sign) ^ sign);
             } else {
                 putInteger(
                         out, primitive, integer(operator, getInteger(left, primitive), getInteger(right, primitive)));
@@ -154,10 +167,10 @@ final class PlainOperators {
 
     private static long getInteger(ByteBuffer in, Primitive primitive) {
         return switch (carrier(primitive).getName()) {
-            case "byte" -> Byte.toUnsignedLong(in.get());
+            case "byte" -> primitive == Primitive.INT8_T ? in.get() : Byte.toUnsignedLong(in.get());
             case "char" -> in.getChar();
             case "short" -> in.getShort();
-            case "int" -> in.getInt();
+            case "int" -> primitive == Primitive.UINT32_T ? Integer.toUnsignedLong(in.getInt()) : in.getInt();
             default -> in.getLong();
         };
     }

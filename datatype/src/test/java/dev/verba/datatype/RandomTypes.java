@@ -50,13 +50,18 @@ record RandomTypes(Random random, List<Primitive> primitives) {
         }
         Type inner = type(depth - 1);
         int blocks = count();
-        Type type = switch (random.nextInt(7)) {
+        Type type = switch (random.nextInt(13)) {
             case 0 -> Type.contiguous(count(), inner);
             case 1 -> Type.vector(count(), count(), random.nextInt(-8, 9), inner);
             case 2 -> Type.hvector(count(), count(), bytes(), inner);
             case 3 -> Type.indexed(lengths(blocks), random.longs(blocks, -9, 14).toArray(), inner);
             case 4 -> Type.hindexed(lengths(blocks), displacements(blocks), inner);
             case 5 -> Type.resized(inner, bytes(), random.nextBoolean() ? inner.size() : bytes());
+            case 6 -> Type.indexedBlock(count(), random.longs(blocks, -9, 14).toArray(), inner);
+            case 7 -> Type.hindexedBlock(count(), displacements(blocks), inner);
+            case 8 -> Type.dup(inner);
+            case 9 -> Math.abs(inner.extent()) < 100 ? subarray(inner) : inner;
+            case 10 -> Math.abs(inner.extent()) < 100 ? darray(inner) : inner;
             default ->
                 Type.struct(
                         lengths(blocks),
@@ -66,6 +71,30 @@ record RandomTypes(Random random, List<Primitive> primitives) {
                                 .toArray(Type[]::new));
         };
         return type.size() <= MOST_BYTES ? type : inner;
+    }
+
+    Type subarray(Type inner) {
+        long[] sizes = random.longs(random.nextInt(1, 4), 1, 6).toArray();
+        long[] starts = Arrays.stream(sizes).map(random::nextLong).toArray();
+        long[] subsizes = new long[sizes.length];
+        Arrays.setAll(subsizes, d -> random.nextInt(20) == 0 ? 0 : 1 + random.nextLong(sizes[d] - starts[d]));
+        return ArrayTypes.subarray(sizes, subsizes, starts, random.nextInt(2), inner);
+    }
+
+    Type darray(Type inner) {
+        int dimensions = random.nextInt(1, 4);
+        long[] sizes = random.longs(dimensions, 1, 2 + 15 / dimensions).toArray();
+        long[] distributions = random.longs(dimensions, 0, 3).toArray();
+        long[] grid = new long[dimensions];
+        long[] blocks = new long[dimensions];
+        for (int d = 0; d < dimensions; d++) {
+            grid[d] = distributions[d] == ArrayTypes.DISTRIBUTE_NONE ? 1 : random.nextInt(1, 4);
+            long least = distributions[d] == ArrayTypes.DISTRIBUTE_BLOCK ? Math.ceilDiv(sizes[d], grid[d]) : 1;
+            blocks[d] = random.nextBoolean() ? ArrayTypes.DISTRIBUTE_DFLT_DARG : least + random.nextInt(3);
+        }
+        int size = (int) Arrays.stream(grid).reduce(1, Math::multiplyExact);
+        return ArrayTypes.darray(
+                size, random.nextInt(size), sizes, distributions, blocks, grid, random.nextInt(2), inner);
     }
 
     private int count() {

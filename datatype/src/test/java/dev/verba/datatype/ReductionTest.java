@@ -14,15 +14,19 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ReductionTest {
     private static final List<BufferKind> KINDS = BufferKind.WRITABLE.stream()
             .filter(kind -> !kind.equals(BufferKind.BOOLEANS))
             .toList();
 
+    static List<Primitive> modelled() {
+        return PlainOperators.MODELLED;
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("modelled")
     void everyOperatorAgreesWithPlainJava(Primitive primitive) {
         Random random = new Random(21);
         BufferKind array = new BufferKind(Form.ARRAY, PlainOperators.carrier(primitive), false);
@@ -51,7 +55,7 @@ class ReductionTest {
 
     @Property(seed = "22", tries = 1500)
     void reducesAnyLayoutIntoAnyOther(@ForAll Random random) {
-        Primitive primitive = pick(List.of(Primitive.values()), random);
+        Primitive primitive = pick(modelled(), random);
         Operator operator = pick(
                 List.of(Operator.values()).stream()
                         .filter(o -> PlainOperators.isDefined(o, primitive))

@@ -2,6 +2,7 @@ package dev.verba.datatype;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.LongStream;
 
 /** The standard's definition of a type, taken literally: a list of basic entries and of bound markers. */
@@ -11,38 +12,62 @@ record TypeMap(List<Entry> entries, List<Long> lows, List<Long> highs, boolean m
     private record Copy(TypeMap map, long displacement) {}
 
     static TypeMap of(Type type) {
+        return of(type, false);
+    }
+
+    /** @param external whether entries have their external32 sizes, and no alignment */
+    static TypeMap of(Type type, boolean external) {
         List<Copy> copies = new ArrayList<>();
         switch (type.tree()) {
             case Tree.Predefined(var primitive) -> {
-                return of(primitive);
+                return external ? external(primitive) : of(primitive);
             }
             case Tree.Resized(var inner, long low, long extent) -> {
-                return new TypeMap(of(inner).entries, List.of(low), List.of(low + extent), true);
+                return new TypeMap(of(inner, external).entries, List.of(low), List.of(low + extent), true);
             }
-            case Tree.Contiguous(long count, var inner) -> addBlock(copies, of(inner), count, 0);
+            case Tree.Contiguous(long count, var inner) -> addBlock(copies, of(inner, external), count, 0);
             case Tree.Vector(long count, long length, long stride, var inner) -> {
-                TypeMap map = of(inner);
+                TypeMap map = of(inner, external);
                 LongStream.range(0, count).forEach(i -> addBlock(copies, map, length, i * stride * map.extent()));
             }
             case Tree.HVector(long count, long length, long stride, var inner) -> {
-                TypeMap map = of(inner);
+                TypeMap map = of(inner, external);
                 LongStream.range(0, count).forEach(i -> addBlock(copies, map, length, i * stride));
             }
             case Tree.Indexed(var lengths, var places, var inner) -> {
-                TypeMap map = of(inner);
+                TypeMap map = of(inner, external);
                 for (int i = 0; i < lengths.length; i++) {
                     addBlock(copies, map, lengths[i], places[i] * map.extent());
                 }
             }
             case Tree.HIndexed(var lengths, var places, var inner) -> {
-                TypeMap map = of(inner);
+                TypeMap map = of(inner, external);
                 for (int i = 0; i < lengths.length; i++) {
                     addBlock(copies, map, lengths[i], places[i]);
                 }
             }
+            case Tree.IndexedBlock(long length, var places, var inner) -> {
+                TypeMap map = of(inner, external);
+                LongStream.of(places).forEach(place -> addBlock(copies, map, length, place * map.extent()));
+            }
+            case Tree.HIndexedBlock(long length, var places, var inner) -> {
+                TypeMap map = of(inner, external);
+                LongStream.of(places).forEach(place -> addBlock(copies, map, length, place));
+            }
+            case Tree.Dup(var inner) -> addBlock(copies, of(inner, external), 1, 0);
+            case Tree.F90Real _, Tree.F90Complex _, Tree.F90Integer _ -> {
+                return of(Type.of(type.base()), external);
+            }
+            case Tree.Subarray(var sizes, var subsizes, var starts, int order, var inner) -> {
+                return select(
+                        of(inner, external), sizes, order, (d, i) -> i >= starts[d] && i < starts[d] + subsizes[d]);
+            }
+            case Tree.Darray share -> {
+                return select(of(share.type(), external), share.sizes(), share.order(), (d, i) -> owns(share, d, i));
+            }
             case Tree.Struct(var lengths, var places, var types) -> {
                 for (int i = 0; i < lengths.length; i++) {
-                    addBlock(copies, of(types[i]), lengths[i], places[i]);
+                    addBlock(copies, of(types[i], external), lengths[i], places[i]);
                 }
                 return join(copies).padded();
             }
@@ -61,7 +86,44 @@ record TypeMap(List<Entry> entries, List<Long> lows, List<Long> highs, boolean m
             case SHORT_INT -> pair(primitive, 2, 4, 8);
             case INT2, FLOAT_INT -> pair(primitive, 4, 4, 8);
             case LONG_INT, DOUBLE_INT -> pair(primitive, 8, 8, 16);
+            default -> scalar(primitive, primitive.size(), primitive.valueBytes());
         };
+    }
+
+    private static TypeMap external(Primitive primitive) {
+        boolean halved = List.of(Primitive.C_LONG, Primitive.UNSIGNED_LONG, Primitive.WCHAR)
+                .contains(primitive);
+        return scalar(primitive, halved ? primitive.size() / 2 : primitive.size(), 1);
+    }
+
+    /** Tests every element of an array, by its index in each dimension. */
+    private static TypeMap select(TypeMap item, long[] sizes, int order, BiPredicate<Integer, Long> wanted) {
+        List<Copy> copies = new ArrayList<>();
+        long total = LongStream.of(sizes).reduce(1, Math::multiplyExact);
+        long extent = item.extent();
+        for (long element = 0; element < total; element++) {
+            boolean selected = true;
+            long rest = element;
+            for (int step = 0; step < sizes.length; step++) {
+                int d = order == ArrayTypes.ORDER_FORTRAN ? step : sizes.length - 1 - step;
+                selected &= wanted.test(d, rest % sizes[d]);
+                rest /= sizes[d];
+            }
+            addBlock(copies, item, selected ? 1 : 0, element * extent);
+        }
+        return new TypeMap(join(copies).entries, List.of(0L), List.of(total * extent), true);
+    }
+
+    private static boolean owns(Tree.Darray share, int d, long index) {
+        long[] grid = share.grid();
+        long coordinate = share.rank() / LongStream.of(grid).skip(d + 1).reduce(1, Math::multiplyExact) % grid[d];
+        long block = share.blockSizes()[d];
+        if (block == ArrayTypes.DISTRIBUTE_DFLT_DARG) {
+            block = share.distributions()[d] == ArrayTypes.DISTRIBUTE_BLOCK
+                    ? Math.ceilDiv(share.sizes()[d], grid[d])
+                    : 1;
+        }
+        return index / block % grid[d] == coordinate;
     }
 
     private static TypeMap scalar(Primitive primitive, int bytes, int alignment) {

@@ -7,13 +7,21 @@ public enum Arithmetic {
     NONE,
     UNSIGNED_BYTE,
     UNSIGNED_SHORT,
+    UNSIGNED_INT,
+    UNSIGNED_LONG,
+    SIGNED_BYTE,
     SHORT,
     INT,
     LONG,
+    INT128,
+    HALF,
     FLOAT,
     DOUBLE,
+    QUAD,
+    HALF_COMPLEX,
     FLOAT_COMPLEX,
     DOUBLE_COMPLEX,
+    QUAD_COMPLEX,
     SHORT_INT,
     INT_INT,
     LONG_INT,
@@ -26,18 +34,32 @@ public enum Arithmetic {
             case NONE -> null;
             case UNSIGNED_BYTE -> UnsignedByteKernels.of(operator);
             case UNSIGNED_SHORT -> CharKernels.of(operator);
+            case UNSIGNED_INT -> isOrdering(operator) ? UnsignedIntKernels.of(operator) : IntKernels.of(operator);
+            case UNSIGNED_LONG -> isOrdering(operator) ? UnsignedLongKernels.of(operator) : LongKernels.of(operator);
+            case SIGNED_BYTE ->
+                isOrdering(operator) ? SignedByteKernels.of(operator) : UnsignedByteKernels.of(operator);
             case SHORT -> ShortKernels.of(operator);
             case INT -> IntKernels.of(operator);
             case LONG -> LongKernels.of(operator);
+            case INT128 -> SoftKernels.ofInt128(operator);
+            case HALF -> HalfKernels.of(operator);
             case FLOAT -> FloatKernels.of(operator);
             case DOUBLE -> DoubleKernels.of(operator);
+            case QUAD -> SoftKernels.ofReal(FloatFormat.BINARY128, operator);
+            case HALF_COMPLEX -> SoftKernels.ofComplex(FloatFormat.BINARY16, operator);
             case FLOAT_COMPLEX -> FloatComplexKernels.of(operator);
             case DOUBLE_COMPLEX -> DoubleComplexKernels.of(operator);
+            case QUAD_COMPLEX -> SoftKernels.ofComplex(FloatFormat.BINARY128, operator);
             case SHORT_INT -> ShortPairKernels.of(operator);
             case INT_INT -> IntPairKernels.of(operator);
             case LONG_INT -> LongPairKernels.of(operator);
             case FLOAT_INT -> FloatPairKernels.of(operator);
             case DOUBLE_INT -> DoublePairKernels.of(operator);
         };
+    }
+
+    /** In two's complement, only these operations depend on the sign. */
+    private static boolean isOrdering(String operator) {
+        return operator.equals("MAX") || operator.equals("MIN");
     }
 }
