@@ -1,6 +1,9 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.message.Exchange;
+import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Send;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -84,5 +87,37 @@ public sealed interface NonBlockingMessageOperations permits Comm {
     @MpiCall("MPI_Irecv")
     default Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         return iRecv((Object) buf, count, type, source, tag);
+    }
+
+    /** Starts a send and a receive. {@return one request for both, whose status is the receive's} */
+    @MpiCall("MPI_Isendrecv")
+    default Request iSendRecv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            int dest,
+            int sendtag,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int source,
+            int recvtag)
+            throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            Send send = comm.newSend(sendbuf, sendcount, sendtype, dest, sendtag, false);
+            Receive receive = comm.newReceive(recvbuf, recvcount, recvtype, source, recvtag);
+            return comm.start(new Exchange(comm.rank.messenger, send, receive));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Starts sending a copy of the buffer and receiving into it. {@return one request for both} */
+    @MpiCall("MPI_Isendrecv_replace")
+    default Request iSendRecvReplace(
+            @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
+            throws MPIException {
+        return iSendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
     }
 }

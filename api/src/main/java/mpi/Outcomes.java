@@ -2,7 +2,7 @@ package mpi;
 
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Receipt;
 
 /** Reads how a completed operation went. */
 final class Outcomes {
@@ -17,8 +17,9 @@ final class Outcomes {
         }
     }
 
-    /** Waits for a started receive, recycles it, and throws its failure. {@return its status} */
-    static Status await(LocalRank rank, Receive receive) {
+    /** Starts a receive, waits for it, recycles it, and throws its failure. {@return its status} */
+    static Status run(LocalRank rank, Operation receive) {
+        receive.start();
         rank.progress.await(receive);
         Status status = statusOf(receive);
         discard(receive);
@@ -26,7 +27,7 @@ final class Outcomes {
     }
 
     static Status statusOf(Operation operation) {
-        Status status = operation instanceof Receive receive
+        Status status = operation instanceof Receipt receive
                 ? new Status(receive.source(), receive.tag(), receive.receivedBytes())
                 : Status.empty();
         status.cancelled = operation.isCancelled();

@@ -85,4 +85,36 @@ public sealed interface PersistentMessageOperations permits Comm {
     default Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         return recvInit((Object) buf, count, type, source, tag);
     }
+
+    /**
+     * {@return a request for a message of equal partitions, each of {@code count} items} After each start, a partition
+     * leaves when {@link Prequest#pReady} is called for it. It pairs only with a {@link #pRecvInit}, in the order made.
+     */
+    @MpiCall("MPI_Psend_init")
+    default Prequest pSendInit(
+            @Nullable Object buf, int partitions, long count, Datatype type, int dest, int tag, @Nullable Info info)
+            throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return new Prequest(comm, Partitions.send(comm, buf, partitions, count, type, dest, tag));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /**
+     * {@return a request that receives a {@link #pSendInit}'s messages} Its partitions need not be the sender's. It
+     * takes no wildcards.
+     */
+    @MpiCall("MPI_Precv_init")
+    default Prequest pRecvInit(
+            @Nullable Object buf, int partitions, long count, Datatype type, int source, int tag, @Nullable Info info)
+            throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return new Prequest(comm, Partitions.receive(comm, buf, partitions, count, type, source, tag));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
 }

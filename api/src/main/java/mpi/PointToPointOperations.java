@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.message.Exchange;
 import dev.verba.engine.message.Receive;
 import dev.verba.engine.message.Send;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +52,7 @@ public sealed interface PointToPointOperations permits Comm {
     default Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            Receive receive = comm.newReceive(buf, count, type, source, tag);
-            receive.start();
-            return Outcomes.await(comm.rank, receive);
+            return Outcomes.run(comm.rank, comm.newReceive(buf, count, type, source, tag));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -76,7 +75,8 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             Send send = comm.newSend(sendbuf, sendcount, sendtype, dest, sendtag, false);
-            return Exchange.run(comm.rank, send, comm.newReceive(recvbuf, recvcount, recvtype, source, recvtag));
+            Receive receive = comm.newReceive(recvbuf, recvcount, recvtype, source, recvtag);
+            return Outcomes.run(comm.rank, new Exchange(comm.rank.messenger, send, receive));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }

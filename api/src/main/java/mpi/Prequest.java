@@ -1,8 +1,10 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.Operation;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A request that can be started many times. Completing it leaves it inactive; only {@link #free} makes it null. */
@@ -39,6 +41,42 @@ public final class Prequest extends Request {
         RequestSet.of(requests);
         for (Prequest request : requests) {
             request.start();
+        }
+    }
+
+    /** Lets one partition of a started partitioned send leave. Any thread may call it. */
+    @MpiCall("MPI_Pready")
+    public void pReady(int partition) throws MPIException {
+        pReadyList(new int[] {partition});
+    }
+
+    /** Lets the partitions from {@code low} to {@code high}, both included, leave. */
+    @MpiCall("MPI_Pready_range")
+    public void pReadyRange(int low, int high) throws MPIException {
+        // One past the limit is enough to be refused.
+        pReadyList(IntStream.rangeClosed(low, high).limit(Partitions.LIMIT + 1L).toArray());
+    }
+
+    /** Lets those partitions leave. */
+    @MpiCall("MPI_Pready_list")
+    public void pReadyList(int[] partitions) throws MPIException {
+        CommState owner = Objects.requireNonNull(comm);
+        try (var _ = owner.rank.enter()) {
+            Partitions.markReady(operation, Mistake.requireGiven(partitions, MPI.ERR_ARG, "partitions"));
+        } catch (RuntimeException e) {
+            throw owner.raise(e);
+        }
+    }
+
+    /** {@return whether all of that partition of a partitioned receive is here} It is, if the request is not active. */
+    @MpiCall("MPI_Parrived")
+    public boolean pArrived(int partition) throws MPIException {
+        CommState owner = Objects.requireNonNull(comm);
+        try (var _ = owner.rank.enter()) {
+            Condition arrived = Partitions.arrival(prepared, partition);
+            return !isActive() || owner.rank.progress.test(arrived);
+        } catch (RuntimeException e) {
+            throw owner.raise(e);
         }
     }
 

@@ -33,12 +33,13 @@ public class Request implements Freeable {
         return operation != null && operation.isMet();
     }
 
-    final Status status() {
+    Status status() {
         return operation == null ? Status.empty() : Outcomes.statusOf(operation);
     }
 
     /** Completes a request that is ready. {@return its failure, if it had one} */
-    final @Nullable Failure retire() {
+    @Nullable
+    Failure retire() {
         Operation finished = Objects.requireNonNull(operation);
         Failure failure = finished.failure();
         operation = null;
@@ -133,7 +134,11 @@ public class Request implements Freeable {
         } catch (RuntimeException e) {
             throw owner.raise(e);
         }
+        afterCancel();
     }
+
+    /** Runs outside the engine's lock. */
+    void afterCancel() {}
 
     /** Lets the operation finish by itself. On a null request it does nothing. */
     @Override

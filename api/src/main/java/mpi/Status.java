@@ -8,10 +8,10 @@ public final class Status {
     private static final int MAX_ELEMENT_BYTES = 32;
     private static final long MAX_ELEMENTS = Long.MAX_VALUE / MAX_ELEMENT_BYTES;
 
-    private final int source;
-    private final int tag;
+    private int source;
+    private int tag;
     private long bytes;
-    int error;
+    private int error;
     int index;
     boolean cancelled;
 
@@ -38,6 +38,24 @@ public final class Status {
     /** {@return {@link MPI#SUCCESS}, or the class of the request's error} */
     public int getError() {
         return error;
+    }
+
+    /** Makes {@link #getSource} give that rank. */
+    @MpiCall("MPI_Status_set_source")
+    public void setSource(int source) {
+        this.source = source;
+    }
+
+    /** Makes {@link #getTag} give that tag. */
+    @MpiCall("MPI_Status_set_tag")
+    public void setTag(int tag) {
+        this.tag = tag;
+    }
+
+    /** Makes {@link #getError} give that code. */
+    @MpiCall("MPI_Status_set_error")
+    public void setError(int error) {
+        this.error = error;
     }
 
     /** {@return the request's place in its array, after one of the Any or Some calls; otherwise 0} */

@@ -128,6 +128,26 @@ class SendModesTest {
     }
 
     @Test
+    void exchangesCanBeStartedInOppositeOrders() {
+        Cluster.simulated(2).run(world -> {
+            int rank = world.getRank();
+            int other = 1 - rank;
+            Ints out = new Ints(Kind.DIRECT, 2000, i -> i + rank);
+            Ints in = Ints.blank(Kind.STRIDED_ARRAY, 2000);
+            Ints both = new Ints(Kind.ARRAY, 2000, i -> -i - rank);
+            Request[] requests = new Request[2];
+            for (int which : new int[] {rank, other}) {
+                requests[which] = which == 0
+                        ? world.iSendRecv(out.buffer, 2000, out.type, other, 0, in.buffer, 2000, in.type, other, 0)
+                        : world.iSendRecvReplace(both.buffer, 2000, both.type, other, 1, other, 1);
+            }
+            assertEquals(1, Request.waitAllStatus(requests)[1].getTag());
+            in.expect("two buffers", i -> i + other);
+            both.expect("one buffer", i -> -i - other);
+        });
+    }
+
+    @Test
     void sendRecvReplaceLeavesGapsAlone() {
         Cluster.simulated(2).run(world -> {
             int other = 1 - world.getRank();

@@ -51,6 +51,7 @@ public final class Messenger implements AutoCloseable {
     private final ArrayDeque<Peer> busyPeers = new ArrayDeque<>();
     private final ArrayDeque<Composite> resumable = new ArrayDeque<>();
     private @Nullable Peer[] peers = new Peer[0];
+    private int nextPartitionTag;
 
     public Messenger(Network network, int jobSize, Params params, Diagnostics diagnostics, Trouble trouble) {
         this.network = network;
@@ -143,6 +144,13 @@ public final class Messenger implements AutoCloseable {
         Peer peer = new Peer(this, index, creditPerPeerBytes);
         peers[index] = peer;
         return peer;
+    }
+
+    /** {@return the first of so many tags that no other partitioned send of this rank is using} */
+    int takePartitionTags(int count) {
+        int first = nextPartitionTag;
+        nextPartitionTag += count;
+        return first;
     }
 
     void pumpLater(Peer peer) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The receiving end of one message. Get one from {@link Messenger#newReceive}, open its data, address it and start it.
  * It takes at most its capacity and always answers the sender, so truncation is its error alone.
  */
-public final class Receive extends Transfer {
+public final class Receive extends Transfer implements Receipt {
     /** What it has to put on the link next. */
     private enum Stage {
         AWAITING_MATCH,
@@ -98,11 +98,12 @@ public final class Receive extends Transfer {
         messenger.unexpected.recycle(message);
     }
 
-    /** {@return the rank that sent the matched message} */
+    @Override
     public int source() {
         return source;
     }
 
+    @Override
     public int tag() {
         return tag;
     }
@@ -111,6 +112,7 @@ public final class Receive extends Transfer {
         return stamp;
     }
 
+    @Override
     public long receivedBytes() {
         return receivedBytes;
     }

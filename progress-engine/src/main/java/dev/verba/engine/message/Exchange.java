@@ -1,0 +1,75 @@
+package dev.verba.engine.message;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Type;
+
+/** A send and a receive that run together, even on the same buffer. */
+public final class Exchange extends Composite implements Receipt {
+    private final Send send;
+    private final Receive receive;
+    private boolean started;
+
+    /** Takes over two operations that are ready to start. */
+    public Exchange(Messenger messenger, Send send, Receive receive) {
+        super(messenger);
+        this.send = send;
+        this.receive = receive;
+    }
+
+    @Override
+    public void start() {
+        begin();
+        if (send.data().hasSameStart(receive.data())) {
+            replaceWithCopy(send.data());
+        }
+        started = false;
+        run();
+    }
+
+    private static void replaceWithCopy(Cursor outgoing) {
+        long bytes = outgoing.length();
+        Cursor copy = new Cursor();
+        long[] words = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];
+        copy.open(words, bytes, Type.of(Primitive.BYTE).compile(), true);
+        copy.copyFrom(outgoing, bytes);
+        outgoing.openRange(copy, 0, bytes);
+    }
+
+    @Override
+    protected boolean startRound() {
+        if (started) {
+            return false;
+        }
+        started = true;
+        adopt(send);
+        adopt(receive);
+        send.start();
+        receive.start();
+        return true;
+    }
+
+    @Override
+    protected void collect(Operation part) {}
+
+    @Override
+    public int source() {
+        return receive.source();
+    }
+
+    @Override
+    public int tag() {
+        return receive.tag();
+    }
+
+    @Override
+    public long receivedBytes() {
+        return receive.receivedBytes();
+    }
+
+    @Override
+    public void recycle() {
+        send.recycle();
+        receive.recycle();
+    }
+}
