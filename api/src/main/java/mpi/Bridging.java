@@ -17,7 +17,7 @@ final class Bridging {
         if (local.communicator.remote() != null) {
             throw new Mistake(MPI.ERR_COMM, "The local communicator is an intercommunicator. Merge it first.");
         }
-        local.peer(localLeader, "local leader", "");
+        leader(local, localLeader, "local");
         boolean leads = local.communicator.rank() == localLeader;
         byte[] offer = new byte[0];
         Mistake refusal = null;
@@ -49,9 +49,9 @@ final class Bridging {
                     MPI.ERR_COMM, "The peer communicator is null on the leader. Use one that holds both leaders.");
         }
         CommState.checkTag(tag);
-        if (local.communicator.group().rankOf(peers.peer(remoteLeader, "remote leader", "")) != Group.ABSENT) {
+        if (local.communicator.group().rankOf(leader(peers, remoteLeader, "remote")) != Group.ABSENT) {
             throw new Mistake(
-                    MPI.ERR_RANK,
+                    MPI.ERR_ARG,
                     "The remote leader, rank " + remoteLeader + ", is in the local group. Give the other group's"
                             + " leader, by its rank in the communicator on which this is called.");
         }
@@ -67,6 +67,14 @@ final class Bridging {
         ByteBuffer head = ByteBuffer.wrap(theirs);
         head.putLong(0, Math.min(context, head.getLong(0)));
         return theirs;
+    }
+
+    private static int leader(CommState comm, int rank, String side) {
+        if (rank < 0 || rank >= comm.peerCount) {
+            throw new Mistake(
+                    MPI.ERR_ARG, "The " + side + " leader is " + rank + ". Use 0 to " + (comm.peerCount - 1) + ".");
+        }
+        return comm.communicator.peers().peer(rank);
     }
 
     private static Communicator accept(CommState local, byte[] offer) {

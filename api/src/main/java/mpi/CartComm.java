@@ -87,7 +87,7 @@ public final class CartComm extends Intracomm {
     /** {@return the rank that this process would have in such a grid, or {@link MPI#UNDEFINED}} */
     @MpiCall("MPI_Cart_map")
     public int map(int[] dims, boolean[] periods) throws MPIException {
-        return answer(comm -> Grid.of(dims, periods, comm.size).placeOf(comm));
+        return answer(comm -> Grid.of(dims, periods, comm.size, MPI.ERR_DIMS).placeOf(comm));
     }
 
     /** Replaces the zeros in {@code dims} with descending sizes, as close together as can be, for so many nodes in all. */

@@ -27,7 +27,7 @@ final class Grid implements Topology {
     }
 
     /** {@return the grid that a program describes, which must fit in so many ranks} */
-    static Grid of(int[] dims, boolean[] periods, int ranks) {
+    static Grid of(int[] dims, boolean[] periods, int ranks, int errorIfTooLarge) {
         int[] sizes = Mistake.requireGiven(dims, MPI.ERR_ARG, "dims").clone();
         Topology.requireLength(
                 "periods", Mistake.requireGiven(periods, MPI.ERR_ARG, "periods").length, sizes.length, "dimensions");
@@ -42,7 +42,7 @@ final class Grid implements Topology {
             product *= size;
             if (product > ranks) {
                 throw new Mistake(
-                        MPI.ERR_ARG,
+                        errorIfTooLarge,
                         "A grid of " + Arrays.toString(sizes) + " needs more ranks than the communicator's " + ranks
                                 + ". Use a smaller grid or more ranks.");
             }

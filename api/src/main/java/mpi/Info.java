@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Hints, as pairs of strings. It keeps every key and value as given, in the order in which the keys were first set;
  * whatever takes an {@code Info} picks the keys it knows. Any thread may use it, also before Init and after Finalize.
  */
+@SuppressWarnings("AvoidCommonTypeNames") // The standard names it.
 public final class Info implements Freeable, Cloneable {
     private static final int MAX_KEY_CHARS = 1 << 12;
     private static final int MAX_VALUE_CHARS = 1 << 20;

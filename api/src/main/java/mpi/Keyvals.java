@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's attribute keys, for every kind of handle. A number is never used twice. */
+/** One rank's attribute keys, for every kind of handle. A number is never used twice. Errors have Open MPI's class. */
 final class Keyvals {
     /** Lower numbers are left to the predefined keys. */
     private static final int FIRST = 32;
@@ -22,7 +22,7 @@ final class Keyvals {
             Class<H> kind, @Nullable AttributeCopier<H> copier, @Nullable AttributeDeleter<H> deleter) {
         if (next == Integer.MAX_VALUE) {
             throw new Mistake(
-                    MPI.ERR_KEYVAL, "This rank has made " + (next - FIRST) + " keyvals, the limit. Reuse them.");
+                    MPI.ERR_OTHER, "This rank has made " + (next - FIRST) + " keyvals, the limit. Reuse them.");
         }
         inUse.put(next, new Keyval<>(kind, copier, deleter));
         return next++;
@@ -39,7 +39,7 @@ final class Keyvals {
         Keyval<?> found = inUse.get(keyval);
         if (found == null || !found.kind().equals(kind)) {
             throw new Mistake(
-                    MPI.ERR_KEYVAL,
+                    MPI.ERR_OTHER,
                     "The keyval " + keyval + " is predefined, freed, or not one for a " + kind.getSimpleName()
                             + ". Use one from " + kind.getSimpleName() + ".createKeyval.");
         }

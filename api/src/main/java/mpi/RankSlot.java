@@ -5,11 +5,13 @@ import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
 import dev.verba.engine.bootstrap.Bootstraps;
+import dev.verba.engine.bootstrap.ByteOrders;
 import dev.verba.engine.bootstrap.JobGuard;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.select.NoTransportException;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +76,16 @@ final class RankSlot {
                 warnings.forEach(diagnostics::notice);
             }
             Hook.checkTools();
-            return Engine.join(bootstrap, params, diagnostics);
+            boolean spansHosts = ByteOrders.spansHosts(bootstrap);
+            if (spansHosts) {
+                ByteOrders.publish(bootstrap, ByteOrder.nativeOrder(), Environment.hostName());
+            }
+            Engine engine = Engine.join(bootstrap, params, diagnostics);
+            // Joining has fenced, and has opened no link to another host yet.
+            if (spansHosts) {
+                ByteOrders.verify(bootstrap, ByteOrder.nativeOrder());
+            }
+            return engine;
         } catch (ParamException | NoTransportException e) {
             bootstrap.abort(1, "[verba] rank " + bootstrap.rank() + ": " + e.getMessage());
             throw e;

@@ -12,7 +12,7 @@ public sealed interface TopologyConstructors permits Intracomm {
     /** {@return a grid with so many ranks along each dimension, whose ends are joined where it is periodic} */
     @MpiCall("MPI_Cart_create")
     default CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return layOut(new CartComm(), null, comm -> Grid.of(dims, periods, comm.size));
+        return layOut(new CartComm(), null, comm -> Grid.of(dims, periods, comm.size, MPI.ERR_ARG));
     }
 
     /** {@return a graph in which the neighbours of node i end before {@code edges[index[i]]}} All ranks give the same. */
