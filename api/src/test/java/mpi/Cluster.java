@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
 import mpi.simulation.Fabric;
 import mpi.simulation.Scheduler;
 
@@ -39,6 +40,7 @@ final class Cluster {
     private final boolean simulated;
     private final Map<String, String> params = new HashMap<>();
     private int seeds = 3;
+    private IntUnaryOperator hostOfRank = _ -> 0;
     private int leastFragmentBytes = 1;
     private Errhandler errhandler = MPI.ERRORS_RETURN;
 
@@ -59,6 +61,12 @@ final class Cluster {
 
     Cluster with(String parameter, String value) {
         params.put(parameter, value);
+        return this;
+    }
+
+    /** Makes simulated ranks believe that they are on the hosts with these numbers. */
+    Cluster onHosts(IntUnaryOperator placement) {
+        hostOfRank = placement;
         return this;
     }
 
@@ -118,7 +126,7 @@ final class Cluster {
         drawn.putAll(params);
         Scheduler scheduler = new Scheduler(ranks, random);
         Fabric fabric = new Fabric(ranks, leastFragmentBytes, scheduler, random);
-        ThreadJob job = new ThreadJob(ranks);
+        ThreadJob job = new ThreadJob(Ints.array(ranks, hostOfRank));
         AtomicInteger running = new AtomicInteger(ranks);
         Run run = new Run("seed " + seed + " (" + fabric + ", " + drawn + ")");
         IntConsumer begin = rank -> {

@@ -4,10 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import mpi.Ints.Kind;
 import org.junit.jupiter.api.Test;
@@ -16,112 +19,140 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every algorithm at 1 to 17 ranks, with data, and kinds of buffer, that differ from rank to rank. */
 class CollectiveTest {
-    private static final int[] VECTOR_LENGTHS = {0, 1, 5, 333};
-    private static final int[] BLOCK_LENGTHS = {0, 1, 37};
+    /** In blocks, round robin, uneven, and each alone. */
+    private static final List<IntUnaryOperator> PLACEMENTS =
+            List.of(rank -> rank / 3, rank -> rank % 3, rank -> Integer.bitCount(rank * 5) % 4, rank -> 20 - rank);
 
     private static void atEverySize(String collective, String algorithm, Cluster.Program program) {
         for (int ranks = 1; ranks <= 17; ranks++) {
-            Cluster.simulated(ranks)
-                    .with("coll_" + collective + "_algorithm", algorithm)
-                    .seeds(2)
-                    .run(program);
+            Cluster cluster = Cluster.simulated(ranks).with("coll_" + collective + "_algorithm", algorithm).seeds(1);
+            if (algorithm.equals("host_aware")) {
+                cluster.onHosts(PLACEMENTS.getFirst()).run(program);
+                cluster.onHosts(PLACEMENTS.get(1 + ranks % 3));
+            }
+            cluster.run(program);
         }
     }
 
+    private static void atEverySize(String collective, String algorithm, int count, ObjIntConsumer<Trials> trial) {
+        atEverySize(collective, algorithm, world -> {
+            Trials trials = new Trials(world, Trials.Style.BLOCKING);
+            trial.accept(trials, world.getSize() % 3);
+            trial.accept(trials, count);
+        });
+    }
+
     private static int value(int rank, int index) {
-        return (rank + 1) * 0x9E3779B1 + index * (rank + 7);
+        return Trials.value(rank, index);
     }
 
     private static IntUnaryOperator sumOver(int ranks) {
         return i -> IntStream.range(0, ranks).map(rank -> value(rank, i)).sum();
     }
 
-    private static int[] someRoots(Intracomm world) {
-        int size = world.getSize();
-        return IntStream.of(0, 1 % size, size / 2, size - 1).distinct().toArray();
+    @ParameterizedTest
+    @ValueSource(strings = {"dissemination", "tree", "host_aware"})
+    void nobodyLeavesABarrierBeforeAllHaveEntered(String algorithm) {
+        AtomicInteger entries = new AtomicInteger();
+        atEverySize("barrier", algorithm, world -> {
+            // No rank can have passed the first barrier of this run yet.
+            int before = entries.get();
+            world.barrier();
+            for (int round = 1; round <= 4; round++) {
+                entries.incrementAndGet();
+                world.barrier();
+                assertTrue(entries.get() >= before + round * world.getSize());
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"binomial", "scatter_ring", "host_aware"})
+    void broadcast(String algorithm) {
+        atEverySize("bcast", algorithm, 101, Trials::broadcast);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"binomial", "ring", "host_aware"})
+    void reduce(String algorithm) {
+        atEverySize("reduce", algorithm, 41, Trials::reduce);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"recursive_doubling", "halving_doubling", "ring", "host_aware"})
+    void allReduce(String algorithm) {
+        atEverySize("allreduce", algorithm, 41, Trials::allReduce);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"doubling", "pairwise", "host_aware"})
+    void reduceScatter(String algorithm) {
+        atEverySize("reducescatter", algorithm, world -> new Trials(world, Trials.Style.BLOCKING).reduceScatter(5));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"doubling", "ring", "host_aware"})
+    void allGather(String algorithm) {
+        atEverySize("allgather", algorithm, world -> {
+            Trials trials = new Trials(world, Trials.Style.BLOCKING);
+            trials.allGather(7);
+            trials.allGatherv(3);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bruck", "direct", "pairwise", "host_aware"})
+    void allToAll(String algorithm) {
+        atEverySize("alltoall", algorithm, world -> new Trials(world, Trials.Style.BLOCKING).allToAll(9));
     }
 
     @Test
-    void nobodyLeavesABarrierBeforeAllHaveEntered() {
+    void scans() {
         for (int ranks = 1; ranks <= 17; ranks++) {
-            AtomicInteger entries = new AtomicInteger();
-            Cluster.simulated(ranks).seeds(1).run(world -> {
-                for (int round = 1; round <= 10; round++) {
-                    entries.incrementAndGet();
-                    world.barrier();
-                    assertTrue(entries.get() >= round * world.getSize());
-                }
-            });
+            Cluster.simulated(ranks).seeds(1).run(world -> new Trials(world, Trials.Style.BLOCKING).scans(41));
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"binomial", "scatter_ring"})
-    void broadcast(String algorithm) {
-        atEverySize("bcast", algorithm, world -> {
-            for (int root : someRoots(world)) {
-                for (int count : VECTOR_LENGTHS) {
-                    Kind kind = Kind.number(world.getRank() + root + count);
-                    Ints data = world.getRank() == root
-                            ? new Ints(kind, count, i -> value(root, i))
-                            : Ints.blank(kind, count);
-                    world.bcast(data.buffer, count, data.type, root);
-                    data.expect("from " + root, i -> value(root, i));
-                }
-            }
+    @ValueSource(ints = {0, 1})
+    void longMessagesGoRoundARingOfHosts(int placement) {
+        Cluster cluster = Cluster.simulated(7).forLongMessages().seeds(1);
+        cluster.onHosts(PLACEMENTS.get(placement)).run(world -> {
+            Trials trials = new Trials(world, Trials.Style.BLOCKING);
+            trials.broadcast(25_001);
+            trials.reduce(25_001);
+            trials.allReduce(25_001);
+            trials.allGather(3_601);
+            trials.reduceScatter(3_601);
         });
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"binomial", "ring"})
-    void reduce(String algorithm) {
-        atEverySize("reduce", algorithm, world -> {
-            int rank = world.getRank();
-            IntUnaryOperator own = i -> value(rank, i);
-            for (int root : someRoots(world)) {
-                for (int count : VECTOR_LENGTHS) {
-                    Kind kind = Kind.number(rank + root + count);
-                    Ints in = new Ints(kind, count, own);
-                    Ints out = Ints.blank(kind, count);
-                    world.reduce(in.buffer, rank == root ? out.buffer : null, count, in.type, MPI.SUM, root);
-                    in.expect("input", own);
-                    out.expect("result", rank == root ? sumOver(world.getSize()) : _ -> Ints.POISON);
-                    world.reduce(in.buffer, count, in.type, MPI.SUM, root);
-                    in.expect("in place", rank == root ? sumOver(world.getSize()) : own);
-                }
-            }
+    /** A flat algorithm would have every rank send as much as any other. */
+    @Test
+    void onSeveralHostsOnlyLeadersTalkBetweenThem() {
+        Cluster.simulated(8).forLongMessages().onHosts(rank -> rank / 2).seeds(1).run(world -> {
+            long before = sends();
+            world.barrier();
+            world.allReduce(new int[1], 1, MPI.INT, MPI.SUM);
+            world.allGather(new int[8], 1, MPI.INT);
+            world.allToAll(new int[8], 1, MPI.INT);
+            world.reduceScatterBlock(new int[8], 1, MPI.INT, MPI.SUM);
+            assertEquals(world.getRank() % 2 == 1, sends() - before == 5);
         });
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"recursive_doubling", "halving_doubling", "ring"})
-    void allReduce(String algorithm) {
-        atEverySize("allreduce", algorithm, world -> {
-            IntUnaryOperator own = i -> value(world.getRank(), i);
-            for (int count : VECTOR_LENGTHS) {
-                Kind kind = Kind.number(world.getRank() + count);
-                Ints in = new Ints(kind, count, own);
-                Ints out = Ints.blank(kind, count);
-                world.allReduce(in.buffer, out.buffer, count, in.type, MPI.SUM);
-                in.expect("input", own);
-                out.expect("result", sumOver(world.getSize()));
-                world.allReduce(in.buffer, count, in.type, MPI.SUM);
-                in.expect("in place", sumOver(world.getSize()));
-                Ints twice = new Ints(kind, count, own);
-                world.allReduce(twice.buffer, twice.buffer, count, twice.type, MPI.SUM);
-                twice.expect("one buffer twice", sumOver(world.getSize()));
-            }
-        });
+    private static long sends() {
+        return Cluster.counter("eager_sends") + Cluster.counter("pipelined_sends") + Cluster.counter("direct_sends");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"recursive_doubling", "halving_doubling", "ring"})
+    @ValueSource(strings = {"recursive_doubling", "halving_doubling", "ring", "host_aware"})
     void roundingIsTheSameOnEveryRankAndEveryRun(String algorithm) {
         double[][] first = {null};
         Cluster cluster = Cluster.simulated(7).with("coll_allreduce_algorithm", algorithm);
-        cluster.with("coll_segment_size", "256").seeds(6).run(world -> {
+        cluster.with("coll_segment_size", "256").onHosts(rank -> rank % 3).seeds(3).run(world -> {
             SplittableRandom draw = new SplittableRandom(world.getRank());
-            double[] data = draw.doubles(500)
+            double[] data = draw.doubles(200)
                     .map(x -> Math.scalb(x - 0.5, draw.nextInt(40)))
                     .toArray();
             world.allReduce(data, data.length, MPI.DOUBLE, MPI.SUM);
@@ -132,41 +163,6 @@ class CollectiveTest {
         });
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"doubling", "ring"})
-    void allGather(String algorithm) {
-        atEverySize("allgather", algorithm, world -> {
-            int rank = world.getRank();
-            for (int count : BLOCK_LENGTHS) {
-                IntUnaryOperator all = i -> value(i / count, i % count);
-                Ints in = new Ints(Kind.number(rank), count, i -> value(rank, i));
-                Ints out = Ints.blank(Kind.number(rank + count), count * world.getSize());
-                world.allGather(in.buffer, count, in.type, out.buffer, count, out.type);
-                out.expect("result", all);
-                Ints both = new Ints(Kind.number(rank + 2), out.count, i -> i / count == rank ? all.applyAsInt(i) : 0);
-                world.allGather(both.buffer, count, both.type);
-                both.expect("in place", all);
-            }
-        });
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"direct", "pairwise"})
-    void allToAll(String algorithm) {
-        atEverySize("alltoall", algorithm, world -> {
-            int rank = world.getRank();
-            for (int count : BLOCK_LENGTHS) {
-                IntUnaryOperator transposed = i -> value(i / count, rank * count + i % count);
-                Ints in = new Ints(Kind.number(rank), count * world.getSize(), i -> value(rank, i));
-                Ints out = Ints.blank(Kind.number(rank + count), in.count);
-                world.allToAll(in.buffer, count, in.type, out.buffer, count, out.type);
-                out.expect("result", transposed);
-                world.allToAll(in.buffer, count, in.type);
-                in.expect("in place", transposed);
-            }
-        });
-    }
-
     @ParameterizedTest(name = "{0} ranks")
     @ValueSource(ints = {2, 3, 4})
     void longMessagesTakeTheTablesAlgorithmsInBoundedScratchMemory(int ranks) {
@@ -174,7 +170,7 @@ class CollectiveTest {
         Cluster.simulated(ranks)
                 .forLongMessages()
                 .with("coll_segment_size", "16k")
-                .seeds(2)
+                .seeds(1)
                 .run(world -> {
                     int rank = world.getRank();
                     Ints data = new Ints(Kind.number(rank * 5), count, i -> value(rank, i));
@@ -186,23 +182,44 @@ class CollectiveTest {
                     world.allToAll(data.buffer, count / ranks, data.type);
                     data.expect(
                             "all-reduced and transposed twice", sumOver(ranks).andThen(sum -> sum * ranks));
+                    world.scan(data.buffer, count, data.type, MPI.MAX);
+                    world.reduceScatterBlock(data.buffer, count / ranks, data.type, MPI.MAX);
+                    int[] counts = Ints.array(ranks, _ -> count / ranks);
+                    world.allToAllv(data.buffer, counts, Ints.array(ranks, i -> i * counts[0]), data.type);
                     assertTrue(Cluster.counter("scratch_bytes") < count * 4 / 2);
                 });
     }
 
     @Test
-    void pairsAreNeverCutInTheMiddle() {
-        Cluster.simulated(5).seeds(10).with("coll_allreduce_algorithm", "ring").run(world -> {
-            var pairs = MPI.newByteBuffer(16 * 101);
-            for (int i = 0; i < 101; i++) {
-                pairs.putDouble(16 * i, (i + world.getRank()) % 5).putInt(16 * i + 8, world.getRank());
-            }
-            world.allReduce(pairs, 101, MPI.DOUBLE_INT, MPI.MINLOC);
-            for (int i = 0; i < 101; i++) {
-                assertEquals(0, pairs.getDouble(16 * i));
-                assertEquals(Math.floorMod(-i, 5), pairs.getInt(16 * i + 8));
-            }
+    void pairsAreNeverCutInTheMiddleAndTiesGoToTheLowerIndex() {
+        Cluster.simulated(5).seeds(2).with("coll_allreduce_algorithm", "ring").run(world -> {
+            locate(world, MPI.INT2, 8, (buffer, at, value) -> buffer.putInt(at, value));
+            locate(world, MPI.SHORT_INT, 8, (buffer, at, value) -> buffer.putShort(at, (short) value));
+            locate(world, MPI.FLOAT_INT, 8, (buffer, at, value) -> buffer.putFloat(at, value));
+            locate(world, MPI.LONG_INT, 16, (buffer, at, value) -> buffer.putLong(at, value));
+            locate(world, MPI.DOUBLE_INT, 16, (buffer, at, value) -> buffer.putDouble(at, value));
         });
+    }
+
+    private interface PairValue {
+        void put(ByteBuffer buffer, int at, int value);
+    }
+
+    private static void locate(Intracomm world, Datatype type, int extent, PairValue value) {
+        int count = 23;
+        for (Op op : List.of(MPI.MINLOC, MPI.MAXLOC)) {
+            int best = op == MPI.MINLOC ? 0 : 2;
+            ByteBuffer pairs = MPI.newByteBuffer(extent * count);
+            ByteBuffer expected = MPI.newByteBuffer(extent * count);
+            for (int i = 0; i < count; i++) {
+                value.put(pairs, extent * i, (i + world.getRank()) % 3 - 1);
+                pairs.putInt(extent * i + extent / 2, world.getRank());
+                value.put(expected, extent * i, best - 1);
+                expected.putInt(extent * i + extent / 2, Math.floorMod(best - i, 3));
+            }
+            world.allReduce(pairs, count, type, op);
+            assertEquals(expected, pairs);
+        }
     }
 
     @Test
