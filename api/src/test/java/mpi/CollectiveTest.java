@@ -137,7 +137,7 @@ class CollectiveTest {
             world.allGather(new int[8], 1, MPI.INT);
             world.allToAll(new int[8], 1, MPI.INT);
             world.reduceScatterBlock(new int[8], 1, MPI.INT, MPI.SUM);
-            assertEquals(world.getRank() % 2 == 1, sends() - before == 5);
+            assertEquals(world.getRank() % 2 == 1, sends() - before <= 5);
         });
     }
 
