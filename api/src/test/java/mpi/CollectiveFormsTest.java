@@ -41,14 +41,18 @@ class CollectiveFormsTest {
     @EnumSource
     void betweenGroups(Style style) {
         for (int[] sizes : new int[][] {{1, 1}, {1, 3}, {4, 3}}) {
-            Cluster.simulated(sizes[0] + sizes[1]).with("coll_segment_size", "20").seeds(1).run(world -> {
-                boolean first = world.getRank() < sizes[0];
-                Intercomm inter = world.createIntercomm(world.split(first ? 0 : 1, 0), 0, first ? sizes[0] : 0, 0);
-                new Trials(inter, style, first).all(0);
-                new Trials(inter, style, first).all(7);
-                Errors.expect(MPI.ERR_ARG, () -> inter.allReduce(new int[1], 1, MPI.INT, MPI.SUM), "in place");
-                Errors.expect(MPI.ERR_ARG, () -> inter.allGather(new int[9], 1, MPI.INT), "in place");
-            });
+            Cluster.simulated(sizes[0] + sizes[1])
+                    .with("coll_segment_size", "20")
+                    .seeds(1)
+                    .run(world -> {
+                        boolean first = world.getRank() < sizes[0];
+                        Intercomm inter =
+                                world.createIntercomm(world.split(first ? 0 : 1, 0), 0, first ? sizes[0] : 0, 0);
+                        new Trials(inter, style, first).all(0);
+                        new Trials(inter, style, first).all(7);
+                        Errors.expect(MPI.ERR_ARG, () -> inter.allReduce(new int[1], 1, MPI.INT, MPI.SUM), "in place");
+                        Errors.expect(MPI.ERR_ARG, () -> inter.allGather(new int[9], 1, MPI.INT), "in place");
+                    });
         }
     }
 
@@ -58,7 +62,8 @@ class CollectiveFormsTest {
     void onAGrid(Style style) {
         Cluster.simulated(6).seeds(1).run(world -> {
             CartComm grid = world.createCart(new int[] {2, 1, 3}, new boolean[] {true, true, false}, false);
-            int[] sources = Ints.array(6, block -> grid.shift(block / 2, block % 2 == 0 ? 1 : -1).getRankSource());
+            int[] sources = Ints.array(
+                    6, block -> grid.shift(block / 2, block % 2 == 0 ? 1 : -1).getRankSource());
             amongNeighbours(new Trials(grid, style), sources, 6, block -> block ^ 1);
         });
     }
@@ -73,7 +78,11 @@ class CollectiveFormsTest {
         Cluster.simulated(4).seeds(1).run(world -> {
             int rank = world.getRank();
             GraphComm graph = world.createDistGraphAdjacent(sources[rank], destinations[rank], MPI.INFO_NULL, false);
-            amongNeighbours(new Trials(graph, style), sources[rank], destinations[rank].length, block -> sendersBlocks[rank][block]);
+            amongNeighbours(
+                    new Trials(graph, style),
+                    sources[rank],
+                    destinations[rank].length,
+                    block -> sendersBlocks[rank][block]);
         });
     }
 
@@ -94,10 +103,28 @@ class CollectiveFormsTest {
         out = trials.blank(shape.length);
         trials.call("neighborAllGatherv", in.buffer, count, in.type, out.buffer, shape.counts, shape.places, out.type);
         out.expect("neighborAllGatherv", shape.filled(same));
-        trials.call("neighborAllToAllv", in.buffer, sent.counts, sent.places, in.type, out.buffer, shape.counts, shape.places, out.type);
+        trials.call(
+                "neighborAllToAllv",
+                in.buffer,
+                sent.counts,
+                sent.places,
+                in.type,
+                out.buffer,
+                shape.counts,
+                shape.places,
+                out.type);
         out.expect("neighborAllToAllv", shape.filled(each));
         out = trials.blank(shape.length);
-        trials.call("neighborAllToAllw", in.buffer, sent.counts, sent.bytes(in), sent.types(in), out.buffer, shape.counts, shape.bytes(out), shape.types(out));
+        trials.call(
+                "neighborAllToAllw",
+                in.buffer,
+                sent.counts,
+                sent.bytes(in),
+                sent.types(in),
+                out.buffer,
+                shape.counts,
+                shape.bytes(out),
+                shape.types(out));
         out.expect("neighborAllToAllw", shape.filled(each));
     }
 
@@ -167,7 +194,11 @@ class CollectiveFormsTest {
             wide.commit();
             Path file = Files.createTempFile("verba", "sparse");
             try (Arena arena = Arena.ofShared();
-                    var channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+                    var channel = FileChannel.open(
+                            file,
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE)) {
                 MemorySegment row = channel.map(FileChannel.MapMode.READ_WRITE, 0, (5L << 30) + 1, arena);
                 byte[] own = {(byte) (7 + world.getRank())};
                 world.allGatherv(own, 1, MPI.BYTE, row, new int[] {1, 1}, new int[] {5, 3}, wide);
@@ -213,16 +244,26 @@ class CollectiveFormsTest {
 
     @Test
     void disagreementsEndTheJob() {
-        Errors.expectAbort(MPI.ERR_OTHER, Cluster.simulated(2), world -> {
-            if (world.getRank() == 0) {
-                world.scatter(new int[2], 1, MPI.INT, 0);
-            } else {
-                world.iScan(new int[1], 1, MPI.INT, MPI.SUM).waitFor();
-            }
-        }, "called scan where rank 0", "scatter");
-        Errors.expectAbort(MPI.ERR_OTHER, Cluster.simulated(2).with("coll_segment_size", "16"), world -> {
-            int[] counts = world.getRank() == 0 ? new int[] {0, 9} : new int[] {2, 0};
-            world.allToAllv(new int[9], counts, new int[2], MPI.INT);
-        }, "allToAllv", "sizes");
+        Errors.expectAbort(
+                MPI.ERR_OTHER,
+                Cluster.simulated(2),
+                world -> {
+                    if (world.getRank() == 0) {
+                        world.scatter(new int[2], 1, MPI.INT, 0);
+                    } else {
+                        world.iScan(new int[1], 1, MPI.INT, MPI.SUM).waitFor();
+                    }
+                },
+                "called scan where rank 0",
+                "scatter");
+        Errors.expectAbort(
+                MPI.ERR_OTHER,
+                Cluster.simulated(2).with("coll_segment_size", "16"),
+                world -> {
+                    int[] counts = world.getRank() == 0 ? new int[] {0, 9} : new int[] {2, 0};
+                    world.allToAllv(new int[9], counts, new int[2], MPI.INT);
+                },
+                "allToAllv",
+                "sizes");
     }
 }

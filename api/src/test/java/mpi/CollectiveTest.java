@@ -25,7 +25,9 @@ class CollectiveTest {
 
     private static void atEverySize(String collective, String algorithm, Cluster.Program program) {
         for (int ranks = 1; ranks <= 17; ranks++) {
-            Cluster cluster = Cluster.simulated(ranks).with("coll_" + collective + "_algorithm", algorithm).seeds(1);
+            Cluster cluster = Cluster.simulated(ranks)
+                    .with("coll_" + collective + "_algorithm", algorithm)
+                    .seeds(1);
             if (algorithm.equals("host_aware")) {
                 cluster.onHosts(PLACEMENTS.getFirst()).run(program);
                 cluster.onHosts(PLACEMENTS.get(1 + ranks % 3));
@@ -130,15 +132,19 @@ class CollectiveTest {
     /** A flat algorithm would have every rank send as much as any other. */
     @Test
     void onSeveralHostsOnlyLeadersTalkBetweenThem() {
-        Cluster.simulated(8).forLongMessages().onHosts(rank -> rank / 2).seeds(1).run(world -> {
-            long before = sends();
-            world.barrier();
-            world.allReduce(new int[1], 1, MPI.INT, MPI.SUM);
-            world.allGather(new int[8], 1, MPI.INT);
-            world.allToAll(new int[8], 1, MPI.INT);
-            world.reduceScatterBlock(new int[8], 1, MPI.INT, MPI.SUM);
-            assertEquals(world.getRank() % 2 == 1, sends() - before <= 5);
-        });
+        Cluster.simulated(8)
+                .forLongMessages()
+                .onHosts(rank -> rank / 2)
+                .seeds(1)
+                .run(world -> {
+                    long before = sends();
+                    world.barrier();
+                    world.allReduce(new int[1], 1, MPI.INT, MPI.SUM);
+                    world.allGather(new int[8], 1, MPI.INT);
+                    world.allToAll(new int[8], 1, MPI.INT);
+                    world.reduceScatterBlock(new int[8], 1, MPI.INT, MPI.SUM);
+                    assertEquals(world.getRank() % 2 == 1, sends() - before <= 5);
+                });
     }
 
     private static long sends() {
@@ -150,17 +156,20 @@ class CollectiveTest {
     void roundingIsTheSameOnEveryRankAndEveryRun(String algorithm) {
         double[][] first = {null};
         Cluster cluster = Cluster.simulated(7).with("coll_allreduce_algorithm", algorithm);
-        cluster.with("coll_segment_size", "256").onHosts(rank -> rank % 3).seeds(3).run(world -> {
-            SplittableRandom draw = new SplittableRandom(world.getRank());
-            double[] data = draw.doubles(200)
-                    .map(x -> Math.scalb(x - 0.5, draw.nextInt(40)))
-                    .toArray();
-            world.allReduce(data, data.length, MPI.DOUBLE, MPI.SUM);
-            if (first[0] == null) {
-                first[0] = data;
-            }
-            assertArrayEquals(first[0], data);
-        });
+        cluster.with("coll_segment_size", "256")
+                .onHosts(rank -> rank % 3)
+                .seeds(3)
+                .run(world -> {
+                    SplittableRandom draw = new SplittableRandom(world.getRank());
+                    double[] data = draw.doubles(200)
+                            .map(x -> Math.scalb(x - 0.5, draw.nextInt(40)))
+                            .toArray();
+                    world.allReduce(data, data.length, MPI.DOUBLE, MPI.SUM);
+                    if (first[0] == null) {
+                        first[0] = data;
+                    }
+                    assertArrayEquals(first[0], data);
+                });
     }
 
     @ParameterizedTest(name = "{0} ranks")

@@ -97,7 +97,10 @@ final class Trials {
 
     private List<Root> roots() {
         if (!inter) {
-            return IntStream.of(size - 1, size / 3).distinct().mapToObj(r -> new Root(r, r, r == rank, true)).toList();
+            return IntStream.of(size - 1, size / 3)
+                    .distinct()
+                    .mapToObj(r -> new Root(r, r, r == rank, true))
+                    .toList();
         }
         boolean last = rank == size - 1;
         Root here = new Root(last ? MPI.ROOT : MPI.PROC_NULL, ours + rank, last, false);
@@ -218,7 +221,16 @@ final class Trials {
         call("allToAllv", in.buffer, counts, shape.places, in.type, out.buffer, counts, shape.places, out.type);
         out.expect("allToAllv", got);
         Ints back = blank(shape.length);
-        call("allToAllw", out.buffer, counts, shape.bytes(out), shape.types(out), back.buffer, counts, shape.bytes(back), shape.types(back));
+        call(
+                "allToAllw",
+                out.buffer,
+                counts,
+                shape.bytes(out),
+                shape.types(out),
+                back.buffer,
+                counts,
+                shape.bytes(back),
+                shape.types(back));
         back.expect("allToAllw", sent);
         if (!inter) {
             call("allToAllv", in.buffer, counts, shape.places, in.type);
@@ -252,7 +264,12 @@ final class Trials {
     void scans(int count) {
         for (Op op : OPS) {
             elementwise("scan", count, op, over(rank + 1, op), over(rank + 1, op));
-            elementwise("exScan", count, op, rank == 0 ? _ -> Ints.POISON : over(rank, op), rank == 0 ? this::mine : over(rank, op));
+            elementwise(
+                    "exScan",
+                    count,
+                    op,
+                    rank == 0 ? _ -> Ints.POISON : over(rank, op),
+                    rank == 0 ? this::mine : over(rank, op));
         }
     }
 
@@ -274,7 +291,8 @@ final class Trials {
     void reduceScatter(int scale) {
         // Two groups must have vectors of one length.
         int count = inter ? scale * peers : scale;
-        int[] counts = Ints.array(size, member -> member == size - 1 && member % 2 == 0 ? count : member % 2 * 2 * count);
+        int[] counts =
+                Ints.array(size, member -> member == size - 1 && member % 2 == 0 ? count : member % 2 * 2 * count);
         for (Op op : OPS) {
             scatterResult("reduceScatterBlock", count, Ints.array(size, _ -> count), op);
             scatterResult("reduceScatter", counts, counts, op);
@@ -374,7 +392,9 @@ final class Trials {
             Class<?>[] types = method.getParameterTypes();
             boolean fits = types.length == arguments.length;
             for (int i = 0; fits && i < types.length; i++) {
-                fits = types[i] == int.class ? arguments[i] instanceof Integer : arguments[i] == null || types[i].isInstance(arguments[i]);
+                fits = types[i] == int.class
+                        ? arguments[i] instanceof Integer
+                        : arguments[i] == null || types[i].isInstance(arguments[i]);
             }
             if (fits && (found == null || types[0] == Buffer.class)) {
                 found = method;
@@ -384,6 +404,8 @@ final class Trials {
     }
 
     private static List<Method> methodsNamed(String name) {
-        return Arrays.stream(Intracomm.class.getMethods()).filter(method -> method.getName().equals(name)).toList();
+        return Arrays.stream(Intracomm.class.getMethods())
+                .filter(method -> method.getName().equals(name))
+                .toList();
     }
 }

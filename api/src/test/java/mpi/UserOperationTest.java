@@ -15,12 +15,14 @@ import org.junit.jupiter.api.Test;
 /** What a user's function is given, and what becomes of what it does. {@link Trials} checks the order of operands. */
 class UserOperationTest {
     private static Op onArrays(BiConsumer<Object, Object> function) {
-        return new Op(new UserFunction() {
-            @Override
-            public void call(Object in, Object inOut, int count, Datatype type) {
-                function.accept(in, inOut);
-            }
-        }, true);
+        return new Op(
+                new UserFunction() {
+                    @Override
+                    public void call(Object in, Object inOut, int count, Datatype type) {
+                        function.accept(in, inOut);
+                    }
+                },
+                true);
     }
 
     private static Op addingInts() {
@@ -39,20 +41,23 @@ class UserOperationTest {
     @Test
     void theBufferFormGetsWholeExtentsAndTheCallersDatatype() {
         Cluster.simulated(3).run(world -> {
-            Datatype struct = committed(Datatype.createStruct(new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.DOUBLE, MPI.SHORT}));
-            Op op = new Op(new UserFunction() {
-                @Override
-                public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
-                    assertSame(struct, type);
-                    assertEquals(ByteOrder.nativeOrder(), in.order());
-                    assertEquals(count * type.getExtent(), inOut.capacity());
-                    for (int at = 0; at < 16 * count; at += 16) {
-                        inOut.putDouble(at, in.getDouble() + inOut.getDouble(at));
-                        inOut.putShort(at + 8, (short) Math.max(in.getShort(), inOut.getShort(at + 8)));
-                        in.position(at + 16);
-                    }
-                }
-            }, true);
+            Datatype struct = committed(
+                    Datatype.createStruct(new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.DOUBLE, MPI.SHORT}));
+            Op op = new Op(
+                    new UserFunction() {
+                        @Override
+                        public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
+                            assertSame(struct, type);
+                            assertEquals(ByteOrder.nativeOrder(), in.order());
+                            assertEquals(count * type.getExtent(), inOut.capacity());
+                            for (int at = 0; at < 16 * count; at += 16) {
+                                inOut.putDouble(at, in.getDouble() + inOut.getDouble(at));
+                                inOut.putShort(at + 8, (short) Math.max(in.getShort(), inOut.getShort(at + 8)));
+                                in.position(at + 16);
+                            }
+                        }
+                    },
+                    true);
             ByteBuffer data = MPI.newByteBuffer(16 * 30);
             ByteBuffer expected = MPI.newByteBuffer(16 * 30);
             for (int i = 0; i < 30; i++) {
@@ -66,8 +71,19 @@ class UserOperationTest {
 
     @Test
     void theArrayFormGetsTheBaseType() {
-        Datatype[] types = {MPI.BYTE, MPI.CHAR, MPI.SHORT, MPI.BOOLEAN, MPI.LONG, MPI.FLOAT, MPI.DOUBLE_COMPLEX, MPI.INT2};
-        Object[] expected = {new byte[2], new char[2], new short[2], new boolean[2], new long[2], new float[2], new double[4], new byte[16]};
+        Datatype[] types = {
+            MPI.BYTE, MPI.CHAR, MPI.SHORT, MPI.BOOLEAN, MPI.LONG, MPI.FLOAT, MPI.DOUBLE_COMPLEX, MPI.INT2
+        };
+        Object[] expected = {
+            new byte[2],
+            new char[2],
+            new short[2],
+            new boolean[2],
+            new long[2],
+            new float[2],
+            new double[4],
+            new byte[16]
+        };
         Cluster.simulated(1).seeds(1).run(_ -> {
             Object[] seen = new Object[types.length];
             for (int i = 0; i < types.length; i++) {
@@ -102,11 +118,15 @@ class UserOperationTest {
 
     @Test
     void anItemMayBeLargerThanAFragmentOrSegment() {
-        Cluster.simulated(3).forLongMessages().with("coll_segment_size", "1k").seeds(1).run(world -> {
-            int[] data = Ints.array(2 * 20_001, i -> i + world.getRank());
-            world.allReduce(data, 2, committed(Datatype.createContiguous(20_001, MPI.INT)), addingInts());
-            assertArrayEquals(Ints.array(data.length, i -> 3 * i + 3), data);
-        });
+        Cluster.simulated(3)
+                .forLongMessages()
+                .with("coll_segment_size", "1k")
+                .seeds(1)
+                .run(world -> {
+                    int[] data = Ints.array(2 * 20_001, i -> i + world.getRank());
+                    world.allReduce(data, 2, committed(Datatype.createContiguous(20_001, MPI.INT)), addingInts());
+                    assertArrayEquals(Ints.array(data.length, i -> 3 * i + 3), data);
+                });
     }
 
     @Test

@@ -18,17 +18,19 @@ final class CollectiveFormCases extends Cases {
     private static final int LONG_COUNT = 70_001;
 
     /** Writes the left operand's decimal digits before the right one's, at the even indexes of each item. */
-    private final Op append = new Op(new UserFunction() {
-        @Override
-        public void call(Object in, Object inOut, int count, Datatype type) {
-            int extent = type.getExtent();
-            for (int i = 0; i < count * extent; i++) {
-                if (i % extent % 2 == 0) {
-                    ((int[]) inOut)[i] = Integer.parseInt(((int[]) in)[i] + "" + ((int[]) inOut)[i]);
+    private final Op append = new Op(
+            new UserFunction() {
+                @Override
+                public void call(Object in, Object inOut, int count, Datatype type) {
+                    int extent = type.getExtent();
+                    for (int i = 0; i < count * extent; i++) {
+                        if (i % extent % 2 == 0) {
+                            ((int[]) inOut)[i] = Integer.parseInt(((int[]) in)[i] + "" + ((int[]) inOut)[i]);
+                        }
+                    }
                 }
-            }
-        }
-    }, false);
+            },
+            false);
 
     private static int[] ints(int length, IntUnaryOperator valueAt) {
         return IntStream.range(0, length).map(valueAt).toArray();
@@ -80,7 +82,8 @@ final class CollectiveFormCases extends Cases {
         }
         int[] all = {rank + 1};
         int[] upTo = {rank + 1};
-        Request.waitAll(new Request[] {world.iAllReduce(all, 1, MPI.INT, append), world.iScan(upTo, 1, MPI.INT, append)});
+        Request.waitAll(
+                new Request[] {world.iAllReduce(all, 1, MPI.INT, append), world.iScan(upTo, 1, MPI.INT, append)});
         expectEqual(expected, all[0], "the all-reduced value");
         expectEqual(digits(rank + 1, other -> other + 1), upTo[0], "the scanned value");
     }
@@ -112,7 +115,10 @@ final class CollectiveFormCases extends Cases {
             requests[rank % 2].start();
             requests[1 - rank % 2].start();
             Request.waitAll(requests);
-            expectArray(ints(LONG_COUNT, i -> size * factor * (rank * LONG_COUNT + i)), ints(LONG_COUNT, sums::get), "the share");
+            expectArray(
+                    ints(LONG_COUNT, i -> size * factor * (rank * LONG_COUNT + i)),
+                    ints(LONG_COUNT, sums::get),
+                    "the share");
             expectArray(ints(blocks.length, i -> factor * (i / LONG_COUNT)), blocks, "the swapped blocks");
         }
     }
@@ -123,7 +129,8 @@ final class CollectiveFormCases extends Cases {
         Intercomm inter = world.createIntercomm(world.split(side, 0), 0, 1 - side, 0);
         int[] sum = new int[LONG_COUNT];
         inter.allReduce(ints(LONG_COUNT, _ -> rank), sum, LONG_COUNT, MPI.INT, MPI.SUM);
-        int expected = IntStream.range(0, size).filter(other -> other % 2 != side).sum();
+        int expected =
+                IntStream.range(0, size).filter(other -> other % 2 != side).sum();
         expectArray(ints(LONG_COUNT, _ -> expected), sum, "the remote sum");
         inter.free();
     }
