@@ -26,7 +26,7 @@ final class ScheduleCache {
     Schedule get(Method method, int root, boolean inPlace, boolean commutative, boolean longBetweenHosts) {
         int flags = (inPlace ? 1 : 0) | (commutative ? 2 : 0) | (longBetweenHosts ? 4 : 0);
         long key = ((long) root << 16) | (method.ordinal() << 3) | flags;
-        int home = (int) (key * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SLOT_BITS));
+        int home = (int) ((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
         int way = 0;
         for (; way < WAYS; way++) {
             Entry entry = entries[(home + way) & (SLOTS - 1)];
