@@ -1,5 +1,7 @@
 package dev.verba.launcher.program;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,6 +28,10 @@ final class JvmDefaults {
         // A killed JVM would leave its statistics file behind.
         if (!mentions(userOptions, "UsePerfData")) {
             options.add("-XX:-UsePerfData");
+        }
+        Path boundaries = Path.of(System.getenv().getOrDefault("VERBA_HOME", ""), "etc", "jit-boundaries");
+        if (boundaries.isAbsolute() && Files.isReadable(boundaries) && !mentions(userOptions, "CompileCommand")) {
+            options.add("-XX:CompileCommandFile=" + boundaries);
         }
         return options;
     }

@@ -1,0 +1,27 @@
+package dev.verba.tests.architecture;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.verba.tests.support.Checkout;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class JitBoundariesTest {
+    /** The JVM says nothing about a name that matches no method, so a rename would quietly undo a boundary. */
+    @Test
+    void everyBoundaryNamesAMethod() throws Exception {
+        List<String> names = Files.readAllLines(Checkout.path("etc/jit-boundaries")).stream()
+                .filter(line -> line.startsWith("dontinline "))
+                .map(line -> line.substring("dontinline ".length()))
+                .toList();
+        assertFalse(names.isEmpty());
+        for (String name : names) {
+            String[] parts = name.split("::", -1);
+            Class<?> type = Class.forName(parts[0], false, getClass().getClassLoader());
+            assertTrue(Arrays.stream(type.getDeclaredMethods()).anyMatch(m -> m.getName().equals(parts[1])), name);
+        }
+    }
+}
