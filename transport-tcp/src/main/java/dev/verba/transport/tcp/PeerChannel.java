@@ -31,6 +31,7 @@ final class PeerChannel extends NioSocketChannel {
 
     PeerChannel(SocketChannel socket) {
         super(socket);
+        Congestion.avoidPacing(socket);
         config().setKeepAlive(true);
         config().setAutoClose(false); // After a write fails, the peer's last frames are still there to be read.
     }
