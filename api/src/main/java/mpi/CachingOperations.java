@@ -41,7 +41,7 @@ public sealed interface CachingOperations permits Comm {
                 MPI.IO, MPI.ANY_SOURCE,
                 MPI.WTIME_IS_GLOBAL, false,
                 MPI.APPNUM, 0,
-                MPI.LASTUSEDCODE, MPI.ERR_LASTCODE,
+                MPI.LASTUSEDCODE, rank.errorCodes.lastClass(),
                 MPI.UNIVERSE_SIZE, rank.world.size);
     }
 

@@ -62,8 +62,9 @@ public final class Errhandler {
 
     /** Acts on a code that the program itself reports. */
     void call(LocalRank rank, Object handle, int errorCode) {
-        var _ = handle(
-                rank, handle, new Mistake(errorCode, "The program reported the error code " + errorCode + "."), true);
+        String meaning = rank.errorCodes.isAdded(errorCode) ? " " + rank.errorCodes.stringOf(errorCode) : "";
+        String text = "The program reported the error code " + errorCode + "." + meaning;
+        var _ = handle(rank, handle, new Mistake(errorCode, text.strip()), true);
     }
 
     private MPIException handle(LocalRank rank, @Nullable Object handle, Mistake mistake, boolean mayCallProgram) {
@@ -71,7 +72,7 @@ public final class Errhandler {
         String call = CallSite.methodName();
         MPIException error = new MPIException(
                 mistake.errorClass,
-                mistake.errorClass,
+                rank.errorCodes.isAdded(mistake.errorClass) ? rank.errorCodes.classOf(mistake.errorClass) : mistake.errorClass,
                 name + ": rank " + rank.worldRank() + ", in " + call + ": " + mistake.getMessage(),
                 mistake.getCause());
         if (endsJob) {

@@ -16,6 +16,7 @@ final class LocalRank {
     final CommState self;
     final BufferedSends bufferedSends = new BufferedSends();
     final Keyvals keyvals = new Keyvals();
+    final ErrorCodes errorCodes = new ErrorCodes();
     final int threadLevel;
     final Thread mainThread = Thread.currentThread();
     final long startNanos = System.nanoTime();

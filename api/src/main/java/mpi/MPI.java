@@ -13,6 +13,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and ends MPI, and holds its constants. */
@@ -788,6 +789,48 @@ public final class MPI {
         LocalRank rank = LocalRank.current();
         try (var _ = rank.enter()) {
             return rank.bufferedSends.detach(rank.progress);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** {@return a new error class of this rank's} */
+    @MpiCall("MPI_Add_error_class")
+    public static int addErrorClass() throws MPIException {
+        return withErrorCodes(ErrorCodes::addClass);
+    }
+
+    /** {@return a new error code of this rank's, in that class} */
+    @MpiCall("MPI_Add_error_code")
+    public static int addErrorCode(int errorClass) throws MPIException {
+        return withErrorCodes(codes -> codes.addCode(errorClass));
+    }
+
+    /** Gives an added class or code its text. */
+    @MpiCall("MPI_Add_error_string")
+    public static void addErrorString(int errorCode, String string) throws MPIException {
+        withErrorCodes(codes -> {
+            codes.setString(errorCode, string);
+            return errorCode;
+        });
+    }
+
+    /** {@return the class of an error code} */
+    @MpiCall("MPI_Error_class")
+    public static int getErrorClass(int errorCode) throws MPIException {
+        return withErrorCodes(codes -> codes.classOf(errorCode));
+    }
+
+    /** {@return the name of a predefined error code, or the text of an added one} */
+    @MpiCall("MPI_Error_string")
+    public static String getErrorString(int errorCode) throws MPIException {
+        return withErrorCodes(codes -> codes.stringOf(errorCode));
+    }
+
+    private static <T> T withErrorCodes(Function<ErrorCodes, T> use) {
+        LocalRank rank = LocalRank.current();
+        try {
+            return use.apply(rank.errorCodes);
         } catch (RuntimeException e) {
             throw rank.raise(e);
         }

@@ -14,7 +14,7 @@ class ProbeTest {
         Cluster.simulated(5).seeds(5).run(world -> {
             int rank = world.getRank();
             if (rank > 0) {
-                world.send(Ints.array(1 << 3 * rank, i -> i + rank), 1 << 3 * rank, MPI.INT, 0, rank);
+                world.send(Ints.array(1 << (3 * rank), i -> i + rank), 1 << (3 * rank), MPI.INT, 0, rank);
                 return;
             }
             for (int left = 4; left > 0; left--) {
@@ -25,7 +25,7 @@ class ProbeTest {
                 int source = status.getSource();
                 int[] in = new int[status.getCount(MPI.INT)];
                 world.recv(in, in.length, MPI.INT, source, status.getTag());
-                assertArrayEquals(Ints.array(1 << 3 * source, i -> i + source), in);
+                assertArrayEquals(Ints.array(1 << (3 * source), i -> i + source), in);
             }
             assertNull(world.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG));
             assertEquals(MPI.PROC_NULL, world.probe(MPI.PROC_NULL, 3).getSource());

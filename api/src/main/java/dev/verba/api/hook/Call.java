@@ -40,7 +40,11 @@ public final class Call {
     }
 
     public List<@Nullable Object> arguments() {
-        return Collections.unmodifiableList(Arrays.asList(arguments));
+        List<@Nullable Object> copy = new ArrayList<>();
+        for (Object argument : arguments) {
+            copy.add(argument);
+        }
+        return copy;
     }
 
     /** Passes the call to the next tool or, after the last, to the library. {@return its result, null for void} */
@@ -49,7 +53,7 @@ public final class Call {
             List<Tool> later = remainingTools.subList(1, remainingTools.size());
             return remainingTools.getFirst().intercept(new Call(later, method, operation, target, arguments));
         }
-        List<@Nullable Object> all = new ArrayList<>(arguments());
+        List<@Nullable Object> all = arguments();
         if (target != null) {
             all.addFirst(target);
         }
