@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -43,6 +44,14 @@ class DocsTest {
             tests.add(dynamicTest("fragments " + fragments, () -> run(folder, Fragments.class.getName(), fragments)));
         }
         return tests;
+    }
+
+    @TestFactory
+    Stream<DynamicTest> relativeLinksResolve() throws IOException {
+        return Page.all().stream()
+                .map(page -> dynamicTest(
+                        page.file().getFileName().toString(),
+                        () -> assertEquals(List.of(), page.brokenLinks(), page.file()::toString)));
     }
 
     @Test
