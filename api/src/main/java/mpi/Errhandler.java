@@ -72,7 +72,9 @@ public final class Errhandler {
         String call = CallSite.methodName();
         MPIException error = new MPIException(
                 mistake.errorClass,
-                rank.errorCodes.isAdded(mistake.errorClass) ? rank.errorCodes.classOf(mistake.errorClass) : mistake.errorClass,
+                rank.errorCodes.isAdded(mistake.errorClass)
+                        ? rank.errorCodes.classOf(mistake.errorClass)
+                        : mistake.errorClass,
                 name + ": rank " + rank.worldRank() + ", in " + call + ": " + mistake.getMessage(),
                 mistake.getCause());
         if (endsJob) {

@@ -35,7 +35,8 @@ final class ErrorCodes {
 
     synchronized void setString(int code, String text) {
         if (!isAdded(code)) {
-            throw new Mistake(MPI.ERR_ARG, "The error code " + code + " was not added by this rank. Pass one that was.");
+            throw new Mistake(
+                    MPI.ERR_ARG, "The error code " + code + " was not added by this rank. Pass one that was.");
         }
         added.set(code - FIRST, new Added(classOf(code), Mistake.requireGiven(text, MPI.ERR_ARG, "string")));
     }

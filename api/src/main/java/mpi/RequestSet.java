@@ -20,7 +20,8 @@ final class RequestSet {
     private long eventsSeen = -1;
 
     private @Nullable CommState failedComm;
-    private @Nullable Mistake firstFailure;
+    private @Nullable Failure firstFailure;
+    private int failedIndex;
 
     private RequestSet(Request[] requests, LocalRank rank) {
         this.requests = requests;
@@ -83,7 +84,7 @@ final class RequestSet {
                 if (requests[i].isReady()) {
                     Status status = retireWithIndex(i);
                     if (firstFailure != null) {
-                        throw firstFailure;
+                        throw mistake(firstFailure);
                     }
                     return status;
                 }
@@ -158,17 +159,16 @@ final class RequestSet {
     private void retire(int index) {
         Failure failure = requests[index].retire();
         if (failure != null && firstFailure == null) {
-            Mistake own = Mistake.of(failure);
-            firstFailure =
-                    new Mistake(own.errorClass, "Request " + index + " failed. " + own.getMessage(), own.getCause());
+            firstFailure = failure;
+            failedIndex = index;
             failedComm = requests[index].comm;
         }
     }
 
     /** A job that ends has the request's own error as its status; a caller is told that some request has one. */
     private void throwFailureInStatus() {
-        Mistake first = firstFailure;
-        if (first != null) {
+        if (firstFailure != null) {
+            Mistake first = mistake(firstFailure);
             throw Objects.requireNonNull(failedComm).errhandler.endsJob()
                     ? first
                     : new Mistake(
@@ -176,6 +176,11 @@ final class RequestSet {
                             first.getMessage() + " (" + ErrorNames.of(first.errorClass) + ")",
                             first.getCause());
         }
+    }
+
+    private Mistake mistake(Failure failure) {
+        Mistake own = Mistake.of(failure);
+        return new Mistake(own.errorClass, "Request " + failedIndex + " failed. " + own.getMessage(), own.getCause());
     }
 
     private RuntimeException raise(RuntimeException caught) {

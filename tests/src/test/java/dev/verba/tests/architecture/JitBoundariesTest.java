@@ -21,7 +21,10 @@ class JitBoundariesTest {
         for (String name : names) {
             String[] parts = name.split("::", -1);
             Class<?> type = Class.forName(parts[0], false, getClass().getClassLoader());
-            assertTrue(Arrays.stream(type.getDeclaredMethods()).anyMatch(m -> m.getName().equals(parts[1])), name);
+            assertTrue(
+                    Arrays.stream(type.getDeclaredMethods())
+                            .anyMatch(m -> m.getName().equals(parts[1])),
+                    name);
         }
     }
 }

@@ -44,7 +44,8 @@ final class Congestion {
     /** Does its best: a link that stays on BBR is slower, but correct. */
     static void avoidPacing(SocketChannel socket) {
         try {
-            if (Files.isReadable(SYSTEM_DEFAULT) && Files.readAllLines(SYSTEM_DEFAULT).getFirst().startsWith("bbr")) {
+            if (Files.isReadable(SYSTEM_DEFAULT)
+                    && Files.readAllLines(SYSTEM_DEFAULT).getFirst().startsWith("bbr")) {
                 chooseUnpaced(socket);
             }
         } catch (IOException e) {
