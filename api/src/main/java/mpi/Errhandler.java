@@ -41,6 +41,12 @@ public final class Errhandler {
         return given;
     }
 
+    /** {@return this handler for a communicator that is part of another handle, which a program's function is given} */
+    Errhandler onBehalfOf(Object owner) {
+        ErrorFunction<Object> own = function;
+        return own == null ? this : new Errhandler(false, Object.class, (_, error) -> own.handle(owner, error));
+    }
+
     boolean endsJob() {
         return endsJob;
     }

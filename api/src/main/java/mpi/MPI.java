@@ -498,6 +498,18 @@ public final class MPI {
     /** Error class: wrong synchronisation of a window. */
     public static final int ERR_RMA_SYNC = 47;
 
+    /** Error class: an access outside a window. */
+    public static final int ERR_RMA_RANGE = 68;
+
+    /** Error class: memory that cannot be attached to a window. */
+    public static final int ERR_RMA_ATTACH = 69;
+
+    /** Error class: a call for another kind of window. */
+    public static final int ERR_RMA_FLAVOR = 70;
+
+    /** Error class: memory that cannot be shared. */
+    public static final int ERR_RMA_SHARED = 71;
+
     /** Error class: a bad service name. */
     public static final int ERR_SERVICE = 48;
 
@@ -584,6 +596,30 @@ public final class MPI {
 
     /** Attribute key: a window's displacement unit in bytes. */
     public static final int WIN_DISP_UNIT = 9;
+
+    /** Attribute key: how a window was made, as one of the {@code WIN_FLAVOR_…} constants. */
+    public static final int WIN_CREATE_FLAVOR = 10;
+
+    /** Attribute key: a window's memory model, which is always {@link #WIN_UNIFIED}. */
+    public static final int WIN_MODEL = 11;
+
+    /** A window on the program's own memory. */
+    public static final int WIN_FLAVOR_CREATE = 1;
+
+    /** A window from {@link Win#allocate}. */
+    public static final int WIN_FLAVOR_ALLOCATE = 2;
+
+    /** A window to which memory is attached. */
+    public static final int WIN_FLAVOR_DYNAMIC = 3;
+
+    /** A window from {@link Win#allocateShared}. */
+    public static final int WIN_FLAVOR_SHARED = 4;
+
+    /** Memory model: loads and stores see the same copy as other ranks' accesses. */
+    public static final int WIN_UNIFIED = 0;
+
+    /** Memory model: they see separate copies. */
+    public static final int WIN_SEPARATE = 1;
 
     /** The major version of the standard that the library follows. */
     public static final int VERSION = 4;
@@ -839,6 +875,28 @@ public final class MPI {
     /** Says something to the tools that see this rank's calls. The library itself ignores it. */
     @MpiCall("MPI_Pcontrol")
     public static void pControl(int level, @Nullable Object obj) {}
+
+    /** {@return so many bytes off the heap, registered with the RDMA card if there is one} No hint is understood. */
+    @MpiCall("MPI_Alloc_mem")
+    public static AllocatedMemory allocMem(long size, @Nullable Info info) throws MPIException {
+        return AllocatedMemory.allocate(size);
+    }
+
+    /** Frees what {@link #allocMem} gave. No operation or window may still be using it. */
+    @MpiCall("MPI_Free_mem")
+    public static void freeMem(AllocatedMemory memory) throws MPIException {
+        AllocatedMemory.release(memory);
+    }
+
+    /** {@return the address of a direct buffer's index 0 or of a native segment: its displacement in a dynamic window} */
+    @MpiCall("MPI_Get_address")
+    public static long getAddress(Object location) throws MPIException {
+        try {
+            return WinBuffers.addressOf(location);
+        } catch (RuntimeException e) {
+            throw LocalRank.raiseAtAnyTime(e);
+        }
+    }
 
     /** {@return a direct buffer of so many bytes, in native order} It needs no Init. */
     public static ByteBuffer newByteBuffer(int capacity) {

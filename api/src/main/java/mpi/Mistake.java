@@ -3,6 +3,7 @@ package mpi;
 import dev.verba.datatype.DatatypeException;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.Failure;
+import dev.verba.engine.onesided.WindowException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,9 @@ final class Mistake extends RuntimeException {
 
     /** What a user's function threw is no mistake in an MPI call, so that is thrown on as it is. */
     static Mistake of(Failure failure) {
+        if (failure.cause() instanceof WindowException refusal) {
+            return of(refusal);
+        }
         if (failure.cause() instanceof RuntimeException thrown) {
             throw thrown;
         }
@@ -40,11 +44,27 @@ final class Mistake extends RuntimeException {
         return new Mistake(errorClass, failure.text(), failure.cause());
     }
 
+    private static Mistake of(WindowException refusal) {
+        int errorClass = switch (refusal.problem()) {
+            case RANGE -> MPI.ERR_RMA_RANGE;
+            case SYNC -> MPI.ERR_RMA_SYNC;
+            case TRUNCATE -> MPI.ERR_TRUNCATE;
+            case BUFFER -> MPI.ERR_BUFFER;
+            case NO_MEMORY -> MPI.ERR_NO_MEM;
+            case NOT_SHARED -> MPI.ERR_RMA_SHARED;
+            case ATTACH -> MPI.ERR_RMA_ATTACH;
+            case NOT_ATTACHED -> MPI.ERR_BASE;
+            case FLAVOR -> MPI.ERR_RMA_FLAVOR;
+        };
+        return new Mistake(errorClass, refusal.getMessage(), null);
+    }
+
     /** {@return the mistake that the exception stands for, or null if it is not the caller's} */
     static @Nullable Mistake behind(RuntimeException exception) {
         return switch (exception) {
             case Mistake mistake -> mistake;
             case DatatypeException refusal -> new Mistake(errorClass(refusal.problem()), refusal.getMessage(), null);
+            case WindowException refusal -> of(refusal);
             case EngineLock.ReentryException _ ->
                 new Mistake(MPI.ERR_OTHER, "It was called from a callback, such as a reduction, that may not use MPI.");
             default -> null;

@@ -48,6 +48,15 @@ public final class Op implements Freeable {
                 : new UserReduction(given.requireFunction(), given.commutative, type);
     }
 
+    /** {@return what a one-sided call is to do, which no user's function can} */
+    static Operator operatorOf(@Nullable Op op) {
+        Operator operator = Mistake.requireGiven(op, MPI.ERR_OP, "op").operator;
+        if (operator == null) {
+            throw new Mistake(MPI.ERR_OP, "A one-sided call cannot run a UserFunction. Use a predefined operation.");
+        }
+        return operator;
+    }
+
     private UserFunction requireFunction() {
         UserFunction current = function;
         if (current == null) {

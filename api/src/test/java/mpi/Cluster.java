@@ -123,6 +123,7 @@ final class Cluster {
                 "coll_segment_size",
                 Integer.toString(16 * leastFragmentBytes + random.nextInt(1 << random.nextInt(6, 16))));
         drawn.put("pml_unexpected_limit", Integer.toString(random.nextInt(ranks << random.nextInt(8, 17))));
+        drawn.put("osc_progress_thread", "false"); // The scheduler would not control it.
         drawn.putAll(params);
         Scheduler scheduler = new Scheduler(ranks, random);
         Fabric fabric = new Fabric(ranks, leastFragmentBytes, scheduler, random);

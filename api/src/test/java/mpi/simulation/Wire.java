@@ -175,4 +175,14 @@ final class Wire implements Link, DirectAccess {
         assertTrue(address >= range.address() && address + bytes <= range.address() + range.bytes(), "out of range");
         assertTrue(range.writable() || !writing, "the memory is registered for reading only");
     }
+
+    @Override
+    public boolean isOneSided() {
+        return fabric.direct != Fabric.Direct.WRITE;
+    }
+
+    @Override
+    public Registration expose(long address, long bytes) {
+        return register(address, bytes, null, true);
+    }
 }

@@ -114,6 +114,17 @@ public final class Cursor {
         cover(parent.start + fromByte, bytes);
     }
 
+    /**
+     * Starts at items that lie within another cursor's plain bytes, with the first at an offset from its start. The caller
+     * has checked that they do. It does not depend on the other afterwards.
+     */
+    public void openWithin(Cursor plain, long offsetBytes, long count, Plan plan) {
+        memory.share(plain.memory);
+        origin = plain.offsetOf(plain.start) + offsetBytes + plan.firstByte;
+        layout = plan.isContiguous(count) ? null : plan.items;
+        cover(0, count * plan.size());
+    }
+
     private void cover(long from, long bytes) {
         start = from;
         position = from;

@@ -32,7 +32,8 @@ public final class Plan {
         plainCount = size == 0 || trueLow != 0 || !item.isRun() ? 0 : extent == size ? Long.MAX_VALUE / size : 1;
     }
 
-    boolean isContiguous(long count) {
+    /** {@return whether so many items lie in one block, in the order in which they are packed} */
+    public boolean isContiguous(long count) {
         return item.isRun() && (count == 1 || extent == size);
     }
 

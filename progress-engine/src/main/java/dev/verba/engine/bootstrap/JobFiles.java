@@ -20,6 +20,11 @@ public final class JobFiles {
         return folder().resolve(prefix(jobId) + rank);
     }
 
+    /** {@return where the ranks of a window keep the memory that they share} */
+    public static Path window(String jobId, String name) {
+        return folder().resolve(prefix(jobId) + "window-" + name);
+    }
+
     /** {@return where {@code mpiexec} keeps the classes that it compiled for the job} */
     public static Path compiledClasses(String jobId) {
         // Not java.io.tmpdir, which the launcher and its ranks need not agree on.

@@ -47,4 +47,22 @@ public interface DirectAccess {
      * @return false, having done nothing, if there is no room now
      */
     boolean tryWrite(Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done);
+
+    /**
+     * {@return whether this link can serve a window with no help from its owner} It then reads as well as writes, and a
+     * read completes only after the writes that were started before it are in the peer's memory.
+     */
+    default boolean isOneSided() {
+        return false;
+    }
+
+    /**
+     * Lets transfers read and write exactly this range, on every link of this transport. Unlike one from {@link
+     * #register}, the key is shared with nothing else, and stops working when it is released.
+     *
+     * @return null if it cannot be done
+     */
+    default @Nullable Registration expose(long address, long bytes) {
+        return null;
+    }
 }

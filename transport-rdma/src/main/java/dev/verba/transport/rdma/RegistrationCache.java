@@ -77,6 +77,13 @@ final class RegistrationCache implements AutoCloseable {
         return register(address, bytes, scope, writable);
     }
 
+    /** {@return a writable registration of exactly the range, which serves nothing else and ends with its release} */
+    @Nullable
+    Registration acquireUnshared(long address, long bytes) {
+        dropFreedMemory();
+        return register(address, bytes, GLOBAL, true);
+    }
+
     private @Nullable Entry register(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
         long pageBytes = (Math.ceilDiv(address + bytes, PAGE_BYTES) - address / PAGE_BYTES) * PAGE_BYTES;
         if (pinnedBytes - idleBytes + pageBytes > pinnedLimitBytes) {

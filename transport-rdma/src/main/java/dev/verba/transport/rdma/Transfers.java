@@ -57,6 +57,16 @@ final class Transfers implements DirectAccess {
     }
 
     @Override
+    public boolean isOneSided() {
+        return terms.readDepth() > 0;
+    }
+
+    @Override
+    public @Nullable Registration expose(long address, long bytes) {
+        return cache.acquireUnshared(address, bytes);
+    }
+
+    @Override
     public boolean tryRead(
             Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
         return tryStart(IBV_WR_RDMA_READ, local, address, peerKey, peerAddress, bytes, done);

@@ -56,6 +56,18 @@ class RegistrationCacheTest extends OnStrictFabric {
     }
 
     @Test
+    void anUnsharedRegistrationIsExactAndEndsWithItsRelease() {
+        long wider = use(MIB, 4 * MIB, scope, true);
+        Registration window = cache.acquireUnshared(2 * MIB, 100);
+        assertNotEquals(wider, window.key());
+        assertEquals(100, host.opened(StrictDomain.Region.class).getLast().bytes);
+        assertNotEquals(window.key(), use(2 * MIB, 100, Arena.global().scope(), true));
+        assertEquals(List.of(1, 2), pinned());
+        window.release();
+        assertEquals(List.of(1), pinned());
+    }
+
+    @Test
     void aRangeWithinAnEarlierOneIsAHit() {
         long key = use(MIB, MIB, scope, true);
         assertEquals(key, use(MIB, MIB, scope, true));

@@ -21,11 +21,19 @@ import org.junit.jupiter.api.TestFactory;
  */
 class ProcessSuiteTest {
     private static final List<String> ENGINE_COUNTERS =
-            List.of("eager_sends", "pipelined_sends", "unexpected_messages");
+            List.of("eager_sends", "pipelined_sends", "unexpected_messages", "osc_message_accesses");
     private static final Map<String, List<String>> TRANSPORT_COUNTERS = Map.of(
             "shm", List.of(), // Single copy is the kernel's to allow, and has a test of its own.
             "tcp", List.of("tcp_frames_sent"),
-            "rdma", List.of("direct_sends", "rdma_pooled_sends", "rdma_cache_hits", "rdma_cache_misses"));
+            "rdma",
+                    List.of(
+                            "direct_sends",
+                            "rdma_pooled_sends",
+                            "rdma_cache_hits",
+                            "rdma_cache_misses",
+                            "rdma_writes",
+                            "osc_card_puts",
+                            "osc_card_gets"));
 
     private final String filter = System.getProperty("verba.test.cases");
 

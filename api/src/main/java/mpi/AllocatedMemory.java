@@ -1,0 +1,60 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.onesided.RegisteredMemory;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Zeroed off-heap memory from {@link MPI#allocMem}. Once it is freed, any use of the segment or of a buffer on it throws
+ * {@link IllegalStateException}.
+ */
+public final class AllocatedMemory implements Freeable {
+    private final LocalRank rank;
+    private final RegisteredMemory memory;
+
+    private AllocatedMemory(LocalRank rank, RegisteredMemory memory) {
+        this.rank = rank;
+        this.memory = memory;
+    }
+
+    static AllocatedMemory allocate(long bytes) {
+        LocalRank rank = LocalRank.current();
+        try (var _ = rank.enter()) {
+            return new AllocatedMemory(
+                    rank, new RegisteredMemory(WinState.services(rank), WinBuffers.sizeBytes(bytes, 1)));
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    static void release(@Nullable AllocatedMemory given) {
+        LocalRank rank = given != null ? given.rank : LocalRank.current();
+        try (var _ = rank.enter()) {
+            if (given == null || !given.getSegment().scope().isAlive()) {
+                throw new Mistake(MPI.ERR_BASE, "The memory is null or has been freed. Free what allocMem gave, once.");
+            }
+            given.memory.free();
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** {@return the memory, which begins on a page} Any thread may use it. */
+    public MemorySegment getSegment() {
+        return memory.segment();
+    }
+
+    /** {@return a new buffer in native order on the memory, which must be under 2 GiB} */
+    public ByteBuffer getBuffer() {
+        return WinBuffers.asBuffer(memory.segment());
+    }
+
+    /** The same as {@link MPI#freeMem}. */
+    @Override
+    @MpiCall("MPI_Free_mem")
+    public void free() throws MPIException {
+        release(this);
+    }
+}

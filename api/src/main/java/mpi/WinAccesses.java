@@ -1,0 +1,186 @@
+package mpi;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Operator;
+import dev.verba.datatype.Plan;
+import dev.verba.datatype.Primitive;
+import dev.verba.engine.onesided.Access;
+import dev.verba.engine.onesided.Window;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks the arguments of a window's accesses, and issues them. A method that is not asked for a request returns
+ * {@link MPI#REQUEST_NULL}.
+ */
+final class WinAccesses {
+    private final WinState win;
+    private final Window window;
+    private final CommState comm;
+
+    WinAccesses(WinState win, Window window, CommState comm) {
+        this.win = win;
+        this.window = window;
+        this.comm = comm;
+    }
+
+    Request put(
+            @Nullable Object origin,
+            long count,
+            Datatype type,
+            int rank,
+            long displacement,
+            long targetCount,
+            Datatype targetType,
+            boolean requested) {
+        try (var _ = comm.rank.enter()) {
+            Access access = aim(rank, displacement, targetCount, targetType).put();
+            access.origin().open(origin, count, Datatype.planOf(type), false);
+            return issue(access, requested);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    Request get(
+            @Nullable Object result,
+            long count,
+            Datatype type,
+            int rank,
+            long displacement,
+            long targetCount,
+            Datatype targetType,
+            boolean requested) {
+        try (var _ = comm.rank.enter()) {
+            Access access = aim(rank, displacement, targetCount, targetType).get();
+            access.result().open(result, count, Datatype.planOf(type), true);
+            return issue(access, requested);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    Request accumulate(
+            @Nullable Object origin,
+            long count,
+            Datatype type,
+            int rank,
+            long displacement,
+            long targetCount,
+            Datatype targetType,
+            Op op,
+            boolean requested) {
+        try (var _ = comm.rank.enter()) {
+            Access access = aim(rank, displacement, targetCount, targetType);
+            Operator operator = Op.operatorOf(op);
+            if (operator == Operator.NO_OP) {
+                throw new Mistake(
+                        MPI.ERR_OP, "MPI.NO_OP would do nothing here. Use it in getAccumulate or fetchAndOp.");
+            }
+            access.accumulate(operator, elementFor(op, operator, targetType), false);
+            openOperands(access.origin(), origin, count, type, targetType, false);
+            return issue(access, requested);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    Request getAccumulate(
+            @Nullable Object origin,
+            long count,
+            Datatype type,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            int rank,
+            long displacement,
+            long targetCount,
+            Datatype targetType,
+            Op op,
+            boolean requested) {
+        try (var _ = comm.rank.enter()) {
+            Access access = aim(rank, displacement, targetCount, targetType);
+            Operator operator = Op.operatorOf(op);
+            access.accumulate(operator, elementFor(op, operator, targetType), true);
+            if (operator != Operator.NO_OP) {
+                openOperands(access.origin(), origin, count, type, targetType, false);
+            }
+            openOperands(access.result(), result, resultCount, resultType, targetType, true);
+            return issue(access, requested);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    void compareAndSwap(
+            @Nullable Object origin,
+            @Nullable Object compare,
+            @Nullable Object result,
+            Datatype type,
+            int rank,
+            long displacement) {
+        try (var _ = comm.rank.enter()) {
+            Access access = aim(rank, displacement, 1, type);
+            Plan plan = Datatype.planOf(type);
+            Primitive element = plan.element();
+            if (element == null || element.size() != plan.size()) {
+                throw new Mistake(
+                        MPI.ERR_TYPE,
+                        "The datatype, " + type
+                                + ", is not one predefined element. Use one such as MPI.INT or MPI.LONG.");
+            }
+            access.origin().open(origin, 1, plan, false);
+            access.compare().open(compare, 1, plan, false);
+            access.result().open(result, 1, plan, true);
+            window.issue(access.compareAndSwap(element), false);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    private Access aim(int rank, long displacement, long count, Datatype type) {
+        win.requireOpen();
+        boolean real = win.isMember(rank);
+        Datatype.planOf(type);
+        if (count < 0) {
+            throw new Mistake(MPI.ERR_COUNT, "The target count is " + count + ". Use 0 or more.");
+        }
+        if (displacement < 0 && real) {
+            throw new Mistake(MPI.ERR_DISP, "The target displacement is " + displacement + ". Use 0 or more.");
+        }
+        return window.newAccess().aim(rank, displacement, count, Datatype.typeOf(type));
+    }
+
+    /** {@return what the operator works on} One that only picks an operand can treat a mixed type as bytes. */
+    private static Primitive elementFor(Op op, Operator operator, Datatype type) {
+        if (operator != Operator.REPLACE && operator != Operator.NO_OP) {
+            var _ = Op.reductionOf(op, type);
+        }
+        return Objects.requireNonNullElse(type.element(), Primitive.BYTE);
+    }
+
+    private static void openOperands(
+            Cursor cursor, @Nullable Object buffer, long count, Datatype type, Datatype targetType, boolean writing) {
+        cursor.open(buffer, count, Datatype.planOf(type), writing);
+        Primitive own = type.element();
+        Primitive theirs = targetType.element();
+        boolean alike = (own == null || theirs == null)
+                ? own == theirs
+                : own.size() == theirs.size() && own.carrier() == theirs.carrier();
+        if (!alike && cursor.length() > 0) {
+            throw new Mistake(
+                    MPI.ERR_TYPE,
+                    "This rank's datatype is made of " + describe(own) + " and the target's of " + describe(theirs)
+                            + ". Build both on the same predefined type.");
+        }
+    }
+
+    private static String describe(@Nullable Primitive element) {
+        return element == null ? "several types" : "MPI." + element;
+    }
+
+    private Request issue(Access access, boolean requested) {
+        window.issue(access, requested);
+        return requested ? new Request(comm, access) : MPI.REQUEST_NULL;
+    }
+}

@@ -1,0 +1,74 @@
+package mpi;
+
+import dev.verba.datatype.Cursor;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Measures and checks the memory that a program puts in a window. */
+final class WinBuffers {
+    private WinBuffers() {}
+
+    /** {@return the bytes of one element of an array or an NIO buffer, and otherwise 1} */
+    static int elementBytes(@Nullable Object base) {
+        return switch (base) {
+            case LongBuffer _, DoubleBuffer _, long[] _, double[] _ -> Long.BYTES;
+            case IntBuffer _, FloatBuffer _, int[] _, float[] _ -> Integer.BYTES;
+            case ShortBuffer _, CharBuffer _, short[] _, char[] _ -> Short.BYTES;
+            case null, default -> 1;
+        };
+    }
+
+    static long sizeBytes(long size, int elementBytes) {
+        if (size < 0 || size > Long.MAX_VALUE / elementBytes) {
+            throw new Mistake(
+                    MPI.ERR_SIZE, "The size is " + size + ". Use 0 to " + Long.MAX_VALUE / elementBytes + ".");
+        }
+        return size * elementBytes;
+    }
+
+    static int unitBytes(int dispUnit, int elementBytes) {
+        if (dispUnit <= 0 || dispUnit > Integer.MAX_VALUE / elementBytes) {
+            throw new Mistake(
+                    MPI.ERR_DISP,
+                    "The displacement unit is " + dispUnit + ". Use 1 to " + Integer.MAX_VALUE / elementBytes + ".");
+        }
+        return dispUnit * elementBytes;
+    }
+
+    /** {@return a cursor over the first elements, as bytes} */
+    static Cursor cover(@Nullable Object base, long size) {
+        Cursor bytes = new Cursor();
+        bytes.open(base, sizeBytes(size, elementBytes(base)), Datatype.planOf(MPI.BYTE), true);
+        return bytes;
+    }
+
+    static long addressOf(@Nullable Object base) {
+        if (base instanceof Buffer buffer && buffer.isDirect()) {
+            return MemorySegment.ofBuffer(buffer.duplicate().clear()).address();
+        }
+        if (base instanceof MemorySegment segment && segment.isNative()) {
+            return segment.address();
+        }
+        throw new Mistake(
+                MPI.ERR_BUFFER,
+                "The buffer, " + (base == null ? "null" : "a " + base.getClass().getSimpleName())
+                        + ", has no fixed address. Use a direct buffer or a native segment.");
+    }
+
+    static ByteBuffer asBuffer(MemorySegment memory) {
+        if (memory.byteSize() > Integer.MAX_VALUE - Long.BYTES) {
+            throw new UnsupportedOperationException(
+                    "The memory has " + memory.byteSize() + " bytes, too many for a ByteBuffer. Use getSegment().");
+        }
+        return memory.asByteBuffer().order(ByteOrder.nativeOrder());
+    }
+}

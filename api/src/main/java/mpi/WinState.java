@@ -1,0 +1,163 @@
+package mpi;
+
+import dev.verba.engine.Engine;
+import dev.verba.engine.group.Communicator;
+import dev.verba.engine.onesided.Services;
+import dev.verba.engine.onesided.Team;
+import dev.verba.engine.onesided.Window;
+import dev.verba.engine.onesided.Windows;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What stands behind a {@link Win}. */
+final class WinState {
+    private static final Hint<Boolean> NONCONTIGUOUS = Hint.flag("alloc_shared_noncontig", false);
+
+    /** But for the first, they are promises by the program, and a window is as fast without them. */
+    private static final Hints DEFAULT_HINTS = Hints.defaults(List.of(
+            NONCONTIGUOUS,
+            Hint.flag("no_locks", false),
+            Hint.text("accumulate_ordering", "rar,raw,war,waw"),
+            Hint.text("accumulate_ops", "same_op_no_op"),
+            Hint.text("mpi_accumulate_granularity", "0"),
+            Hint.flag("same_size", false),
+            Hint.flag("same_disp_unit", false),
+            Hint.text("mpi_assert_memory_alloc_kinds", null)));
+
+    /** The window's own communicator, whose error handler stands for the window's. */
+    final CommState comm;
+
+    final Window window;
+    final WinAccesses accesses;
+    final Attributes<Win> attributes = new Attributes<>(Win.class);
+    volatile Errhandler errhandler = Errhandler.FATAL;
+    volatile String name = "";
+    volatile Hints hints;
+
+    /** A step that checks the arguments and then, with the other ranks, makes a window. */
+    interface Maker {
+        Window make(Windows windows, Hints hints);
+    }
+
+    private WinState(CommState comm, Window window, Hints hints) {
+        this.comm = comm;
+        this.window = window;
+        this.hints = hints;
+        this.accesses = new WinAccesses(this, window, comm);
+        comm.errhandler = Errhandler.FATAL;
+    }
+
+    /** Errors go to the communicator's handler. */
+    static WinState make(@Nullable Comm handle, @Nullable Info info, Maker maker) {
+        CommState parent = Comm.stateOf(handle);
+        try {
+            Hints hints = DEFAULT_HINTS.with(info);
+            try (var _ = parent.rank.enter()) {
+                if (parent.communicator.remote() != null) {
+                    throw new Mistake(MPI.ERR_COMM, "A window cannot be made on an intercommunicator. Merge it first.");
+                }
+                CommState own = parent.withContext(SetUp.newContext(parent));
+                return new WinState(own, maker.make(new Windows(services(own.rank), new Members(own)), hints), hints);
+            }
+        } catch (RuntimeException e) {
+            throw parent.raise(e);
+        }
+    }
+
+    static Services services(LocalRank rank) {
+        Engine engine = rank.engine;
+        return new Services(
+                engine.messenger(),
+                engine.progress(),
+                engine.lock(),
+                engine.progressThread(),
+                engine.bootstrap(),
+                engine.params(),
+                engine.diagnostics());
+    }
+
+    static boolean allowsGaps(Hints hints) {
+        return hints.get(NONCONTIGUOUS).orElseThrow();
+    }
+
+    private record Members(CommState comm) implements Team {
+        @Override
+        public Communicator members() {
+            return comm.communicator;
+        }
+
+        @Override
+        public void barrier() {
+            comm.run(CollectiveCalls.barrier(comm));
+        }
+
+        @Override
+        public long[] allGather(long... own) {
+            long[] all = new long[own.length * comm.size];
+            System.arraycopy(own, 0, all, own.length * comm.communicator.rank(), own.length);
+            comm.run(CollectiveCalls.allGatherInPlace(comm, all, own.length, MPI.LONG));
+            return all;
+        }
+
+        @Override
+        public void broadcast(byte[] bytes) {
+            comm.run(CollectiveCalls.broadcast(comm, bytes, bytes.length, MPI.BYTE, 0));
+        }
+    }
+
+    void requireOpen() {
+        if (window.isFreed()) {
+            throw new Mistake(MPI.ERR_WIN, "The window has been freed. Free it after its last use.");
+        }
+    }
+
+    /** {@return false for {@link MPI#PROC_NULL}} Any other number that is no rank of the window is refused. */
+    boolean isMember(int rank) {
+        if (rank != MPI.PROC_NULL && (rank < 0 || rank >= comm.size)) {
+            throw new Mistake(
+                    MPI.ERR_RANK,
+                    "The target is " + rank + ", but the window's ranks are 0 to " + (comm.size - 1)
+                            + ". Use one of those, or MPI.PROC_NULL.");
+        }
+        return rank != MPI.PROC_NULL;
+    }
+
+    /** {@return the ranks that the group's members have in the window} */
+    int[] ranksOf(@Nullable Group group) {
+        var members = Group.membersOf(group);
+        int[] ranks = comm.communicator
+                .group()
+                .ranksOf(IntStream.range(0, members.size()).map(members::peer).toArray());
+        for (int i = 0; i < ranks.length; i++) {
+            if (ranks[i] < 0) {
+                throw new Mistake(
+                        MPI.ERR_GROUP,
+                        "Rank " + i
+                                + " of the group is not in the window. Take the group from the window's getGroup().");
+            }
+        }
+        return ranks;
+    }
+
+    /** Does a step inside the engine. */
+    void perform(Consumer<WinState> step) {
+        try (var _ = comm.rank.enter()) {
+            requireOpen();
+            step.accept(this);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Does a step that needs no engine, and may run the program's callbacks. */
+    void performOutside(Runnable step) {
+        comm.rank.requireRunning();
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copying to and from another rank's part of a window. A displacement counts that rank's units. This rank's buffer may
+ * be an array, an NIO buffer or a segment, and is in use until a flush or the end of the epoch.
+ */
+public sealed interface WinTransferOperations permits Win {
+    /** Starts copying items into the target's part. */
+    @MpiCall("MPI_Put")
+    default void put(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            long targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+    }
+
+    /** The same as the form that takes any buffer. */
+    @MpiCall("MPI_Put")
+    default void put(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+    }
+
+    /** Does what {@code put} does. {@return a request that completes when this rank's buffers are free} */
+    @MpiCall("MPI_Rput")
+    default Request rPut(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            long targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+    }
+
+    /** The same as the form that takes any buffer. */
+    @MpiCall("MPI_Rput")
+    default Request rPut(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+    }
+
+    /** Starts copying items out of the target's part. */
+    @MpiCall("MPI_Get")
+    default void get(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            long targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+    }
+
+    /** The same as the form that takes any buffer. */
+    @MpiCall("MPI_Get")
+    default void get(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+    }
+
+    /** Does what {@code get} does. {@return a request that completes when this rank's buffers are free} */
+    @MpiCall("MPI_Rget")
+    default Request rGet(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            long targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+    }
+
+    /** The same as the form that takes any buffer. */
+    @MpiCall("MPI_Rget")
+    default Request rGet(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+    }
+
+    private WinAccesses accesses() {
+        return ((Win) this).state().accesses;
+    }
+}

@@ -1,0 +1,245 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Operator;
+import dev.verba.datatype.Plan;
+import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Type;
+import dev.verba.engine.memory.Registration;
+import dev.verba.engine.memory.Slab;
+import dev.verba.engine.message.Composite;
+import dev.verba.engine.message.Failure;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Operation;
+import dev.verba.engine.message.Receive;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call's work on one target. Get one from {@link Window#newAccess}, open its cursors, aim it, say what it does, and
+ * {@link Window#issue} it. It completes when this rank's buffers are free; a flush tells when the target has it.
+ */
+public final class Access extends Composite {
+    private static final Plan LONGS = Type.of(Primitive.LONG).compile();
+
+    final Traffic traffic;
+    final Cursor origin = new Cursor();
+    final Cursor compare = new Cursor();
+    final Cursor result = new Cursor();
+
+    Kind kind = Kind.PUT;
+    Permit permit = Permit.UNCHECKED;
+    Operator operator = Operator.REPLACE;
+    Primitive element = Primitive.BYTE;
+
+    int rank;
+    long displacement;
+
+    /** The target's items, which are {@link Reach#bytes} if they have no gaps, and the byte at which they begin. */
+    Type type = Reach.bytes();
+
+    long count;
+    long offset;
+
+    /** How much moves. It may be less than the items hold. */
+    long bytes;
+
+    /** The wire form of {@link #type}, if a message needs one. */
+    byte @Nullable [] form;
+
+    /** Whether a caller will read its outcome and recycle it. Otherwise it sees to both itself. */
+    boolean watched;
+
+    /** Memory of the carrier's that goes back when this completes. */
+    @Nullable
+    Slab slab;
+
+    @Nullable
+    Registration registration;
+
+    // Its place in the target's list.
+    long serial;
+
+    @Nullable
+    Access older;
+
+    @Nullable
+    Access newer;
+
+    private final long[] answer = new long[Channel.ANSWER_LONGS];
+    private @Nullable Target target;
+    private boolean carried;
+    private boolean answered;
+
+    Access(Messenger messenger, Traffic traffic) {
+        super(messenger);
+        this.traffic = traffic;
+    }
+
+    /** {@return the cursor to open on the data that goes to the target} */
+    public Cursor origin() {
+        return origin;
+    }
+
+    /** {@return the cursor to open on the value that a compare-and-swap expects} */
+    public Cursor compare() {
+        return compare;
+    }
+
+    /** {@return the cursor to open on the buffer that takes the target's data} */
+    public Cursor result() {
+        return result;
+    }
+
+    /**
+     * Says which items it is for.
+     *
+     * @param rank a rank of the window, or {@link Messenger#NOBODY}
+     * @param displacement in the target's units
+     */
+    public Access aim(int rank, long displacement, long count, Type type) {
+        this.rank = rank;
+        this.displacement = displacement;
+        this.count = count;
+        this.type = type;
+        return this;
+    }
+
+    public Access put() {
+        return as(Kind.PUT, Operator.REPLACE, Primitive.BYTE);
+    }
+
+    public Access get() {
+        return as(Kind.GET, Operator.NO_OP, Primitive.BYTE);
+    }
+
+    /** The operator must be defined on the element. */
+    public Access accumulate(Operator operator, Primitive element, boolean fetching) {
+        return as(fetching ? Kind.GET_ACCUMULATE : Kind.ACCUMULATE, operator, element);
+    }
+
+    public Access compareAndSwap(Primitive element) {
+        return as(Kind.COMPARE_AND_SWAP, Operator.REPLACE, element);
+    }
+
+    private Access as(Kind newKind, Operator newOperator, Primitive newElement) {
+        kind = newKind;
+        operator = newOperator;
+        element = newElement;
+        return this;
+    }
+
+    boolean hasOperands() {
+        return kind.movesData() && operator != Operator.NO_OP;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isContiguous() {
+        return type == Reach.bytes();
+    }
+
+    Target target() {
+        return Objects.requireNonNull(target);
+    }
+
+    /** With no target, it has nothing to do. */
+    void startOn(@Nullable Target newTarget) {
+        target = newTarget;
+        start();
+    }
+
+    @Override
+    public void start() {
+        begin();
+        carried = target == null;
+        answered = false;
+        run();
+    }
+
+    @Override
+    protected boolean startRound() {
+        if (carried) {
+            finish();
+            return false;
+        }
+        carried = true;
+        traffic.carry(this);
+        return true;
+    }
+
+    void launch(Operation part) {
+        adopt(part);
+        part.start();
+    }
+
+    /** Has the receive take the numbers with which a target answers a flush or a request for its key. */
+    void takeAnswer(Receive reply) {
+        reply.data().open(answer, answer.length, LONGS, true);
+        answered = true;
+    }
+
+    @Override
+    protected void collect(Operation part) {
+        traffic.channel.requireSent(part);
+        if (part instanceof Receive reply) {
+            target().hasRefusal |= (reply.stamp() & Channel.EARLIER_REFUSAL) != 0;
+            Refusal refusal = Refusal.of(reply.stamp() & ~Channel.EARLIER_REFUSAL);
+            if (refusal != Refusal.NONE) {
+                WindowException cause = refusal.explain(rank, offset, bytes);
+                fail(new Failure(Failure.Kind.TRUNCATED, String.valueOf(cause.getMessage()), cause));
+            }
+        }
+        part.recycle();
+    }
+
+    void failForClosedBuffer() {
+        fail(Failure.BUFFER_CLOSED);
+    }
+
+    private void finish() {
+        if (answered) {
+            readAnswer(target());
+        }
+        if (slab != null) {
+            messenger.scratch().release(slab);
+            slab = null;
+        }
+        if (registration != null) {
+            registration.release();
+            registration = null;
+        }
+        if (target != null) {
+            traffic.retire(this);
+        }
+        if (!watched) {
+            Failure failure = failure();
+            if (failure != null) {
+                target().note(
+                                failure.cause() instanceof WindowException refusal
+                                        ? refusal
+                                        : new WindowException(WindowException.Problem.BUFFER, failure.text()));
+            }
+            recycle();
+        }
+    }
+
+    private void readAnswer(Target from) {
+        if (kind == Kind.KEY) {
+            from.offer = Target.Offer.values()[(int) answer[0]];
+            from.key = answer[1];
+            from.address = answer[2];
+        } else if (Refusal.of(answer[0]) != Refusal.NONE) {
+            from.note(Refusal.of(answer[0]).explain(from.rank, answer[1], answer[2]));
+        }
+    }
+
+    @Override
+    public void recycle() {
+        origin.close();
+        compare.close();
+        result.close();
+        type = Reach.bytes();
+        form = null;
+        traffic.keep(this);
+    }
+}

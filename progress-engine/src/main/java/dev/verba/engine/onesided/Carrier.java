@@ -1,0 +1,13 @@
+package dev.verba.engine.onesided;
+
+/** A way of getting accesses to their targets. */
+interface Carrier {
+    /** Checks what could still go wrong, before anything is started. */
+    default void prepare(Access access) {}
+
+    /** Does the access, or launches the parts that will. It may wait. */
+    void carry(Access access);
+
+    /** No rank has an access under way, or will make one. */
+    void close();
+}

@@ -1,0 +1,51 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.engine.group.Communicator;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Operation;
+import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Send;
+
+/** A window's messages. Each tag keeps its order between two ranks, which is all that pairs them with their requests. */
+record Channel(Messenger messenger, Communicator members) {
+    static final int REQUEST = 0;
+    /** The type and the long operands of a request. */
+    static final int SEQUEL = 1;
+
+    static final int REPLY = 2;
+    /** Apart from the replies, since it may be long in coming. */
+    static final int GRANT = 3;
+
+    static final int POST = 4;
+    static final int COMPLETE = 5;
+
+    /** Set in a reply's stamp, above its {@link Refusal}, when the target has an earlier refusal to report. */
+    static final int EARLIER_REFUSAL = 1 << 8;
+
+    /** The numbers in the reply to a flush (refusal, offset, bytes) or to a request for the key (offer, key, address). */
+    static final int ANSWER_LONGS = 3;
+
+    /** {@return a send with no data yet} */
+    Send send(int rank, int tag, int stamp) {
+        Send send = messenger.newSend();
+        send.address(members.group().peer(rank), members.context(), members.rank(), tag, stamp, false);
+        return send;
+    }
+
+    /** {@return a receive with no room yet} */
+    Receive receive(int rank, int tag) {
+        Receive receive = messenger.newReceive();
+        receive.address(members.context(), rank, tag);
+        return receive;
+    }
+
+    /** Ends the job if a send has failed: it may never have left, and then the other rank would wait for ever. */
+    void requireSent(Operation part) {
+        if (part instanceof Send && part.failure() != null) {
+            messenger
+                    .trouble()
+                    .outOfStep("the arena of a window or of an origin buffer was closed under a one-sided operation."
+                            + " Complete the operation before closing it.");
+        }
+    }
+}

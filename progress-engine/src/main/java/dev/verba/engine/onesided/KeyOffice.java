@@ -1,0 +1,53 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.engine.memory.Registration;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.Link;
+import org.jspecify.annotations.Nullable;
+
+/** Registers this rank's part of a window, exactly, when the first origin with a card asks for it. */
+final class KeyOffice {
+    private final Messenger messenger;
+
+    /** Empty in a dynamic window, where a key could outlive its block. */
+    private final Cursor memory;
+
+    private boolean tried;
+    private @Nullable Registration registration;
+
+    KeyOffice(Messenger messenger, Cursor memory) {
+        this.messenger = messenger;
+        this.memory = memory;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    void answer(int peer, long[] answer) {
+        answer[0] = offer(peer).ordinal();
+        answer[1] = registration == null ? 0 : registration.key();
+        answer[2] = memory.address();
+    }
+
+    private Target.Offer offer(int peer) {
+        Link link = messenger.link(peer);
+        if (link == null) {
+            return Target.Offer.UNKNOWN;
+        }
+        DirectAccess direct = link.directAccess();
+        if (direct == null || memory.address() == 0 || !memory.isAlive()) {
+            return Target.Offer.NONE;
+        }
+        if (!tried) {
+            tried = true;
+            registration = direct.expose(memory.address(), memory.length());
+        }
+        return registration == null ? Target.Offer.NONE : Target.Offer.KEY;
+    }
+
+    void close() {
+        if (registration != null) {
+            registration.release();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.datatype.Plan;
+import dev.verba.datatype.Type;
+import dev.verba.datatype.WireForm;
+import dev.verba.engine.diagnostics.Counter;
+import dev.verba.engine.memory.Slab;
+import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Send;
+import org.jspecify.annotations.Nullable;
+
+/** Carries accesses as requests to each target's {@link Server}, except those that the card can do alone. */
+final class MessageCarrier implements Carrier {
+    private static final Plan BYTES = Reach.bytes().compile();
+
+    private final Services services;
+    private final Channel channel;
+    private final Server server;
+    private final @Nullable CardAccess card;
+    private final Counter requests;
+
+    // Programs use one type many times over.
+    private @Nullable Type recentType;
+    private byte @Nullable [] recentForm;
+
+    MessageCarrier(Services services, Channel channel, Server server, @Nullable CardAccess card) {
+        this.services = services;
+        this.channel = channel;
+        this.server = server;
+        this.card = card;
+        this.requests = services.diagnostics().counter("osc_message_accesses");
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void prepare(Access access) {
+        if (!access.isContiguous()) {
+            if (access.type != recentType) {
+                recentForm = WireForm.encode(access.type);
+                recentType = access.type;
+            }
+            access.form = recentForm;
+        }
+    }
+
+    @Override
+    public void carry(Access access) {
+        if (card != null && card.tryCarry(access)) {
+            return;
+        }
+        if (!access.origin.isAlive() || !access.compare.isAlive()) {
+            access.failForClosedBuffer();
+            return;
+        }
+        // Nothing from here on waits, so no other thread's messages come between these.
+        boolean inline = access.hasOperands() && access.bytes <= Header.MAX_INLINE_BYTES;
+        boolean sequel = access.hasOperands() && !inline;
+        Target target = access.target();
+        if (access.kind.movesData()) {
+            requests.increment();
+        }
+        // A target serves in order, so a reply vouches for all before it. Long operands are taken after the reply.
+        target.unconfirmed = !expectReply(access) || sequel;
+        sendHeader(access, inline);
+        if (access.form != null) {
+            Send form = channel.send(target.rank, Channel.SEQUEL, 0);
+            form.data().open(access.form, access.form.length, BYTES, false);
+            access.launch(form);
+        }
+        if (sequel) {
+            Send operands = channel.send(target.rank, Channel.SEQUEL, 0);
+            operands.data().openRange(access.origin, 0, access.bytes);
+            access.launch(operands);
+        }
+    }
+
+    /** {@return whether there will be one} */
+    private boolean expectReply(Access access) {
+        Kind kind = access.kind;
+        if (kind == Kind.PUT || kind == Kind.ACCUMULATE) {
+            return false;
+        }
+        boolean locking = kind == Kind.LOCK_SHARED || kind == Kind.LOCK_EXCLUSIVE;
+        Receive reply = channel.receive(access.target().rank, locking ? Channel.GRANT : Channel.REPLY);
+        if (kind.fetches()) {
+            reply.data().openRange(access.result, 0, access.count * access.type.size());
+        } else if (!locking) {
+            access.takeAnswer(reply);
+        }
+        access.launch(reply);
+        return true;
+    }
+
+    private void sendHeader(Access access, boolean inline) {
+        int operandBytes = inline ? (int) access.bytes : 0;
+        int compareBytes = (int) access.compare.length();
+        int bytes = Header.BYTES + operandBytes + compareBytes;
+        Slab slab = services.takeScratch(bytes);
+        access.slab = slab;
+        Header.write(slab.address(), access, access.form == null ? 0 : access.form.length);
+        access.origin.pack(slab.address() + Header.BYTES, operandBytes);
+        access.compare.pack(slab.address() + Header.BYTES + operandBytes, compareBytes);
+        Send header = channel.send(access.target().rank, Channel.REQUEST, 0);
+        header.data().openNative(slab.address(), bytes);
+        access.launch(header);
+    }
+
+    @Override
+    public void close() {
+        server.stop();
+        if (card != null) {
+            card.close();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.verba.engine.onesided;
+
+import java.util.List;
+
+/** Why a target has left its memory alone. */
+enum Refusal {
+    NONE,
+    OUTSIDE_WINDOW,
+    OUTSIDE_EPOCH,
+    MEMORY_FREED;
+
+    private static final List<Refusal> ALL = List.of(values());
+
+    static Refusal of(long code) {
+        return ALL.get((int) code);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    int code() {
+        return ordinal();
+    }
+
+    WindowException explain(int rank, long offset, long bytes) {
+        String opening = "Rank " + rank + " refused an access of " + bytes + " bytes at byte " + offset + ": ";
+        return switch (this) {
+            case OUTSIDE_WINDOW ->
+                new WindowException(
+                        WindowException.Problem.RANGE,
+                        opening + "no one block of its window holds them. In a dynamic window, the displacement is an"
+                                + " address from MPI.getAddress on that rank, in memory that is attached there.");
+            case OUTSIDE_EPOCH ->
+                WindowException.outOfSync(opening
+                        + "it has no epoch open for this rank. Give MPI.MODE_NOSUCCEED on every rank or on none.");
+            case MEMORY_FREED ->
+                new WindowException(
+                        WindowException.Problem.BUFFER,
+                        opening + "its window's memory has been freed. Free the window before its memory.");
+            case NONE -> throw new IllegalStateException("nothing was refused");
+        };
+    }
+}

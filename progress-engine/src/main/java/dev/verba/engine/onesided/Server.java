@@ -1,0 +1,288 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.datatype.Operator;
+import dev.verba.datatype.Plan;
+import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Reduction;
+import dev.verba.datatype.Type;
+import dev.verba.datatype.WireForm;
+import dev.verba.engine.memory.Slab;
+import dev.verba.engine.message.Composite;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Operation;
+import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Send;
+import dev.verba.engine.params.Param;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The target's side of a window that is not shared memory. It serves one request at a time, to its end, and each
+ * origin's in order, this rank's own too. That alone makes accumulates atomic and ordered.
+ */
+final class Server extends Composite {
+    static final Param<Boolean> PROGRESS_THREAD = Param.flag(
+            "osc_progress_thread",
+            true,
+            "Serve windows that are not shared memory from the progress thread. Without it no call takes a lock, but"
+                    + " an origin waits until its target makes an MPI call.");
+
+    private static final Plan BYTES = Reach.bytes().compile();
+    private static final Plan LONGS = Type.of(Primitive.LONG).compile();
+    private static final int MAX_REQUEST_BYTES = Header.BYTES + Header.MAX_INLINE_BYTES;
+
+    private enum Stage {
+        LISTEN,
+        TAKE_TYPE,
+        SERVE,
+        TAKE_OPERANDS
+    }
+
+    private final Services services;
+    private final Channel channel;
+    private final Exposure exposure;
+    private final Blocks blocks;
+    private final KeyOffice keys;
+    private final boolean usesThread;
+    private final Slab slab;
+    private final Header header;
+
+    /** Room for the old values of a short request. */
+    private final long oldValues;
+
+    private final Update update = new Update();
+    private final long[] answer = new long[Channel.ANSWER_LONGS];
+
+    /** For each origin, the first refusal of a request that had no reply, as the answer to its next flush. */
+    private final Map<Integer, long[]> unreported = new HashMap<>();
+
+    private Stage stage = Stage.LISTEN;
+    private boolean stopping;
+    private @Nullable Receive listening;
+    private int origin;
+    private Refusal refusal = Refusal.NONE;
+    private byte[] form = new byte[0];
+    private byte[] decodedForm = new byte[0];
+    private Type decoded = Reach.bytes();
+
+    Server(Services services, Channel channel, Exposure exposure, Blocks blocks, KeyOffice keys) {
+        super(services.messenger());
+        this.services = services;
+        this.channel = channel;
+        this.exposure = exposure;
+        this.blocks = blocks;
+        this.keys = keys;
+        this.usesThread = channel.members().size() > 1 && services.params().get(PROGRESS_THREAD);
+        this.slab = services.takeScratch(2 * MAX_REQUEST_BYTES);
+        this.header = new Header(slab.address());
+        this.oldValues = slab.address() + MAX_REQUEST_BYTES;
+    }
+
+    @Override
+    public void start() {
+        if (usesThread) {
+            services.progressThread().acquire();
+        }
+        begin();
+        run();
+    }
+
+    /** Every request must have been answered. */
+    void stop() {
+        stopping = true;
+        if (listening != null) {
+            listening.cancel();
+        }
+        services.progress().await(this);
+        messenger.scratch().release(slab);
+        keys.close();
+        if (usesThread) {
+            services.progressThread().release();
+        }
+    }
+
+    @Override
+    protected boolean startRound() {
+        if (stopping) {
+            return false;
+        }
+        Stage now = stage;
+        stage = Stage.LISTEN;
+        switch (now) {
+            case LISTEN -> listen();
+            case TAKE_TYPE -> takeType();
+            case SERVE -> serve();
+            case TAKE_OPERANDS -> takeOperands();
+        }
+        return true;
+    }
+
+    private void listen() {
+        update.close();
+        stage = Stage.TAKE_TYPE;
+        Receive receive = channel.receive(Messenger.ANY, Channel.REQUEST);
+        receive.data().openNative(header.address(), MAX_REQUEST_BYTES);
+        listening = receive;
+        launch(receive);
+    }
+
+    private void takeType() {
+        stage = Stage.SERVE;
+        if (header.formBytes() > 0) {
+            form = new byte[header.formBytes()];
+            Receive receive = channel.receive(origin, Channel.SEQUEL);
+            receive.data().open(form, form.length, BYTES, true);
+            launch(receive);
+        }
+    }
+
+    private void serve() {
+        Kind kind = header.kind();
+        refusal = Refusal.NONE;
+        switch (kind) {
+            case PUT, GET, ACCUMULATE, GET_ACCUMULATE, COMPARE_AND_SWAP -> serveData(kind);
+            case FLUSH, FLUSH_DIRECT -> report();
+            case LOCK_SHARED, LOCK_EXCLUSIVE -> {
+                exposure.claimLock(origin, kind == Kind.LOCK_EXCLUSIVE);
+                grant();
+            }
+            case UNLOCK -> {
+                exposure.releaseLock(origin);
+                report();
+                grant();
+            }
+            case KEY -> {
+                keys.answer(channel.members().group().peer(origin), answer);
+                sendAnswer(answer);
+            }
+        }
+    }
+
+    private void serveData(Kind kind) {
+        refusal = locate();
+        long bytes = header.dataBytes();
+        boolean hasOperands = header.operator() != Operator.NO_OP;
+        boolean inline = hasOperands && bytes <= Header.MAX_INLINE_BYTES;
+        if (hasOperands && !inline) {
+            stage = Stage.TAKE_OPERANDS;
+        }
+        if (refusal != Refusal.NONE) {
+            if (kind.fetches()) {
+                launch(newReply());
+            } else {
+                reportLater(refusal);
+            }
+        } else if (kind.fetches()) {
+            fetch(kind, inline);
+        } else if (inline) {
+            update.combine(reduction(), header.operands(), bytes);
+        }
+    }
+
+    /** Sends the old values. Short operands are applied at once, and long ones when those values have left. */
+    private void fetch(Kind kind, boolean inline) {
+        Send reply = newReply();
+        long fetchedBytes = update.fetched.length();
+        if (kind == Kind.COMPARE_AND_SWAP) {
+            update.compareAndSwap(header.operands(), oldValues);
+            reply.data().openNative(oldValues, fetchedBytes);
+        } else if (inline) {
+            update.fetched.pack(oldValues, fetchedBytes);
+            update.combine(reduction(), header.operands(), fetchedBytes);
+            reply.data().openNative(oldValues, fetchedBytes);
+        } else {
+            reply.data().openRange(update.fetched, 0, fetchedBytes);
+        }
+        launch(reply);
+    }
+
+    /** Opens {@link #update} on the request's bytes, unless they may not be touched. */
+    private Refusal locate() {
+        if (!exposure.admits(origin, header.permit())) {
+            return Refusal.OUTSIDE_EPOCH;
+        }
+        Type type = header.formBytes() == 0 ? Reach.bytes() : decodeType();
+        long offset = header.offset();
+        long count = header.count();
+        Blocks.Block block = blocks.holding(Reach.low(offset, count, type), Reach.high(offset, count, type));
+        if (block == null) {
+            return Refusal.OUTSIDE_WINDOW;
+        }
+        if (!block.bytes().isAlive()) {
+            return Refusal.MEMORY_FREED;
+        }
+        update.open(block.bytes(), offset - block.start(), count, type, header.dataBytes());
+        return Refusal.NONE;
+    }
+
+    private Type decodeType() {
+        if (!Arrays.equals(form, decodedForm)) {
+            decoded = WireForm.decode(form);
+            decodedForm = form;
+        }
+        return decoded;
+    }
+
+    /** A refused request's operands are taken too, into no room, so that its origin can go on. */
+    private void takeOperands() {
+        Receive receive = channel.receive(origin, Channel.SEQUEL);
+        if (refusal == Refusal.NONE) {
+            receive.data().openRange(update.written, 0, header.dataBytes());
+            if (header.kind() != Kind.PUT) {
+                receive.combineWith(reduction(), true).openRange(update.operand, 0, header.dataBytes());
+            }
+        }
+        launch(receive);
+    }
+
+    private Reduction reduction() {
+        return Objects.requireNonNull(header.operator().on(header.element()));
+    }
+
+    private void grant() {
+        for (int next = exposure.grantNext(); next != Exposure.NOBODY; next = exposure.grantNext()) {
+            launch(channel.send(next, Channel.GRANT, 0));
+        }
+    }
+
+    private void reportLater(Refusal cause) {
+        unreported.putIfAbsent(origin, new long[] {cause.code(), header.offset(), header.dataBytes()});
+    }
+
+    private void report() {
+        long[] earlier = unreported.isEmpty() ? null : unreported.remove(origin);
+        answer[0] = Refusal.NONE.code();
+        sendAnswer(earlier != null ? earlier : answer);
+    }
+
+    private void sendAnswer(long[] numbers) {
+        Send reply = newReply();
+        reply.data().open(numbers, numbers.length, LONGS, false);
+        launch(reply);
+    }
+
+    private Send newReply() {
+        boolean earlier = !unreported.isEmpty() && unreported.containsKey(origin);
+        return channel.send(origin, Channel.REPLY, refusal.code() | (earlier ? Channel.EARLIER_REFUSAL : 0));
+    }
+
+    private void launch(Operation part) {
+        adopt(part);
+        part.start();
+    }
+
+    @Override
+    protected void collect(Operation part) {
+        channel.requireSent(part);
+        if (listening != null && part.equals(listening)) {
+            origin = listening.source();
+            listening = null;
+        } else if (part.failure() != null && refusal == Refusal.NONE) {
+            reportLater(Refusal.MEMORY_FREED);
+        }
+        part.recycle();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Reduction;
+import dev.verba.engine.diagnostics.Counter;
+import dev.verba.engine.memory.Slab;
+import java.util.Objects;
+
+/** Does accesses to a window in shared memory, at once and with no help from the target. */
+final class SharedCarrier implements Carrier {
+    /** The most that an accumulate does before it lets other ranks in. */
+    private static final int PIECE_BYTES = 16 << 10;
+
+    private final Services services;
+    private final SharedMapping mapping;
+    private final SharedLocks locks;
+    private final Slab scratch;
+    private final Counter accesses;
+    private final Cursor whole = new Cursor();
+    private final Update update = new Update();
+
+    SharedCarrier(Services services, SharedMapping mapping) {
+        this.services = services;
+        this.mapping = mapping;
+        this.locks = new SharedLocks(mapping.whole().address());
+        this.scratch = services.takeScratch(PIECE_BYTES);
+        this.accesses = services.diagnostics().counter("osc_shared_accesses");
+        whole.openNative(mapping.whole().address(), mapping.whole().byteSize());
+    }
+
+    @Override
+    public void carry(Access access) {
+        requireMapped();
+        Target target = access.target();
+        switch (access.kind) {
+            case LOCK_SHARED -> lock(target.rank, false);
+            case LOCK_EXCLUSIVE -> lock(target.rank, true);
+            case UNLOCK -> locks.release(target.rank, target.lock == Target.Lock.EXCLUSIVE);
+            case PUT, GET, ACCUMULATE, GET_ACCUMULATE, COMPARE_AND_SWAP -> move(access);
+            case FLUSH, FLUSH_DIRECT, KEY -> throw new IllegalStateException(access.kind + " is for other windows");
+        }
+    }
+
+    private void lock(int rank, boolean exclusive) {
+        long ticket = locks.claim(rank, exclusive);
+        if (!locks.isGranted(rank, exclusive, ticket)) {
+            services.pollUntil(() -> {
+                requireMapped();
+                return locks.isGranted(rank, exclusive, ticket);
+            });
+        }
+    }
+
+    /** The locks are reached by address, and a call that has waited may find that another thread has freed them. */
+    private void requireMapped() {
+        if (!mapping.whole().scope().isAlive()) {
+            throw WindowException.freedMeanwhile();
+        }
+    }
+
+    private void move(Access access) {
+        if (!access.origin.isAlive() || !access.result.isAlive() || !access.compare.isAlive()) {
+            access.failForClosedBuffer();
+            return;
+        }
+        accesses.increment();
+        update.open(whole, mapping.start(access.rank) + access.offset, access.count, access.type, access.bytes);
+        switch (access.kind) {
+            case PUT -> update.written.copyFrom(access.origin, access.bytes);
+            case GET -> access.result.copyFrom(update.fetched, access.bytes);
+            case COMPARE_AND_SWAP -> compareAndSwap(access);
+            default -> accumulate(access);
+        }
+    }
+
+    private void accumulate(Access access) {
+        Reduction reduction = Objects.requireNonNull(access.operator.on(access.element));
+        int pieceBytes = PIECE_BYTES - PIECE_BYTES % reduction.unitBytes();
+        for (long left = access.bytes; left > 0; left -= pieceBytes) {
+            long bytes = Math.min(left, pieceBytes);
+            if (access.hasOperands()) {
+                access.origin.pack(scratch.address(), bytes);
+            }
+            locks.beginUpdate(access.rank);
+            try {
+                if (access.kind.fetches()) {
+                    access.result.copyFrom(update.fetched, bytes);
+                }
+                if (access.hasOperands()) {
+                    update.combine(reduction, scratch.address(), bytes);
+                }
+            } finally {
+                locks.endUpdate(access.rank);
+            }
+        }
+    }
+
+    private void compareAndSwap(Access access) {
+        long operands = scratch.address();
+        long oldValue = operands + 2 * access.bytes;
+        access.origin.pack(operands, access.bytes);
+        access.compare.pack(operands + access.bytes, access.bytes);
+        locks.beginUpdate(access.rank);
+        update.compareAndSwap(operands, oldValue);
+        locks.endUpdate(access.rank);
+        access.result.unpack(oldValue, access.bytes);
+    }
+
+    @Override
+    public void close() {
+        services.messenger().scratch().release(scratch);
+    }
+}

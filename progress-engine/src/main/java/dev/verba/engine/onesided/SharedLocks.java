@@ -1,0 +1,68 @@
+package dev.verba.engine.onesided;
+
+import static dev.verba.datatype.memory.NativeMemory.compareAndSetLong;
+import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
+import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
+
+/**
+ * The locks of a window in shared memory, two for each rank: the program's, and one that makes accumulates atomic.
+ *
+ * <p>The program's is Mellor-Crummey and Scott's fair reader-writer lock. One word counts claims and another releases,
+ * each with exclusive ones in its high half and shared ones in its low half. The claims before one's own are its ticket.
+ */
+record SharedLocks(long address) {
+    private static final int CACHE_LINE_BYTES = 64;
+    static final int BYTES_PER_RANK = 2 * CACHE_LINE_BYTES;
+
+    private static final int CLAIMS = 0;
+    private static final int RELEASES = Long.BYTES;
+    private static final int UPDATING = CACHE_LINE_BYTES;
+    private static final long LOW_HALF = 0xFFFF_FFFFL;
+    private static final int SPINS = 200;
+
+    /** {@return a ticket} */
+    long claim(int rank, boolean exclusive) {
+        return count(word(rank, CLAIMS), exclusive);
+    }
+
+    boolean isGranted(int rank, boolean exclusive, long ticket) {
+        long unreleased = getLongAcquire(word(rank, RELEASES)) ^ ticket;
+        return (exclusive ? unreleased : unreleased & ~LOW_HALF) == 0;
+    }
+
+    void release(int rank, boolean exclusive) {
+        count(word(rank, RELEASES), exclusive);
+    }
+
+    /** Adds one to a half, which wraps by itself. {@return the word as it was} */
+    private static long count(long word, boolean exclusive) {
+        while (true) {
+            long old = getLongAcquire(word);
+            long next = exclusive ? old + LOW_HALF + 1 : (old & ~LOW_HALF) | ((old + 1) & LOW_HALF);
+            if (compareAndSetLong(word, old, next)) {
+                return old;
+            }
+        }
+    }
+
+    /** Its holder waits for nothing, and keeps it for one short piece of work. */
+    @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core.
+    void beginUpdate(int rank) {
+        long word = word(rank, UPDATING);
+        for (long tries = 0; getLongAcquire(word) != 0 || !compareAndSetLong(word, 0, 1); tries++) {
+            if (tries < SPINS) {
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
+        }
+    }
+
+    void endUpdate(int rank) {
+        putLongRelease(word(rank, UPDATING), 0);
+    }
+
+    private long word(int rank, int offset) {
+        return address + (long) rank * BYTES_PER_RANK + offset;
+    }
+}

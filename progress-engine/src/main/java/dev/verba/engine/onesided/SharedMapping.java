@@ -1,0 +1,141 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.bootstrap.JobIdentity;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
+
+/** One file that all the ranks of a window have mapped: their locks, and then their parts in rank order. */
+final class SharedMapping {
+    private static final int PAGE_BYTES = 4096;
+    private static final int MAX_PATH_BYTES = 4096;
+
+    // How a rank has fared.
+    private static final long MAPPED = 0;
+    private static final long NO_ROOM = 1;
+    private static final long ELSEWHERE = 2;
+
+    private final long[] sizes;
+    private final long[] starts;
+    private MemorySegment whole = MemorySegment.NULL;
+    private String cause = "";
+
+    private SharedMapping(long[] sizes, int alignment) {
+        this.sizes = sizes;
+        starts = new long[sizes.length + 1];
+        starts[0] = roundUp((long) sizes.length * SharedLocks.BYTES_PER_RANK, PAGE_BYTES);
+        for (int rank = 0; rank < sizes.length; rank++) {
+            starts[rank + 1] = Reach.sum(starts[rank], roundUp(sizes[rank], alignment));
+        }
+    }
+
+    private static long roundUp(long bytes, int alignment) {
+        return Reach.product(Math.ceilDiv(bytes, alignment), alignment);
+    }
+
+    /**
+     * Every rank calls this, and all succeed or all throw.
+     *
+     * @param contiguous whether each part begins where the last one ends, and not on a page of its own
+     */
+    static SharedMapping map(Team team, String jobId, long[] sizes, boolean contiguous, Arena arena) {
+        SharedMapping mapping = new SharedMapping(sizes, contiguous ? 1 : PAGE_BYTES);
+        int rank = team.members().rank();
+        Path made = rank == 0 ? mapping.create(jobId) : null;
+        long[] outcomes;
+        try {
+            byte[] name = new byte[MAX_PATH_BYTES];
+            if (made != null) {
+                ByteBuffer.wrap(name).put(made.toString().getBytes(StandardCharsets.UTF_8));
+            }
+            team.broadcast(name);
+            String path = new String(name, StandardCharsets.UTF_8).trim();
+            outcomes = team.allGather(path.isEmpty() ? NO_ROOM : mapping.join(Path.of(path), rank, arena));
+        } finally {
+            if (made != null) {
+                made.toFile().delete();
+            }
+        }
+        mapping.requireAllMapped(outcomes);
+        return mapping;
+    }
+
+    /** The name is random, so a rank that finds the file is on this host. */
+    private @Nullable Path create(String jobId) {
+        Path file = JobFiles.window(jobId, JobIdentity.random().id());
+        long freeBytes = JobFiles.folder().toFile().getUsableSpace();
+        if (totalBytes() > freeBytes) {
+            cause = " (" + freeBytes + " are free)";
+            return null;
+        }
+        try {
+            return Files.createFile(
+                    file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        } catch (IOException e) {
+            cause = " (" + e + ")";
+            return null;
+        }
+    }
+
+    private long join(Path file, int rank, Arena arena) {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            // Writing every page makes a full file system an error here, and not a SIGBUS at the first touch.
+            ByteBuffer zeros = ByteBuffer.allocate(64 << 10);
+            long end = starts[rank + 1];
+            for (long at = rank == 0 ? 0 : starts[rank]; at < end; ) {
+                at += channel.write(zeros.clear().limit((int) Math.min(end - at, zeros.capacity())), at);
+            }
+            whole = channel.map(FileChannel.MapMode.READ_WRITE, 0, totalBytes(), arena);
+            return MAPPED;
+        } catch (NoSuchFileException e) {
+            return ELSEWHERE;
+        } catch (IOException e) {
+            cause = " (" + e + ")";
+            return NO_ROOM;
+        }
+    }
+
+    private void requireAllMapped(long[] outcomes) {
+        for (int rank = 0; rank < outcomes.length; rank++) {
+            if (outcomes[rank] == ELSEWHERE) {
+                throw new WindowException(
+                        WindowException.Problem.NOT_SHARED,
+                        "Ranks 0 and " + rank + " share no memory. Make the window on a communicator from"
+                                + " splitType(Comm.TYPE_SHARED, ...).");
+            }
+            if (outcomes[rank] == NO_ROOM) {
+                throw new WindowException(
+                        WindowException.Problem.NO_MEMORY,
+                        "Rank " + rank + " could not get " + totalBytes() + " bytes for the window in "
+                                + JobFiles.folder() + cause
+                                + ". Ask for less, enlarge that file system, or make the window on a buffer.");
+            }
+        }
+    }
+
+    private long totalBytes() {
+        return starts[sizes.length];
+    }
+
+    MemorySegment whole() {
+        return whole;
+    }
+
+    long start(int rank) {
+        return starts[rank];
+    }
+
+    MemorySegment part(int rank) {
+        return whole.asSlice(starts[rank], sizes[rank]);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.engine.message.Messenger;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's end of a window. {@link Windows} makes them. */
+public final class Window {
+    /** What every rank knows of the others: bytes, and bytes in a unit of displacement. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared or changed.
+    record Shape(long[] sizes, long[] units) {}
+
+    /**
+     * This rank's memory.
+     *
+     * @param arena closed with the window, if the memory is the library's
+     * @param segment the library's memory, or else an empty segment
+     * @param bytes covers the memory, and holds its owner
+     */
+    record Own(@Nullable Arena arena, MemorySegment segment, Cursor bytes) {}
+
+    private final Flavor flavor;
+    private final int rank;
+    private final Shape shape;
+    private final Own own;
+    private final @Nullable SharedMapping mapping;
+    private final Blocks blocks = new Blocks();
+    private final Carrier carrier;
+    private final Traffic traffic;
+    private final Epochs epochs;
+    private volatile boolean freed;
+
+    Window(Services services, Team team, Flavor flavor, Shape shape, Own own, @Nullable SharedMapping mapping) {
+        this.flavor = flavor;
+        this.rank = team.members().rank();
+        this.shape = shape;
+        this.own = own;
+        this.mapping = mapping;
+        Channel channel = new Channel(services.messenger(), team.members());
+        Exposure exposure = new Exposure();
+        if (mapping != null) {
+            carrier = new SharedCarrier(services, mapping);
+        } else {
+            if (flavor != Flavor.DYNAMIC) {
+                blocks.add(0, own.bytes);
+            }
+            KeyOffice keys = new KeyOffice(services.messenger(), own.bytes);
+            Server server = new Server(services, channel, exposure, blocks, keys);
+            CardAccess card = flavor == Flavor.DYNAMIC ? null : new CardAccess(services);
+            carrier = new MessageCarrier(services, channel, server, card);
+            server.start();
+        }
+        traffic = new Traffic(services, channel, carrier);
+        epochs = new Epochs(services, team, traffic, exposure, flavor == Flavor.SHARED);
+    }
+
+    public Flavor flavor() {
+        return flavor;
+    }
+
+    public Epochs epochs() {
+        return epochs;
+    }
+
+    public long sizeBytes(int member) {
+        return shape.sizes[member];
+    }
+
+    public int unitBytes(int member) {
+        return (int) shape.units[member];
+    }
+
+    /** {@return the address of this rank's memory, or 0 if it has none} */
+    public long address() {
+        return own.bytes.address();
+    }
+
+    /** {@return the memory that the library has allocated for a rank, or an empty segment if this rank cannot load it} */
+    public MemorySegment memoryOf(int member) {
+        if (own.arena == null) {
+            throw new WindowException(
+                    WindowException.Problem.FLAVOR,
+                    "The window's memory is the program's own. Only Win.allocate and Win.allocateShared hand out memory.");
+        }
+        return mapping != null ? mapping.part(member) : member == rank ? own.segment : own.segment.asSlice(0, 0);
+    }
+
+    /**
+     * Adds a block to a dynamic window.
+     *
+     * @param bytes covers the block at that address
+     */
+    public void attach(long address, Cursor bytes) {
+        requireDynamic();
+        blocks.add(address, bytes);
+    }
+
+    public void detach(long address) {
+        requireDynamic();
+        blocks.remove(address);
+    }
+
+    private void requireDynamic() {
+        if (flavor != Flavor.DYNAMIC) {
+            throw new WindowException(
+                    WindowException.Problem.FLAVOR, "The window is not dynamic. Make it with new Win(info, comm).");
+        }
+    }
+
+    public Access newAccess() {
+        return traffic.newAccess();
+    }
+
+    /**
+     * Checks an access and starts it. If this throws, nothing has been touched.
+     *
+     * @param watched whether the caller will wait for it and recycle it; otherwise it may not touch it again
+     */
+    public void issue(Access access, boolean watched) {
+        access.watched = watched;
+        Target target = null;
+        if (access.rank != Messenger.NOBODY && measure(access)) {
+            locate(access);
+            carrier.prepare(access);
+            target = traffic.target(access.rank);
+            traffic.awaitRoom();
+            access.permit = epochs.admit(target);
+            if (freed) {
+                throw WindowException.freedMeanwhile();
+            }
+        }
+        access.startOn(target);
+    }
+
+    /** As in a message, the source says how much moves, and it must fit. {@return whether that is anything} */
+    private static boolean measure(Access access) {
+        long targetBytes = Reach.product(access.count, access.type.size());
+        long originBytes = access.origin.length();
+        if (access.hasOperands()) {
+            requireFit("origin", originBytes, "target", targetBytes);
+        }
+        if (access.kind.fetches()) {
+            requireFit("target", targetBytes, "receiving buffer", access.result.length());
+            if (access.hasOperands()) {
+                requireFit("target", targetBytes, "origin", originBytes);
+            }
+        }
+        access.bytes = access.kind.fetches() ? targetBytes : originBytes;
+        return access.bytes > 0;
+    }
+
+    private static void requireFit(String source, long sourceBytes, String sink, long sinkBytes) {
+        if (sourceBytes > sinkBytes) {
+            throw new WindowException(
+                    WindowException.Problem.TRUNCATE,
+                    "The count and datatype of the " + source + " make " + sourceBytes + " bytes, but those of the "
+                            + sink + " only " + sinkBytes + ". Make them describe the same values.");
+        }
+    }
+
+    /** Only the target knows what a dynamic window holds. */
+    private void locate(Access access) {
+        long offset = Reach.product(access.displacement, shape.units[access.rank]);
+        long low = Reach.low(offset, access.count, access.type);
+        long high = Reach.high(offset, access.count, access.type);
+        boolean dynamic = flavor == Flavor.DYNAMIC;
+        if (low < 0 || high > (dynamic ? Long.MAX_VALUE - 1 : shape.sizes[access.rank])) {
+            throw new WindowException(
+                    WindowException.Problem.RANGE,
+                    "At displacement " + access.displacement + ", in units of " + shape.units[access.rank]
+                            + " bytes, the access reaches from byte " + low + " to byte " + high
+                            + (dynamic
+                                    ? ". Use an address from MPI.getAddress on the target."
+                                    : ", but rank " + access.rank + " has " + shape.sizes[access.rank]
+                                            + " bytes in the window. Check the displacement and the count."));
+        }
+        access.offset = offset;
+        if (access.type.compile().isContiguous(access.count)) {
+            access.offset = low;
+            access.count = high - low;
+            access.type = Reach.bytes();
+        }
+    }
+
+    /** {@return whether it has been freed} Any thread may ask. */
+    public boolean isFreed() {
+        return freed;
+    }
+
+    /** Every rank calls this. It may throw an access's error after the window has gone. */
+    public void free() {
+        epochs.groups().requireClosed();
+        freed = true;
+        epochs.close();
+        carrier.close();
+        own.bytes.close();
+        if (own.arena != null) {
+            own.arena.close();
+        }
+        traffic.throwAnyError();
+    }
+}

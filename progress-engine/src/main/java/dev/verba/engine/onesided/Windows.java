@@ -1,0 +1,110 @@
+package dev.verba.engine.onesided;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.engine.group.Communicator;
+import dev.verba.engine.transport.Link;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes windows. Every rank of the team makes the same call, and all succeed or all throw. */
+public record Windows(Services services, Team team) {
+    private static final int PAGE_BYTES = 4096;
+
+    /**
+     * Makes one on the program's memory.
+     *
+     * @param bytes covers this rank's memory
+     */
+    public Window create(Cursor bytes, int unitBytes) {
+        Window.Shape shape = shapeIn(team.allGather(bytes.length(), unitBytes));
+        return new Window(services, team, Flavor.CREATED, shape, new Window.Own(null, MemorySegment.NULL, bytes), null);
+    }
+
+    public Window createDynamic() {
+        long[] units = new long[team.members().size()];
+        Arrays.fill(units, 1);
+        Window.Own nothing = new Window.Own(null, MemorySegment.NULL, new Cursor());
+        return new Window(
+                services, team, Flavor.DYNAMIC, new Window.Shape(new long[units.length], units), nothing, null);
+    }
+
+    /** The memory is shared if the ranks already talk through shared memory. */
+    public Window allocate(long bytes, int unitBytes) {
+        Communicator members = team.members();
+        Link toLeader = services.awaitLink(members.group().peer(0));
+        boolean near = members.rank() == 0
+                ? members.size() > 1
+                : toLeader.transportName().equals("shm");
+        long[] said = team.allGather(bytes, unitBytes, near ? 1 : 0);
+        return allAgree(said) ? share(Flavor.ALLOCATED, shapeIn(said), false) : allocateApart(shapeIn(said));
+    }
+
+    /**
+     * Makes one in shared memory, whatever the links are.
+     *
+     * @param mayHaveGaps whether this rank lets each part begin on a page of its own
+     */
+    public Window allocateShared(long bytes, int unitBytes, boolean mayHaveGaps) {
+        long[] said = team.allGather(bytes, unitBytes, mayHaveGaps ? 1 : 0);
+        return share(Flavor.SHARED, shapeIn(said), !allAgree(said));
+    }
+
+    private Window share(Flavor flavor, Window.Shape shape, boolean contiguous) {
+        Arena arena = Arena.ofShared();
+        SharedMapping mapping;
+        try {
+            mapping = SharedMapping.map(team, services.bootstrap().jobId(), shape.sizes(), contiguous, arena);
+        } catch (RuntimeException e) {
+            arena.close();
+            throw e;
+        }
+        Window.Own own = own(arena, mapping.part(team.members().rank()));
+        return new Window(services, team, flavor, shape, own, mapping);
+    }
+
+    private Window allocateApart(Window.Shape shape) {
+        Arena arena = Arena.ofShared();
+        MemorySegment memory = tryAllocate(arena, shape.sizes()[team.members().rank()]);
+        long[] failed = team.allGather(memory == null ? 1 : 0);
+        for (int rank = 0; rank < failed.length; rank++) {
+            if (failed[rank] != 0) {
+                arena.close();
+                throw new WindowException(
+                        WindowException.Problem.NO_MEMORY,
+                        "Rank " + rank + " could not allocate " + shape.sizes()[rank] + " bytes. Ask for less.");
+            }
+        }
+        return new Window(services, team, Flavor.ALLOCATED, shape, own(arena, Objects.requireNonNull(memory)), null);
+    }
+
+    static @Nullable MemorySegment tryAllocate(Arena arena, long bytes) {
+        try {
+            return arena.allocate(bytes, PAGE_BYTES);
+        } catch (OutOfMemoryError | IllegalArgumentException tooMuch) {
+            return null;
+        }
+    }
+
+    private static Window.Own own(Arena arena, MemorySegment memory) {
+        Cursor bytes = new Cursor();
+        bytes.open(memory, memory.byteSize(), Reach.bytes().compile(), true);
+        return new Window.Own(arena, memory, bytes);
+    }
+
+    private Window.Shape shapeIn(long[] said) {
+        return new Window.Shape(column(said, 0), column(said, 1));
+    }
+
+    private boolean allAgree(long[] said) {
+        return Arrays.stream(column(said, 2)).allMatch(vote -> vote != 0);
+    }
+
+    private long[] column(long[] said, int index) {
+        long[] values = new long[team.members().size()];
+        Arrays.setAll(values, rank -> said[rank * (said.length / values.length) + index]);
+        return values;
+    }
+}
