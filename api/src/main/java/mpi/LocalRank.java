@@ -22,6 +22,9 @@ final class LocalRank {
     final long startNanos = System.nanoTime();
     final PredefinedTypes predefinedTypes = new PredefinedTypes();
 
+    /** For opening and deleting files, and what a file starts with. */
+    volatile Errhandler fileErrhandler = Errhandler.RETURN;
+
     private final EngineLock lock;
     private volatile boolean finalized;
     private Info.@Nullable Pairs launchFacts;

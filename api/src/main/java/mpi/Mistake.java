@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.datatype.DatatypeException;
+import dev.verba.engine.file.FileException;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.onesided.WindowException;
@@ -29,6 +30,9 @@ final class Mistake extends RuntimeException {
         if (failure.cause() instanceof WindowException refusal) {
             return of(refusal);
         }
+        if (failure.cause() instanceof FileException refusal) {
+            return FileErrors.mistake(refusal);
+        }
         if (failure.cause() instanceof RuntimeException thrown) {
             throw thrown;
         }
@@ -37,6 +41,7 @@ final class Mistake extends RuntimeException {
         }
         int errorClass = switch (failure.kind()) {
             case TRUNCATED -> MPI.ERR_TRUNCATE;
+            case FILE -> MPI.ERR_IO;
             case TOO_SHORT -> MPI.ERR_COUNT;
             case BUFFER_CLOSED -> MPI.ERR_BUFFER;
             case REDUCTION_THREW -> MPI.ERR_OP;
@@ -65,6 +70,7 @@ final class Mistake extends RuntimeException {
             case Mistake mistake -> mistake;
             case DatatypeException refusal -> new Mistake(errorClass(refusal.problem()), refusal.getMessage(), null);
             case WindowException refusal -> of(refusal);
+            case FileException refusal -> FileErrors.mistake(refusal);
             case EngineLock.ReentryException _ ->
                 new Mistake(MPI.ERR_OTHER, "It was called from a callback, such as a reduction, that may not use MPI.");
             default -> null;

@@ -105,6 +105,14 @@ public final class Cursor {
         cover(0, bytes);
     }
 
+    /** Covers a range of the stream of items that start at an address. The library owns the memory that the range needs. */
+    public void openNative(long address, Plan plan, long fromByte, long bytes) {
+        memory.clear();
+        layout = plan.items.isRun() ? null : plan.items;
+        origin = address + plan.firstByte;
+        cover(fromByte, bytes);
+    }
+
     /** Covers a range of the parent's stream, counted from the parent's start. It does not depend on the parent afterwards. */
     public void openRange(Cursor parent, long fromByte, long bytes) {
         Objects.checkFromIndexSize(fromByte, bytes, parent.length());

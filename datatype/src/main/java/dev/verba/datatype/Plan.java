@@ -75,6 +75,11 @@ public final class Plan {
         return firstByte + items.offsetOf(position);
     }
 
+    /** {@return true only if each of these bytes of the packed stream lies after the one before} There is at least one. */
+    public boolean isAscending(long fromByte, long bytes) {
+        return items.isAscending() || (item.isAscending() && fromByte / size == (fromByte + bytes - 1) / size);
+    }
+
     /** {@return the predefined type of all the data, or null if it mixes several} */
     public @Nullable Primitive element() {
         return element;

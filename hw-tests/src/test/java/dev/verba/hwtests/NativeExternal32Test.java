@@ -153,7 +153,7 @@ class NativeExternal32Test {
         return values;
     }
 
-    private static String run(Path folder, String... command) throws Exception {
+    static String run(Path folder, String... command) throws Exception {
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");
         ProcessBuilder builder =

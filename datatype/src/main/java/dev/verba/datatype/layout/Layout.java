@@ -10,8 +10,21 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
     /** The bytes of data. */
     final long size;
 
-    Layout(long size) {
+    private final boolean ascending;
+
+    Layout(long size, boolean ascending) {
         this.size = size;
+        this.ascending = ascending;
+    }
+
+    /** {@return whether each byte of the stream lies after the one before} */
+    public boolean isAscending() {
+        return ascending;
+    }
+
+    /** {@return the offset just past the stream's last byte} */
+    long reach() {
+        return size == 0 ? 0 : offsetOf(size - 1) + 1;
     }
 
     /** {@return contiguous bytes} */

@@ -14,7 +14,7 @@ final class Repeat extends Layout {
     final Layout item;
 
     Repeat(long count, long stride, Layout item) {
-        super(count * item.size);
+        super(count * item.size, item.isAscending() && stride >= item.reach());
         this.count = count;
         this.stride = stride;
         this.item = item;

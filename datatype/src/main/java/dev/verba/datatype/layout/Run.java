@@ -5,7 +5,7 @@ import dev.verba.datatype.storage.Region;
 /** Contiguous bytes. */
 final class Run extends Layout {
     Run(long bytes) {
-        super(bytes);
+        super(bytes, true);
     }
 
     @Override

@@ -15,7 +15,7 @@ final class Sequence extends Layout {
     private final boolean onlyRuns;
 
     Sequence(long[] offsets, long[] starts, @Nullable Layout[] members) {
-        super(starts[offsets.length]);
+        super(starts[offsets.length], ascend(offsets, starts, members));
         this.offsets = offsets;
         this.starts = starts;
         this.members = members;
@@ -24,6 +24,18 @@ final class Sequence extends Layout {
             runs &= member == null;
         }
         onlyRuns = runs;
+    }
+
+    private static boolean ascend(long[] offsets, long[] starts, @Nullable Layout[] members) {
+        long end = 0;
+        for (int i = 0; i < offsets.length; i++) {
+            Layout member = members[i];
+            if (offsets[i] < end || (member != null && !member.isAscending())) {
+                return false;
+            }
+            end = offsets[i] + (member == null ? starts[i + 1] - starts[i] : member.reach());
+        }
+        return true;
     }
 
     private int memberAt(long position) {

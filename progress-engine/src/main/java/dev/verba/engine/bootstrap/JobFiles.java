@@ -25,6 +25,11 @@ public final class JobFiles {
         return folder().resolve(prefix(jobId) + "window-" + name);
     }
 
+    /** {@return where the ranks of a host meet to share a file's pointer} */
+    public static Path filePointer(String jobId, long number) {
+        return folder().resolve(prefix(jobId) + "pointer-" + Long.toHexString(number));
+    }
+
     /** {@return where {@code mpiexec} keeps the classes that it compiled for the job} */
     public static Path compiledClasses(String jobId) {
         // Not java.io.tmpdir, which the launcher and its ranks need not agree on.

@@ -15,6 +15,8 @@ public record Failure(Kind kind, String text, @Nullable Throwable cause) {
         TOO_SHORT,
         /** The memory of one end was freed under the operation. */
         BUFFER_CLOSED,
+        /** A call on a file failed. The cause says how. */
+        FILE,
         /** The user's reduction threw. */
         REDUCTION_THREW
     }

@@ -1,0 +1,110 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** A file's accesses at an offset, which counts the view's etypes. A read stops at the end of the file. */
+public sealed interface FileOffsetOperations permits File {
+    /** Reads at an offset. {@return a status with the count} */
+    @MpiCall("MPI_File_read_at")
+    default Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_AT, offset, buf, count, type);
+    }
+
+    /** Starts {@link #readAt}. {@return its request} The buffer is in use until that completes. */
+    @MpiCall("MPI_File_iread_at")
+    default Request iReadAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ_AT, offset, buf, count, type);
+    }
+
+    /** {@return {@link #iReadAt(long, Object, int, Datatype)}} */
+    @MpiCall("MPI_File_iread_at")
+    default Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return iReadAt(offset, (Object) buf, count, type);
+    }
+
+    /** Reads at an offset, together with every other rank. {@return a status with the count} */
+    @MpiCall("MPI_File_read_at_all")
+    default Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_AT_ALL, offset, buf, count, type);
+    }
+
+    /** Starts {@link #readAtAll}. {@return its request} The buffer is in use until that completes. */
+    @MpiCall("MPI_File_iread_at_all")
+    default Request iReadAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ_AT_ALL, offset, buf, count, type);
+    }
+
+    /** {@return {@link #iReadAtAll(long, Object, int, Datatype)}} */
+    @MpiCall("MPI_File_iread_at_all")
+    default Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return iReadAtAll(offset, (Object) buf, count, type);
+    }
+
+    /** Starts {@link #readAtAll}. The buffer is in use until {@link #readAtAllEnd}. */
+    @MpiCall("MPI_File_read_at_all_begin")
+    default void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        ((File) this).state().begin(FileAccesses.READ_AT_ALL, offset, buf, count, type);
+    }
+
+    /** Waits for {@link #readAtAllBegin}. {@return a status with the count} */
+    @MpiCall("MPI_File_read_at_all_end")
+    default Status readAtAllEnd(@Nullable Object buf) throws MPIException {
+        return ((File) this).state().end(FileAccesses.READ_AT_ALL);
+    }
+
+    /** Writes at an offset. {@return a status with the count} */
+    @MpiCall("MPI_File_write_at")
+    default Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_AT, offset, buf, count, type);
+    }
+
+    /** Starts {@link #writeAt}. {@return its request} The buffer is in use until that completes. */
+    @MpiCall("MPI_File_iwrite_at")
+    default Request iWriteAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE_AT, offset, buf, count, type);
+    }
+
+    /** {@return {@link #iWriteAt(long, Object, int, Datatype)}} */
+    @MpiCall("MPI_File_iwrite_at")
+    default Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return iWriteAt(offset, (Object) buf, count, type);
+    }
+
+    /** Writes at an offset, together with every other rank. {@return a status with the count} */
+    @MpiCall("MPI_File_write_at_all")
+    default Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_AT_ALL, offset, buf, count, type);
+    }
+
+    /** Starts {@link #writeAtAll}. {@return its request} The buffer is in use until that completes. */
+    @MpiCall("MPI_File_iwrite_at_all")
+    default Request iWriteAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE_AT_ALL, offset, buf, count, type);
+    }
+
+    /** {@return {@link #iWriteAtAll(long, Object, int, Datatype)}} */
+    @MpiCall("MPI_File_iwrite_at_all")
+    default Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return iWriteAtAll(offset, (Object) buf, count, type);
+    }
+
+    /** Starts {@link #writeAtAll}. The buffer is in use until {@link #writeAtAllEnd}. */
+    @MpiCall("MPI_File_write_at_all_begin")
+    default void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        ((File) this).state().begin(FileAccesses.WRITE_AT_ALL, offset, buf, count, type);
+    }
+
+    /** Waits for {@link #writeAtAllBegin}. {@return a status with the count} */
+    @MpiCall("MPI_File_write_at_all_end")
+    default Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
+        return ((File) this).state().end(FileAccesses.WRITE_AT_ALL);
+    }
+
+    /** {@return where an offset in etypes lies, in bytes from the start of the file} */
+    @MpiCall("MPI_File_get_byte_offset")
+    default long getByteOffset(long offset) throws MPIException {
+        return ((File) this).state().call(file -> file.byteOffset(offset));
+    }
+}

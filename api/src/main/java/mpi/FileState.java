@@ -1,0 +1,195 @@
+package mpi;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.engine.Engine;
+import dev.verba.engine.file.Access;
+import dev.verba.engine.file.AccessMode;
+import dev.verba.engine.file.FileOperation;
+import dev.verba.engine.file.ParallelFile;
+import dev.verba.engine.file.Site;
+import dev.verba.engine.file.Tuning;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What stands behind a {@link File}. It checks a call's arguments and runs the engine's operations. */
+final class FileState {
+    /** The file's own communicator. Its error handler is the file's, so requests report there. */
+    final CommState comm;
+
+    final String path;
+    final int amode;
+    volatile Errhandler errhandler;
+    volatile ViewArguments view = ViewArguments.of(MPI.BYTE, MPI.BYTE, "native");
+
+    private final ParallelFile file;
+    private volatile boolean closed;
+    private @Nullable FileOperation split;
+    private @Nullable Access splitAccess;
+
+    private FileState(CommState comm, String path, int amode) {
+        this.comm = comm;
+        this.path = path;
+        this.amode = amode;
+        errhandler = comm.rank.fileErrhandler;
+        Engine engine = comm.rank.engine;
+        Site site = new Site(
+                engine.messenger(),
+                engine.collectives(),
+                engine.progressThread(),
+                engine.bootstrap(),
+                engine.diagnostics());
+        file = new ParallelFile(site, comm.communicator, path, new AccessMode(amode));
+    }
+
+    static FileState open(CommState parent, @Nullable String filename, int amode, @Nullable Info info) {
+        if (parent.communicator.remote() != null) {
+            throw new Mistake(MPI.ERR_COMM, "A file cannot be opened on an intercommunicator. Merge it first.");
+        }
+        try (var _ = parent.rank.enter()) {
+            FileState state =
+                    new FileState(parent.withContext(SetUp.newContext(parent)), String.valueOf(filename), amode);
+            state.runJointly(() -> {
+                Mistake.requireGiven(filename, MPI.ERR_BAD_FILE, "filename");
+                return state.file.open(new FileHints(Tuning.DEFAULT, "").with(info), FileHints.permissions(info));
+            });
+            return state;
+        }
+    }
+
+    void useErrhandler(File handle, Errhandler handler) {
+        errhandler = handler;
+        comm.errhandler = handler.onBehalfOf(handle);
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** {@return the result of work that is done inside the engine} */
+    <T> T call(Function<ParallelFile, T> work) {
+        try (var _ = comm.rank.enter()) {
+            if (closed) {
+                throw new Mistake(MPI.ERR_FILE, "\"" + path + "\" has been closed. Close it after its last use.");
+            }
+            return work.apply(file);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Runs a collective call. If preparing it throws, it fails on every rank. */
+    void collective(Function<ParallelFile, FileOperation> prepare) {
+        call(_ -> runJointly(() -> prepare.apply(file)));
+    }
+
+    private Status runJointly(Supplier<FileOperation> prepare) {
+        FileOperation operation;
+        try {
+            operation = prepare.get();
+        } catch (RuntimeException e) {
+            FileOperation refusal = file.refuse(FileErrors.refusal(e));
+            refusal.start();
+            comm.rank.progress.await(refusal);
+            throw e;
+        }
+        return Outcomes.run(comm.rank, operation);
+    }
+
+    void close() {
+        call(_ -> {
+            // No other thread may start anything while this one waits.
+            closed = true;
+            try {
+                return runJointly(file::close);
+            } finally {
+                closed = file.isClosed();
+            }
+        });
+    }
+
+    FileHints hints() {
+        return new FileHints(file.tuning(), path);
+    }
+
+    Status access(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
+        return call(_ -> access.collective()
+                ? runJointly(() -> prepare(access, offset, buffer, count, type))
+                : Outcomes.run(comm.rank, prepare(access, offset, buffer, count, type)));
+    }
+
+    Request start(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
+        return call(_ -> new Request(comm, startOrRefuse(access, () -> prepare(access, offset, buffer, count, type))));
+    }
+
+    void begin(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
+        call(_ -> {
+            split = startOrRefuse(access, () -> {
+                if (split != null) {
+                    throw new Mistake(
+                            MPI.ERR_REQUEST,
+                            "A split collective access to \"" + path + "\" is under way. Call its End first.");
+                }
+                return prepare(access, offset, buffer, count, type);
+            });
+            splitAccess = access;
+            return access;
+        });
+    }
+
+    Status end(Access access) {
+        return call(_ -> {
+            FileOperation operation = split;
+            if (operation == null || !access.equals(splitAccess)) {
+                throw new Mistake(
+                        MPI.ERR_REQUEST,
+                        "No such split collective access to \"" + path + "\" is under way. Call the matching Begin.");
+            }
+            split = null;
+            comm.rank.progress.await(operation);
+            Status status = Outcomes.statusOf(operation);
+            Outcomes.discard(operation);
+            return status;
+        });
+    }
+
+    private FileOperation startOrRefuse(Access access, Supplier<FileOperation> prepare) {
+        FileOperation operation;
+        try {
+            comm.checkRoomForRequest();
+            if (file.pendingOperations() >= ParallelFile.MAX_PENDING) {
+                throw new Mistake(
+                        MPI.ERR_NO_MEM,
+                        ParallelFile.MAX_PENDING + " operations on \"" + path
+                                + "\" are pending, which is the limit. Wait for some before starting more.");
+            }
+            operation = prepare.get();
+        } catch (RuntimeException e) {
+            if (access.collective()) {
+                file.refuse(FileErrors.refusal(e)).start();
+            }
+            throw e;
+        }
+        operation.start();
+        return operation;
+    }
+
+    private FileOperation prepare(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
+        Cursor data = new Cursor();
+        data.open(buffer, count, Datatype.planOf(type), !access.writing());
+        return access.prepare(file, offset, data, Datatype.typeOf(type));
+    }
+
+    static ParallelFile.Whence whence(int whence) {
+        if (whence == MPI.SEEK_SET) {
+            return ParallelFile.Whence.START;
+        }
+        if (whence == MPI.SEEK_CUR) {
+            return ParallelFile.Whence.CURRENT;
+        }
+        if (whence == MPI.SEEK_END) {
+            return ParallelFile.Whence.END;
+        }
+        throw new Mistake(MPI.ERR_ARG, "Whence is " + whence + ". Use MPI.SEEK_SET, MPI.SEEK_CUR or MPI.SEEK_END.");
+    }
+}

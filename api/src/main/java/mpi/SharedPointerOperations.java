@@ -1,0 +1,95 @@
+package mpi;
+
+import dev.verba.api.hook.MpiCall;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** A file's accesses at the pointer that all ranks share. They need the same view on every rank. */
+public sealed interface SharedPointerOperations permits File {
+    /** Reads at the shared pointer, and moves it on in the same step. {@return a status with the count} */
+    @MpiCall("MPI_File_read_shared")
+    default Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_SHARED, 0, buf, count, type);
+    }
+
+    /** Starts {@link #readShared}. {@return its request} The buffer is in use until that completes. */
+    @MpiCall("MPI_File_iread_shared")
+    default Request iReadShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ_SHARED, 0, buf, count, type);
+    }
+
+    /** {@return {@link #iReadShared(Object, int, Datatype)}} */
+    @MpiCall("MPI_File_iread_shared")
+    default Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return iReadShared((Object) buf, count, type);
+    }
+
+    /** Reads at the shared pointer, in the order of the ranks. Every rank calls this. {@return a status with the count} */
+    @MpiCall("MPI_File_read_ordered")
+    default Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_ORDERED, 0, buf, count, type);
+    }
+
+    /** Starts {@link #readOrdered}. The buffer is in use until {@link #readOrderedEnd}. */
+    @MpiCall("MPI_File_read_ordered_begin")
+    default void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        ((File) this).state().begin(FileAccesses.READ_ORDERED, 0, buf, count, type);
+    }
+
+    /** Waits for {@link #readOrderedBegin}. {@return a status with the count} */
+    @MpiCall("MPI_File_read_ordered_end")
+    default Status readOrderedEnd(@Nullable Object buf) throws MPIException {
+        return ((File) this).state().end(FileAccesses.READ_ORDERED);
+    }
+
+    /** Writes at the shared pointer, and moves it on in the same step. {@return a status with the count} */
+    @MpiCall("MPI_File_write_shared")
+    default Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_SHARED, 0, buf, count, type);
+    }
+
+    /** Starts {@link #writeShared}. {@return its request} The buffer is in use until that completes. */
+    @MpiCall("MPI_File_iwrite_shared")
+    default Request iWriteShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE_SHARED, 0, buf, count, type);
+    }
+
+    /** {@return {@link #iWriteShared(Object, int, Datatype)}} */
+    @MpiCall("MPI_File_iwrite_shared")
+    default Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return iWriteShared((Object) buf, count, type);
+    }
+
+    /** Writes at the shared pointer, in the order of the ranks. Every rank calls this. {@return a status with the count} */
+    @MpiCall("MPI_File_write_ordered")
+    default Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_ORDERED, 0, buf, count, type);
+    }
+
+    /** Starts {@link #writeOrdered}. The buffer is in use until {@link #writeOrderedEnd}. */
+    @MpiCall("MPI_File_write_ordered_begin")
+    default void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        ((File) this).state().begin(FileAccesses.WRITE_ORDERED, 0, buf, count, type);
+    }
+
+    /** Waits for {@link #writeOrderedBegin}. {@return a status with the count} */
+    @MpiCall("MPI_File_write_ordered_end")
+    default Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
+        return ((File) this).state().end(FileAccesses.WRITE_ORDERED);
+    }
+
+    /** Moves the shared pointer to so many etypes from MPI.SEEK_SET, SEEK_CUR or SEEK_END. Every rank calls this. */
+    @MpiCall("MPI_File_seek_shared")
+    default void seekShared(long offset, int whence) throws MPIException {
+        ((File) this).state().collective(file -> file.seekShared(offset, FileState.whence(whence)));
+    }
+
+    /** {@return the shared pointer, in etypes} */
+    @MpiCall("MPI_File_get_position_shared")
+    default long getPositionShared() throws MPIException {
+        FileState state = ((File) this).state();
+        long[] position = new long[1];
+        state.call(file -> Outcomes.run(state.comm.rank, file.findSharedPosition(found -> position[0] = found)));
+        return position[0];
+    }
+}

@@ -1,0 +1,35 @@
+package mpi;
+
+import dev.verba.datatype.Type;
+import dev.verba.engine.file.View;
+
+/** The checked arguments of {@link File#setView}. They outlive the user's handles. */
+record ViewArguments(Datatype etypeHandle, Type etype, Datatype filetypeHandle, Type filetype, String datarep) {
+    static ViewArguments of(Datatype etype, Datatype filetype, String datarep) {
+        if (!"native".equalsIgnoreCase(datarep)
+                && !"internal".equalsIgnoreCase(datarep)
+                && !"external32".equalsIgnoreCase(datarep)) {
+            throw new Mistake(
+                    MPI.ERR_UNSUPPORTED_DATAREP,
+                    "The data representation is \"" + datarep + "\". Use \"native\", \"internal\" or \"external32\".");
+        }
+        return new ViewArguments(etype, committed(etype), filetype, committed(filetype), datarep);
+    }
+
+    private static Type committed(Datatype handle) {
+        var _ = Datatype.planOf(handle);
+        return Datatype.typeOf(handle);
+    }
+
+    View at(long displacement) {
+        return View.of(displacement, etype, filetype, "external32".equalsIgnoreCase(datarep));
+    }
+
+    FileView describe(long displacement) {
+        return new FileView(displacement, usable(etypeHandle, etype), usable(filetypeHandle, filetype), datarep);
+    }
+
+    private static Datatype usable(Datatype handle, Type type) {
+        return handle.isNull() ? Datatype.committed(type, false) : handle;
+    }
+}

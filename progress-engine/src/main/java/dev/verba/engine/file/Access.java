@@ -1,0 +1,84 @@
+package dev.verba.engine.file;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Type;
+import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.file.JointOperation.Call;
+import java.util.Arrays;
+
+/** A kind of read or write: which way, from where, and whether all ranks take part. */
+public record Access(boolean writing, Place place, boolean collective) {
+    public enum Place {
+        OFFSET,
+        OWN_POINTER,
+        SHARED_POINTER
+    }
+
+    /**
+     * Checks the access and moves the rank's own pointer past it. {@return it, ready to start}
+     *
+     * @param offset in etypes, if the place is one
+     * @param buffer open on items of the type
+     */
+    public FileOperation prepare(ParallelFile file, long offset, Cursor buffer, Type type) {
+        file.requireAllowed(writing);
+        View view = file.view();
+        UserData data = new UserData(buffer, type, view.external32, writing);
+        if (writing && view.isEmpty() && data.length() > 0) {
+            throw new FileException(
+                    Problem.TYPE, "The view's filetype has no data, so there is no place to write to. Write nothing.");
+        }
+        FileOperation operation;
+        if (place == Place.SHARED_POINTER) {
+            // Refuses now what could overflow the pointer.
+            long bytes = view.stretch(0, data.length()).bytes();
+            operation = collective
+                    ? new JointOperation(file, call(), 0, null, joint -> inRankOrder(joint, data, view, bytes))
+                    : new SoloOperation(
+                            file,
+                            solo -> file.sharedPointer()
+                                    .add(solo, bytes, position -> moveAt(solo, data, view, position, () -> {})));
+        } else {
+            Stretch stretch =
+                    view.stretch(place == Place.OFFSET ? view.advance(0, offset) : file.position, data.length());
+            if (place == Place.OWN_POINTER) {
+                file.position = stretch.end();
+            }
+            operation = collective
+                    ? new JointOperation(
+                            file, call(), 0, null, joint -> new CollectiveAccess(joint, data, stretch, writing).run())
+                    : new SoloOperation(file, solo -> solo.moveAlone(data, stretch, writing, () -> {}));
+        }
+        operation.data = data;
+        return operation;
+    }
+
+    private Call call() {
+        if (place == Place.SHARED_POINTER) {
+            return writing ? Call.WRITE_ORDERED : Call.READ_ORDERED;
+        }
+        return writing ? Call.WRITE_ALL : Call.READ_ALL;
+    }
+
+    private void inRankOrder(JointOperation operation, UserData data, View view, long bytes) {
+        Team team = operation.team;
+        long[] lengths = new long[team.size];
+        lengths[team.rank] = bytes;
+        operation.after(
+                team.gather(lengths),
+                () -> operation.file.moveSharedPointer(
+                        operation,
+                        Arrays.stream(lengths).sum(),
+                        start -> moveAt(
+                                operation,
+                                data,
+                                view,
+                                start + Arrays.stream(lengths, 0, team.rank).sum(),
+                                operation::conclude)));
+    }
+
+    private void moveAt(FileOperation operation, UserData data, View view, long position, Runnable next) {
+        operation.then(next);
+        operation.attempt(() -> operation.moveAlone(data, view.stretch(position, data.length()), writing, next));
+    }
+}

@@ -1,0 +1,46 @@
+package dev.verba.engine.file;
+
+/** Why a call on a file fails. The message is whole sentences with the values and the remedy. */
+public final class FileException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Named after the standard's error classes. */
+    public enum Problem {
+        ACCESS,
+        AMODE,
+        ARG,
+        BAD_FILE,
+        BUFFER,
+        CONVERSION,
+        COUNT,
+        FILE_EXISTS,
+        FILE_IN_USE,
+        IO,
+        NO_MEM,
+        NO_SPACE,
+        NO_SUCH_FILE,
+        NOT_SAME,
+        OTHER,
+        QUOTA,
+        READ_ONLY,
+        REQUEST,
+        TYPE,
+        UNSUPPORTED_DATAREP,
+        UNSUPPORTED_OPERATION
+    }
+
+    private final Problem problem;
+
+    public FileException(Problem problem, String text) {
+        super(text, null, false, false);
+        this.problem = problem;
+    }
+
+    public Problem problem() {
+        return problem;
+    }
+
+    public String text() {
+        return String.valueOf(getMessage());
+    }
+}

@@ -1,0 +1,143 @@
+package dev.verba.engine.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.verba.engine.file.FileException.Problem;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collective call. It begins and ends with an agreement, after which either all ranks go on or all have failed. So
+ * nothing happens to the file unless every rank's arguments were good.
+ */
+@SuppressWarnings("EnumOrdinal") // All ranks run the same version.
+final class JointOperation extends FileOperation {
+    private static final List<Problem> PROBLEMS = List.of(Problem.values());
+    private static final long NOBODY = Long.MAX_VALUE;
+
+    /** Ranks that are in different ones have lost step. */
+    enum Call {
+        OPEN("access mode"),
+        CLOSE(""),
+        SET_SIZE("size"),
+        PREALLOCATE("size"),
+        SET_INFO(""),
+        SET_VIEW("data representation"),
+        SET_ATOMICITY("flag"),
+        SYNC(""),
+        SEEK_SHARED("offset or whence"),
+        READ_ORDERED(""),
+        WRITE_ORDERED(""),
+        READ_ALL(""),
+        WRITE_ALL("");
+
+        final String sameArgument;
+
+        Call(String sameArgument) {
+            this.sameArgument = sameArgument;
+        }
+    }
+
+    private final Call call;
+
+    /**
+     * @param same what must be equal on all ranks
+     * @param refusal what is wrong with this rank's arguments
+     */
+    JointOperation(
+            ParallelFile file, Call call, long same, @Nullable FileException refusal, Consumer<JointOperation> body) {
+        super(file);
+        this.call = call;
+        error = refusal;
+        then(() -> {
+            if (call != Call.READ_ALL && call != Call.WRITE_ALL) {
+                file.traffic.awaitSolos(this);
+            }
+            then(() -> meet(same, () -> body.accept(this)));
+        });
+    }
+
+    @Override
+    public void start() {
+        begin();
+        file.traffic.awaitTurn(this);
+        run();
+    }
+
+    private void meet(long same, Runnable next) {
+        long[] bounds = {call.ordinal(), ~call.ordinal(), same, ~same};
+        agree(bounds, () -> {
+            if (bounds[0] != ~bounds[1]) {
+                note(new FileException(
+                        Problem.NOT_SAME,
+                        "The ranks are in different collective calls on \"" + file.path + "\": "
+                                + Call.values()[(int) bounds[0]] + " and " + Call.values()[(int) ~bounds[1]]
+                                + ". Make the same calls, in the same order, on every rank."));
+            } else if (bounds[2] != ~bounds[3]) {
+                note(new FileException(
+                        Problem.NOT_SAME,
+                        "The " + call.sameArgument + " for \"" + file.path
+                                + "\" differs between ranks. Pass the same on every rank."));
+            } else {
+                next.run();
+            }
+        });
+    }
+
+    /** Goes on if no rank has failed. Otherwise the call ends, and has failed on all. */
+    void agree(Runnable next) {
+        agree(new long[0], next);
+    }
+
+    /** Ends the call alike on all ranks. */
+    void conclude() {
+        agree(() -> {});
+    }
+
+    /** Like {@link #agree(Runnable)}, and leaves the least of all ranks' values in each place. */
+    void agree(long[] values, Runnable next) {
+        long[] numbers = Arrays.copyOf(values, values.length + 1);
+        numbers[values.length] = error == null ? NOBODY : team.rank;
+        after(team.least(numbers), () -> {
+            if (numbers[values.length] == NOBODY) {
+                System.arraycopy(numbers, 0, values, 0, values.length);
+                next.run();
+            } else {
+                hearFrom((int) numbers[values.length]);
+            }
+        });
+    }
+
+    /** Like {@link #agree(Runnable)}, and leaves rank 0's values everywhere. */
+    void follow(long[] values, Runnable next) {
+        if (team.rank != 0) {
+            Arrays.fill(values, Long.MAX_VALUE);
+        }
+        agree(values, next);
+    }
+
+    private void hearFrom(int culprit) {
+        FileException own = error;
+        byte[] ownText = own == null ? new byte[0] : own.text().getBytes(UTF_8);
+        long[] heading = {own == null ? 0 : own.problem().ordinal(), ownText.length};
+        after(team.broadcast(heading, culprit), () -> {
+            byte[] text = Arrays.copyOf(ownText, (int) heading[1]);
+            after(
+                    team.broadcast(text, culprit),
+                    () -> note(new FileException(
+                            PROBLEMS.get((int) heading[0]),
+                            "The call failed on rank " + culprit + " of the file's group. "
+                                    + new String(text, UTF_8))));
+        });
+    }
+
+    @Override
+    void end() {
+        if (call == Call.OPEN && error != null) {
+            file.release(this);
+        }
+        file.traffic.jointEnded();
+    }
+}

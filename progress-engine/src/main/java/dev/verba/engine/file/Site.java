@@ -1,0 +1,15 @@
+package dev.verba.engine.file;
+
+import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.collective.CollectiveEngine;
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.ProgressThread;
+
+/** The parts of a rank that its files use. */
+public record Site(
+        Messenger messenger,
+        CollectiveEngine collectives,
+        ProgressThread progressThread,
+        Bootstrap bootstrap,
+        Diagnostics diagnostics) {}

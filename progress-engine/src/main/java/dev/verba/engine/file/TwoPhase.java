@@ -1,0 +1,168 @@
+package dev.verba.engine.file;
+
+import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Send;
+import dev.verba.engine.message.Transfer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two-phase access. The file is cut into windows of the buffer's size, dealt out to the aggregators in turn. In a round,
+ * each aggregator handles one window and exchanges one message with each rank that has data in it. Both ends work out
+ * from the view which bytes those are, so no list of offsets is ever made or sent.
+ *
+ * <p>Cost of a round: one small all-reduce, which skips to the next byte that any rank wants and spreads any failure.
+ */
+final class TwoPhase {
+    /** Bytes of one rank's view, or this rank's bytes for one aggregator. */
+    record Share(int rank, Stretch stretch) {}
+
+    private static final long NONE = Long.MAX_VALUE;
+
+    private final JointOperation operation;
+    private final Team team;
+    private final UserData data;
+    private final List<Share> clients;
+    private final boolean writing;
+    private final Aggregators aggregators;
+    private final int aggregatorCount;
+    private final long windowBytes;
+    private final Workspace workspace;
+    private Stretch rest;
+
+    /** @param clients all of each rank's access, or nothing if this rank is no aggregator */
+    TwoPhase(JointOperation operation, UserData data, Stretch own, List<Share> clients, boolean writing) {
+        this.operation = operation;
+        this.team = operation.team;
+        this.data = data;
+        this.rest = own;
+        this.clients = clients;
+        this.writing = writing;
+        ParallelFile file = operation.file;
+        aggregators = Objects.requireNonNull(file.aggregators);
+        aggregatorCount = file.tuning().aggregators();
+        windowBytes = file.tuning().bufferBytes();
+        workspace = file.newWorkspace();
+    }
+
+    void nextRound() {
+        workspace.close();
+        // Converted data waits in a buffer, so a round takes no more of it than that holds.
+        boolean limited = data.isConverted() && rest.bytes() > windowBytes;
+        long[] bounds = {
+            rest.isEmpty() ? NONE : rest.firstOffset(),
+            limited ? rest.after(windowBytes).firstOffset() : NONE
+        };
+        operation.agree(bounds, () -> {
+            if (bounds[0] != NONE) {
+                round(bounds[0], Math.min(bounds[1], (bounds[0] / windowBytes + aggregatorCount) * windowBytes));
+            }
+        });
+    }
+
+    private void round(long low, long high) {
+        Stretch own = rest.before(high);
+        rest = rest.after(own.bytes());
+        List<Share> shares = sharesOfMyWindow(low, high);
+        Window window = shares.isEmpty()
+                ? null
+                : new Window(
+                        operation.file.store(),
+                        workspace,
+                        shares.stream().map(Share::stretch).toList());
+        long staging = data.isConverted() && !own.isEmpty() ? workspace.take(own.bytes()) : 0;
+        if (writing) {
+            write(own, staging, shares, window);
+        } else {
+            read(own, staging, shares, window);
+        }
+    }
+
+    private void write(Stretch own, long staging, List<Share> shares, @Nullable Window window) {
+        for (Share share : shares) {
+            Receive receive = team.receive(share.rank, Team.DATA_TAG);
+            Objects.requireNonNull(window).open(receive.data(), share.stretch);
+            operation.launch(receive);
+        }
+        // A send from a closed arena would send nothing at all, and leave the aggregator waiting.
+        operation.attempt(data::requireAlive);
+        if (staging != 0) {
+            operation.attempt(() -> data.pack(staging, own.bytes()));
+        }
+        boolean packed = operation.error == null;
+        for (Share share : byAggregator(own)) {
+            Send send = team.send(share.rank, Team.DATA_TAG);
+            if (packed) {
+                openOwn(send, share.stretch, own, staging);
+            }
+            operation.launch(send);
+        }
+        operation.then(() -> {
+            if (window != null && !operation.starved) {
+                operation.attempt(window::write);
+            }
+            nextRound();
+        });
+    }
+
+    private void read(Stretch own, long staging, List<Share> shares, @Nullable Window window) {
+        for (Share share : byAggregator(own)) {
+            Receive receive = team.receive(share.rank, Team.DATA_TAG);
+            openOwn(receive, share.stretch, own, staging);
+            operation.launch(receive);
+        }
+        if (window != null) {
+            operation.attempt(window::read);
+            boolean filled = operation.error == null;
+            for (Share share : shares) {
+                Send send = team.send(share.rank, Team.DATA_TAG);
+                if (filled) {
+                    window.open(send.data(), share.stretch);
+                }
+                operation.launch(send);
+            }
+        }
+        operation.then(() -> {
+            if (staging != 0 && !operation.starved) {
+                operation.attempt(() -> data.unpack(staging, own.bytes()));
+            }
+            nextRound();
+        });
+    }
+
+    private void openOwn(Transfer message, Stretch part, Stretch own, long staging) {
+        if (staging == 0) {
+            data.lend(message.data(), part.bytes());
+        } else {
+            message.data().openNative(staging + part.start() - own.start(), part.bytes());
+        }
+    }
+
+    private List<Share> byAggregator(Stretch own) {
+        List<Share> shares = new ArrayList<>();
+        for (Stretch left = own; !left.isEmpty(); ) {
+            long window = left.firstOffset() / windowBytes;
+            Stretch part = left.before((window + 1) * windowBytes);
+            shares.add(new Share(aggregators.rankAt((int) (window % aggregatorCount)), part));
+            left = left.after(part.bytes());
+        }
+        return shares;
+    }
+
+    private List<Share> sharesOfMyWindow(long low, long high) {
+        long first = low / windowBytes;
+        long window = first + Math.floorMod(aggregators.placeOf(team.rank) - first, aggregatorCount);
+        long from = Math.max(low, window * windowBytes);
+        long to = Math.min(high, (window + 1) * windowBytes);
+        List<Share> shares = new ArrayList<>();
+        for (Share client : clients) {
+            Stretch part = client.stretch.between(from, to);
+            if (!part.isEmpty()) {
+                shares.add(new Share(client.rank, part));
+            }
+        }
+        return shares;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.verba.engine.file;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.DatatypeException;
+import dev.verba.datatype.External32Converter;
+import dev.verba.datatype.Type;
+import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.message.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** The user's buffer as a stream of bytes in the file's representation. It is passed once, in order. */
+final class UserData {
+    private final Cursor cursor;
+    private final @Nullable External32Converter converter;
+
+    /** @throws DatatypeException if a value that is to be written does not fit the representation */
+    UserData(Cursor cursor, Type type, boolean external32, boolean writing) {
+        this.cursor = cursor;
+        converter = external32 && cursor.length() > 0 ? new External32Converter(cursor, type) : null;
+        if (converter != null && writing) {
+            converter.requireFit();
+        }
+    }
+
+    /** {@return the bytes that it takes in the file} */
+    long length() {
+        return converter == null ? cursor.length() : converter.length();
+    }
+
+    /** {@return the bytes of memory that have been passed} */
+    long movedBytes() {
+        return cursor.position();
+    }
+
+    boolean isConverted() {
+        return converter != null;
+    }
+
+    /** {@return where the rest lies if the system can reach it as it is, and otherwise 0} */
+    long address() {
+        requireAlive();
+        return converter == null ? cursor.address() : 0;
+    }
+
+    /** Passes bytes that have been moved through their {@link #address}. */
+    void skip(long bytes) {
+        cursor.seek(cursor.position() + bytes);
+    }
+
+    /** Opens another cursor on the next bytes, which need no conversion, and passes them. */
+    void lend(Cursor other, long bytes) {
+        other.openRange(cursor, cursor.position(), bytes);
+        skip(bytes);
+    }
+
+    void pack(long toAddress, long bytes) {
+        requireAlive();
+        if (converter == null) {
+            cursor.pack(toAddress, bytes);
+            return;
+        }
+        try {
+            converter.pack(toAddress, bytes);
+        } catch (DatatypeException e) {
+            throw new FileException(Problem.CONVERSION, "The buffer changed while it was written. " + e.getMessage());
+        }
+    }
+
+    void unpack(long fromAddress, long bytes) {
+        requireAlive();
+        if (converter == null) {
+            cursor.unpack(fromAddress, bytes);
+        } else {
+            converter.unpack(fromAddress, bytes);
+        }
+    }
+
+    void requireAlive() {
+        if (!cursor.isAlive()) {
+            throw new FileException(Problem.BUFFER, Failure.BUFFER_CLOSED.text());
+        }
+    }
+}

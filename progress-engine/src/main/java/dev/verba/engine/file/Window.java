@@ -1,0 +1,145 @@
+package dev.verba.engine.file;
+
+import static dev.verba.datatype.memory.NativeMemory.ALL;
+import static dev.verba.datatype.memory.NativeMemory.getByte;
+import static dev.verba.datatype.memory.NativeMemory.getLong;
+import static dev.verba.datatype.memory.NativeMemory.putLong;
+
+import dev.verba.datatype.Cursor;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregator's copy of the part of the file that some ranks' shares lie in. Messages go straight into it and out of
+ * it, through each rank's view. Shares may overlap and may leave holes.
+ */
+final class Window {
+    private static final int ONES_BYTES = 64 << 10;
+
+    private record Run(long offset, long end) {}
+
+    private final Store store;
+    private final Workspace workspace;
+    private final List<Stretch> shares;
+    private final long offset;
+    private final long span;
+    private final long address;
+
+    /** @param shares at least one, and none empty */
+    Window(Store store, Workspace workspace, List<Stretch> shares) {
+        this.store = store;
+        this.workspace = workspace;
+        this.shares = shares;
+        long low = Long.MAX_VALUE;
+        long high = 0;
+        for (Stretch share : shares) {
+            low = Math.min(low, share.firstOffset());
+            high = Math.max(high, share.endOffset());
+        }
+        offset = low;
+        span = high - low;
+        address = workspace.take(span);
+    }
+
+    void open(Cursor cursor, Stretch share) {
+        share.open(cursor, address, offset);
+    }
+
+    void read() {
+        List<Run> runs = fewRuns();
+        for (Run run : runs == null ? List.of(new Run(offset, offset + span)) : runs) {
+            store.readPadded(address + run.offset - offset, run.end - run.offset, run.offset);
+        }
+    }
+
+    void write() {
+        List<Run> runs = fewRuns();
+        if (runs != null) {
+            store.writing(offset, span, () -> runs.forEach(run -> write(run.offset - offset, run.end - offset)));
+            return;
+        }
+        long mask = coverage();
+        if (store.sievesWrites() && skip(mask, 0, true) < span) {
+            store.locking(true, offset, span, () -> {
+                fillHoles(mask);
+                write(0, span);
+            });
+        } else {
+            store.writing(offset, span, () -> {
+                for (long from = 0; from < span; ) {
+                    long to = skip(mask, from, true);
+                    write(from, to);
+                    from = skip(mask, to, false);
+                }
+            });
+        }
+    }
+
+    private void write(long from, long to) {
+        store.write(address + from, to - from, offset + from);
+    }
+
+    /** {@return the runs that the shares cover together, in order, or null if they are too many to list or to move} */
+    private @Nullable List<Run> fewRuns() {
+        long most = 2 + span / Store.DENSE_BYTES;
+        List<Run> runs = new ArrayList<>();
+        for (Stretch share : shares) {
+            if (!share.forEachRun(
+                    (at, bytes, _) -> runs.add(new Run(at, at + bytes)) && runs.size() <= most + shares.size())) {
+                return null;
+            }
+        }
+        runs.sort(Comparator.comparingLong(Run::offset));
+        List<Run> merged = new ArrayList<>();
+        for (Run run : runs) {
+            if (merged.isEmpty() || merged.getLast().end < run.offset) {
+                merged.add(run);
+            } else {
+                Run last = merged.removeLast();
+                merged.add(new Run(last.offset, Math.max(last.end, run.end)));
+            }
+        }
+        return merged.size() <= most ? merged : null;
+    }
+
+    /** {@return a mask with all bits set in each byte that a share covers} Counting bytes would miss overlaps. */
+    private long coverage() {
+        long mask = workspace.take(span);
+        long onesBytes = Math.min(span, ONES_BYTES);
+        long ones = workspace.take(onesBytes);
+        ALL.asSlice(mask, span).fill((byte) 0);
+        ALL.asSlice(ones, onesBytes).fill((byte) -1);
+        Cursor cursor = new Cursor();
+        for (Stretch share : shares) {
+            share.open(cursor, mask, offset);
+            while (cursor.remaining() > 0) {
+                cursor.unpack(ones, Math.min(cursor.remaining(), onesBytes));
+            }
+        }
+        return mask;
+    }
+
+    /** {@return the end of the covered bytes, or of the hole, that starts at {@code from}} */
+    private long skip(long mask, long from, boolean covered) {
+        long alike = covered ? -1 : 0;
+        long at = from;
+        while (at + Long.BYTES <= span && getLong(mask + at) == alike) {
+            at += Long.BYTES;
+        }
+        while (at < span && getByte(mask + at) == alike) {
+            at++;
+        }
+        return at;
+    }
+
+    private void fillHoles(long mask) {
+        long old = workspace.take(span);
+        store.readPadded(old, span, offset);
+        for (long at = 0; at < span; at += Long.BYTES) {
+            long covered = getLong(mask + at);
+            putLong(address + at, (getLong(address + at) & covered) | (getLong(old + at) & ~covered));
+        }
+    }
+}

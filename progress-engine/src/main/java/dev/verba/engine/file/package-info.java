@@ -1,0 +1,8 @@
+/**
+ * Parallel files: views, file pointers, and independent and two-phase access. {@link ParallelFile} is the way in. It may
+ * use messages, collectives and all below them. Everything here runs under the engine's lock.
+ */
+@NullMarked
+package dev.verba.engine.file;
+
+import org.jspecify.annotations.NullMarked;
