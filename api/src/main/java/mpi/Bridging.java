@@ -1,49 +1,101 @@
 package mpi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.verba.engine.OtherJobs;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.group.Group;
 import dev.verba.engine.message.Send;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Joins two groups into an intercommunicator, and that into one group. The engine's lock is held. */
 final class Bridging {
     private Bridging() {}
 
-    /** The leaders swap a context and their groups over {@code peers}, which matters only to them. */
-    static Communicator connect(
-            CommState local, int localLeader, @Nullable CommState peers, int remoteLeader, int tag) {
+    /** One leader's way to the other. */
+    interface Leaders extends AutoCloseable {
+        /** {@return what the other leader gives at the same step} */
+        byte[] swap(byte[] ours);
+
+        @Override
+        default void close() {}
+    }
+
+    /** {@return an intercommunicator, for which the leaders swap a context and their groups} Only a leader asks for the way. */
+    static Intercomm connect(CommState local, int localLeader, Supplier<Leaders> way) {
         if (local.communicator.remote() != null) {
             throw new Mistake(MPI.ERR_COMM, "The local communicator is an intercommunicator. Merge it first.");
         }
         leader(local, localLeader, "local");
-        boolean leads = local.communicator.rank() == localLeader;
-        byte[] offer = new byte[0];
-        Mistake refusal = null;
-        if (leads) {
+        List<Leaders> opened = new ArrayList<>();
+        try {
+            Communicator members = accept(local, fromLeader(local, localLeader, () -> {
+                opened.add(way.get());
+                return swapOffers(local, opened.getFirst());
+            }));
+            if (!Connections.spansJobs(local.rank, members)) {
+                return local.bindChild(new Intercomm(), members, null, null);
+            }
+            // Held before the others can know of this rank, since they may be quick to leave again.
+            OtherJobs jobs = local.rank.engine.otherJobs();
+            jobs.hold(members.peers());
             try {
-                offer = swapOffers(local, peers, remoteLeader, tag);
+                byte[] ours = gatherCards(local);
+                jobs.meet(
+                        members.peers(),
+                        fromLeader(local, localLeader, () -> opened.getFirst().swap(ours)));
+                return local.bindChild(new Intercomm(), members, null, null);
+            } finally {
+                jobs.release(members.peers());
+            }
+        } finally {
+            opened.forEach(Leaders::close);
+        }
+    }
+
+    private static byte[] gatherCards(CommState local) {
+        int cardBytes = OtherJobs.CARD_BYTES;
+        byte[] cards = new byte[local.size * cardBytes];
+        System.arraycopy(
+                local.rank.engine.otherJobs().card(), 0, cards, local.communicator.rank() * cardBytes, cardBytes);
+        local.run(CollectiveCalls.allGatherInPlace(local, cards, cardBytes, MPI.BYTE));
+        return cards;
+    }
+
+    /** {@return on every rank what the leader's step gives} If that fails, it does so on every rank. */
+    private static byte[] fromLeader(CommState local, int leader, Supplier<byte[]> step) {
+        byte[] result = new byte[0];
+        Mistake refusal = null;
+        if (local.communicator.rank() == leader) {
+            try {
+                result = step.get();
             } catch (Mistake e) {
                 refusal = e;
+                result = String.valueOf(e.getMessage()).getBytes(UTF_8);
             }
         }
-        int[] lengthAndError = {offer.length, refusal == null ? MPI.SUCCESS : refusal.errorClass};
-        local.run(CollectiveCalls.broadcast(local, lengthAndError, 2, MPI.INT, localLeader));
+        int[] lengthAndError = {result.length, refusal == null ? MPI.SUCCESS : refusal.errorClass};
+        local.run(CollectiveCalls.broadcast(local, lengthAndError, 2, MPI.INT, leader));
+        result = Arrays.copyOf(result, lengthAndError[0]);
+        local.run(CollectiveCalls.broadcast(local, result, result.length, MPI.BYTE, leader));
         if (refusal != null) {
             throw refusal;
         }
         if (lengthAndError[1] != MPI.SUCCESS) {
             throw new Mistake(
-                    lengthAndError[1], "The call failed on the local leader, rank " + localLeader + ". See its error.");
+                    lengthAndError[1],
+                    "The call failed on the local leader, rank " + leader + ". " + new String(result, UTF_8));
         }
-        offer = Arrays.copyOf(offer, lengthAndError[0]);
-        local.run(CollectiveCalls.broadcast(local, offer, offer.length, MPI.BYTE, localLeader));
-        return accept(local, offer);
+        return result;
     }
 
-    /** {@return the context that both leaders choose, and then the other leader's group} */
-    private static byte[] swapOffers(CommState local, @Nullable CommState peers, int remoteLeader, int tag) {
+    /** {@return the way through a communicator that holds both leaders} */
+    static Leaders through(@Nullable CommState peers, CommState local, int remoteLeader, int tag) {
         if (peers == null) {
             throw new Mistake(
                     MPI.ERR_COMM, "The peer communicator is null on the leader. Use one that holds both leaders.");
@@ -55,15 +107,22 @@ final class Bridging {
                     "The remote leader, rank " + remoteLeader + ", is in the local group. Give the other group's"
                             + " leader, by its rank in the communicator on which this is called.");
         }
+        return ours -> {
+            Send send = SetUp.startSend(peers, ours, ours.length, MPI.BYTE, remoteLeader, tag);
+            byte[] theirs = SetUp.receiveBytes(peers, remoteLeader, tag);
+            SetUp.finish(peers, send);
+            return theirs;
+        };
+    }
+
+    /** {@return the context that both leaders choose, and then the other leader's group} */
+    private static byte[] swapOffers(CommState local, Leaders leaders) {
         long context = SetUp.mint(local.rank);
         byte[] group = local.rank.engine.directory().encode(local.communicator.group());
-        byte[] ours = ByteBuffer.allocate(Long.BYTES + group.length)
+        byte[] theirs = leaders.swap(ByteBuffer.allocate(Long.BYTES + group.length)
                 .putLong(context)
                 .put(group)
-                .array();
-        Send send = SetUp.startSend(peers, ours, ours.length, MPI.BYTE, remoteLeader, tag);
-        byte[] theirs = SetUp.receiveBytes(peers, remoteLeader, tag);
-        SetUp.finish(peers, send);
+                .array());
         ByteBuffer head = ByteBuffer.wrap(theirs);
         head.putLong(0, Math.min(context, head.getLong(0)));
         return theirs;
@@ -78,6 +137,12 @@ final class Bridging {
     }
 
     private static Communicator accept(CommState local, byte[] offer) {
+        if (local.rank.engine.directory().hasMetOthers()) {
+            local.rank
+                    .engine
+                    .otherJobs()
+                    .forgetTheGone(); // One of them may be back, with a session after its Finalize.
+        }
         Group ours = local.communicator.group();
         Group theirs = local.rank.engine.directory().decode(Arrays.copyOfRange(offer, Long.BYTES, offer.length));
         Group shared = ours.intersection(theirs);

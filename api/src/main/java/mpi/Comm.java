@@ -55,7 +55,15 @@ public non-sealed class Comm
     }
 
     final void bind(CommState newState) {
+        if (predefined == null) {
+            newState.holdOtherJobs();
+        }
         state = newState;
+    }
+
+    /** Makes a predefined communicator ask again whether it may be used. */
+    final void unbind() {
+        state = null;
     }
 
     final void awaitState(Request making) {
@@ -87,6 +95,7 @@ public non-sealed class Comm
                     MPI.ERR_COMM,
                     "The communicator is null: it was freed, or this rank is not in it. Check isNull()."));
         }
+        RankSlot.current().requireWorld();
         return predefined == Predefined.WORLD ? rank.world : rank.self;
     }
 
@@ -232,8 +241,18 @@ public non-sealed class Comm
             throws MPIException {
         CommState peers = isNull() ? null : state();
         return stateOf(localComm)
-                .handle
-                .derive(new Intercomm(), null, local -> Bridging.connect(local, localLeader, peers, remoteLeader, tag));
+                .locked(local ->
+                        Bridging.connect(local, localLeader, () -> Bridging.through(peers, local, remoteLeader, tag)));
+    }
+
+    /**
+     * {@return a communicator of the group, with that error handler} Every member calls this, and needs no communicator for
+     * it. The string tag tells apart calls that threads make at once. For an empty group the result is null.
+     */
+    @MpiCall("MPI_Comm_create_from_group")
+    public static Intracomm createFromGroup(Group group, String stringtag, Info info, Errhandler errhandler)
+            throws MPIException {
+        return FromGroups.intracomm(group, stringtag, info, errhandler);
     }
 
     /** {@return a key for attributes of communicators, whose values a duplicate inherits} */
@@ -331,7 +350,10 @@ public non-sealed class Comm
         release(false);
     }
 
-    /** Waits until every rank has called it and has completed the requests that it freed, and then frees it. */
+    /**
+     * Waits until the ranks that this one can reach through it have called it and have completed the requests that they
+     * freed, and then frees it. Two jobs that share no other communicator can then finalize and exit on their own.
+     */
     @MpiCall("MPI_Comm_disconnect")
     public final void disconnect() throws MPIException {
         release(true);
@@ -345,9 +367,13 @@ public non-sealed class Comm
                         MPI.ERR_COMM, "MPI.COMM_" + predefined + " cannot be freed. It lasts until MPI.Finalize.");
             }
             comm.attributes.clear(comm.rank, this);
-            if (together) {
+            if (together || comm.holdsOtherJobs()) {
                 try (var _ = comm.rank.enter()) {
-                    comm.quiesce();
+                    if (together) {
+                        comm.disconnect();
+                    } else {
+                        comm.releaseOtherJobs();
+                    }
                 }
             }
         } catch (RuntimeException e) {

@@ -7,6 +7,7 @@ import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
 import dev.verba.engine.message.Send;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What stands behind a {@link Comm}. It checks a call's arguments and turns them into the engine's operations. */
@@ -39,6 +40,7 @@ final class CommState {
 
     private @Nullable CommState bothSides;
     private @Nullable Unattended unattended;
+    private boolean holdsOtherJobs;
 
     CommState(LocalRank rank, Communicator communicator, Errhandler errhandler, Comm handle) {
         this(rank, communicator, errhandler, handle, new Attributes<>(Comm.class));
@@ -82,11 +84,13 @@ final class CommState {
         return child;
     }
 
-    /** {@return the same ranks with other messages, for the library's own use} */
+    /** {@return the same ranks with other messages, for the library's own use} Call {@link #releaseOtherJobs} when done. */
     CommState withContext(long context) {
         Communicator members =
                 new Communicator(context, communicator.group(), communicator.rank(), communicator.remote());
-        return new CommState(rank, members, errhandler, handle);
+        CommState own = new CommState(rank, members, errhandler, handle);
+        own.holdOtherJobs();
+        return own;
     }
 
     /** {@return this, or for an intercommunicator both its groups, in an order on which they agree} */
@@ -120,12 +124,47 @@ final class CommState {
         unattended.add(operation);
     }
 
+    /** {@return the result of a step inside the engine} */
+    <T> T locked(Function<CommState, T> step) {
+        try (var _ = rank.enter()) {
+            return step.apply(this);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Keeps members from other jobs, if there are any, connected until {@link #releaseOtherJobs}. The lock is held. */
+    void holdOtherJobs() {
+        if (rank.engine.directory().hasMetOthers() && Connections.spansJobs(rank, communicator)) {
+            holdsOtherJobs = true;
+            rank.connections().hold(communicator);
+        }
+    }
+
+    boolean holdsOtherJobs() {
+        return holdsOtherJobs;
+    }
+
+    void releaseOtherJobs() {
+        if (holdsOtherJobs) {
+            holdsOtherJobs = false;
+            rank.connections().free(communicator);
+        }
+    }
+
     /** Returns once no rank has an operation left that the program can no longer wait for. */
-    void quiesce() {
+    void disconnect() {
         if (unattended != null) {
             rank.progress.await(unattended);
         }
-        run(CollectiveCalls.barrier(allMembers()));
+        // Between two jobs, parting is a barrier already, and one that the other job's Finalize also meets.
+        if (!holdsOtherJobs || !Connections.isBetweenJobs(rank, communicator)) {
+            run(CollectiveCalls.barrier(allMembers()));
+        }
+        if (holdsOtherJobs) {
+            holdsOtherJobs = false;
+            rank.connections().disconnect(communicator);
+        }
     }
 
     static void checkTag(int tag) {

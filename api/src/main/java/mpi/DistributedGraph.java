@@ -89,6 +89,7 @@ final class DistributedGraph implements Topology {
     private static int[] exchange(CommState comm, Map<Integer, IntStream.Builder> byEnd) {
         // A communicator of their own keeps these messages apart from those of other threads' calls.
         CommState mail = comm.withContext(SetUp.newContext(comm));
+        mail.releaseOtherJobs(); // It does not outlive its parent.
         int[] lengths = new int[comm.size];
         List<Send> sends = new ArrayList<>();
         byEnd.forEach((rank, builder) -> {

@@ -104,6 +104,9 @@ final class FileState {
                 return runJointly(file::close);
             } finally {
                 closed = file.isClosed();
+                if (closed) {
+                    comm.releaseOtherJobs();
+                }
             }
         });
     }

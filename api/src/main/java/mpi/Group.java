@@ -42,6 +42,13 @@ public final class Group implements Freeable {
         }
     }
 
+    /** {@return the group of one of the session's process sets, such as {@code mpi://WORLD}} */
+    @MpiCall("MPI_Group_from_session_pset")
+    public static Group fromSessionPset(Session session, String psetName) throws MPIException {
+        return checked(() -> Mistake.requireGiven(session, MPI.ERR_SESSION, "session"))
+                .groupOf(psetName);
+    }
+
     /** {@return the number of members} */
     @MpiCall("MPI_Group_size")
     public int getSize() throws MPIException {

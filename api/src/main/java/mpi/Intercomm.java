@@ -72,10 +72,27 @@ public final class Intercomm extends Comm {
         return derive(new Intercomm(), null, comm -> Subsets.create(comm, Group.membersOf(group)));
     }
 
-    /** {@return the communicator to the job that spawned this one} It is null in a job that a launcher started. */
+    /** {@return the communicator to the job that spawned this one} It is null if none did, and once it is freed. */
     @MpiCall("MPI_Comm_get_parent")
     public static Intercomm getParent() throws MPIException {
-        LocalRank.current();
-        return new Intercomm();
+        Intercomm parents = LocalRank.current().parents;
+        return parents != null ? parents : new Intercomm();
+    }
+
+    /**
+     * {@return a communicator between two groups that share no process, with that error handler} All their members call
+     * this, and need no communicator for it. The remote group and its leader matter only on the local leader.
+     */
+    @MpiCall("MPI_Intercomm_create_from_groups")
+    public static Intercomm createFromGroups(
+            Group localGroup,
+            int localLeader,
+            Group remoteGroup,
+            int remoteLeader,
+            String stringtag,
+            Info info,
+            Errhandler errhandler)
+            throws MPIException {
+        return FromGroups.intercomm(localGroup, localLeader, remoteGroup, remoteLeader, stringtag, info, errhandler);
     }
 }

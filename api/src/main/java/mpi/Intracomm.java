@@ -3,7 +3,7 @@ package mpi;
 import dev.verba.api.hook.MpiCall;
 
 /** A communicator whose messages stay within one group. */
-public non-sealed class Intracomm extends Comm implements ScanOperations, TopologyConstructors {
+public non-sealed class Intracomm extends Comm implements ProcessOperations, ScanOperations, TopologyConstructors {
     /** The null communicator. */
     protected Intracomm() {}
 
@@ -75,5 +75,59 @@ public non-sealed class Intracomm extends Comm implements ScanOperations, Topolo
     @MpiCall("MPI_Comm_create_group")
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
         return derive(new Intracomm(), null, comm -> Subsets.createAlone(comm, Group.membersOf(group), tag));
+    }
+
+    /** {@return the name of a new port, at which this rank can accept} Whoever knows the name can connect. */
+    @MpiCall("MPI_Open_port")
+    public static String openPort() throws MPIException {
+        return Ports.open();
+    }
+
+    /** The same as without hints, since none has an effect. */
+    @MpiCall("MPI_Open_port")
+    public static String openPort(Info info) throws MPIException {
+        return Ports.open();
+    }
+
+    /** Closes a port of this rank. Callers that are waiting get {@link MPI#ERR_PORT}. */
+    @MpiCall("MPI_Close_port")
+    public static void closePort(String name) throws MPIException {
+        Ports.close(name);
+    }
+
+    /** Lets this user's jobs on this host look the port up, until it is unpublished or this rank finalizes. */
+    @MpiCall("MPI_Publish_name")
+    public static void publishName(String service, String port) throws MPIException {
+        Ports.publish(service, port);
+    }
+
+    /** The same as without hints, since none has an effect. */
+    @MpiCall("MPI_Publish_name")
+    public static void publishName(String service, Info info, String port) throws MPIException {
+        Ports.publish(service, port);
+    }
+
+    /** Withdraws a name that this job has published. */
+    @MpiCall("MPI_Unpublish_name")
+    public static void unpublishName(String service, String port) throws MPIException {
+        Ports.unpublish(service, port);
+    }
+
+    /** The same as without hints, since none has an effect. */
+    @MpiCall("MPI_Unpublish_name")
+    public static void unpublishName(String service, Info info, String port) throws MPIException {
+        Ports.unpublish(service, port);
+    }
+
+    /** {@return the port for which the name is published} If there is none, that is {@link MPI#ERR_NAME}. */
+    @MpiCall("MPI_Lookup_name")
+    public static String lookupName(String service) throws MPIException {
+        return Ports.lookUp(service);
+    }
+
+    /** The same as without hints, since none has an effect. */
+    @MpiCall("MPI_Lookup_name")
+    public static String lookupName(String service, Info info) throws MPIException {
+        return Ports.lookUp(service);
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@link MPI#INFO_ENV} holds. */
 final class LaunchFacts {
-    private static final List<String> THREAD_LEVELS =
+    static final List<String> THREAD_LEVELS =
             List.of("MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_THREAD_SERIALIZED", "MPI_THREAD_MULTIPLE");
 
     private LaunchFacts() {}

@@ -17,15 +17,22 @@ final class LocalRank {
     final BufferedSends bufferedSends = new BufferedSends();
     final Keyvals keyvals = new Keyvals();
     final ErrorCodes errorCodes = new ErrorCodes();
-    final int threadLevel;
-    final Thread mainThread = Thread.currentThread();
     final long startNanos = System.nanoTime();
     final PredefinedTypes predefinedTypes = new PredefinedTypes();
 
     /** For opening and deleting files, and what a file starts with. */
     volatile Errhandler fileErrhandler = Errhandler.RETURN;
 
+    /** Init sets these again if a session came first. */
+    volatile int threadLevel;
+
+    volatile Thread mainThread = Thread.currentThread();
+
+    /** Null unless this job was spawned. */
+    volatile @Nullable Intercomm parents;
+
     private final EngineLock lock;
+    private @Nullable Connections connections;
     private volatile boolean finalized;
     private Info.@Nullable Pairs launchFacts;
 
@@ -105,15 +112,27 @@ final class LocalRank {
         return lock;
     }
 
-    void finish() {
+    /** The lock is held. */
+    Connections connections() {
+        if (connections == null) {
+            connections = new Connections(this);
+        }
+        return connections;
+    }
+
+    void clearAttributes() {
         try {
             self.attributes.clear(this, MPI.COMM_SELF);
             world.attributes.clear(this, MPI.COMM_WORLD);
         } catch (RuntimeException e) {
             throw raise(e);
         }
+    }
+
+    /** Leaves the job, together with all its ranks. */
+    void finish() {
         try (var _ = enter()) {
-            if (progress.hasWaiters()) {
+            if (engine.hasWaiters()) {
                 throw new Mistake(
                         MPI.ERR_OTHER, "Another thread is still waiting in an MPI call. Let it return first.");
             }

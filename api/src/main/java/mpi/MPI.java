@@ -513,6 +513,9 @@ public final class MPI {
     /** Error class: a bad service name. */
     public static final int ERR_SERVICE = 48;
 
+    /** A session is not valid. */
+    public static final int ERR_SESSION = 78;
+
     /** Error class: a bad size. */
     public static final int ERR_SIZE = 49;
 
@@ -635,6 +638,12 @@ public final class MPI {
 
     /** The limit on a port's name, in characters, with C's terminator. */
     public static final int MAX_PORT_NAME = 1024;
+
+    /** No process set's name has more characters. */
+    public static final int MAX_PSET_NAME_LEN = 512;
+
+    /** The most characters in the string tag of {@link Comm#createFromGroup}. */
+    public static final int MAX_STRINGTAG_LEN = 1024;
 
     /** The limit on a data representation's name, in characters. */
     public static final int MAX_DATAREP_STRING = 128;
@@ -759,20 +768,19 @@ public final class MPI {
     /** Waits until every rank has called it, and leaves the job. A rank that exits without it ends the job. */
     @MpiCall("MPI_Finalize")
     public static void Finalize() throws MPIException {
-        LocalRank.current().finish();
+        RankSlot.current().finalizeWorld();
     }
 
     /** {@return whether Init has been called, even if Finalize has too} */
     @MpiCall("MPI_Initialized")
     public static boolean isInitialized() throws MPIException {
-        return RankSlot.current().rank() != null;
+        return RankSlot.current().isInitialized();
     }
 
     /** {@return whether Finalize has been called} */
     @MpiCall("MPI_Finalized")
     public static boolean isFinalized() throws MPIException {
-        LocalRank rank = RankSlot.current().rank();
-        return rank != null && rank.isFinalized();
+        return RankSlot.current().isFinalized();
     }
 
     /** {@return the seconds since this rank's Init, on a clock that never goes back} */

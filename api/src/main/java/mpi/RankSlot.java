@@ -7,6 +7,7 @@ import dev.verba.engine.bootstrap.BootstrapException;
 import dev.verba.engine.bootstrap.Bootstraps;
 import dev.verba.engine.bootstrap.ByteOrders;
 import dev.verba.engine.bootstrap.JobGuard;
+import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
@@ -26,6 +27,10 @@ final class RankSlot {
 
     private final @Nullable Supplier<Engine> threadEngine;
     private volatile @Nullable LocalRank rank;
+    private volatile boolean initialized;
+    private volatile boolean finalized;
+    private int openSessions;
+    private boolean leavesAtExit;
 
     private RankSlot(@Nullable Supplier<Engine> threadEngine) {
         this.threadEngine = threadEngine;
@@ -41,22 +46,97 @@ final class RankSlot {
         OF_THREAD.set(new RankSlot(engine));
     }
 
-    /** {@return the rank, from Init on} */
+    /** {@return the rank, from Init or the first session on} */
     @Nullable
     LocalRank rank() {
         return rank;
     }
 
+    boolean isInitialized() {
+        return initialized;
+    }
+
+    boolean isFinalized() {
+        return finalized;
+    }
+
     synchronized LocalRank initialize(int threadLevel) {
-        if (rank != null) {
+        if (initialized) {
             throw new MPIException("MPI.Init has already been called, and may be called only once.");
         }
-        LocalRank started = new LocalRank(threadEngine != null ? threadEngine.get() : joinJob(), threadLevel);
+        LocalRank started = start();
+        started.threadLevel = threadLevel;
+        started.mainThread = Thread.currentThread();
         if (threadEngine == null) {
             MPI.COMM_WORLD.bind(started.world);
             MPI.COMM_SELF.bind(started.self);
         }
+        initialized = true;
+        return started;
+    }
+
+    /** The predefined communicators exist from Init to Finalize, whatever sessions there are. */
+    void requireWorld() {
+        if (!initialized || finalized) {
+            throw new MPIException(
+                    CallSite.methodName() + " was called " + (finalized ? "after MPI.Finalize" : "before MPI.Init")
+                            + ". A session has no COMM_WORLD or COMM_SELF; use Comm.createFromGroup.");
+        }
+    }
+
+    /** Leaves the job, unless a session still needs it. */
+    void finalizeWorld() {
+        LocalRank running = LocalRank.current();
+        requireWorld();
+        running.clearAttributes();
+        synchronized (this) {
+            if (openSessions == 0) {
+                running.finish();
+            } else if (threadEngine == null) {
+                MPI.COMM_WORLD.unbind();
+                MPI.COMM_SELF.unbind();
+            }
+            finalized = true;
+        }
+    }
+
+    /**
+     * The rank stays in its job after its last session, until the process exits: ranks may open and close sessions at
+     * different times, but must leave together.
+     */
+    synchronized LocalRank openSession() {
+        LocalRank started = start();
+        if (threadEngine == null && !leavesAtExit) {
+            leavesAtExit = true;
+            Runtime.getRuntime().addShutdownHook(new Thread(this::leaveAtExit, "verba-exit"));
+        }
+        openSessions++;
+        return started;
+    }
+
+    synchronized void closeSession() {
+        openSessions--;
+    }
+
+    /** A rank that has left something open stays in, so that the launcher ends the job and says so. */
+    private synchronized void leaveAtExit() {
+        LocalRank running = rank;
+        if (running != null && !running.isFinalized() && openSessions == 0 && initialized == finalized) {
+            running.finish();
+        }
+    }
+
+    private LocalRank start() {
+        LocalRank earlier = rank;
+        if (earlier != null && !earlier.isFinalized()) {
+            return earlier;
+        }
+        LocalRank started = new LocalRank(threadEngine != null ? threadEngine.get() : joinJob(), MPI.THREAD_MULTIPLE);
         rank = started;
+        String parentPort = System.getenv(SpawnRequest.PARENT_PORT);
+        if (parentPort != null && earlier == null && threadEngine == null) {
+            started.parents = Spawning.meetParents(started, parentPort);
+        }
         return started;
     }
 

@@ -256,6 +256,9 @@ public final class Win
     public void free() throws MPIException {
         WinState win = state();
         win.performOutside(() -> win.attributes.clear(win.comm.rank, this));
-        win.perform(open -> open.window.free());
+        win.perform(open -> {
+            open.window.free();
+            open.comm.releaseOtherJobs();
+        });
     }
 }

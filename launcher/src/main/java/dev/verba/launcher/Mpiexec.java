@@ -9,11 +9,14 @@ import dev.verba.launcher.job.Job;
 import dev.verba.launcher.job.JobPlan;
 import dev.verba.launcher.job.LocalStarter;
 import dev.verba.launcher.job.Placement;
+import dev.verba.launcher.job.WorldPlan;
 import dev.verba.launcher.program.Program;
 import dev.verba.launcher.program.ProgramException;
 import dev.verba.launcher.program.ProgramResolver;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParameterException;
@@ -58,10 +61,11 @@ public final class Mpiexec {
         Params.load(environment, options.javaOptions().properties()).validate();
 
         Placement placement = Placement.onThisHost(options.ranks());
-        JobPlan plan =
-                new JobPlan(program, placement, options.variables(), options.tagOutput(), options.timeoutSeconds());
+        WorldPlan.Part all = new WorldPlan.Part(program, options.ranks(), Path.of("."), options.variables());
+        JobPlan plan = new JobPlan(
+                new WorldPlan(identity, List.of(all), placement, ""), options.tagOutput(), options.timeoutSeconds());
         Runtime.getRuntime().removeShutdownHook(clearUp);
-        return new Job(identity, plan, new LocalStarter()).run();
+        return new Job(plan, new LocalStarter()).run();
     }
 
     private static int refuse(int status, @Nullable String message) {

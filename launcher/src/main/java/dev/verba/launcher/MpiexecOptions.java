@@ -1,5 +1,7 @@
 package dev.verba.launcher;
 
+import static dev.verba.launcher.job.Placement.MAX_RANKS_ON_A_HOST;
+
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.program.JavaOptions;
@@ -19,7 +21,6 @@ import picocli.CommandLine.ParameterException;
 
 /** The command line of {@code mpiexec}. Built by hand, because picocli's annotations cost every job start-up time. */
 final class MpiexecOptions {
-    private static final int MAX_RANKS_ON_A_HOST = 4096;
 
     private final JavaOptions javaOptions = new JavaOptions();
     private final List<String> programWords = new ArrayList<>();

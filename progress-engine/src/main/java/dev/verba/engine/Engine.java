@@ -18,6 +18,7 @@ import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.SelectedNetwork;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One rank. It shares nothing with any other, so many can live in one JVM. */
 public final class Engine {
@@ -33,10 +34,13 @@ public final class Engine {
     private final CollectiveEngine collectives;
     private final Directory directory;
     private final ContextMint contexts;
+    private final Network network;
+    private @Nullable OtherJobs otherJobs;
 
     /** The calling thread can enter without locking, until another does. */
     public Engine(TransportContext context, Network network, IdlePolicy idlePolicy) {
         this.context = context;
+        this.network = network;
         Bootstrap job = context.bootstrap();
         this.directory = new Directory(job.jobId(), job.size());
         this.contexts = new ContextMint(job.jobId(), job.rank(), job.size());
@@ -45,7 +49,7 @@ public final class Engine {
                 new Messenger(network, context.bootstrap().size(), context.params(), context.diagnostics(), trouble);
         this.progress = new Progress(messenger, lock, idlePolicy);
         this.progressThread = new ProgressThread(messenger, lock, progress);
-        this.collectives = new CollectiveEngine(messenger, context.params(), context.bootstrap()::hostOf);
+        this.collectives = new CollectiveEngine(messenger, context.params(), this::hostOf);
         if (context.params().get(ProgressThread.ASYNC_PROGRESS)) {
             try (var _ = lock.enter()) {
                 progressThread.acquire();
@@ -101,9 +105,33 @@ public final class Engine {
         return contexts;
     }
 
+    /** {@return this rank's dealings with other jobs} The lock is held. An ordinary job never calls it. */
+    public OtherJobs otherJobs() {
+        if (otherJobs == null) {
+            otherJobs = new OtherJobs(context, network, messenger, directory, new Errands(messenger, lock), trouble);
+            trouble.leaveToOtherJobs(otherJobs::linkFailed);
+        }
+        return otherJobs;
+    }
+
+    /** {@return whether any other thread is waiting inside the engine} */
+    public boolean hasWaiters() {
+        return progress.hasWaiters()
+                || (otherJobs != null && otherJobs.errands().hasWaiters());
+    }
+
+    private int hostOf(int peer) {
+        return peer < bootstrap().size()
+                ? bootstrap().hostOf(peer)
+                : otherJobs().hostOf(peer);
+    }
+
     /** Waits until every rank is leaving, serving peers meanwhile, and releases everything. The lock is held. */
     public void leave() {
         progressThread.stop();
+        if (otherJobs != null) {
+            otherJobs.leave();
+        }
         trouble.expectPeersToLeave();
         CompletableFuture<Void> fence = CompletableFuture.runAsync(
                 bootstrap()::fence,
@@ -111,6 +139,9 @@ public final class Engine {
         Condition everyoneIsLeaving = fence::isDone;
         progress.await(everyoneIsLeaving);
         fence.join();
+        if (otherJobs != null) {
+            otherJobs.close();
+        }
         if (params().get(SHOW_COUNTERS)) {
             diagnostics().counters().forEach((name, value) -> diagnostics().notice("counter " + name + " " + value));
         }

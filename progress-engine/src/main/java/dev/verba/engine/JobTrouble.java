@@ -4,6 +4,8 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.message.Trouble;
 import dev.verba.engine.transport.LinkFailure;
 import java.time.Duration;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Ends the job when a link is lost or the ranks are out of step. */
 final class JobTrouble implements Trouble {
@@ -15,6 +17,7 @@ final class JobTrouble implements Trouble {
 
     private final Bootstrap bootstrap;
     private boolean leaving;
+    private @Nullable BiConsumer<Integer, LinkFailure> otherJobs;
 
     JobTrouble(Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
@@ -25,19 +28,30 @@ final class JobTrouble implements Trouble {
         leaving = true;
     }
 
+    /** Names who judges the links to peers beyond this job's ranks. */
+    void leaveToOtherJobs(BiConsumer<Integer, LinkFailure> judge) {
+        otherJobs = judge;
+    }
+
     @Override
     public void linkFailed(int peer, LinkFailure failure) {
+        if (otherJobs != null && peer >= bootstrap.size()) {
+            otherJobs.accept(peer, failure);
+        } else if (!(leaving && failure.peerMayBeDead())) {
+            lost("rank " + peer, failure);
+        }
+    }
+
+    /** Any thread may call it. */
+    void lost(String peer, LinkFailure failure) {
         if (failure.peerMayBeDead()) {
-            if (leaving) {
-                return;
-            }
             try {
                 Thread.sleep(LAUNCHER_GRACE);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
         }
-        abort("cannot reach rank " + peer + ": " + failure.reason());
+        abort("cannot reach " + peer + ": " + failure.reason());
     }
 
     @Override

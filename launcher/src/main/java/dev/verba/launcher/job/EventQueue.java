@@ -1,42 +1,33 @@
 package dev.verba.launcher.job;
 
-import dev.verba.launcher.pmi.PmiListener;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Carries events, of which each rank causes a handful, to the thread that runs the job. */
-final class EventQueue implements PmiListener {
-    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+/** Carries news, of which each rank causes a handful, to the thread that runs the job. */
+final class EventQueue {
+    sealed interface News {}
 
-    void add(Event event) {
-        events.add(event);
+    record Happened(World world, Event event) implements News {}
+
+    record Spawned(WorldPlan plan) implements News {}
+
+    record Ended(Event.Stopped stop) implements News {}
+
+    private final BlockingQueue<News> queue = new LinkedBlockingQueue<>();
+
+    void add(News news) {
+        queue.add(news);
     }
 
-    /** {@return the next event, or null if none comes in this time} */
+    void add(Event.Stopped stop) {
+        add(new Ended(stop));
+    }
+
+    /** {@return the next news, or null if none comes in this time} */
     @Nullable
-    Event next(long timeoutNanos) throws InterruptedException {
-        return events.poll(timeoutNanos, TimeUnit.NANOSECONDS);
-    }
-
-    @Override
-    public void joined(int rank) {
-        add(new Event.Joined(rank));
-    }
-
-    @Override
-    public void finished(int rank) {
-        add(new Event.Finished(rank));
-    }
-
-    @Override
-    public void aborted(int rank, int status, String message) {
-        add(new Event.Aborted(rank, status, message));
-    }
-
-    @Override
-    public void serverFailed(Exception cause) {
-        add(new Event.Stopped(1, "mpiexec cannot serve its ranks: " + cause));
+    News next(long timeoutNanos) throws InterruptedException {
+        return queue.poll(timeoutNanos, TimeUnit.NANOSECONDS);
     }
 }

@@ -1,14 +1,13 @@
 package dev.verba.launcher.job;
 
-import dev.verba.engine.bootstrap.JobFiles;
-import dev.verba.engine.bootstrap.JobIdentity;
-import dev.verba.launcher.pmi.PmiServer;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one job: starts its ranks, waits for the event that ends it, clears up, and says why it ended. */
+/** Runs one job, with all that it spawns: starts the ranks, waits for the event that ends it, clears up, and says why it ended. */
 public final class Job {
     /** ETIMEDOUT, as under Open MPI. */
     private static final int STATUS_TIMED_OUT = 110;
@@ -18,20 +17,21 @@ public final class Job {
 
     private static final long LAST_OUTPUT_SECONDS = 2;
 
-    private final JobIdentity identity;
     private final JobPlan plan;
+    private final RankStarter starter;
     private final EventQueue events = new EventQueue();
-    private final Referee referee;
-    private final RankProcesses processes;
+    private final Spawner spawner;
     private final JobOutput output;
     private final CountDownLatch clearedUp = new CountDownLatch(1);
     private final CountDownLatch reported = new CountDownLatch(1);
+    private final List<World> worlds = new ArrayList<>();
+    private int worldsOpened;
+    private Outcome onceAllHaveEnded = Outcome.SUCCESS;
 
-    public Job(JobIdentity identity, JobPlan plan, RankStarter starter) {
-        this.identity = identity;
+    public Job(JobPlan plan, RankStarter starter) {
         this.plan = plan;
-        this.referee = new Referee(plan.placement().size());
-        this.processes = new RankProcesses(plan, starter, events);
+        this.starter = starter;
+        this.spawner = new Spawner(plan.first());
         this.output = new JobOutput(plan.tagOutput(), events);
     }
 
@@ -54,65 +54,104 @@ public final class Job {
     }
 
     private Outcome runRanks() throws IOException, InterruptedException {
-        try (PmiServer server = PmiServer.start(identity, plan.placement().hostNumbers(), events)) {
-            try {
-                return supervise(server);
-            } finally {
-                processes.endAll();
+        try {
+            open(plan.first());
+            return supervise();
+        } finally {
+            clearUp();
+        }
+    }
+
+    private void open(WorldPlan world) throws IOException {
+        worlds.add(new World(++worldsOpened, world, starter, events, spawner));
+    }
+
+    private void clearUp() throws IOException, InterruptedException {
+        try {
+            for (World world : worlds) {
+                world.processes().endAll();
+            }
+            for (World world : worlds) {
+                world.stopServing();
             }
         } finally {
-            JobFiles.remove(identity.id());
+            spawner.removeFiles();
             clearedUp.countDown();
         }
     }
 
-    /** Starts ranks only while no event waits, so that a job that fails at once starts no more than it must. */
-    private Outcome supervise(PmiServer server) throws IOException, InterruptedException {
+    /** Starts ranks only while no news waits, so that a job that fails at once starts no more than it must. */
+    private Outcome supervise() throws IOException, InterruptedException {
         long startNanos = System.nanoTime();
         long limitNanos = plan.timeoutSeconds() == 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(plan.timeoutSeconds());
-        int started = 0;
-        while (true) {
+        while (!worlds.isEmpty()) {
             long leftNanos = limitNanos - (System.nanoTime() - startNanos);
             if (leftNanos <= 0) {
                 String reason = "The job was ended at its time limit (--timeout " + plan.timeoutSeconds() + ").";
                 return Outcome.of(new Event.Stopped(STATUS_TIMED_OUT, reason));
             }
-            boolean starting = started < plan.placement().size();
-            Event event = events.next(starting ? 0 : leftNanos);
-            if (event != null) {
-                Outcome outcome = handle(event);
+            World starting = starting();
+            EventQueue.News news = events.next(starting != null ? 0 : leftNanos);
+            if (news instanceof EventQueue.Happened(World world, Event event)) {
+                Outcome outcome = handle(world, event);
                 if (outcome != null) {
                     return outcome;
                 }
-            } else if (starting) {
-                start(server, started++);
+            } else if (news instanceof EventQueue.Spawned(WorldPlan spawned)) {
+                open(spawned);
+            } else if (news instanceof EventQueue.Ended(Event.Stopped stop)) {
+                return Outcome.of(stop);
+            } else if (starting != null) {
+                starting.startNextRank(output);
             }
         }
+        return onceAllHaveEnded;
     }
 
-    private void start(PmiServer server, int rank) {
-        try {
-            output.attach(rank, processes.start(server.ticket(rank)));
-        } catch (IOException e) {
-            events.add(new Event.Stopped(1, "rank " + rank + " could not be started: " + e.getMessage()));
+    private @Nullable World starting() {
+        for (World world : worlds) {
+            if (world.isStarting()) {
+                return world;
+            }
         }
+        return null;
     }
 
-    private @Nullable Outcome handle(Event event) throws IOException, InterruptedException {
-        Outcome outcome = referee.judge(event);
-        if (outcome == null && event instanceof Event.Exited exited) {
-            processes.sweep(exited.rank());
+    /** {@return the outcome, if the event ends every world} */
+    private @Nullable Outcome handle(World world, Event event) throws IOException, InterruptedException {
+        Outcome outcome = world.referee().judge(event);
+        if (outcome == null) {
+            if (event instanceof Event.Exited exited) {
+                world.processes().sweep(exited.rank());
+            }
+            return null;
         }
-        return outcome != null && event instanceof Event.Aborted ? deathBehind(outcome) : outcome;
+        if (event instanceof Event.Aborted) {
+            return deathBehind(world.named(outcome));
+        }
+        if (!world.referee().isOwnEnd(outcome)) {
+            return world.named(outcome);
+        }
+        if (onceAllHaveEnded.status() == 0) {
+            onceAllHaveEnded = world.named(outcome);
+        }
+        world.processes().endAll();
+        world.stopServing();
+        worlds.remove(world);
+        spawner.ended(world.plan());
+        output.forgetEnded();
+        return null;
     }
 
     /** {@return the outcome of a rank's death that an abort was only the echo of, or else the abort's own} */
-    private @Nullable Outcome deathBehind(Outcome abort) throws InterruptedException {
+    private Outcome deathBehind(Outcome abort) throws InterruptedException {
         long deadline = System.nanoTime() + CAUSE_WAIT_NANOS;
-        for (Event event; (event = events.next(deadline - System.nanoTime())) != null; ) {
-            Outcome outcome = referee.judge(event);
-            if (referee.isSuddenDeath(event)) {
-                return outcome;
+        for (EventQueue.News news; (news = events.next(deadline - System.nanoTime())) != null; ) {
+            if (news instanceof EventQueue.Happened(World world, Event event)) {
+                Outcome outcome = world.referee().judge(event);
+                if (outcome != null && world.referee().isSuddenDeath(event)) {
+                    return world.named(outcome);
+                }
             }
         }
         return abort;

@@ -26,9 +26,14 @@ final class JobOutput {
         this.events = events;
     }
 
-    void attach(int rank, Process process) {
-        pump(process, process.getInputStream(), out, "[1," + rank + "]<stdout>:");
-        pump(process, process.getErrorStream(), err, "[1," + rank + "]<stderr>:");
+    void attach(int world, int rank, Process process) {
+        pump(process, process.getInputStream(), out, "[" + world + "," + rank + "]<stdout>:");
+        pump(process, process.getErrorStream(), err, "[" + world + "," + rank + "]<stderr>:");
+    }
+
+    /** Lets go of the buffers of ranks whose output has all been passed on. */
+    void forgetEnded() {
+        pumps.removeIf(Pump::hasEnded);
     }
 
     /** Waits for the last of the ranks' output. Returns why some of it was lost, or null if none was. */

@@ -1,5 +1,6 @@
 package dev.verba.launcher.job;
 
+import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.program.Executable;
 import java.io.File;
@@ -21,17 +22,21 @@ public final class LocalStarter implements RankStarter {
 
     /** {@return whether ranks get this variable of the launcher's} They do not if it is meant for an outer job. */
     public static boolean isInherited(String variable) {
-        return !variable.startsWith(Params.COMMAND_LINE_PREFIX) && !variable.equals("PMI_FD");
+        return !variable.startsWith(Params.COMMAND_LINE_PREFIX)
+                && !variable.equals("PMI_FD")
+                && !variable.equals(SpawnRequest.PARENT_PORT)
+                && !variable.equals(SpawnRequest.APP_NUMBER);
     }
 
     @Override
-    public Process start(Placement.Host host, List<String> command, Map<String, String> variables, boolean readsInput)
+    public Process start(
+            Placement.Host host, List<String> command, Path folder, Map<String, String> variables, boolean readsInput)
             throws IOException {
         List<String> words = new ArrayList<>(command);
         if (setsid != null) {
             words.addFirst(setsid.toString());
         }
-        ProcessBuilder builder = new ProcessBuilder(words);
+        ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
         builder.environment().keySet().removeIf(variable -> !isInherited(variable));
         builder.environment().putAll(variables);
         return builder.redirectInput(readsInput ? Redirect.INHERIT : Redirect.from(new File("/dev/null")))

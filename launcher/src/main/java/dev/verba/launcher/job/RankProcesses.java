@@ -6,8 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
-/** The processes of a job, from their start until nothing is left of them. One thread at a time. */
+/** The processes of one world, from their start until nothing is left of them. One thread at a time. */
 final class RankProcesses {
     /** How long shutdown hooks get between SIGTERM and SIGKILL. */
     private static final long GRACE_NANOS = 300_000_000;
@@ -15,12 +16,12 @@ final class RankProcesses {
     /** A process that is stuck in the kernel does not even die of SIGKILL. */
     private static final long DYING_NANOS = 30_000_000_000L;
 
-    private final JobPlan plan;
+    private final WorldPlan plan;
     private final RankStarter starter;
-    private final EventQueue events;
+    private final Consumer<Event> events;
     private final Map<Integer, Process> unswept = new HashMap<>();
 
-    RankProcesses(JobPlan plan, RankStarter starter, EventQueue events) {
+    RankProcesses(WorldPlan plan, RankStarter starter, Consumer<Event> events) {
         this.plan = plan;
         this.starter = starter;
         this.events = events;
@@ -29,11 +30,17 @@ final class RankProcesses {
     Process start(Ticket ticket) throws IOException {
         int rank = ticket.rank();
         Placement.Host host = plan.placement().host(rank);
-        Map<String, String> variables = new HashMap<>(plan.variables());
-        variables.putAll(plan.program().environment());
+        WorldPlan.Part part = plan.partOf(rank);
+        Map<String, String> variables = new HashMap<>(part.variables());
+        variables.putAll(part.program().environment());
         variables.putAll(ticket.environment());
-        List<String> command = plan.program().command(plan.placement().ranksBeside(rank), host.cores());
-        Process process = starter.start(host, command, variables, rank == 0);
+        List<String> command = part.program().command(plan.placement().ranksBeside(rank), host.cores());
+        Process process = starter.start(
+                host,
+                command,
+                part.folder(),
+                variables,
+                rank == 0 && plan.commands().isEmpty());
         unswept.put(rank, process);
         Thread watcher = new Thread(() -> watch(rank, process), "verba-rank-" + rank);
         watcher.setDaemon(true);
@@ -49,7 +56,7 @@ final class RankProcesses {
         }
     }
 
-    /** Ends every rank, and every process that a rank started. */
+    /** Ends these ranks and, if any still runs, every other process below the launcher. */
     void endAll() throws IOException, InterruptedException {
         if (!awaitExits(0)) {
             // Taken first, since a process whose parent has died is no longer a descendant.
@@ -75,7 +82,7 @@ final class RankProcesses {
 
     private void watch(int rank, Process process) {
         try {
-            events.add(new Event.Exited(rank, process.waitFor()));
+            events.accept(new Event.Exited(rank, process.waitFor()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -1,6 +1,7 @@
 package dev.verba.launcher.job;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,8 @@ public interface RankStarter {
      * @param variables what the rank's environment has beyond the launcher's
      * @param readsInput whether it gets the launcher's standard input; if not, it gets end of file
      */
-    Process start(Placement.Host host, List<String> command, Map<String, String> variables, boolean readsInput)
+    Process start(
+            Placement.Host host, List<String> command, Path folder, Map<String, String> variables, boolean readsInput)
             throws IOException;
 
     /** Kills whatever these ranks, which have just exited, left running. */

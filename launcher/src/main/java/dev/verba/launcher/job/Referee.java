@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides from a job's events when it is over, and whom to blame. */
 final class Referee {
     private final int size;
+    private final boolean awaited;
     private final BitSet joined = new BitSet();
     private final BitSet finished = new BitSet();
     private final BitSet exited = new BitSet();
@@ -18,7 +19,18 @@ final class Referee {
     private Outcome onceAllHaveExited = Outcome.SUCCESS;
 
     Referee(int size) {
+        this(size, false);
+    }
+
+    /** The ranks of a spawned world must all call Init, since their parents wait for them. */
+    Referee(int size, boolean awaited) {
         this.size = size;
+        this.awaited = awaited;
+    }
+
+    /** {@return whether this outcome is the ranks' own end, which is no reason to end other worlds} */
+    boolean isOwnEnd(Outcome outcome) {
+        return exited.cardinality() == size && outcome.equals(onceAllHaveExited);
     }
 
     /** {@return the job's outcome if this event ends it, else null} */
@@ -27,6 +39,7 @@ final class Referee {
         return switch (event) {
             case Event.Joined(int rank) -> {
                 joined.set(rank);
+                finished.clear(rank);
                 yield missedInit();
             }
             case Event.Finished(int rank) -> {
@@ -70,7 +83,7 @@ final class Referee {
     }
 
     private @Nullable Outcome missedInit() {
-        return absentee < 0 || joined.isEmpty()
+        return absentee < 0 || (joined.isEmpty() && !awaited)
                 ? null
                 : blame(absentee, 1, "exited without calling MPI.Init, in which others wait, so the job was ended.");
     }

@@ -62,6 +62,10 @@ public final class Pump implements Runnable {
         }
     }
 
+    public boolean hasEnded() {
+        return !thread.isAlive();
+    }
+
     private boolean isDone() {
         boolean silent = readEdgesSeen % 2 == 1 && readEdgesSeen == readEdges;
         if (silent) {

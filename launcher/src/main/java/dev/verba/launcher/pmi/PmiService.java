@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.PmiMessage;
 import dev.verba.engine.bootstrap.ProcessMapping;
+import dev.verba.engine.bootstrap.SpawnRequest;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,6 +43,7 @@ final class PmiService {
             case "get" -> answer.accept(get(request.field("key")));
             case "barrier_in" -> enterBarrier(rank, answer);
             case "finalize" -> {
+                joined.clear(rank); // A session may join again after Finalize.
                 listener.finished(rank);
                 answer.accept(success("finalize_ack"));
             }
@@ -49,6 +51,10 @@ final class PmiService {
                 String message = new String(PmiMessage.decode(request.field("message")), UTF_8);
                 listener.aborted(rank, Integer.parseInt(request.field("exitcode")), message);
                 answer.accept(success("abort_ack"));
+            }
+            case "spawn" -> {
+                String refusal = listener.spawn(SpawnRequest.decode(PmiMessage.decode(request.field("request"))));
+                answer.accept(success("spawn_result").with("refusal", PmiMessage.encode(refusal.getBytes(UTF_8))));
             }
             default -> answer.accept(failure("error", "unknown request"));
         }

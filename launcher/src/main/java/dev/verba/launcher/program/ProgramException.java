@@ -4,7 +4,7 @@ package dev.verba.launcher.program;
 public final class ProgramException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    ProgramException(String message) {
+    public ProgramException(String message) {
         super(message);
     }
 

@@ -65,8 +65,9 @@ final class SourceFile extends SimpleJavaFileObject {
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
             files.setLocationFromPaths(StandardLocation.CLASS_PATH, entries(classPath));
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, sourceRoot(files));
-            Files.createDirectory(
-                    classes, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+            Files.createDirectories(classes.toAbsolutePath().resolveSibling(""), ownerOnly);
+            Files.createDirectory(classes, ownerOnly);
             files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
             StringWriter messages = new StringWriter();
             JavacTask task = (JavacTask) compiler.getTask(messages, files, null, options, null, List.of(this));

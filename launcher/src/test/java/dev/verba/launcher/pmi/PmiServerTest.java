@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.bootstrap.JobIdentity;
+import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.bootstrap.Ticket;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -70,6 +71,7 @@ class PmiServerTest implements PmiListener {
         assertNull(ask(connect(server.ticket(-1).greeting()), abort));
         assertNull(ask(connect(new byte[100]), abort));
         assertNull(ask(connect(ticket.greeting()), "cmd=abort exitcode=x"));
+        assertNull(ask(connect(ticket.greeting()), "cmd=spawn request=AAAA"));
         assertNull(ask(connect(ticket.greeting()), "x".repeat(3 << 20)));
         Socket oldestSilent = connect(new byte[0]);
         for (int i = 0; i < 80; i++) {
@@ -112,6 +114,12 @@ class PmiServerTest implements PmiListener {
     @Override
     public void aborted(int rank, int status, String message) {
         heard.add("aborted " + rank);
+    }
+
+    @Override
+    public String spawn(SpawnRequest request) {
+        heard.add("spawn");
+        return "";
     }
 
     @Override

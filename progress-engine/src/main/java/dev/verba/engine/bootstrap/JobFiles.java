@@ -30,6 +30,11 @@ public final class JobFiles {
         return folder().resolve(prefix(jobId) + "pointer-" + Long.toHexString(number));
     }
 
+    /** {@return where this rank keeps the memory that it shares with other jobs on its host} */
+    public static Path guestMemory(String jobId, int rank) {
+        return folder().resolve(prefix(jobId) + rank + "-guests");
+    }
+
     /** {@return where {@code mpiexec} keeps the classes that it compiled for the job} */
     public static Path compiledClasses(String jobId) {
         // Not java.io.tmpdir, which the launcher and its ranks need not agree on.
@@ -58,7 +63,7 @@ public final class JobFiles {
         file.delete();
     }
 
-    private static String prefix(String jobId) {
+    static String prefix(String jobId) {
         return "verba-" + jobId + "-";
     }
 }

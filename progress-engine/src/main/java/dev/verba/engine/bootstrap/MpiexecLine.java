@@ -2,7 +2,9 @@ package dev.verba.engine.bootstrap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.Proxy;
 import java.net.Socket;
 
@@ -58,6 +60,18 @@ final class MpiexecLine implements PmiLine {
             Lifeline.cleanUpAlone(ticket);
         } finally {
             Exit.halt(status);
+        }
+    }
+
+    /** {@return the answer to a request that is no part of PMI-1} Its own connection keeps other requests from waiting. */
+    static PmiMessage ask(Ticket ticket, byte[] request) throws IOException {
+        try (Socket own = connect(ticket)) {
+            own.getOutputStream().write(request);
+            String answer = new BufferedReader(new InputStreamReader(own.getInputStream(), UTF_8)).readLine();
+            if (answer == null) {
+                throw new IOException("it closed the connection");
+            }
+            return PmiMessage.parse(answer);
         }
     }
 

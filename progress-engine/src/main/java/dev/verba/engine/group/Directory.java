@@ -27,7 +27,10 @@ public final class Directory {
 
     private final List<Job> jobs = new ArrayList<>();
 
+    private int nextPeer;
+
     public Directory(String ownJob, int size) {
+        nextPeer = size;
         jobs.add(new Job(ownJob, size, 0));
     }
 
@@ -52,8 +55,18 @@ public final class Directory {
             throw new IllegalArgumentException(
                     "The job " + job + " happens to number its communicators like another. Start it again.");
         }
-        jobs.add(new Job(job, size, Math.addExact(jobs.getLast().firstPeer, jobs.getLast().size)));
+        jobs.add(new Job(job, size, nextPeer));
+        nextPeer = Math.addExact(nextPeer, size);
         return Group.range(jobs.getLast().firstPeer, size);
+    }
+
+    public boolean hasMetOthers() {
+        return jobs.size() > 1;
+    }
+
+    /** Drops a job that has ended. Its indexes are not used again, so an old group never names a newcomer. */
+    public void forget(String job) {
+        jobs.removeIf(known -> known.id.equals(job));
     }
 
     public Name name(int peer) {

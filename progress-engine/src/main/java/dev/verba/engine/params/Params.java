@@ -58,6 +58,13 @@ public final class Params {
         }
     }
 
+    /** {@return every value that was given, as it was written, by name} */
+    public Map<String, String> given() {
+        Map<String, String> texts = new TreeMap<>();
+        settings.forEach((name, setting) -> texts.put(name, setting.text()));
+        return texts;
+    }
+
     /** {@return the parameter's value as it was written, and where} */
     public Setting setting(Param<?> param) {
         Setting given = settings.get(param.name());

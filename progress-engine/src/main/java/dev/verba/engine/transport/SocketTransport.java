@@ -15,4 +15,7 @@ public interface SocketTransport extends Transport {
      * @throws IOException if the socket failed or the peer fell silent
      */
     Link negotiate(int peer, Negotiation negotiation) throws TransportUnavailableException, IOException;
+
+    /** Frees what is left of a link whose peer has gone for good. Called by the thread that holds the engine. */
+    default void release(Link link) {}
 }

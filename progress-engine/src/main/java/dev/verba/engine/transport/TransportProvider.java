@@ -20,4 +20,9 @@ public interface TransportProvider {
 
     /** {@return a {@link HostTransport} or a {@link SocketTransport}} Any thread may call it. */
     Transport open(TransportContext context) throws TransportUnavailableException;
+
+    /** {@return the form of a {@link HostTransport} that makes links to other jobs, which come after start-up} */
+    default SocketTransport openToOtherJobs(TransportContext context) throws TransportUnavailableException {
+        throw TransportUnavailableException.absent(name() + " links only the ranks of one job");
+    }
 }

@@ -2,6 +2,10 @@ package dev.verba.transport.rdma;
 
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
@@ -12,14 +16,29 @@ final class Connections implements AutoCloseable {
     }
 
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
-    private final Teardown all = new Teardown();
+    private final Set<Teardown> all = ConcurrentHashMap.newKeySet();
+    private final Map<RdmaLink, Teardown> ofLink = new ConcurrentHashMap<>();
     private boolean closed;
 
     /** {@return a teardown for one link, which runs at the latest when the transport closes} */
     Teardown newTeardown() {
         Teardown teardown = new Teardown();
-        all.add(teardown::close);
+        all.add(teardown);
         return teardown;
+    }
+
+    void assign(RdmaLink link, Teardown teardown) {
+        ofLink.put(link, teardown);
+    }
+
+    /** Runs a teardown now, and lets go of it. */
+    void finish(Teardown teardown) {
+        teardown.close();
+        all.remove(teardown);
+    }
+
+    void finish(RdmaLink link) {
+        finish(Objects.requireNonNull(ofLink.remove(link)));
     }
 
     /** Runs work that does not wait for a peer. */
@@ -40,7 +59,7 @@ final class Connections implements AutoCloseable {
         lock.writeLock().lock();
         try {
             closed = true;
-            all.close();
+            all.forEach(Teardown::close);
         } finally {
             lock.writeLock().unlock();
         }

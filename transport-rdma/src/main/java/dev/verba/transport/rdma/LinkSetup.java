@@ -88,12 +88,13 @@ final class LinkSetup {
             together(() -> prove(mine, theirs, terms));
             link = new RdmaLink(peer, mine.connection(), terms, card, table, context);
         } catch (TransportUnavailableException | IOException | RuntimeException e) {
-            linkTeardown.close();
+            connections.finish(linkTeardown);
             throw e;
         } finally {
-            inboxTeardown.close();
+            connections.finish(inboxTeardown);
         }
-        // From here on a poll may touch the link, so it stays until the transport closes, whatever happens.
+        // From here on a poll may touch the link, so it stays until it is released, whatever happens.
+        connections.assign(link, linkTeardown);
         table.add(link);
         together(() -> NOTHING);
         return link;

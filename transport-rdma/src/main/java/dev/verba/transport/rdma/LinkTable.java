@@ -22,7 +22,16 @@ final class LinkTable {
 
     synchronized void add(RdmaLink link) {
         links.add(link);
-        @Nullable RdmaLink[] grown = new RdmaLink[4 * Integer.highestOneBit(links.size())];
+        rebuild();
+    }
+
+    synchronized void remove(RdmaLink link) {
+        links.remove(link);
+        rebuild();
+    }
+
+    private void rebuild() {
+        @Nullable RdmaLink[] grown = new RdmaLink[Math.max(1, 4 * Integer.highestOneBit(links.size()))];
         for (RdmaLink each : links) {
             grown[slotOf(each.connection().number(), grown)] = each;
         }

@@ -102,6 +102,10 @@ final class RdmaLink implements Link {
         return failed;
     }
 
+    boolean holdsSlabs() {
+        return queue.slabsHeld() > 0;
+    }
+
     boolean canPost() {
         return !failed && queue.hasRoom();
     }

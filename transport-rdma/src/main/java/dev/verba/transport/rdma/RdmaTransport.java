@@ -16,6 +16,8 @@ import dev.verba.engine.transport.TransportUnavailableException;
 import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.Verbs;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** A rank's RDMA links. A poll hands each completion to its link. */
@@ -30,6 +32,7 @@ final class RdmaTransport implements SocketTransport {
     private final Connections connections = new Connections();
     private final LinkTable links = new LinkTable();
     private final DeviceEvents events;
+    private final List<RdmaLink> released = new ArrayList<>();
     private int polls;
     private long lastChoresNanos = System.nanoTime();
 
@@ -139,6 +142,27 @@ final class RdmaTransport implements SocketTransport {
             lastChoresNanos = now;
             events.handleWaiting();
             card.cache().dropFreedMemory();
+            if (!released.isEmpty()) {
+                destroyReleased();
+            }
+        }
+    }
+
+    @Override
+    public void release(Link link) {
+        RdmaLink ended = (RdmaLink) link;
+        ended.fail(true, "the peer has left");
+        released.add(ended);
+    }
+
+    /** A stopped queue pair gives its slabs back through completions, which destroying it would drop. */
+    private void destroyReleased() {
+        for (RdmaLink link : List.copyOf(released)) {
+            if (!link.holdsSlabs()) {
+                released.remove(link);
+                links.remove(link);
+                connections.finish(link);
+            }
         }
     }
 

@@ -4,6 +4,8 @@ import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.LinkLimits;
+import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.Transport;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportProvider;
@@ -15,6 +17,7 @@ import java.util.List;
 /** Offers the {@code shm} transport. */
 public final class ShmProvider implements TransportProvider, ParamCatalog {
     static final String NAME = "shm";
+    private static final int MIN_FRAGMENT_BYTES = 8 << 10;
 
     static final Param<Long> EAGER_LIMIT = Param.bytes(
             "btl_shm_eager_limit",
@@ -53,5 +56,14 @@ public final class ShmProvider implements TransportProvider, ParamCatalog {
     @Override
     public Transport open(TransportContext context) throws TransportUnavailableException {
         return ShmTransport.open(context);
+    }
+
+    @Override
+    public SocketTransport openToOtherJobs(TransportContext context) throws TransportUnavailableException {
+        return GuestTransport.open(context);
+    }
+
+    static LinkLimits limits(Params params) {
+        return new LinkLimits(params.get(EAGER_LIMIT).intValue(), MIN_FRAGMENT_BYTES, Queue.MAX_FRAGMENT_BYTES);
     }
 }

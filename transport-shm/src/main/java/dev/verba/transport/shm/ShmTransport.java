@@ -24,7 +24,6 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Receives in this rank's mailbox, and makes links into those of the other ranks on its host. */
 final class ShmTransport implements HostTransport {
-    private static final int MIN_FRAGMENT_BYTES = 8 << 10;
 
     private record Failed(int peer, LinkFailure failure) {}
 
@@ -45,8 +44,7 @@ final class ShmTransport implements HostTransport {
         this.arena = arena;
         this.mailbox = mailbox;
         this.address = address;
-        int eagerBytes = context.params().get(ShmProvider.EAGER_LIMIT).intValue();
-        this.limits = new LinkLimits(eagerBytes, MIN_FRAGMENT_BYTES, Queue.MAX_FRAGMENT_BYTES);
+        this.limits = ShmProvider.limits(context.params());
         this.readers = new QueueReader[] {new QueueReader(mailbox.inbox(), hostRanks, this::openLane)};
     }
 

@@ -67,6 +67,13 @@ final class TcpTransport implements SocketTransport {
     }
 
     @Override
+    public void release(Link link) {
+        if (link instanceof TcpLink ended && (links.remove(ended) || negotiated.remove(ended))) {
+            ended.close();
+        }
+    }
+
+    @Override
     public void close() {
         negotiated.forEach(TcpLink::close);
         links.forEach(TcpLink::close);

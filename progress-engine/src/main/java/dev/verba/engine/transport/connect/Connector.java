@@ -62,9 +62,7 @@ public final class Connector implements AutoCloseable {
     /** Starts listening, and publishes where. Peers can call after the next fence. */
     public static Connector listen(Bootstrap bootstrap, Interfaces interfaces, Handler handler)
             throws TransportUnavailableException {
-        List<Subnet> subnets = bootstrap.hostRanks().length == bootstrap.size()
-                ? List.of(new Subnet(InetAddress.getLoopbackAddress(), 0))
-                : interfaces.choose().stream().map(Interfaces.Address::subnet).toList();
+        List<Subnet> subnets = subnets(bootstrap, interfaces);
         Connector connector;
         try {
             connector = new Connector(bootstrap, subnets, handler);
@@ -74,6 +72,13 @@ public final class Connector implements AutoCloseable {
         bootstrap.put(KEY, Endpoints.encode(connector.listener.endpoints()));
         connector.listener.start();
         return connector;
+    }
+
+    /** {@return where a rank of this job listens} */
+    static List<Subnet> subnets(Bootstrap bootstrap, Interfaces interfaces) throws TransportUnavailableException {
+        return bootstrap.hostRanks().length == bootstrap.size()
+                ? List.of(new Subnet(InetAddress.getLoopbackAddress(), 0))
+                : interfaces.choose().stream().map(Interfaces.Address::subnet).toList();
     }
 
     /** Starts calling a peer, unless it has called first. Call it once for a peer. */

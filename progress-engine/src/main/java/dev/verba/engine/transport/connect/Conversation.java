@@ -29,6 +29,11 @@ final class Conversation implements Negotiation, AutoCloseable {
         socket.socket().setSoTimeout((int) PATIENCE.toMillis());
     }
 
+    void waitWithoutLimit() throws IOException {
+        socket.socket().setSoTimeout(0);
+        socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+    }
+
     byte[] read(int bytes) throws IOException {
         byte[] message = socket.socket().getInputStream().readNBytes(bytes);
         if (message.length < bytes) {

@@ -33,12 +33,12 @@ final class ChoiceLog {
     void chose(int peer, String transport, List<Rejection> passedOver) {
         for (Rejection rejection : passedOver) {
             if (isOursToTell(rejection)) {
-                diagnostics.notice("using " + transport + " instead of " + rejection.transport() + " to reach rank "
-                        + peer + ": " + rejection.reason());
+                diagnostics.notice("using " + transport + " instead of " + rejection.transport() + " to reach "
+                        + Rejection.nameOf(peer) + ": " + rejection.reason());
             }
         }
         if (verbose) {
-            StringBuilder line = new StringBuilder("link to rank " + peer + " uses " + transport);
+            StringBuilder line = new StringBuilder("link to " + Rejection.nameOf(peer) + " uses " + transport);
             line.append(peer == rank ? ", as it is this rank" : ", the best that works");
             for (Rejection rejection : passedOver) {
                 line.append("; not " + rejection.transport() + ": " + rejection.reason());

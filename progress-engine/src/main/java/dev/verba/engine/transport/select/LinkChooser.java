@@ -5,6 +5,7 @@ import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.TransportUnavailableException;
 import dev.verba.engine.transport.connect.Connector;
 import java.io.IOException;
@@ -41,6 +42,7 @@ final class LinkChooser implements Connector.Handler {
         this.btl = btl;
         this.hostLinks = hostLinks;
         this.log = log;
+        candidates.add(new Candidate(Btl.SHM));
         for (String name : Btl.OVER_SOCKET) {
             candidates.add(new Candidate(name));
         }
@@ -54,21 +56,24 @@ final class LinkChooser implements Connector.Handler {
 
     @Override
     public void connected(int peer, Negotiation negotiation) throws IOException {
-        List<Rejection> passedOver = new ArrayList<>(List.of(hostLinks.rejection(peer)));
-        for (Candidate candidate : candidates) {
-            Rejection rejection = compare(candidate, peer, Verdict.of(btl, candidate.name), negotiation);
+        // Within a job, shared memory has had its turn at start-up.
+        boolean foreign = peer >= context.bootstrap().size();
+        int shown = foreign ? Rejection.FOREIGN : peer;
+        List<Rejection> passedOver = new ArrayList<>(foreign ? List.of() : List.of(hostLinks.rejection(peer)));
+        for (Candidate candidate : candidates.subList(foreign ? 0 : 1, candidates.size())) {
+            Rejection rejection = compare(candidate, shown, Verdict.of(btl, candidate.name), negotiation);
             if (rejection == null) {
-                rejection = compare(candidate, peer, candidate.open(), negotiation);
+                rejection = compare(candidate, shown, candidate.open(), negotiation);
             }
             if (rejection == null) {
                 try {
                     SocketTransport transport = candidate.transport();
                     Link link = transport.negotiate(peer, negotiation);
-                    log.chose(peer, candidate.name, passedOver);
+                    log.chose(shown, candidate.name, passedOver);
                     outcomes.add(new Outcome.Made(peer, link, candidate.name, transport));
                     return;
                 } catch (TransportUnavailableException e) {
-                    rejection = compare(candidate, peer, Verdict.of(e), negotiation);
+                    rejection = compare(candidate, shown, Verdict.of(e), negotiation);
                 }
             }
             passedOver.add(Objects.requireNonNull(rejection));
@@ -107,7 +112,10 @@ final class LinkChooser implements Connector.Handler {
         synchronized Verdict open() {
             if (verdict == null) {
                 try {
-                    transport = (SocketTransport) transports.provider(name).open(context);
+                    TransportProvider provider = transports.provider(name);
+                    transport = name.equals(Btl.SHM)
+                            ? provider.openToOtherJobs(context)
+                            : (SocketTransport) provider.open(context);
                     verdict = Verdict.FIT;
                 } catch (TransportUnavailableException e) {
                     verdict = Verdict.of(e);

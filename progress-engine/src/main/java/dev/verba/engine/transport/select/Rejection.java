@@ -5,6 +5,13 @@ import java.util.stream.Collectors;
 
 /** Why a transport does not carry the link to a peer: at least one end found it unfit. */
 record Rejection(String transport, int peer, Verdict here, Verdict there) {
+    /** Stands for a peer in another job, whose index would tell the user nothing. */
+    static final int FOREIGN = Integer.MAX_VALUE;
+
+    static String nameOf(int peer) {
+        return peer == FOREIGN ? "a rank of another job" : "rank " + peer;
+    }
+
     Rejection(String transport, int peer, Verdict here) {
         this(transport, peer, here, Verdict.FIT);
     }
@@ -13,7 +20,7 @@ record Rejection(String transport, int peer, Verdict here, Verdict there) {
         if (there.isFit() || there.reason().equals(here.reason())) {
             return here.reason();
         }
-        return (here.isFit() ? "" : here.reason() + "; ") + "on rank " + peer + ", " + there.reason();
+        return (here.isFit() ? "" : here.reason() + "; ") + "on " + nameOf(peer) + ", " + there.reason();
     }
 
     /** {@return an indented line for each} */

@@ -120,8 +120,27 @@ public final class SelectedNetwork implements Network {
         }
     }
 
+    /** {@return what makes links to the peers beyond this job's ranks, given a socket to each} */
+    public Connector.Handler foreignLinkMaker() {
+        if (sockets == null) {
+            sockets = new SocketLinks(
+                    null, new LinkChooser(context, transports, btl, hostLinks, log), links, shm != null);
+        }
+        return sockets.chooser();
+    }
+
+    /** Frees the link to a rank of another job that has gone for good. */
+    public void release(int peer) {
+        if (sockets != null) {
+            sockets.release(peer);
+        }
+    }
+
     @Override
     public @Nullable Link link(int peer) {
+        if (peer >= links.length) {
+            return sockets == null ? null : sockets.foreignLink(peer);
+        }
         if (links[peer] == null) {
             if (peer == rank) {
                 self = new SelfLink(rank);

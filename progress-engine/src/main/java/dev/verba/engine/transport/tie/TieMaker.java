@@ -1,0 +1,121 @@
+package dev.verba.engine.transport.tie;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.connect.Connector;
+import dev.verba.engine.transport.connect.Door;
+import dev.verba.engine.transport.connect.Visit;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * Makes the {@link Tie} and the link to each rank of another job. Of two ranks, one calls twice at the other's door: first
+ * for the tie and then for the link. Each tie has a thread, which sets it up and then watches it.
+ */
+public final class TieMaker implements AutoCloseable {
+    /** Both ranks have just left one collective step, so only a dead one takes this long. */
+    private static final Duration CALL_TIME = Duration.ofMinutes(5);
+
+    private final TransportContext context;
+    private final String ownName;
+    private final Connector.Handler linkMaker;
+    private final Door door;
+
+    /** By caller. A call can come before this rank has heard of the caller. */
+    private final Map<String, BlockingQueue<Visit>> calls = new ConcurrentHashMap<>();
+
+    private final Set<Tie> watches = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    public TieMaker(TransportContext context, String ownName, Connector.Handler linkMaker) throws IOException {
+        this.context = context;
+        this.ownName = ownName;
+        this.linkMaker = linkMaker;
+        this.door = new Door(
+                context,
+                visit -> Thread.ofPlatform().daemon().name("verba-tie-answer").start(() -> admit(visit)));
+    }
+
+    /** {@return what another rank needs to call this one} */
+    public String address() {
+        return door.name();
+    }
+
+    private void admit(Visit visit) {
+        try {
+            if (!callsOf(new String(visit.receive(), UTF_8)).offer(visit)) {
+                visit.close();
+            }
+        } catch (IOException _) {
+            visit.close();
+        }
+    }
+
+    private BlockingQueue<Visit> callsOf(String name) {
+        return calls.computeIfAbsent(name, _ -> new LinkedBlockingQueue<>(1));
+    }
+
+    /**
+     * Starts making a tie, as the other rank must too.
+     *
+     * @param onLoss told why, on the tie's thread, if it cannot be made or the rank dies while it is needed
+     */
+    public void start(Tie tie, int peer, String name, String address, Consumer<String> onLoss) {
+        Thread thread = Thread.ofPlatform().daemon().name("verba-tie").unstarted(() -> {
+            try {
+                if (!tie.watch(setUp(peer, name, address)) && !closed) {
+                    onLoss.accept("it has died or aborted");
+                }
+            } catch (IOException | InterruptedException | RuntimeException e) {
+                if (!closed) {
+                    onLoss.accept("setting up the link failed: " + e);
+                }
+            } finally {
+                watches.remove(tie);
+            }
+        });
+        watches.add(tie);
+        thread.start();
+    }
+
+    /** {@return the tie's socket} */
+    private Visit setUp(int peer, String name, String address) throws IOException, InterruptedException {
+        Visit line = meet(name, address);
+        try (Visit forLink = meet(name, address)) {
+            linkMaker.connected(peer, forLink.negotiation());
+        } finally {
+            calls.remove(name);
+        }
+        return line;
+    }
+
+    private Visit meet(String name, String address) throws IOException, InterruptedException {
+        if (ownName.compareTo(name) < 0) {
+            Visit visit = Door.call(context, address);
+            visit.send(ownName.getBytes(UTF_8));
+            visit.receive();
+            return visit;
+        }
+        Visit visit = callsOf(name).poll(CALL_TIME.toSeconds(), TimeUnit.SECONDS);
+        if (visit == null) {
+            throw new IOException("it did not call within " + CALL_TIME.toMinutes() + " minutes");
+        }
+        visit.send(new byte[0]);
+        return visit;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        door.close();
+        watches.forEach(Tie::close);
+    }
+}
