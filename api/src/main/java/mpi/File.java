@@ -2,6 +2,8 @@ package mpi;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.file.ParallelFile;
+import dev.verba.engine.file.Representation;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,7 +136,8 @@ public final class File implements AutoCloseable, FileOffsetOperations, FilePoin
 
     /**
      * Makes this rank see only the data of copies of the filetype, laid one after another from byte {@code disp}, and
-     * sets all pointers to 0. Every rank calls this, with the same one of "native", "internal" and "external32".
+     * sets all pointers to 0. Every rank calls this, with the same one of "native", "internal", "external32" and the
+     * {@linkplain #registerDatarep registered} names.
      */
     @MpiCall("MPI_File_set_view")
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
@@ -148,11 +151,37 @@ public final class File implements AutoCloseable, FileOffsetOperations, FilePoin
         ViewArguments[] given = {open.view};
         boolean current = disp == MPI.DISPLACEMENT_CURRENT;
         open.collective(file -> {
+            Representation representation = open.comm.rank.datareps.named(datarep);
             given[0] = ViewArguments.of(etype, filetype, datarep);
             return file.setView(
-                    given[0].at(current ? 0 : disp), current, open.hints().with(info));
+                    given[0].at(current ? 0 : disp, representation),
+                    current,
+                    open.hints().with(info));
         });
         open.view = given[0];
+    }
+
+    /**
+     * Gives this rank a data representation that views can name, until MPI.Finalize. Each rank that uses it registers it.
+     *
+     * @param datarep a new name of up to {@link MPI#MAX_DATAREP_STRING} characters, whose case does not matter
+     * @param read converts from the file to memory; null copies the bytes
+     * @param write converts from memory to the file; null copies the bytes
+     * @param fileExtent gives the bytes, from 1 to 65,536, that one value of a predefined type takes in the file
+     */
+    @MpiCall("MPI_Register_datarep")
+    public static void registerDatarep(
+            String datarep,
+            @Nullable DatarepConversion read,
+            @Nullable DatarepConversion write,
+            ToIntFunction<Datatype> fileExtent)
+            throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try {
+            rank.datareps.register(datarep, read, write, fileExtent);
+        } catch (RuntimeException e) {
+            throw raiseWithoutFile(rank, e);
+        }
     }
 
     /** {@return the view, with the very handles that were given} For one that has been freed, it has a new one. */

@@ -8,7 +8,7 @@ final class FileErrors {
     private FileErrors() {}
 
     static Mistake mistake(FileException refusal) {
-        return new Mistake(errorClass(refusal.problem()), refusal.text());
+        return new Mistake(errorClass(refusal.problem()), refusal.text(), refusal.getCause());
     }
 
     /** {@return what has been caught, in the form in which it can be told to other ranks} */

@@ -19,6 +19,7 @@ final class LocalRank {
     final ErrorCodes errorCodes = new ErrorCodes();
     final long startNanos = System.nanoTime();
     final PredefinedTypes predefinedTypes = new PredefinedTypes();
+    final Datareps datareps = new Datareps();
 
     /** For opening and deleting files, and what a file starts with. */
     volatile Errhandler fileErrhandler = Errhandler.RETURN;

@@ -1,18 +1,12 @@
 package mpi;
 
 import dev.verba.datatype.Type;
+import dev.verba.engine.file.Representation;
 import dev.verba.engine.file.View;
 
 /** The checked arguments of {@link File#setView}. They outlive the user's handles. */
 record ViewArguments(Datatype etypeHandle, Type etype, Datatype filetypeHandle, Type filetype, String datarep) {
     static ViewArguments of(Datatype etype, Datatype filetype, String datarep) {
-        if (!"native".equalsIgnoreCase(datarep)
-                && !"internal".equalsIgnoreCase(datarep)
-                && !"external32".equalsIgnoreCase(datarep)) {
-            throw new Mistake(
-                    MPI.ERR_UNSUPPORTED_DATAREP,
-                    "The data representation is \"" + datarep + "\". Use \"native\", \"internal\" or \"external32\".");
-        }
         return new ViewArguments(etype, committed(etype), filetype, committed(filetype), datarep);
     }
 
@@ -21,8 +15,8 @@ record ViewArguments(Datatype etypeHandle, Type etype, Datatype filetypeHandle, 
         return Datatype.typeOf(handle);
     }
 
-    View at(long displacement) {
-        return View.of(displacement, etype, filetype, "external32".equalsIgnoreCase(datarep));
+    View at(long displacement, Representation representation) {
+        return View.of(displacement, etype, filetype, representation);
     }
 
     FileView describe(long displacement) {

@@ -2,6 +2,7 @@ package dev.verba.datatype;
 
 import java.lang.foreign.Arena;
 import java.util.IdentityHashMap;
+import java.util.function.ToLongFunction;
 
 /** The portable representation: big-endian, without padding, and with sizes that the standard fixes. */
 public final class External32 {
@@ -19,19 +20,25 @@ public final class External32 {
      * items, follow the external32 sizes. Displacements and bounds given in bytes stay, and no struct is padded.
      */
     public static Type counterpart(Type type) {
-        return counterpart(type, new IdentityHashMap<>());
+        return counterpart(type, External32::size);
     }
 
-    private static Type counterpart(Type type, IdentityHashMap<Type, Type> known) {
+    /** {@return the same for a representation that gives the predefined types other sizes} */
+    public static Type counterpart(Type type, ToLongFunction<Type> predefinedBytes) {
+        return counterpart(type, predefinedBytes, new IdentityHashMap<>());
+    }
+
+    private static Type counterpart(
+            Type type, ToLongFunction<Type> predefinedBytes, IdentityHashMap<Type, Type> known) {
         Type result = known.get(type);
         if (result == null) {
             if (type.predefinedTree() != null) {
-                result = Type.opaque(size(type));
+                result = Type.opaque(predefinedBytes.applyAsLong(type));
             } else {
                 Recipe recipe = type.recipe().copy();
                 Type[] types = recipe.types();
                 for (int i = 0; i < types.length; i++) {
-                    types[i] = counterpart(types[i], known);
+                    types[i] = counterpart(types[i], predefinedBytes, known);
                 }
                 result = recipe.build();
             }

@@ -23,7 +23,7 @@ public record Access(boolean writing, Place place, boolean collective) {
     public FileOperation prepare(ParallelFile file, long offset, Cursor buffer, Type type) {
         file.requireAllowed(writing);
         View view = file.view();
-        UserData data = new UserData(buffer, type, view.external32, writing);
+        UserData data = new UserData(buffer, type, view.representation, writing);
         if (writing && view.isEmpty() && data.length() > 0) {
             throw new FileException(
                     Problem.TYPE, "The view's filetype has no data, so there is no place to write to. Write nothing.");

@@ -1,5 +1,7 @@
 package dev.verba.engine.file;
 
+import org.jspecify.annotations.Nullable;
+
 /** Why a call on a file fails. The message is whole sentences with the values and the remedy. */
 public final class FileException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -32,7 +34,11 @@ public final class FileException extends RuntimeException {
     private final Problem problem;
 
     public FileException(Problem problem, String text) {
-        super(text, null, false, false);
+        this(problem, text, null);
+    }
+
+    FileException(Problem problem, String text, @Nullable Throwable cause) {
+        super(text, cause, false, false);
         this.problem = problem;
     }
 

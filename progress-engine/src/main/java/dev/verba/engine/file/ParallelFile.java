@@ -221,7 +221,7 @@ public final class ParallelFile {
         }
         return joint(
                 Call.SET_VIEW,
-                next.external32 ? 1 : 0,
+                next.representation.id(),
                 operation -> moveSharedPointer(operation, 0, old -> {
                     View[] chosen = {next};
                     if (atSharedPointer) {

@@ -2,7 +2,6 @@ package dev.verba.engine.file;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.DatatypeException;
-import dev.verba.datatype.External32Converter;
 import dev.verba.datatype.Type;
 import dev.verba.engine.file.FileException.Problem;
 import dev.verba.engine.message.Failure;
@@ -11,15 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** The user's buffer as a stream of bytes in the file's representation. It is passed once, in order. */
 final class UserData {
     private final Cursor cursor;
-    private final @Nullable External32Converter converter;
+    private final Representation.@Nullable Converter converter;
 
     /** @throws DatatypeException if a value that is to be written does not fit the representation */
-    UserData(Cursor cursor, Type type, boolean external32, boolean writing) {
+    UserData(Cursor cursor, Type type, Representation representation, boolean writing) {
         this.cursor = cursor;
-        converter = external32 && cursor.length() > 0 ? new External32Converter(cursor, type) : null;
-        if (converter != null && writing) {
-            converter.requireFit();
-        }
+        converter = cursor.length() > 0 ? representation.converter(cursor, type, writing) : null;
     }
 
     /** {@return the bytes that it takes in the file} */
@@ -57,12 +53,8 @@ final class UserData {
         requireAlive();
         if (converter == null) {
             cursor.pack(toAddress, bytes);
-            return;
-        }
-        try {
+        } else {
             converter.pack(toAddress, bytes);
-        } catch (DatatypeException e) {
-            throw new FileException(Problem.CONVERSION, "The buffer changed while it was written. " + e.getMessage());
         }
     }
 
@@ -76,6 +68,10 @@ final class UserData {
     }
 
     void requireAlive() {
+        requireAlive(cursor);
+    }
+
+    static void requireAlive(Cursor cursor) {
         if (!cursor.isAlive()) {
             throw new FileException(Problem.BUFFER, Failure.BUFFER_CLOSED.text());
         }

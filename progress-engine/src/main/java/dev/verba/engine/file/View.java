@@ -2,7 +2,6 @@ package dev.verba.engine.file;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.DatatypeException;
-import dev.verba.datatype.External32;
 import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Runs;
@@ -23,27 +22,27 @@ public final class View {
 
     final long displacement;
     final long etypeBytes;
-    final boolean external32;
+    final Representation representation;
 
     private final Type filetype;
     private final Plan plan;
     private byte @Nullable [] form;
 
-    private View(long displacement, long etypeBytes, Type filetype, boolean external32) {
+    private View(long displacement, long etypeBytes, Type filetype, Representation representation) {
         this.displacement = displacement;
         this.etypeBytes = etypeBytes;
         this.filetype = filetype;
         this.plan = filetype.compile();
-        this.external32 = external32;
+        this.representation = representation;
     }
 
     static View ofBytes() {
-        return new View(0, 1, Type.of(Primitive.BYTE), false);
+        return new View(0, 1, Type.of(Primitive.BYTE), new NativeRepresentation());
     }
 
-    public static View of(long displacement, Type etype, Type filetype, boolean external32) {
-        Type stored = external32 ? External32.counterpart(filetype) : filetype;
-        long etypeBytes = external32 ? External32.size(etype) : etype.size();
+    public static View of(long displacement, Type etype, Type filetype, Representation representation) {
+        Type stored = representation.counterpart(filetype);
+        long etypeBytes = representation.counterpart(etype).size();
         if (displacement < 0 || displacement > MAX_OFFSET) {
             throw new FileException(Problem.ARG, "The displacement is " + displacement + " bytes. Use 0 to 2^62.");
         }
@@ -62,16 +61,16 @@ public final class View {
                     "The filetype has the extent " + stored.extent() + " and its data starts at byte "
                             + stored.trueLowerBound() + ". It must move forwards, and not reach before the file.");
         }
-        return new View(displacement, etypeBytes, stored, external32);
+        return new View(displacement, etypeBytes, stored, representation);
     }
 
     /** {@return another rank's view, from its {@link #form}} */
     static View decode(long displacement, byte[] form) {
-        return new View(displacement, 1, WireForm.decode(form), false);
+        return new View(displacement, 1, WireForm.decode(form), new NativeRepresentation());
     }
 
     View at(long newDisplacement) {
-        return new View(newDisplacement, etypeBytes, filetype, external32);
+        return new View(newDisplacement, etypeBytes, filetype, representation);
     }
 
     /** {@return the filetype for another rank, or no bytes if it is too intricate to send} */
@@ -88,7 +87,7 @@ public final class View {
 
     /** {@return the bytes from one item of the type to the next in the file} */
     public long extentOf(Type type) {
-        return (external32 ? External32.counterpart(type) : type).extent();
+        return representation.counterpart(type).extent();
     }
 
     boolean isEmpty() {
