@@ -30,11 +30,12 @@ final class BufferedSend extends Operation {
             fail(Failure.BUFFER_CLOSED);
         } else if (dest != MPI.PROC_NULL) {
             long bytes = data.length();
-            comm.rank.bufferedSends.reserve(bytes, comm.rank.progress);
+            BufferedSends room = comm.roomForBufferedSends();
+            BufferedSends.Claim claim = room.reserve(bytes, comm.rank.progress);
             Send send = comm.newSend(new byte[Math.toIntExact(bytes)], bytes, MPI.BYTE, dest, tag, false);
             data.seek(0);
             send.data().copyFrom(data, bytes);
-            new Delivery(comm.rank, send).start();
+            new Delivery(comm.rank, room, claim, send).start();
         }
         complete();
     }
@@ -42,11 +43,13 @@ final class BufferedSend extends Operation {
     /** Gives the room back when the copy has left. */
     private static final class Delivery extends Composite {
         private final BufferedSends room;
+        private final BufferedSends.Claim claim;
         private final Send send;
 
-        Delivery(LocalRank rank, Send send) {
+        Delivery(LocalRank rank, BufferedSends room, BufferedSends.Claim claim, Send send) {
             super(rank.messenger);
-            this.room = rank.bufferedSends;
+            this.room = room;
+            this.claim = claim;
             this.send = send;
         }
 
@@ -63,7 +66,7 @@ final class BufferedSend extends Operation {
 
         @Override
         protected void collect(Operation part) {
-            room.release(send.data().length());
+            room.release(claim);
             send.recycle();
         }
     }

@@ -1,20 +1,56 @@
 package mpi;
 
 import dev.verba.engine.message.Progress;
+import dev.verba.engine.message.Signal;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The room that a rank has attached for buffered sends. The array only sets how much: each message gets a copy of its
- * own, so that the room cannot become fragmented.
+ * The room that a rank or a communicator has attached for buffered sends. The array only sets how much: each message
+ * gets a copy of its own, so that the room cannot become fragmented.
  */
 final class BufferedSends {
+    /** Open MPI sends such messages without the attached buffer, so programs that attach too little work there. */
+    private static final int SHORT_BYTES = 4 << 10;
+
+    /** What short messages may take before they need attached room. */
+    private static final int SPARE_BYTES = 1 << 20;
+
+    /** What {@link MPI#BUFFER_AUTOMATIC} stands for. */
+    private static final int AUTOMATIC_BYTES = Integer.MAX_VALUE;
+
+    /** The room of one message that has not left yet. */
+    record Claim(long serial, long bytes, boolean spare) {}
+
+    /** Waits for the messages that came before it, and not for later ones. */
+    private static final class Flush {
+        final Signal done;
+        final long firstLaterSerial;
+        int remaining;
+
+        Flush(Signal done, long firstLaterSerial, int remaining) {
+            this.done = done;
+            this.firstLaterSerial = firstLaterSerial;
+            this.remaining = remaining;
+        }
+    }
+
+    private final List<Flush> flushes = new ArrayList<>();
     private byte @Nullable [] attached;
     private long usedBytes;
+    private long usedSpareBytes;
+    private long nextSerial;
+    private int messages;
+
+    boolean isAttached() {
+        return attached != null;
+    }
 
     void attach(byte @Nullable [] buffer) {
         if (attached != null) {
             throw new Mistake(
-                    MPI.ERR_BUFFER, "A buffer of " + attached.length + " bytes is already attached. Detach it first.");
+                    MPI.ERR_BUFFER, "A buffer of " + capacity() + " bytes is already attached. Detach it first.");
         }
         attached = Mistake.requireGiven(buffer, MPI.ERR_BUFFER, "buffer");
     }
@@ -26,19 +62,55 @@ final class BufferedSends {
         return buffer;
     }
 
-    void reserve(long messageBytes, Progress progress) {
-        long needed = messageBytes + MPI.BSEND_OVERHEAD;
-        long capacity = attached == null ? 0 : attached.length;
-        if (!progress.test(() -> usedBytes + needed <= capacity)) {
-            throw new Mistake(
-                    MPI.ERR_BUFFER,
-                    "The message needs " + needed + " bytes with MPI.BSEND_OVERHEAD, but " + (capacity - usedBytes)
-                            + " of the " + capacity + " attached are free. Give MPI.attachBuffer a larger array.");
+    /** {@return a request that finishes when the messages that are buffered now have left} */
+    Request flush(CommState comm) {
+        Signal done = new Signal(comm.rank.messenger);
+        Request request = comm.start(done);
+        if (messages == 0) {
+            done.give();
+        } else {
+            flushes.add(new Flush(done, nextSerial, messages));
         }
-        usedBytes += needed;
+        return request;
     }
 
-    void release(long messageBytes) {
-        usedBytes -= messageBytes + MPI.BSEND_OVERHEAD;
+    Claim reserve(long messageBytes, Progress progress) {
+        long needed = messageBytes + MPI.BSEND_OVERHEAD;
+        boolean spare = messageBytes <= SHORT_BYTES && usedSpareBytes + needed <= SPARE_BYTES;
+        if (spare) {
+            usedSpareBytes += needed;
+        } else if (progress.test(() -> usedBytes + needed <= capacity())) {
+            usedBytes += needed;
+        } else {
+            throw new Mistake(
+                    MPI.ERR_BUFFER,
+                    "The message needs " + needed + " bytes with MPI.BSEND_OVERHEAD, but " + (capacity() - usedBytes)
+                            + " of the " + capacity() + " attached are free. Give attachBuffer a larger array.");
+        }
+        messages++;
+        return new Claim(nextSerial++, needed, spare);
+    }
+
+    void release(Claim claim) {
+        if (claim.spare()) {
+            usedSpareBytes -= claim.bytes();
+        } else {
+            usedBytes -= claim.bytes();
+        }
+        messages--;
+        for (Flush flush : flushes) {
+            if (claim.serial() < flush.firstLaterSerial && --flush.remaining == 0) {
+                flush.done.give();
+            }
+        }
+        flushes.removeIf(flush -> flush.remaining == 0);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The constant is known by its identity.
+    private long capacity() {
+        if (attached == null) {
+            return 0;
+        }
+        return attached == MPI.BUFFER_AUTOMATIC ? AUTOMATIC_BYTES : attached.length;
     }
 }

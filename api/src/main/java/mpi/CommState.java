@@ -41,6 +41,7 @@ final class CommState {
     private @Nullable CommState bothSides;
     private @Nullable Unattended unattended;
     private boolean holdsOtherJobs;
+    private @Nullable BufferedSends bufferedSends;
 
     CommState(LocalRank rank, Communicator communicator, Errhandler errhandler, Comm handle) {
         this(rank, communicator, errhandler, handle, new Attributes<>(Comm.class));
@@ -178,6 +179,18 @@ final class CommState {
             collectives = new Collectives(rank.engine.collectives(), communicator);
         }
         return collectives;
+    }
+
+    /** {@return this communicator's own room for buffered sends, to which nothing need be attached} */
+    BufferedSends bufferedSends() {
+        if (bufferedSends == null) {
+            bufferedSends = new BufferedSends();
+        }
+        return bufferedSends;
+    }
+
+    BufferedSends roomForBufferedSends() {
+        return bufferedSends != null && bufferedSends.isAttached() ? bufferedSends : rank.bufferedSends;
     }
 
     /** Points a send at a rank of this communicator. */

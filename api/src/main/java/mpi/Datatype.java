@@ -315,6 +315,12 @@ public final class Datatype implements Freeable, Cloneable {
         return call(() -> PredefinedTypes.matchSize(typeclass, size));
     }
 
+    /** {@return the pair type of that value and index, such as {@link MPI#DOUBLE_INT}, or the null type if there is none} */
+    @MpiCall("MPI_Type_get_value_index")
+    public static Datatype getValueIndex(Datatype valueType, Datatype indexType) throws MPIException {
+        return call(() -> PredefinedTypes.pairOf(typeOf(valueType), typeOf(indexType)));
+    }
+
     /** {@return a new type with the same layout and attributes, committed if this one is} */
     @MpiCall("MPI_Type_dup")
     public Datatype dup() throws MPIException {

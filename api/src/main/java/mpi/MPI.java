@@ -13,6 +13,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -633,6 +634,10 @@ public final class MPI {
     /** The bytes of the attached buffer that a buffered message takes beyond its data. */
     public static final int BSEND_OVERHEAD = 128;
 
+    /** For {@link #attachBuffer} and its kin: up to 2 GiB of room, taken from the heap as messages need it. */
+    @SuppressWarnings("MutablePublicArray") // It is empty.
+    public static final byte[] BUFFER_AUTOMATIC = new byte[0];
+
     /** The limit on an object's name, in characters, with C's terminator. */
     public static final int MAX_OBJECT_NAME = 64;
 
@@ -816,6 +821,18 @@ public final class MPI {
         return Environment.hostName();
     }
 
+    /**
+     * {@return the levels of hardware that {@link Comm#TYPE_HW_GUIDED} knows, as keys} A value says whether this rank is
+     * confined to one instance of its level.
+     */
+    @MpiCall("MPI_Get_hw_resource_info")
+    public static Info getHwResourceInfo() throws MPIException {
+        LocalRank.current();
+        Info.Pairs levels = new Info.Pairs();
+        levels.put("mpi_shared_memory", "true");
+        return Info.of(levels);
+    }
+
     /** Gives buffered sends so much room. Each message takes its packed size and {@link #BSEND_OVERHEAD}. */
     @MpiCall("MPI_Buffer_attach")
     public static void attachBuffer(byte[] buffer) throws MPIException {
@@ -827,12 +844,29 @@ public final class MPI {
         }
     }
 
-    /** Waits until all buffered messages have left. {@return the array that was attached, or null if none was} */
+    /** Waits until the attached room is free. {@return the array that was attached, or null if none was} */
     @MpiCall("MPI_Buffer_detach")
     public static byte @Nullable [] detachBuffer() throws MPIException {
         LocalRank rank = LocalRank.current();
         try (var _ = rank.enter()) {
             return rank.bufferedSends.detach(rank.progress);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+    }
+
+    /** Waits until the messages that are buffered now have left. The room stays attached. */
+    @MpiCall("MPI_Buffer_flush")
+    public static void flushBuffer() throws MPIException {
+        iFlushBuffer().waitFor();
+    }
+
+    /** {@return a request that finishes when {@link #flushBuffer} would return} */
+    @MpiCall("MPI_Buffer_iflush")
+    public static Request iFlushBuffer() throws MPIException {
+        LocalRank rank = LocalRank.current();
+        try (var _ = rank.enter()) {
+            return rank.bufferedSends.flush(rank.self);
         } catch (RuntimeException e) {
             throw rank.raise(e);
         }
@@ -853,10 +887,25 @@ public final class MPI {
     /** Gives an added class or code its text. */
     @MpiCall("MPI_Add_error_string")
     public static void addErrorString(int errorCode, String string) throws MPIException {
-        withErrorCodes(codes -> {
-            codes.setString(errorCode, string);
-            return errorCode;
-        });
+        changeErrorCodes(codes -> codes.setString(errorCode, string));
+    }
+
+    /** Removes an added class, after its codes and its text. */
+    @MpiCall("MPI_Remove_error_class")
+    public static void removeErrorClass(int errorClass) throws MPIException {
+        changeErrorCodes(codes -> codes.removeClass(errorClass));
+    }
+
+    /** Removes an added code, after its text. */
+    @MpiCall("MPI_Remove_error_code")
+    public static void removeErrorCode(int errorCode) throws MPIException {
+        changeErrorCodes(codes -> codes.removeCode(errorCode));
+    }
+
+    /** Removes the text of an added class or code. */
+    @MpiCall("MPI_Remove_error_string")
+    public static void removeErrorString(int errorCode) throws MPIException {
+        changeErrorCodes(codes -> codes.removeString(errorCode));
     }
 
     /** {@return the class of an error code} */
@@ -869,6 +918,13 @@ public final class MPI {
     @MpiCall("MPI_Error_string")
     public static String getErrorString(int errorCode) throws MPIException {
         return withErrorCodes(codes -> codes.stringOf(errorCode));
+    }
+
+    private static void changeErrorCodes(Consumer<ErrorCodes> change) {
+        withErrorCodes(codes -> {
+            change.accept(codes);
+            return codes;
+        });
     }
 
     private static <T> T withErrorCodes(Function<ErrorCodes, T> use) {

@@ -30,12 +30,51 @@ public sealed interface PointToPointOperations permits Comm {
         }
     }
 
-    /** Sends a copy of a message and returns at once. It needs room from {@link MPI#attachBuffer}. */
+    /** Sends a copy of a message and returns at once. One of over 4 KiB needs room from {@link MPI#attachBuffer}. */
     @MpiCall("MPI_Bsend")
     default void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             comm.run(new BufferedSend(comm, buf, count, type, dest, tag));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Gives this communicator's buffered sends room of their own, in place of that of {@link MPI#attachBuffer}. */
+    @MpiCall("MPI_Comm_attach_buffer")
+    default void attachBuffer(byte[] buffer) throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            comm.bufferedSends().attach(buffer);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Waits until this communicator's own room is free. {@return the array that was attached, or null if none was} */
+    @MpiCall("MPI_Comm_detach_buffer")
+    default byte @Nullable [] detachBuffer() throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return comm.bufferedSends().detach(comm.rank.progress);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Waits until the messages that are now in this communicator's own room have left. */
+    @MpiCall("MPI_Comm_flush_buffer")
+    default void flushBuffer() throws MPIException {
+        iFlushBuffer().waitFor();
+    }
+
+    /** {@return a request that finishes when {@link #flushBuffer} would return} */
+    @MpiCall("MPI_Comm_iflush_buffer")
+    default Request iFlushBuffer() throws MPIException {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return comm.bufferedSends().flush(comm);
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }

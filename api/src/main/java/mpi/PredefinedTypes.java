@@ -42,6 +42,22 @@ final class PredefinedTypes {
         };
     }
 
+    static Datatype pairOf(Type value, Type index) {
+        if (!(value.tree() instanceof Tree.Predefined(Primitive first))
+                || !(index.tree() instanceof Tree.Predefined(Primitive second))
+                || (second != Primitive.INT && second != Primitive.C_INT)) {
+            return MPI.DATATYPE_NULL;
+        }
+        return switch (first) {
+            case SHORT, C_SHORT -> MPI.SHORT_INT;
+            case INT, C_INT -> MPI.INT2;
+            case LONG, C_LONG -> MPI.LONG_INT;
+            case FLOAT -> MPI.FLOAT_INT;
+            case DOUBLE -> MPI.DOUBLE_INT;
+            default -> MPI.DATATYPE_NULL;
+        };
+    }
+
     static Datatype matchSize(int typeclass, int bytes) {
         List<Datatype> family = switch (typeclass) {
             case MPI.TYPECLASS_INTEGER ->

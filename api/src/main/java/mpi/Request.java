@@ -235,4 +235,24 @@ public class Request implements Freeable {
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
         return RequestSet.of(requests).some(false);
     }
+
+    /** {@return what {@link #testAnyStatus} would} The requests stay as they are. */
+    @MpiCall("MPI_Request_get_status_any")
+    public static @Nullable Status getStatusAny(Request[] requests) throws MPIException {
+        return RequestSet.of(requests).peeking().any(false);
+    }
+
+    /** {@return what {@link #testAllStatus} would} The requests stay as they are. */
+    @MpiCall("MPI_Request_get_status_all")
+    public static Status @Nullable [] getStatusAll(Request[] requests) throws MPIException {
+        RequestSet set = RequestSet.of(requests).peeking();
+        Status[] statuses = new Status[requests.length];
+        return set.all(false, statuses) ? statuses : null;
+    }
+
+    /** {@return what {@link #testSomeStatus} would} The requests stay as they are. */
+    @MpiCall("MPI_Request_get_status_some")
+    public static Status @Nullable [] getStatusSome(Request[] requests) throws MPIException {
+        return RequestSet.of(requests).peeking().some(false);
+    }
 }

@@ -22,6 +22,7 @@ final class RequestSet {
     private @Nullable CommState failedComm;
     private @Nullable Failure firstFailure;
     private int failedIndex;
+    private boolean peeking;
 
     private RequestSet(Request[] requests, LocalRank rank) {
         this.requests = requests;
@@ -44,6 +45,12 @@ final class RequestSet {
             any = any != null ? any : requests[i].comm;
         }
         return new RequestSet(requests, any != null ? any.rank : LocalRank.current());
+    }
+
+    /** {@return this, which will now report requests without completing them} */
+    RequestSet peeking() {
+        peeking = true;
+        return this;
     }
 
     static int @Nullable [] indexes(Status @Nullable [] statuses) {
@@ -157,7 +164,7 @@ final class RequestSet {
     }
 
     private void retire(int index) {
-        Failure failure = requests[index].retire();
+        Failure failure = peeking ? null : requests[index].retire();
         if (failure != null && firstFailure == null) {
             firstFailure = failure;
             failedIndex = index;

@@ -96,6 +96,9 @@ public final class Status {
     @MpiCall("MPI_Status_set_elements_x")
     public void setElementsX(Datatype datatype, Count count) throws MPIException {
         Type type = typeOf(datatype);
+        if (count == null) {
+            throw LocalRank.current().raise(new Mistake(MPI.ERR_COUNT, "The count is null. Pass one."));
+        }
         long elements = count.getCount();
         if (elements < 0 || (elements > 0 && type.size() == 0) || elements > MAX_ELEMENTS) {
             throw LocalRank.current()

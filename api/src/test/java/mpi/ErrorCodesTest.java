@@ -35,4 +35,24 @@ class ErrorCodesTest {
             Errors.expect(MPI.ERR_ARG, () -> MPI.getErrorClass(9999), "9999");
         });
     }
+
+    @Test
+    void stringsCodesAndClassesAreRemovedInThatOrder() {
+        Cluster.simulated(1).seeds(1).run(world -> {
+            int errorClass = MPI.addErrorClass();
+            int code = MPI.addErrorCode(errorClass);
+            MPI.addErrorString(code, "no convergence");
+            Errors.expect(MPI.ERR_ARG, () -> MPI.removeErrorClass(errorClass), "still has codes");
+            Errors.expect(MPI.ERR_ARG, () -> MPI.removeErrorCode(code), "still has a string");
+            Errors.expect(MPI.ERR_ARG, () -> MPI.removeErrorCode(errorClass), "is an error class");
+            Errors.expect(MPI.ERR_ARG, () -> MPI.removeErrorClass(MPI.ERR_IO), "not added");
+            MPI.removeErrorString(code);
+            assertEquals("", MPI.getErrorString(code));
+            Errors.expect(MPI.ERR_ARG, () -> MPI.removeErrorString(code), "has no string");
+            MPI.removeErrorCode(code);
+            Errors.expect(MPI.ERR_ARG, () -> MPI.getErrorClass(code), "no error code");
+            MPI.removeErrorClass(errorClass);
+            assertEquals(MPI.ERR_LASTCODE, world.getAttr(MPI.LASTUSEDCODE));
+        });
+    }
 }

@@ -83,4 +83,13 @@ class InfoTest {
             assertEquals(pairs(MPI.INFO_ENV), pairs(Info.createEnv()));
         });
     }
+
+    @Test
+    void theHardwareLevelThatIsReportedCanBeSplitBy() {
+        Cluster.simulated(4).seeds(1).onHosts(rank -> rank / 2).run(world -> {
+            Info guide = new Info();
+            guide.set("mpi_hw_resource_type", MPI.getHwResourceInfo().getKey(0));
+            assertEquals(2, world.splitType(Comm.TYPE_HW_GUIDED, 0, guide).getSize());
+        });
+    }
 }

@@ -174,4 +174,14 @@ class PredefinedTypesTest {
             expect(MPI.ERR_ARG, () -> Datatype.matchSize(9, 4), "class is 9");
         });
     }
+
+    @Test
+    void pairTypesAreFoundByTheirValueAndIndex() {
+        Cluster.simulated(1).seeds(1).run(_ -> {
+            assertSame(MPI.DOUBLE_INT, Datatype.getValueIndex(MPI.DOUBLE, MPI.INT));
+            assertSame(MPI.INT2, Datatype.getValueIndex(MPI.C_INT, MPI.C_INT));
+            assertSame(MPI.DATATYPE_NULL, Datatype.getValueIndex(MPI.DOUBLE, MPI.LONG));
+            assertSame(MPI.DATATYPE_NULL, Datatype.getValueIndex(MPI.INT.dup(), MPI.INT));
+        });
+    }
 }

@@ -141,4 +141,24 @@ class RequestTest {
             }
         });
     }
+
+    @Test
+    void lookingAtSeveralRequestsCompletesNone() {
+        Cluster.simulated(1).seeds(1).run(world -> {
+            Request[] requests = {
+                MPI.REQUEST_NULL, world.iRecv(new int[1], 1, MPI.INT, 0, 1), world.iRecv(new int[1], 1, MPI.INT, 0, 2)
+            };
+            assertNull(Request.getStatusAny(requests));
+            assertEquals(0, Request.getStatusSome(requests).length);
+            world.sSend(new int[1], 1, MPI.INT, 0, 2);
+            assertEquals(2, Request.getStatusAny(requests).getIndex());
+            assertEquals(2, Request.getStatusSome(requests)[0].getTag());
+            assertNull(Request.getStatusAll(requests));
+            world.sSend(new int[1], 1, MPI.INT, 0, 1);
+            assertEquals(1, Request.getStatusAll(requests)[1].getTag());
+            assertEquals(2, Request.waitSome(requests).length);
+            assertNull(Request.getStatusSome(requests));
+            Errors.expect(MPI.ERR_COUNT, () -> requests[0].getStatus().setElementsX(MPI.INT, null), "null");
+        });
+    }
 }

@@ -80,7 +80,7 @@ class SendModesTest {
         Cluster.simulated(2).seeds(5).run(world -> {
             int other = 1 - world.getRank();
             Ints out = new Ints(Kind.STRIDED_ARRAY, 5000, i -> i + other);
-            Errors.expect(MPI.ERR_BUFFER, () -> world.bSend(out.buffer, 1, out.type, other, 0), "attachBuffer");
+            Errors.expect(MPI.ERR_BUFFER, () -> world.bSend(out.buffer, 2000, out.type, other, 0), "attachBuffer");
             world.bSend(out.buffer, 1, out.type, MPI.PROC_NULL, 0);
             assertNull(MPI.detachBuffer());
             byte[] room = new byte[20_000 + MPI.BSEND_OVERHEAD];
@@ -88,7 +88,7 @@ class SendModesTest {
             Errors.expect(MPI.ERR_BUFFER, () -> MPI.attachBuffer(room), "already attached");
             world.bSend(out.buffer, 5000, out.type, other, 0);
             Arrays.fill((int[]) out.buffer, -1);
-            Errors.expect(MPI.ERR_BUFFER, () -> world.bSend(null, 0, MPI.INT, other, 0), "0 of the 20128");
+            Errors.expect(MPI.ERR_BUFFER, () -> world.bSend(out.buffer, 2000, out.type, other, 0), "0 of the 20128");
             world.barrier();
             Ints in = Ints.blank(Kind.DIRECT, 5000);
             world.recv(in.buffer, 5000, MPI.INT, other, 0);
