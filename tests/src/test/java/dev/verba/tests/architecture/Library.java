@@ -5,8 +5,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 
 /** The main classes of every module, read once. */
-final class Library {
-    static final JavaClasses CLASSES = new ClassFileImporter()
+public final class Library {
+    public static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("mpi", "dev.verba");
 

@@ -37,7 +37,7 @@ public final class CaseRunner {
     }
 
     public static void main(String[] args) throws ReflectiveOperationException {
-        MPI.Init(args);
+        MPI.InitThread(args, MPI.THREAD_MULTIPLE);
         Comm world = MPI.COMM_WORLD;
         for (int peer = 0; peer < world.getSize(); peer++) {
             String expected = peer == world.getRank() ? "self" : args[0];
