@@ -20,8 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Programs that were compiled against Open MPI's bindings link and run. */
 class OpenMpiCompatibilityTest {
     private static final Path PROGRAM = OpenMpiStubs.RESOURCES.resolve("OldProgram.java");
-    private static final String AWAITED_CALLS =
-            ".*Intracomm\\.(\\w+Port|accept|connect|\\w*[pP]ublishName|lookupName|spawn\\w*)\\(.*";
 
     @TempDir
     static Path stubFolder;
@@ -46,7 +44,6 @@ class OpenMpiCompatibilityTest {
                 Linkage.faults(old, Class.forName(name)).forEach(fault -> faults.add(name + " " + fault));
             }
         }
-        faults.removeIf(fault -> fault.matches(AWAITED_CALLS));
         assertEquals(List.of(), faults);
         assertTrue(members > 650, "only " + members + " members were read");
     }

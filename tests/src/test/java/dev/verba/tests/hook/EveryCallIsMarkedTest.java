@@ -18,7 +18,7 @@ class EveryCallIsMarkedTest {
             "(CartParms|GraphParms|ShiftParms|DistGraphNeighbors|Count|Version|MPIException)\\..*",
             "(FloatComplex|DoubleComplex|FileView|UserFunction)\\..*",
             ".*\\.(isNull|clone|toString)",
-            "Freeable\\.close",
+            "Freeable\\.close|Session\\.free",
             "MPI\\.(new\\w+Buffer|slice)",
             "Comm\\.(getRequest|getTransport)",
             "Datatype\\.getSignificantContents",

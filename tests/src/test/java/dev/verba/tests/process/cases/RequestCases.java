@@ -52,7 +52,7 @@ final class RequestCases extends Cases {
     }
 
     @Case
-    void partitionsLeaveInAnyOrder() {
+    void partitionsLeaveInAnyOrder() throws InterruptedException {
         Memory out = Memory.allocate(true, 4 * LONG);
         Memory in = Memory.allocate(false, 4 * LONG);
         Prequest send = world.pSendInit(out.buffer(), 4, LONG, MPI.BYTE, right, 0, null);
@@ -63,7 +63,7 @@ final class RequestCases extends Cases {
             Prequest.startAll(both);
             send.pReadyRange(2, 3);
             while (!receive.pArrived(1)) {
-                Thread.yield();
+                Thread.sleep(1);
             }
             expect(!receive.pArrived(0), "the first half has not been sent");
             world.barrier();
