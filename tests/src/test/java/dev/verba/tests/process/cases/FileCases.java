@@ -89,14 +89,14 @@ final class FileCases extends Cases {
             Request.waitAll(new Request[] {
                 file.iWrite(out[3], n, everyOther),
                 file.iWriteAll(out[4], n, everyOther),
-                file.iWriteAt(5 * n, out[5], n, everyOther),
-                file.iWriteAtAll(6 * n, out[6], n, everyOther)
+                file.iWriteAt(5L * n, out[5], n, everyOther),
+                file.iWriteAtAll(6L * n, out[6], n, everyOther)
             });
             file.setAtomicity(true);
-            file.writeAt(7 * n, out[7], n, everyOther);
-            file.writeAtAll(8 * n, out[8], n, everyOther);
+            file.writeAt(7L * n, out[7], n, everyOther);
+            file.writeAtAll(8L * n, out[8], n, everyOther);
             file.setAtomicity(false);
-            file.writeAtAllBegin(9 * n, out[9], n, everyOther);
+            file.writeAtAllBegin(9L * n, out[9], n, everyOther);
             file.writeAtAllEnd(out[9]);
 
             file.seek(-file.getPosition(), MPI.SEEK_CUR);
@@ -107,12 +107,12 @@ final class FileCases extends Cases {
             Request.waitAll(new Request[] {
                 file.iRead(in[3], n, everyOther),
                 file.iReadAll(in[4], n, everyOther),
-                file.iReadAt(5 * n, in[5], n, everyOther),
-                file.iReadAtAll(6 * n, in[6], n, everyOther)
+                file.iReadAt(5L * n, in[5], n, everyOther),
+                file.iReadAtAll(6L * n, in[6], n, everyOther)
             });
-            file.readAt(7 * n, in[7], n, everyOther);
-            file.readAtAll(8 * n, in[8], n, everyOther);
-            file.readAtAllBegin(9 * n, in[9], n, everyOther);
+            file.readAt(7L * n, in[7], n, everyOther);
+            file.readAtAll(8L * n, in[8], n, everyOther);
+            file.readAtAllBegin(9L * n, in[9], n, everyOther);
             file.readAtAllEnd(in[9]);
             for (int form = 0; form < in.length; form++) {
                 expectArray(out[form], in[form], "form " + form);
