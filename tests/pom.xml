@@ -39,7 +39,7 @@
 
   <build>
     <plugins>
-      <!-- The examples are compiled with the tests, so that the same checks apply to them. -->
+      <!-- The examples and benchmarks are compiled with the tests, so that the same checks apply to them. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
@@ -51,6 +51,7 @@
             <configuration>
               <sources>
                 <source>../examples</source>
+                <source>../benchmarks</source>
               </sources>
             </configuration>
           </execution>
