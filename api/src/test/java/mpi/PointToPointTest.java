@@ -303,6 +303,19 @@ class PointToPointTest {
         });
     }
 
+    @Test
+    void aSendWhoseArenaClosedBeforeItLeftFailsItsReceiveToo() {
+        Cluster.simulated(1).seeds(5).run(world -> {
+            Prequest send;
+            try (Arena arena = Arena.ofShared()) {
+                send = world.sendInit(arena.allocate(4), 1, MPI.INT, 0, 0);
+            }
+            send.start();
+            Errors.expect(MPI.ERR_BUFFER, () -> world.recv(new int[1], 1, MPI.INT, 0, 0), "Rank 0 closed");
+            Errors.expect(MPI.ERR_BUFFER, send::waitFor, "arena");
+        });
+    }
+
     @ParameterizedTest(name = "{0} ints")
     @ValueSource(ints = {1, 9000})
     void closingTheReceiversArenaFailsOnlyTheReceive(int count) {

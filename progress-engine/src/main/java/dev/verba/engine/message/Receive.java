@@ -165,7 +165,6 @@ public final class Receive extends Transfer implements Receipt {
         boolean direct = peerAddress != 0
                 && !combining
                 && failure() == null
-                && data.isAlive()
                 && directAddress(peer, receivedBytes) != 0
                 && register(peer, receivedBytes, true);
         readBytes = direct ? Objects.requireNonNull(peer.directAccess()).bytesToRead(receivedBytes) : 0;

@@ -92,20 +92,22 @@ public final class Send extends Transfer {
     private boolean sendHeader(Peer peer) {
         long bytes = data.length();
         if (!data.isAlive()) {
+            // It is announced all the same, and then abandoned, so that its receive fails and does not wait for ever.
             fail(Failure.BUFFER_CLOSED);
-        } else if (synchronous || !peer.maySendEagerly(bytes)) {
             return announce(peer, bytes);
-        } else {
-            long frame = peer.claim(Frame.EAGER, Envelope.BYTES + (int) bytes);
-            if (frame == Link.FULL) {
-                return false;
-            }
-            putEnvelope(frame);
-            data.pack(frame + Envelope.BYTES, bytes);
-            peer.commit();
-            peer.spendCredit(bytes);
-            messenger.counters.eagerSends().increment();
         }
+        if (synchronous || !peer.maySendEagerly(bytes)) {
+            return announce(peer, bytes);
+        }
+        long frame = peer.claim(Frame.EAGER, Envelope.BYTES + (int) bytes);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        putEnvelope(frame);
+        data.pack(frame + Envelope.BYTES, bytes);
+        peer.commit();
+        peer.spendCredit(bytes);
+        messenger.counters.eagerSends().increment();
         end(peer);
         return true;
     }

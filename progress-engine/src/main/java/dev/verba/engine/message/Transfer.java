@@ -43,7 +43,9 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** {@return the data's address if it could move directly on this link, otherwise 0} */
     final long directAddress(Peer peer, long bytes) {
         DirectAccess direct = peer.directAccess();
-        return direct != null && bytes >= direct.minBytes() && data.scope() != null ? data.address() : 0;
+        return direct != null && bytes >= direct.minBytes() && data.scope() != null && data.isAlive()
+                ? data.address()
+                : 0;
     }
 
     /** {@return whether the first bytes of the data are now registered} Needs a {@link #directAddress}. */
