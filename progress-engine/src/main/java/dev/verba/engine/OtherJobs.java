@@ -216,6 +216,7 @@ public final class OtherJobs {
             Acquaintance other = acquaintance(peer);
             if (other.tie.isGone() && !other.tie.isHeld()) {
                 known.remove(peer);
+                messenger.forgetPeer(peer);
                 ((SelectedNetwork) network).release(peer);
                 ended.add(other.name.job());
             }

@@ -30,6 +30,9 @@ public final class Messenger implements AutoCloseable {
             "Most data that a rank keeps for receives it has not posted yet, shared equally among its peers. "
                     + "A sender that has used its share waits for the receive.");
 
+    /** How many ranks of other jobs will come is not known, so each gets a small share of the limit. */
+    private static final int SHARES_ACROSS_JOBS = 128;
+
     final Network network;
     final Trouble trouble;
     final MessageCounters counters;
@@ -47,7 +50,8 @@ public final class Messenger implements AutoCloseable {
 
     private final Dispatcher dispatcher = new Dispatcher(this);
     private final SlabPool scratch;
-    private final long creditPerPeerBytes;
+    private final int jobSize;
+    private final long unexpectedLimitBytes;
     private final ArrayDeque<Peer> busyPeers = new ArrayDeque<>();
     private final ArrayDeque<Composite> resumable = new ArrayDeque<>();
     private @Nullable Peer[] peers = new Peer[0];
@@ -57,7 +61,8 @@ public final class Messenger implements AutoCloseable {
         this.network = network;
         this.trouble = trouble;
         this.counters = MessageCounters.in(diagnostics);
-        this.creditPerPeerBytes = params.get(UNEXPECTED_LIMIT) / jobSize;
+        this.jobSize = jobSize;
+        this.unexpectedLimitBytes = params.get(UNEXPECTED_LIMIT);
         this.scratch = new SlabPool("scratch", Long.MAX_VALUE, Registrar.NONE, diagnostics);
         this.unexpected = new UnexpectedMessages(scratch);
     }
@@ -141,7 +146,10 @@ public final class Messenger implements AutoCloseable {
         if (index >= peers.length) {
             peers = Arrays.copyOf(peers, Math.max(index + 1, 2 * peers.length));
         }
-        Peer peer = new Peer(this, index, creditPerPeerBytes);
+        Peer peer = new Peer(
+                this,
+                index,
+                unexpectedLimitBytes / (index < jobSize ? jobSize : Math.max(jobSize, SHARES_ACROSS_JOBS)));
         peers[index] = peer;
         return peer;
     }
@@ -151,6 +159,14 @@ public final class Messenger implements AutoCloseable {
         int first = nextPartitionTag;
         nextPartitionTag += count;
         return first;
+    }
+
+    /** Lets go of all that was kept for a process that has left. */
+    public void forgetPeer(int index) {
+        if (index < peers.length) {
+            busyPeers.remove(peers[index]);
+            peers[index] = null;
+        }
     }
 
     void pumpLater(Peer peer) {
