@@ -3,6 +3,7 @@ package mpi;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Condition;
+import java.net.Socket;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -157,7 +158,7 @@ public non-sealed class Comm
     /** {@return this communicator's group, or an intercommunicator's local one} */
     @MpiCall("MPI_Comm_group")
     public final Group getGroup() throws MPIException {
-        return new Group(runningState().communicator.group());
+        return runningState().group();
     }
 
     /** {@return whether it is between two groups} */
@@ -252,7 +253,16 @@ public non-sealed class Comm
     @MpiCall("MPI_Comm_create_from_group")
     public static Intracomm createFromGroup(Group group, String stringtag, Info info, Errhandler errhandler)
             throws MPIException {
-        return FromGroups.intracomm(group, stringtag, info, errhandler);
+        return FromGroups.inSessionOf(group, FromGroups.intracomm(group, stringtag, info, errhandler));
+    }
+
+    /**
+     * {@return an intercommunicator with the process at the other end of a connected socket, which calls this too} The
+     * socket is left open, with nothing unread.
+     */
+    @MpiCall("MPI_Comm_join")
+    public static Intercomm join(Socket socket) throws MPIException {
+        return Joining.over(socket);
     }
 
     /** {@return a key for attributes of communicators, whose values a duplicate inherits} */

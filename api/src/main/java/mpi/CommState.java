@@ -29,6 +29,10 @@ final class CommState {
 
     boolean hasJobAttributes;
 
+    /** The room for buffered sends of the session that it came from, if it came from one. */
+    @Nullable
+    BufferedSends sessionRoom;
+
     @Nullable
     Topology topology;
 
@@ -79,6 +83,7 @@ final class CommState {
             CommState state = new CommState(rank, members, errhandler, child);
             state.hints = info == null ? null : CommHints.DEFAULTS.with(info);
             state.topology = layout;
+            state.sessionRoom = sessionRoom;
             state.neighbours = layout == null ? null : layout.neighboursOf(members.rank());
             child.bind(state);
         }
@@ -190,7 +195,14 @@ final class CommState {
     }
 
     BufferedSends roomForBufferedSends() {
-        return bufferedSends != null && bufferedSends.isAttached() ? bufferedSends : rank.bufferedSends;
+        if (bufferedSends != null && bufferedSends.isAttached()) {
+            return bufferedSends;
+        }
+        return sessionRoom != null && sessionRoom.isAttached() ? sessionRoom : rank.bufferedSends;
+    }
+
+    Group group() {
+        return new Group(communicator.group(), sessionRoom);
     }
 
     /** Points a send at a rank of this communicator. */
@@ -243,7 +255,7 @@ final class CommState {
     Request start(Operation operation) {
         checkRoomForRequest();
         operation.start();
-        return new Unattended.Tracked(this, operation);
+        return new Request(this, operation);
     }
 
     /** Refuses one more request to a rank that has too many. */

@@ -79,6 +79,7 @@ final class Duplication extends Composite {
         CommState state = new CommState(original.rank, members, errhandler, duplicate, attributes);
         state.hints = hints;
         state.topology = original.topology;
+        state.sessionRoom = original.sessionRoom;
         state.neighbours = original.neighbours;
         state.hasJobAttributes = original.hasJobAttributes;
         return state;

@@ -110,7 +110,7 @@ public final class File implements AutoCloseable, FileOffsetOperations, FilePoin
     @MpiCall("MPI_File_get_group")
     public Group getGroup() throws MPIException {
         FileState open = state();
-        return open.call(_ -> new Group(open.comm.communicator.group()));
+        return open.call(_ -> open.comm.group());
     }
 
     /** {@return the mode that it was opened with} */

@@ -144,4 +144,12 @@ final class FromGroups {
         sum.update((rank.engine.directory().name(sender).job() + ":" + stringtag).getBytes(UTF_8));
         return (int) sum.getValue() & Integer.MAX_VALUE;
     }
+
+    /** {@return the new communicator, which now belongs to the group's session} */
+    static <C extends Comm> C inSessionOf(mpi.Group group, C made) {
+        if (!made.isNull()) {
+            made.state().sessionRoom = group.sessionRoom;
+        }
+        return made;
+    }
 }

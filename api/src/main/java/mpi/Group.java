@@ -11,17 +11,25 @@ public final class Group implements Freeable {
     private final boolean predefined;
     private dev.verba.engine.group.@Nullable Group members;
 
-    Group(dev.verba.engine.group.Group members) {
-        this(members, false);
+    /** The room for buffered sends of the session that it came from, which its communicators use. */
+    final @Nullable BufferedSends sessionRoom;
+
+    Group(dev.verba.engine.group.Group members, @Nullable BufferedSends sessionRoom) {
+        this(members, sessionRoom, false);
     }
 
-    private Group(dev.verba.engine.group.Group members, boolean predefined) {
+    private Group(dev.verba.engine.group.Group members, @Nullable BufferedSends sessionRoom, boolean predefined) {
+        this.sessionRoom = sessionRoom;
         this.members = members;
         this.predefined = predefined;
     }
 
     static Group empty() {
-        return new Group(dev.verba.engine.group.Group.EMPTY, true);
+        return new Group(dev.verba.engine.group.Group.EMPTY, null, true);
+    }
+
+    private static Group derive(Group first, Group second, dev.verba.engine.group.Group members) {
+        return new Group(members, first.sessionRoom != null ? first.sessionRoom : second.sessionRoom);
     }
 
     /** {@return the members of a group that is an argument} */
@@ -117,43 +125,43 @@ public final class Group implements Freeable {
     /** {@return the members of the first group, and then those of the second that are new} */
     @MpiCall("MPI_Group_union")
     public static Group union(Group group1, Group group2) throws MPIException {
-        return checked(() -> new Group(membersOf(group1).union(membersOf(group2))));
+        return checked(() -> derive(group1, group2, membersOf(group1).union(membersOf(group2))));
     }
 
     /** {@return the members of the first group that are in the second, in the order of the first} */
     @MpiCall("MPI_Group_intersection")
     public static Group intersection(Group group1, Group group2) throws MPIException {
-        return checked(() -> new Group(membersOf(group1).intersection(membersOf(group2))));
+        return checked(() -> derive(group1, group2, membersOf(group1).intersection(membersOf(group2))));
     }
 
     /** {@return the members of the first group that are not in the second} */
     @MpiCall("MPI_Group_difference")
     public static Group difference(Group group1, Group group2) throws MPIException {
-        return checked(() -> new Group(membersOf(group1).difference(membersOf(group2))));
+        return checked(() -> derive(group1, group2, membersOf(group1).difference(membersOf(group2))));
     }
 
     /** {@return the members with these distinct ranks, in this order} */
     @MpiCall("MPI_Group_incl")
     public Group incl(int[] ranks) throws MPIException {
-        return checked(() -> new Group(membersOf(this).include(listed(ranks))));
+        return checked(() -> derive(this, this, membersOf(this).include(listed(ranks))));
     }
 
     /** {@return all members but those with these distinct ranks} */
     @MpiCall("MPI_Group_excl")
     public Group excl(int[] ranks) throws MPIException {
-        return checked(() -> new Group(membersOf(this).exclude(listed(ranks))));
+        return checked(() -> derive(this, this, membersOf(this).exclude(listed(ranks))));
     }
 
     /** {@return the members in these ranges, each a first rank, a last rank and a stride, in this order} */
     @MpiCall("MPI_Group_range_incl")
     public Group rangeIncl(int[][] ranges) throws MPIException {
-        return checked(() -> new Group(membersOf(this).include(ranged(ranges))));
+        return checked(() -> derive(this, this, membersOf(this).include(ranged(ranges))));
     }
 
     /** {@return all members but those in these ranges, each a first rank, a last rank and a stride} */
     @MpiCall("MPI_Group_range_excl")
     public Group rangeExcl(int[][] ranges) throws MPIException {
-        return checked(() -> new Group(membersOf(this).exclude(ranged(ranges))));
+        return checked(() -> derive(this, this, membersOf(this).exclude(ranged(ranges))));
     }
 
     private dev.verba.engine.group.Group listed(int[] ranks) {

@@ -45,7 +45,8 @@ public final class Intercomm extends Comm {
     /** {@return the other group} */
     @MpiCall("MPI_Comm_remote_group")
     public Group getRemoteGroup() throws MPIException {
-        return new Group(runningState().communicator.peers());
+        CommState comm = runningState();
+        return new Group(comm.communicator.peers(), comm.sessionRoom);
     }
 
     /** {@return a communicator of both groups} The one that says {@code high} comes last, if only one does. */
@@ -93,6 +94,8 @@ public final class Intercomm extends Comm {
             Info info,
             Errhandler errhandler)
             throws MPIException {
-        return FromGroups.intercomm(localGroup, localLeader, remoteGroup, remoteLeader, stringtag, info, errhandler);
+        return FromGroups.inSessionOf(
+                localGroup,
+                FromGroups.intercomm(localGroup, localLeader, remoteGroup, remoteLeader, stringtag, info, errhandler));
     }
 }

@@ -54,8 +54,11 @@ public class Request implements Freeable {
         return false;
     }
 
-    /** Lets go of the operation. */
+    /** Lets go of the operation. If that is unfinished, a disconnect of its communicator will wait for it. */
     void drop() {
+        if (comm != null && operation != null && !operation.isMet()) {
+            comm.leaveUnattended(operation);
+        }
         operation = null;
     }
 

@@ -4,8 +4,10 @@ import dev.verba.api.hook.MpiCall;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A use of MPI that needs no {@link MPI#Init}, as suits a library. It names sets of processes, from which come groups and
@@ -21,6 +23,7 @@ public final class Session implements Freeable {
     private final String threadLevel;
     private final LocalRank rank;
     private final AtomicBoolean open = new AtomicBoolean(true);
+    private final BufferedSends bufferedSends = new BufferedSends();
     private volatile Errhandler errhandler;
 
     private Session(Info info, Errhandler errhandler) {
@@ -116,7 +119,7 @@ public final class Session implements Freeable {
     }
 
     Group groupOf(String psetName) {
-        return use(() -> new Group(pset(psetName).communicator.group()));
+        return use(() -> new Group(pset(psetName).communicator.group(), bufferedSends));
     }
 
     private CommState pset(String name) {
@@ -133,6 +136,42 @@ public final class Session implements Freeable {
         Info.Pairs pairs = new Info.Pairs();
         pairs.put(key, value);
         return Info.of(pairs);
+    }
+
+    /** Gives room to the buffered sends of this session's communicators that have none of their own. */
+    @MpiCall("MPI_Session_attach_buffer")
+    public void attachBuffer(byte[] buffer) throws MPIException {
+        inEngine(() -> {
+            bufferedSends.attach(buffer);
+            return this;
+        });
+    }
+
+    /** Waits until this session's room is free. {@return the array that was attached, or null if none was} */
+    @MpiCall("MPI_Session_detach_buffer")
+    public byte @Nullable [] detachBuffer() throws MPIException {
+        return inEngine(() -> Optional.ofNullable(bufferedSends.detach(rank.progress)))
+                .orElse(null);
+    }
+
+    /** Waits until the messages that are now in this session's room have left. */
+    @MpiCall("MPI_Session_flush_buffer")
+    public void flushBuffer() throws MPIException {
+        iFlushBuffer().waitFor();
+    }
+
+    /** {@return a request that finishes when {@link #flushBuffer} would return} */
+    @MpiCall("MPI_Session_iflush_buffer")
+    public Request iFlushBuffer() throws MPIException {
+        return inEngine(() -> bufferedSends.flush(rank.self));
+    }
+
+    private <T> T inEngine(Supplier<T> step) {
+        return use(() -> {
+            try (var _ = rank.enter()) {
+                return step.get();
+            }
+        });
     }
 
     /** {@return an error handler for sessions that calls the function} It needs no session. */

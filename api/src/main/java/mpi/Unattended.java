@@ -7,21 +7,6 @@ import java.util.List;
 
 /** A communicator's operations that go on after their requests were freed. Met when all have completed. */
 final class Unattended implements Condition {
-    /** A request that hands its operation over when it is freed. */
-    static final class Tracked extends Request {
-        Tracked(CommState comm, Operation operation) {
-            super(comm, operation);
-        }
-
-        @Override
-        void drop() {
-            if (comm != null && operation != null && !operation.isMet()) {
-                comm.leaveUnattended(operation);
-            }
-            super.drop();
-        }
-    }
-
     private final List<Operation> operations = new ArrayList<>();
     private int sizeAfterPruning;
 

@@ -196,7 +196,7 @@ public final class Win
     /** {@return the ranks of the window} */
     @MpiCall("MPI_Win_get_group")
     public Group getGroup() throws MPIException {
-        return new Group(runningState().comm.communicator.group());
+        return runningState().comm.group();
     }
 
     /** {@return a key for attributes of windows} */

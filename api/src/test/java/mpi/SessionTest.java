@@ -20,6 +20,30 @@ class SessionTest {
     }
 
     @Test
+    void aSessionsRoomServesItsOwnCommunicatorsOnly() {
+        Cluster.simulated(1).run(world -> {
+            try (Session session = open()) {
+                Group alone = Group.fromSessionPset(session, "mpi://WORLD").incl(new int[] {0});
+                Intracomm own = Comm.createFromGroup(alone, "room", MPI.INFO_NULL, MPI.ERRORS_RETURN)
+                        .dup();
+                byte[] room = new byte[20_000 + MPI.BSEND_OVERHEAD];
+                session.attachBuffer(room);
+                int[] data = Ints.array(5000, i -> i);
+                assertEquals(MPI.ERR_BUFFER, classOf(() -> world.bSend(data, 5000, MPI.INT, 0, 0)));
+                own.bSend(data, 5000, MPI.INT, 0, 0);
+                Request flushed = session.iFlushBuffer();
+                assertEquals(false, flushed.test());
+                int[] in = new int[5000];
+                own.recv(in, 5000, MPI.INT, 0, 0);
+                flushed.waitFor();
+                session.flushBuffer();
+                assertEquals(4999, in[4999]);
+                assertEquals(room, session.detachBuffer());
+            }
+        });
+    }
+
+    @Test
     void namesItsProcessSetsAndHints() {
         Cluster.simulated(3).seeds(1).run(world -> {
             Info hints = new Info();
