@@ -26,7 +26,7 @@ class SparseGroupTest {
         }
 
         Group world() {
-            return new Group(dev.verba.engine.group.Group.range(0, size));
+            return new Group(dev.verba.engine.group.Group.range(0, size), null);
         }
 
         Group evens() {
