@@ -27,7 +27,7 @@ class OverRdmaTest {
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin/java").toString();
 
-    /** Under emulation the optimising compiler costs more than it gains. */
+    /** Under emulation a second compiler costs more than it gains, and is not safe: see docs/softroce.md. */
     private static final String QUICK_COMPILER = "-XX:TieredStopAtLevel=1";
 
     private static RdmaHost host;

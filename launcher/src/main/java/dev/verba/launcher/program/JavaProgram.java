@@ -2,6 +2,7 @@ package dev.verba.launcher.program;
 
 import dev.verba.engine.bootstrap.RankMain;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -21,8 +22,12 @@ record JavaProgram(
     @Override
     public List<String> command(int ranksOnHost, int coresOnHost) {
         List<String> command = new ArrayList<>(List.of(java));
-        command.addAll(
-                JvmDefaults.options(ranksOnHost, coresOnHost, inheritedOptions + " " + String.join(" ", options)));
+        String site = System.getenv().getOrDefault("VERBA_JAVA_OPTIONS", "");
+        String given = inheritedOptions + " " + site + " " + String.join(" ", options);
+        command.addAll(JvmDefaults.options(ranksOnHost, coresOnHost, given));
+        command.addAll(Arrays.stream(site.split("\\s+"))
+                .filter(word -> !word.isEmpty())
+                .toList());
         command.addAll(options);
         command.addAll(List.of("-cp", classPath, RankMain.class.getName(), mainClass));
         command.addAll(arguments);
