@@ -6,8 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.verba.tests.support.Command;
 import dev.verba.tests.support.Result;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("huge")
 class HugeAllReduceTest {
     private static final long LIMIT_KIB = 64 << 10;
 

@@ -6,9 +6,11 @@ import dev.verba.tests.support.Command;
 import dev.verba.tests.support.Result;
 import java.time.Duration;
 import mpi.MPI;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("huge")
 class HugeMessageTest {
     @ParameterizedTest
     @ValueSource(strings = {"array", "off-heap"})
