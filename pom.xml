@@ -106,6 +106,7 @@
                 jqwik.database = target/jqwik-database
                 jqwik.reporting.onlyfailures = true
                 junit.jupiter.execution.timeout.default = 5 m
+                mpi.junit.timeoutSeconds = 240
               </configurationParameters>
             </properties>
           </configuration>

@@ -35,6 +35,17 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- For mpi.junit, whose users have JUnit already. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -56,7 +56,7 @@ final class LocalRank {
     static LocalRank current() {
         LocalRank rank = RankSlot.current().rank();
         if (rank == null) {
-            throw new MPIException(CallSite.methodName() + " was called before MPI.Init. Call MPI.Init(args) first.");
+            throw new MPIException(CallSite.methodName() + " was called before MPI.Init. " + RankSlot.howToGetARank());
         }
         rank.requireRunning();
         return rank;
@@ -141,6 +141,18 @@ final class LocalRank {
             engine.leave();
         } catch (RuntimeException e) {
             throw raise(e);
+        }
+    }
+
+    /** Drops out of a job that has ended. {@return false if another thread is still waiting, so that nothing is freed yet} */
+    boolean abandon() {
+        try (var _ = lock.enter()) {
+            finalized = true;
+            if (engine.hasWaiters()) {
+                return false;
+            }
+            engine.abandon();
+            return true;
         }
     }
 

@@ -25,10 +25,14 @@ final class RankSlot {
     private static final RankSlot PROCESS = new RankSlot(null);
     private static final InheritableThreadLocal<@Nullable RankSlot> OF_THREAD = new InheritableThreadLocal<>();
 
+    /** Once any thread has had its own, the predefined communicators ask the calling thread for good. */
+    private static boolean hasThreadSlots;
+
     private final @Nullable Supplier<Engine> threadEngine;
     private volatile @Nullable LocalRank rank;
     private volatile boolean initialized;
     private volatile boolean finalized;
+    private boolean allowsInitAgain;
     private int openSessions;
     private boolean leavesAtExit;
 
@@ -43,7 +47,33 @@ final class RankSlot {
 
     /** Makes the calling thread a rank of its own, whose {@code Init} gets its engine from there. */
     static void giveThreadItsOwn(Supplier<Engine> engine) {
+        synchronized (RankSlot.class) {
+            hasThreadSlots = true;
+            MPI.COMM_WORLD.unbind();
+            MPI.COMM_SELF.unbind();
+        }
         OF_THREAD.set(new RankSlot(engine));
+    }
+
+    /** Spares an ordinary job the look-up of its rank. */
+    private static synchronized void bindPredefined(LocalRank processRank) {
+        if (!hasThreadSlots) {
+            MPI.COMM_WORLD.bind(processRank.world);
+            MPI.COMM_SELF.bind(processRank.self);
+        }
+    }
+
+    /** {@return the advice for a thread that has no rank} */
+    static synchronized String howToGetARank() {
+        return hasThreadSlots && OF_THREAD.get() == null
+                ? "The ranks here are threads, and \"" + Thread.currentThread().getName() + "\" is neither a rank nor"
+                        + " started by one. Make the call in the rank, or in a thread or pool that the rank makes."
+                : "Call MPI.Init(args) first.";
+    }
+
+    /** Init was called for the program, which may yet call it itself, and then starts as any program does. */
+    synchronized void allowInitAgain() {
+        allowsInitAgain = true;
     }
 
     /** {@return the rank, from Init or the first session on} */
@@ -61,15 +91,19 @@ final class RankSlot {
     }
 
     synchronized LocalRank initialize(int threadLevel) {
-        if (initialized) {
+        if (initialized && (!allowsInitAgain || finalized)) {
             throw new MPIException("MPI.Init has already been called, and may be called only once.");
         }
         LocalRank started = start();
+        if (allowsInitAgain) {
+            allowsInitAgain = false;
+            started.world.errhandler = Errhandler.FATAL;
+            started.self.errhandler = Errhandler.FATAL;
+        }
         started.threadLevel = threadLevel;
         started.mainThread = Thread.currentThread();
         if (threadEngine == null) {
-            MPI.COMM_WORLD.bind(started.world);
-            MPI.COMM_SELF.bind(started.self);
+            bindPredefined(started);
         }
         initialized = true;
         return started;

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -138,31 +139,29 @@ class CommunicatorTest {
         });
     }
 
-    @Test
-    void threadsMakeCommunicatorsAtOnce() {
-        Cluster.threaded(3).run(world -> {
-            List<Callable<Void>> workers = new ArrayList<>();
-            for (int t = 0; t < 3; t++) {
-                int thread = t;
-                Intracomm own = world.split(0, (world.getRank() + thread) % 3);
-                workers.add(() -> {
-                    for (int i = 0; i < 12; i++) {
-                        try (Intracomm made = i % 2 == 0 ? own.dup() : world.createGroup(own.getGroup(), thread)) {
-                            int[] sum = {100 * thread + i + world.getRank()};
-                            made.allReduce(sum, 1, MPI.INT, MPI.SUM);
-                            assertEquals(3 * (100 * thread + i) + 3, sum[0]);
-                        }
+    @MpiTest(ranks = 3)
+    void threadsMakeCommunicatorsAtOnce(Intracomm world) throws Exception {
+        List<Callable<Void>> workers = new ArrayList<>();
+        for (int t = 0; t < 3; t++) {
+            int thread = t;
+            Intracomm own = world.split(0, (world.getRank() + thread) % 3);
+            workers.add(() -> {
+                for (int i = 0; i < 12; i++) {
+                    try (Intracomm made = i % 2 == 0 ? own.dup() : world.createGroup(own.getGroup(), thread)) {
+                        int[] sum = {100 * thread + i + world.getRank()};
+                        made.allReduce(sum, 1, MPI.INT, MPI.SUM);
+                        assertEquals(3 * (100 * thread + i) + 3, sum[0]);
                     }
-                    return null;
-                });
-            }
-            try (ExecutorService threads = Executors.newThreadPerTaskExecutor(
-                    Thread.ofPlatform().daemon().factory())) {
-                for (Future<Void> worker : threads.invokeAll(workers)) {
-                    worker.get();
                 }
+                return null;
+            });
+        }
+        try (ExecutorService threads =
+                Executors.newThreadPerTaskExecutor(Thread.ofPlatform().daemon().factory())) {
+            for (Future<Void> worker : threads.invokeAll(workers)) {
+                worker.get();
             }
-        });
+        }
     }
 
     @Test

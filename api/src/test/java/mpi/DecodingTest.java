@@ -17,97 +17,87 @@ import java.util.stream.Stream;
 import mpi.datatype.Combiner;
 import mpi.datatype.Contents;
 import mpi.datatype.Envelope;
-import org.junit.jupiter.api.Test;
+import mpi.junit.MpiTest;
 
 class DecodingTest {
     private static final int REACH = 1 << 16;
 
-    @Test
+    @MpiTest(ranks = 1)
     void contentsKeepEmptyMembersAndTheSignificantViewDropsThem() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            Datatype nothing = Datatype.createContiguous(0, MPI.INT);
-            Datatype[] types = {MPI.INT, MPI.FLOAT, nothing, MPI.DOUBLE};
-            Datatype type = Datatype.createStruct(ints(1, 0, 5, 2), ints(0, 99, 77, 8), types);
-            assertEquals(Optional.empty(), nothing.getSignificantContents());
-            nothing.free();
-            assertEquals(new Envelope(Combiner.STRUCT, 5, 4, 4), type.getEnvelope());
+        Datatype nothing = Datatype.createContiguous(0, MPI.INT);
+        Datatype[] types = {MPI.INT, MPI.FLOAT, nothing, MPI.DOUBLE};
+        Datatype type = Datatype.createStruct(ints(1, 0, 5, 2), ints(0, 99, 77, 8), types);
+        assertEquals(Optional.empty(), nothing.getSignificantContents());
+        nothing.free();
+        assertEquals(new Envelope(Combiner.STRUCT, 5, 4, 4), type.getEnvelope());
 
-            var all = (Contents.Struct<Datatype>) type.getContents();
-            assertArrayEquals(new long[] {1, 0, 5, 2}, all.blockLengths());
-            assertArrayEquals(new long[] {0, 99, 77, 8}, all.displacements());
-            assertSame(MPI.FLOAT, all.types().get(1));
-            assertEquals(
-                    new Contents.Contiguous<>(0, MPI.INT), all.types().get(2).getContents());
+        var all = (Contents.Struct<Datatype>) type.getContents();
+        assertArrayEquals(new long[] {1, 0, 5, 2}, all.blockLengths());
+        assertArrayEquals(new long[] {0, 99, 77, 8}, all.displacements());
+        assertSame(MPI.FLOAT, all.types().get(1));
+        assertEquals(new Contents.Contiguous<>(0, MPI.INT), all.types().get(2).getContents());
 
-            var significant =
-                    (Contents.Struct<Datatype>) type.getSignificantContents().orElseThrow();
-            assertArrayEquals(new long[] {1, 2}, significant.blockLengths());
-            assertArrayEquals(new long[] {0, 8}, significant.displacements());
-            assertEquals(List.of(MPI.INT, MPI.DOUBLE), significant.types());
-        });
+        var significant =
+                (Contents.Struct<Datatype>) type.getSignificantContents().orElseThrow();
+        assertArrayEquals(new long[] {1, 2}, significant.blockLengths());
+        assertArrayEquals(new long[] {0, 8}, significant.displacements());
+        assertEquals(List.of(MPI.INT, MPI.DOUBLE), significant.types());
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void envelopesCountAsInC() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            int[] two = ints(1, 1);
-            Datatype old = MPI.INT;
-            assertEnvelope(old, Combiner.NAMED, 0, 0, 0);
-            assertEnvelope(old.dup(), Combiner.DUP, 0, 0, 1);
-            assertEnvelope(Datatype.createContiguous(0, old), Combiner.CONTIGUOUS, 1, 0, 1);
-            assertEnvelope(Datatype.createVector(1, 1, 1, old), Combiner.VECTOR, 3, 0, 1);
-            assertEnvelope(Datatype.createHVector(1, 1, 1, old), Combiner.HVECTOR, 2, 1, 1);
-            assertEnvelope(Datatype.createIndexed(two, two, old), Combiner.INDEXED, 5, 0, 1);
-            assertEnvelope(Datatype.createHIndexed(two, two, old), Combiner.HINDEXED, 3, 2, 1);
-            assertEnvelope(Datatype.createIndexedBlock(1, two, old), Combiner.INDEXED_BLOCK, 4, 0, 1);
-            assertEnvelope(Datatype.createHIndexedBlock(1, two, old), Combiner.HINDEXED_BLOCK, 2, 2, 1);
-            assertEnvelope(Datatype.createStruct(ints(), ints(), new Datatype[0]), Combiner.STRUCT, 1, 0, 0);
-            assertEnvelope(Datatype.createSubarray(two, two, ints(0, 0), 0, old), Combiner.SUBARRAY, 8, 0, 1);
-            assertEnvelope(Datatype.createDarray(1, 0, two, two, two, two, 0, old), Combiner.DARRAY, 12, 0, 1);
-            assertEnvelope(Datatype.createF90Real(1, 1), Combiner.F90_REAL, 2, 0, 0);
-            assertEnvelope(Datatype.createF90Complex(1, 1), Combiner.F90_COMPLEX, 2, 0, 0);
-            assertEnvelope(Datatype.createF90Integer(1), Combiner.F90_INTEGER, 1, 0, 0);
-            assertEnvelope(Datatype.createResized(old, 0, 1), Combiner.RESIZED, 0, 2, 1);
-        });
+        int[] two = ints(1, 1);
+        Datatype old = MPI.INT;
+        assertEnvelope(old, Combiner.NAMED, 0, 0, 0);
+        assertEnvelope(old.dup(), Combiner.DUP, 0, 0, 1);
+        assertEnvelope(Datatype.createContiguous(0, old), Combiner.CONTIGUOUS, 1, 0, 1);
+        assertEnvelope(Datatype.createVector(1, 1, 1, old), Combiner.VECTOR, 3, 0, 1);
+        assertEnvelope(Datatype.createHVector(1, 1, 1, old), Combiner.HVECTOR, 2, 1, 1);
+        assertEnvelope(Datatype.createIndexed(two, two, old), Combiner.INDEXED, 5, 0, 1);
+        assertEnvelope(Datatype.createHIndexed(two, two, old), Combiner.HINDEXED, 3, 2, 1);
+        assertEnvelope(Datatype.createIndexedBlock(1, two, old), Combiner.INDEXED_BLOCK, 4, 0, 1);
+        assertEnvelope(Datatype.createHIndexedBlock(1, two, old), Combiner.HINDEXED_BLOCK, 2, 2, 1);
+        assertEnvelope(Datatype.createStruct(ints(), ints(), new Datatype[0]), Combiner.STRUCT, 1, 0, 0);
+        assertEnvelope(Datatype.createSubarray(two, two, ints(0, 0), 0, old), Combiner.SUBARRAY, 8, 0, 1);
+        assertEnvelope(Datatype.createDarray(1, 0, two, two, two, two, 0, old), Combiner.DARRAY, 12, 0, 1);
+        assertEnvelope(Datatype.createF90Real(1, 1), Combiner.F90_REAL, 2, 0, 0);
+        assertEnvelope(Datatype.createF90Complex(1, 1), Combiner.F90_COMPLEX, 2, 0, 0);
+        assertEnvelope(Datatype.createF90Integer(1), Combiner.F90_INTEGER, 1, 0, 0);
+        assertEnvelope(Datatype.createResized(old, 0, 1), Combiner.RESIZED, 0, 2, 1);
     }
 
     private static void assertEnvelope(Datatype type, Combiner combiner, int integers, int addresses, int types) {
         assertEquals(new Envelope(combiner, integers, addresses, types), type.getEnvelope());
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void toStringShowsTheTree() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            Datatype column = Datatype.createVector(2, 1, 3, MPI.INT);
-            Datatype[] types = {column, MPI.BYTE, column};
-            assertEquals(
-                    """
-                    struct(blockLengths=[1, 0, 1], displacementBytes=[0, 5, 4]): size 16, lb 0, extent 20
-                      vector(count=2, blockLength=1, stride=3): size 8, lb 0, extent 16
-                        INT
-                      BYTE
-                      the type of line 2""",
-                    Datatype.createStruct(ints(1, 0, 1), ints(0, 5, 4), types).toString());
-        });
+        Datatype column = Datatype.createVector(2, 1, 3, MPI.INT);
+        Datatype[] types = {column, MPI.BYTE, column};
+        assertEquals(
+                """
+                struct(blockLengths=[1, 0, 1], displacementBytes=[0, 5, 4]): size 16, lb 0, extent 20
+                  vector(count=2, blockLength=1, stride=3): size 8, lb 0, extent 16
+                    INT
+                  BYTE
+                  the type of line 2""", Datatype.createStruct(ints(1, 0, 1), ints(0, 5, 4), types).toString());
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void aTypeRebuiltFromEitherViewIsTheSame() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            Random random = new Random(71);
-            byte[] memory = new byte[2 * REACH];
-            random.nextBytes(memory);
-            Set<Combiner> seen = EnumSet.noneOf(Combiner.class);
-            for (int i = 0; i < 600; i++) {
-                Datatype type = draw(random, random.nextInt(4));
-                seen.add(type.getEnvelope().combiner());
-                Datatype exact = rebuildExactly(type);
-                assertEquals(type.toString(), exact.toString());
-                assertAlike(type, exact, memory);
-                assertAlike(type, rebuildSignificant(type), memory);
-            }
-            assertEquals(EnumSet.allOf(Combiner.class), seen);
-        });
+        Random random = new Random(71);
+        byte[] memory = new byte[2 * REACH];
+        random.nextBytes(memory);
+        Set<Combiner> seen = EnumSet.noneOf(Combiner.class);
+        for (int i = 0; i < 600; i++) {
+            Datatype type = draw(random, random.nextInt(4));
+            seen.add(type.getEnvelope().combiner());
+            Datatype exact = rebuildExactly(type);
+            assertEquals(type.toString(), exact.toString());
+            assertAlike(type, exact, memory);
+            assertAlike(type, rebuildSignificant(type), memory);
+        }
+        assertEquals(EnumSet.allOf(Combiner.class), seen);
     }
 
     /** Over random memory, equal external32 bytes mean equal displacements and equal widths. */
@@ -222,14 +212,11 @@ class DecodingTest {
         };
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void aFortranTypeComesBackAsTheSameHandle() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            Datatype real = Datatype.createF90Real(7, 1);
-            assertSame(
-                    real,
-                    assertInstanceOf(Contents.Dup.class, real.dup().getContents())
-                            .oldType());
-        });
+        Datatype real = Datatype.createF90Real(7, 1);
+        assertSame(
+                real,
+                assertInstanceOf(Contents.Dup.class, real.dup().getContents()).oldType());
     }
 }

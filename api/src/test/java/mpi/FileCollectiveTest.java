@@ -10,6 +10,7 @@ import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,33 +20,31 @@ class FileCollectiveTest {
     @TempDir
     Path folder;
 
-    @Test
-    void anInterleavedQuarterGibibyteTakesSixteenWrites() {
+    @MpiTest(ranks = 4)
+    void anInterleavedQuarterGibibyteTakesSixteenWrites(Intracomm world) throws Exception {
         int count = 64 * MIB / Long.BYTES;
-        Cluster.threaded(4).run(world -> {
-            int rank = world.getRank();
-            try (File file = TestFiles.scratch(world, folder)) {
-                long[] data = new long[count];
-                for (int i = 0; i < count; i++) {
-                    data[i] = 4L * i + rank;
-                }
-                Datatype everyFourth = TestFiles.committed(Datatype.createResized(MPI.LONG, 0, 32));
-                file.setView(8L * rank, MPI.LONG, everyFourth, "native");
-                file.writeAll(data, count, MPI.LONG);
-                assertEquals(16, TestFiles.total(world, "io_writes"));
-                assertEquals(256 * MIB, TestFiles.total(world, "io_written_bytes"));
-                assertEquals(0, TestFiles.total(world, "io_reads"));
-                assertTrue(Cluster.counter("scratch_bytes") < 40 * MIB);
+        int rank = world.getRank();
+        try (File file = TestFiles.scratch(world, folder)) {
+            long[] data = new long[count];
+            for (int i = 0; i < count; i++) {
+                data[i] = 4L * i + rank;
+            }
+            Datatype everyFourth = TestFiles.committed(Datatype.createResized(MPI.LONG, 0, 32));
+            file.setView(8L * rank, MPI.LONG, everyFourth, "native");
+            file.writeAll(data, count, MPI.LONG);
+            assertEquals(16, TestFiles.total(world, "io_writes"));
+            assertEquals(256 * MIB, TestFiles.total(world, "io_written_bytes"));
+            assertEquals(0, TestFiles.total(world, "io_reads"));
+            assertTrue(Cluster.counter("scratch_bytes") < 40 * MIB);
 
-                file.setView(64L * MIB * rank, MPI.LONG, MPI.LONG, "native");
-                file.readAll(data, count, MPI.LONG);
-                for (int i = 0; i < count; i++) {
-                    if (data[i] != (long) count * rank + i) {
-                        assertEquals((long) count * rank + i, data[i]);
-                    }
+            file.setView(64L * MIB * rank, MPI.LONG, MPI.LONG, "native");
+            file.readAll(data, count, MPI.LONG);
+            for (int i = 0; i < count; i++) {
+                if (data[i] != (long) count * rank + i) {
+                    assertEquals((long) count * rank + i, data[i]);
                 }
             }
-        });
+        }
     }
 
     @Test
@@ -149,44 +148,40 @@ class FileCollectiveTest {
         });
     }
 
-    @Test
-    void ranksThatSieveAtOnceLoseNothing() {
-        Cluster.threaded(3).run(world -> {
-            int rank = world.getRank();
-            try (File file = TestFiles.scratch(world, folder)) {
-                TestFiles.interleave(file, rank, 3, "native");
-                for (int round = 0; round < 300; round++) {
-                    int[] values = Ints.array(2000, i -> i + 1);
-                    if (rank == 0) {
-                        file.write(values, 1, MPI.INT);
-                        file.seek(1999, MPI.SEEK_CUR);
-                    } else {
-                        file.write(values, 2000, MPI.INT);
-                    }
+    @MpiTest(ranks = 3)
+    void ranksThatSieveAtOnceLoseNothing(Intracomm world) throws Exception {
+        int rank = world.getRank();
+        try (File file = TestFiles.scratch(world, folder)) {
+            TestFiles.interleave(file, rank, 3, "native");
+            for (int round = 0; round < 300; round++) {
+                int[] values = Ints.array(2000, i -> i + 1);
+                if (rank == 0) {
+                    file.write(values, 1, MPI.INT);
+                    file.seek(1999, MPI.SEEK_CUR);
+                } else {
+                    file.write(values, 2000, MPI.INT);
                 }
-                IntUnaryOperator expected = i -> i % 3 == 0 && i % 6000 != 0 ? 0 : i / 3 % 2000 + 1;
-                assertArrayEquals(Ints.array(300 * 6000, expected), TestFiles.ints(world, folder));
             }
-        });
+            IntUnaryOperator expected = i -> i % 3 == 0 && i % 6000 != 0 ? 0 : i / 3 % 2000 + 1;
+            assertArrayEquals(Ints.array(300 * 6000, expected), TestFiles.ints(world, folder));
+        }
     }
 
-    @Test
-    void atomicAccessesAreNeverMixed() {
+    @MpiTest(ranks = 3)
+    void atomicAccessesAreNeverMixed(Intracomm world) throws Exception {
         int count = 200;
-        Cluster.threaded(3).run(world -> {
-            try (File file = TestFiles.scratch(world, folder, "romio_ds_write", "disable")) {
-                assertFalse(file.getAtomicity());
-                file.setAtomicity(true);
-                assertTrue(file.getAtomicity());
-                TestFiles.interleave(file, 0, 2, "native");
-                int[] values = new int[count];
-                for (int round = 0; round < 100; round++) {
-                    Arrays.fill(values, 3 * round + world.getRank());
-                    file.writeAt(0, values, count, MPI.INT);
-                    file.readAt(0, values, count, MPI.INT);
-                    assertArrayEquals(Ints.array(count, _ -> values[0]), values);
-                }
+        try (File file = TestFiles.scratch(world, folder, "romio_ds_write", "disable")) {
+            assertFalse(file.getAtomicity());
+            file.setAtomicity(true);
+            assertTrue(file.getAtomicity());
+            TestFiles.interleave(file, 0, 2, "native");
+            int[] values = new int[count];
+            for (int round = 0; round < 100; round++) {
+                Arrays.fill(values, 3 * round + world.getRank());
+                file.writeAt(0, values, count, MPI.INT);
+                file.readAt(0, values, count, MPI.INT);
+                assertArrayEquals(Ints.array(count, _ -> values[0]), values);
             }
-        });
+        }
     }
 }

@@ -59,7 +59,7 @@ class FileErrorsTest {
                         folder.resolve("secret"),
                         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("---------")))
                 .toString();
-        Cluster.threaded(2).run(world -> {
+        ThreadRanks.of(2).run(world -> {
             // The classes that report a failure are loaded while this thread may still read them.
             Errors.expect(MPI.ERR_NO_SUCH_FILE, () -> new File(world, name + "?", MPI.MODE_RDONLY));
             TestFiles.scratch(world, folder).close();

@@ -79,7 +79,7 @@ class FilePointerTest {
     @ValueSource(strings = {"memory", "messages"})
     void theSharedPointerHandsOutEachPlaceOnceWhileRankZeroIsAway(String kind) {
         CountDownLatch written = new CountDownLatch(2);
-        Cluster.threaded(3).run(world -> {
+        ThreadRanks.of(3).run(world -> {
             int rank = world.getRank();
             try (File file = TestFiles.scratch(world, folder, "shared_pointer", kind)) {
                 assertEquals(kind, file.getInfo().get("shared_pointer"));

@@ -14,6 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -140,18 +141,16 @@ class FileTest {
         });
     }
 
-    @Test
-    void anInterruptedThreadKeepsItsFileAndItsFlag() {
-        Cluster.threaded(2).run(world -> {
-            Thread.currentThread().interrupt();
-            try (File file = TestFiles.scratch(world, folder)) {
-                file.writeOrdered(new int[] {5}, 1, MPI.INT);
-                file.sync();
-                int[] got = new int[2];
-                file.readAt(0, got, 2, MPI.INT);
-                assertArrayEquals(new int[] {5, 5}, got);
-            }
-            assertTrue(Thread.interrupted());
-        });
+    @MpiTest(ranks = 2)
+    void anInterruptedThreadKeepsItsFileAndItsFlag(Intracomm world) throws Exception {
+        Thread.currentThread().interrupt();
+        try (File file = TestFiles.scratch(world, folder)) {
+            file.writeOrdered(new int[] {5}, 1, MPI.INT);
+            file.sync();
+            int[] got = new int[2];
+            file.readAt(0, got, 2, MPI.INT);
+            assertArrayEquals(new int[] {5, 5}, got);
+        }
+        assertTrue(Thread.interrupted());
     }
 }

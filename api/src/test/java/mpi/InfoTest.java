@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
 class InfoTest {
@@ -47,41 +48,37 @@ class InfoTest {
         Errors.expect(MPI.ERR_INFO, MPI.INFO_ENV::free);
     }
 
-    @Test
-    void aCommunicatorReportsTheHintsInEffect() {
-        Cluster.simulated(2).seeds(1).run(world -> {
-            List<String> defaults = pairs(world.getInfo());
-            assertEquals(5, defaults.size());
-            assertTrue(defaults.stream().allMatch(pair -> pair.matches("mpi_assert_\\w+=false")));
-            Info given = new Info();
-            given.set("unknown", "true");
-            given.set("mpi_assert_no_any_tag", " TRUE\r");
-            given.set("mpi_assert_exact_length", "perhaps");
-            Intracomm hinted = world.iDupWithInfo(given);
-            given.free();
-            hinted.getRequest().waitFor();
-            Info more = new Info();
-            more.set("mpi_assert_memory_alloc_kinds", "system");
-            hinted.setInfo(more);
-            assertEquals(
-                    List.of("mpi_assert_no_any_tag=true", "mpi_assert_memory_alloc_kinds=system"),
-                    pairs(hinted.getInfo()).stream()
-                            .filter(pair -> !defaults.contains(pair))
-                            .toList());
-            assertEquals(defaults, pairs(hinted.dup().getInfo()));
-            assertEquals(defaults, pairs(hinted.dupWithInfo(MPI.INFO_NULL).getInfo()));
-            assertEquals("system", world.dupWithInfo(more).getInfo().get("mpi_assert_memory_alloc_kinds"));
-        });
+    @MpiTest(ranks = 2)
+    void aCommunicatorReportsTheHintsInEffect(Intracomm world) {
+        List<String> defaults = pairs(world.getInfo());
+        assertEquals(5, defaults.size());
+        assertTrue(defaults.stream().allMatch(pair -> pair.matches("mpi_assert_\\w+=false")));
+        Info given = new Info();
+        given.set("unknown", "true");
+        given.set("mpi_assert_no_any_tag", " TRUE\r");
+        given.set("mpi_assert_exact_length", "perhaps");
+        Intracomm hinted = world.iDupWithInfo(given);
+        given.free();
+        hinted.getRequest().waitFor();
+        Info more = new Info();
+        more.set("mpi_assert_memory_alloc_kinds", "system");
+        hinted.setInfo(more);
+        assertEquals(
+                List.of("mpi_assert_no_any_tag=true", "mpi_assert_memory_alloc_kinds=system"),
+                pairs(hinted.getInfo()).stream()
+                        .filter(pair -> !defaults.contains(pair))
+                        .toList());
+        assertEquals(defaults, pairs(hinted.dup().getInfo()));
+        assertEquals(defaults, pairs(hinted.dupWithInfo(MPI.INFO_NULL).getInfo()));
+        assertEquals("system", world.dupWithInfo(more).getInfo().get("mpi_assert_memory_alloc_kinds"));
     }
 
-    @Test
+    @MpiTest(ranks = 3)
     void theEnvironmentDescribesTheJob() {
-        Cluster.simulated(3).seeds(1).run(_ -> {
-            assertEquals("3", MPI.INFO_ENV.get("maxprocs"));
-            assertEquals("MPI_THREAD_MULTIPLE", MPI.INFO_ENV.get("thread_level"));
-            assertEquals(MPI.getProcessorName(), MPI.INFO_ENV.get("host"));
-            assertEquals(pairs(MPI.INFO_ENV), pairs(Info.createEnv()));
-        });
+        assertEquals("3", MPI.INFO_ENV.get("maxprocs"));
+        assertEquals("MPI_THREAD_MULTIPLE", MPI.INFO_ENV.get("thread_level"));
+        assertEquals(MPI.getProcessorName(), MPI.INFO_ENV.get("host"));
+        assertEquals(pairs(MPI.INFO_ENV), pairs(Info.createEnv()));
     }
 
     @Test

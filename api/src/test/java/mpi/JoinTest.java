@@ -12,7 +12,7 @@ class JoinTest {
     @Test
     void theEndsOfASocketGetAnIntercommunicatorAndKeepTheSocket() throws IOException {
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Cluster.threaded(2).run(world -> {
+            ThreadRanks.of(2).run(world -> {
                 int rank = world.getRank();
                 try (Socket socket = rank == 0
                         ? listener.accept()

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import mpi.Ints.Kind;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -151,21 +152,19 @@ class PointToPointTest {
                 });
     }
 
-    @Test
-    void creditComesBackSoThatAOneWayStreamStaysEager() {
-        Cluster.threaded(2).with("pml_unexpected_limit", "64k").run(world -> {
-            for (int round = 0; round < 100; round++) {
-                for (int i = 0; i < 20; i++) {
-                    if (world.getRank() == 0) {
-                        world.send(new int[64], 64, MPI.INT, 1, 0);
-                    } else {
-                        world.recv(new int[64], 64, MPI.INT, 0, 0);
-                    }
+    @MpiTest(ranks = 2, mca = "pml_unexpected_limit=64k")
+    void creditComesBackSoThatAOneWayStreamStaysEager(Intracomm world) {
+        for (int round = 0; round < 100; round++) {
+            for (int i = 0; i < 20; i++) {
+                if (world.getRank() == 0) {
+                    world.send(new int[64], 64, MPI.INT, 1, 0);
+                } else {
+                    world.recv(new int[64], 64, MPI.INT, 0, 0);
                 }
-                world.barrier();
             }
-            assertEquals(0, Cluster.counter("pipelined_sends"));
-        });
+            world.barrier();
+        }
+        assertEquals(0, Cluster.counter("pipelined_sends"));
     }
 
     @ParameterizedTest(name = "{0} ints")

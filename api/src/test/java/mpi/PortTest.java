@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -19,7 +20,7 @@ class PortTest {
 
     @Test
     void partsOfOneJobMeetAtAPortThatDropsStrangers() {
-        Cluster.threaded(4).run(world -> {
+        ThreadRanks.of(4).run(world -> {
             boolean serves = world.getRank() < 2;
             Intracomm part = world.split(serves ? 0 : 1, 0);
             if (world.getRank() == 1) {
@@ -44,56 +45,48 @@ class PortTest {
                 assertEquals(MPI.ERR_PORT, classOf(() -> part.connect(port, 0)));
             }
         });
-        Cluster.threaded(1).run(_ -> assertEquals(MPI.ERR_NAME, classOf(() -> Intracomm.lookupName(service))));
+        ThreadRanks.of(1).run(_ -> assertEquals(MPI.ERR_NAME, classOf(() -> Intracomm.lookupName(service))));
     }
 
-    @Test
-    void aBadPortFailsOnEveryRank() {
-        Cluster.threaded(2).run(world -> {
-            String closed = Intracomm.openPort();
-            Intracomm.closePort(closed);
-            for (String name : new String[] {closed, closed.substring(0, closed.length() - 3), "", "no port", null}) {
-                assertEquals(MPI.ERR_PORT, classOf(() -> world.connect(name, 1)));
-                assertEquals(MPI.ERR_PORT, classOf(() -> world.accept(name, 0)));
-                assertEquals(MPI.ERR_PORT, classOf(() -> Intracomm.closePort(name)));
-            }
-            assertEquals(MPI.ERR_ROOT, classOf(() -> world.accept(closed, 2)));
-        });
+    @MpiTest(ranks = 2)
+    void aBadPortFailsOnEveryRank(Intracomm world) {
+        String closed = Intracomm.openPort();
+        Intracomm.closePort(closed);
+        for (String name : new String[] {closed, closed.substring(0, closed.length() - 3), "", "no port", null}) {
+            assertEquals(MPI.ERR_PORT, classOf(() -> world.connect(name, 1)));
+            assertEquals(MPI.ERR_PORT, classOf(() -> world.accept(name, 0)));
+            assertEquals(MPI.ERR_PORT, classOf(() -> Intracomm.closePort(name)));
+        }
+        assertEquals(MPI.ERR_ROOT, classOf(() -> world.accept(closed, 2)));
     }
 
-    @Test
-    void closingAPortEndsAnotherThreadsAccept() {
-        Cluster.threaded(1).run(world -> {
-            String port = Intracomm.openPort();
-            FutureTask<Integer> accepting = new FutureTask<>(() -> classOf(() -> world.accept(port, 0)));
-            Thread.ofPlatform().start(accepting);
-            Intracomm.closePort(port);
-            assertEquals(MPI.ERR_PORT, accepting.get());
-        });
+    @MpiTest(ranks = 1)
+    void closingAPortEndsAnotherThreadsAccept(Intracomm world) throws Exception {
+        String port = Intracomm.openPort();
+        FutureTask<Integer> accepting = new FutureTask<>(() -> classOf(() -> world.accept(port, 0)));
+        Thread.ofPlatform().start(accepting);
+        Intracomm.closePort(port);
+        assertEquals(MPI.ERR_PORT, accepting.get());
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void aNameStandsForOnePort() {
-        Cluster.threaded(1).run(_ -> {
-            Intracomm.publishName(service, "one\nport");
-            assertEquals(MPI.ERR_SERVICE, classOf(() -> Intracomm.publishName(service, "another")));
-            assertEquals(MPI.ERR_SERVICE, classOf(() -> Intracomm.unpublishName(service, "another")));
-            assertEquals("one\nport", Intracomm.lookupName(service));
-            Intracomm.unpublishName(service, "one\nport");
-            assertEquals(MPI.ERR_NAME, classOf(() -> Intracomm.lookupName(service)));
-        });
+        Intracomm.publishName(service, "one\nport");
+        assertEquals(MPI.ERR_SERVICE, classOf(() -> Intracomm.publishName(service, "another")));
+        assertEquals(MPI.ERR_SERVICE, classOf(() -> Intracomm.unpublishName(service, "another")));
+        assertEquals("one\nport", Intracomm.lookupName(service));
+        Intracomm.unpublishName(service, "one\nport");
+        assertEquals(MPI.ERR_NAME, classOf(() -> Intracomm.lookupName(service)));
     }
 
-    @Test
-    void spawningNeedsALauncher() {
-        Cluster.threaded(2).run(world -> {
-            int[] codes = new int[2];
-            MPIException error =
-                    assertThrows(MPIException.class, () -> world.spawn("java", null, 2, MPI.INFO_NULL, 1, codes));
-            assertEquals(MPI.ERR_SPAWN, error.getErrorClass());
-            assertTrue(error.getMessage().contains("has no launcher"), error::getMessage);
-            assertArrayEquals(new int[] {MPI.ERR_SPAWN, MPI.ERR_SPAWN}, codes);
-            assertEquals(MPI.ERR_ARG, classOf(() -> world.spawn("java", null, -1, MPI.INFO_NULL, 0, null)));
-        });
+    @MpiTest(ranks = 2)
+    void spawningNeedsALauncher(Intracomm world) {
+        int[] codes = new int[2];
+        MPIException error =
+                assertThrows(MPIException.class, () -> world.spawn("java", null, 2, MPI.INFO_NULL, 1, codes));
+        assertEquals(MPI.ERR_SPAWN, error.getErrorClass());
+        assertTrue(error.getMessage().contains("has no launcher"), error::getMessage);
+        assertArrayEquals(new int[] {MPI.ERR_SPAWN, MPI.ERR_SPAWN}, codes);
+        assertEquals(MPI.ERR_ARG, classOf(() -> world.spawn("java", null, -1, MPI.INFO_NULL, 0, null)));
     }
 }

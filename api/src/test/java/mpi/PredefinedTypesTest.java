@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import mpi.datatype.LongDouble;
-import org.junit.jupiter.api.Test;
+import mpi.junit.MpiTest;
 
 class PredefinedTypesTest {
     /** The bytes in memory, those in external32, and the constants that have them. */
@@ -41,43 +41,37 @@ class PredefinedTypesTest {
         return (Datatype) MPI.class.getField(name).get(null);
     }
 
-    @Test
-    void everyConstantHasItsTwoSizes() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            List<String> untested = new ArrayList<>(Arrays.stream(MPI.class.getFields())
-                    .filter(field -> field.getType() == Datatype.class)
-                    .map(Field::getName)
-                    .toList());
-            for (String line : SIZES.lines().toList()) {
-                List<String> words = List.of(line.split(" "));
-                for (String name : words.subList(2, words.size())) {
-                    assertEquals(Long.parseLong(words.get(0)), named(name).getSizeBytes(), name);
-                    assertEquals(
-                            Long.parseLong(words.get(1)),
-                            Datatype.packExternalSize("external32", 1, named(name)),
-                            name);
-                    untested.remove(name);
-                }
+    @MpiTest(ranks = 1)
+    void everyConstantHasItsTwoSizes() throws ReflectiveOperationException {
+        List<String> untested = new ArrayList<>(Arrays.stream(MPI.class.getFields())
+                .filter(field -> field.getType() == Datatype.class)
+                .map(Field::getName)
+                .toList());
+        for (String line : SIZES.lines().toList()) {
+            List<String> words = List.of(line.split(" "));
+            for (String name : words.subList(2, words.size())) {
+                assertEquals(Long.parseLong(words.get(0)), named(name).getSizeBytes(), name);
+                assertEquals(
+                        Long.parseLong(words.get(1)), Datatype.packExternalSize("external32", 1, named(name)), name);
+                untested.remove(name);
             }
-            assertEquals(List.of("DATATYPE_NULL"), untested);
-        });
+        }
+        assertEquals(List.of("DATATYPE_NULL"), untested);
     }
 
-    @Test
-    void integersReduceWithTheirOwnSignAndWidth() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            for (String name : List.of((UNSIGNED + " " + SIGNED).split(" "))) {
-                Datatype type = named(name);
-                boolean unsigned = List.of(UNSIGNED.split(" ")).contains(name);
-                assertReduces(-1, MPI.MAX, 0, unsigned ? -1 : 0, type);
-                assertReduces(-1, MPI.MIN, 0, unsigned ? 0 : -1, type);
-                assertReduces(-1, MPI.SUM, 3, 2, type);
-                assertReduces(-2, MPI.PROD, 3, -6, type);
-                assertReduces(-2, MPI.LAND, 3, 1, type);
-                assertReduces(-2, MPI.LXOR, 3, 0, type);
-                assertReduces(-2, MPI.BXOR, 3, -3, type);
-            }
-        });
+    @MpiTest(ranks = 1)
+    void integersReduceWithTheirOwnSignAndWidth() throws ReflectiveOperationException {
+        for (String name : List.of((UNSIGNED + " " + SIGNED).split(" "))) {
+            Datatype type = named(name);
+            boolean unsigned = List.of(UNSIGNED.split(" ")).contains(name);
+            assertReduces(-1, MPI.MAX, 0, unsigned ? -1 : 0, type);
+            assertReduces(-1, MPI.MIN, 0, unsigned ? 0 : -1, type);
+            assertReduces(-1, MPI.SUM, 3, 2, type);
+            assertReduces(-2, MPI.PROD, 3, -6, type);
+            assertReduces(-2, MPI.LAND, 3, 1, type);
+            assertReduces(-2, MPI.LXOR, 3, 0, type);
+            assertReduces(-2, MPI.BXOR, 3, -3, type);
+        }
     }
 
     private static void assertReduces(int left, Op op, int right, int expected, Datatype type) {
@@ -93,20 +87,18 @@ class PredefinedTypesTest {
         return bytes;
     }
 
-    @Test
-    void longDoublesKeepDigitsThatADoubleLoses() {
-        Cluster.simulated(3).seeds(1).run(world -> {
-            ByteBuffer sum = quads(new double[] {1, 0x1p-100, -1}[world.getRank()], -world.getRank());
-            ByteBuffer least = quads(2 - world.getRank(), -world.getRank());
-            world.allReduce(sum, 2, MPI.LONG_DOUBLE, MPI.SUM);
-            world.allReduce(least, 2, Datatype.createF90Real(30, MPI.UNDEFINED), MPI.MIN);
-            assertEquals(quads(0x1p-100, -3), sum);
-            assertEquals(quads(0, -2), least);
+    @MpiTest(ranks = 3)
+    void longDoublesKeepDigitsThatADoubleLoses(Intracomm world) {
+        ByteBuffer sum = quads(new double[] {1, 0x1p-100, -1}[world.getRank()], -world.getRank());
+        ByteBuffer least = quads(2 - world.getRank(), -world.getRank());
+        world.allReduce(sum, 2, MPI.LONG_DOUBLE, MPI.SUM);
+        world.allReduce(least, 2, Datatype.createF90Real(30, MPI.UNDEFINED), MPI.MIN);
+        assertEquals(quads(0x1p-100, -3), sum);
+        assertEquals(quads(0, -2), least);
 
-            ByteBuffer product = quads(3, 4);
-            Comm.reduceLocal(quads(1, 2), product, 1, MPI.C_LONG_DOUBLE_COMPLEX, MPI.PROD);
-            assertEquals(List.of(-5.0, 10.0), List.of(LongDouble.get(product, 0), LongDouble.get(product, 1)));
-        });
+        ByteBuffer product = quads(3, 4);
+        Comm.reduceLocal(quads(1, 2), product, 1, MPI.C_LONG_DOUBLE_COMPLEX, MPI.PROD);
+        assertEquals(List.of(-5.0, 10.0), List.of(LongDouble.get(product, 0), LongDouble.get(product, 1)));
     }
 
     private static ByteBuffer quads(double first, double second) {
@@ -116,72 +108,64 @@ class PredefinedTypesTest {
         return buffer;
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void halfPrecisionReduces() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            short[] values = halves(3, 4);
-            Comm.reduceLocal(halves(1, 2), values, 1, MPI.COMPLEX4, MPI.PROD);
-            assertArrayEquals(halves(-5, 10), values);
-            Comm.reduceLocal(halves(0.5f, -1), values, 2, MPI.REAL2, MPI.SUM);
-            Comm.reduceLocal(halves(-1, 2), values, 2, MPI.REAL2, MPI.MAX);
-            assertArrayEquals(halves(-1, 9), values);
-        });
+        short[] values = halves(3, 4);
+        Comm.reduceLocal(halves(1, 2), values, 1, MPI.COMPLEX4, MPI.PROD);
+        assertArrayEquals(halves(-5, 10), values);
+        Comm.reduceLocal(halves(0.5f, -1), values, 2, MPI.REAL2, MPI.SUM);
+        Comm.reduceLocal(halves(-1, 2), values, 2, MPI.REAL2, MPI.MAX);
+        assertArrayEquals(halves(-1, 9), values);
     }
 
     private static short[] halves(float first, float second) {
         return new short[] {Float.floatToFloat16(first), Float.floatToFloat16(second)};
     }
 
-    @Test
-    void aBufferInEitherByteOrderReducesItsTrueValues() {
-        Cluster.simulated(2).seeds(1).run(world -> {
-            ByteOrder order = world.getRank() == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-            DoubleBuffer value = ByteBuffer.allocateDirect(8).order(order).asDoubleBuffer();
-            world.allReduce(value.put(0, world.getRank() + 0.25), 1, MPI.DOUBLE, MPI.SUM);
-            assertEquals(1.5, value.get(0));
-        });
+    @MpiTest(ranks = 2)
+    void aBufferInEitherByteOrderReducesItsTrueValues(Intracomm world) {
+        ByteOrder order = world.getRank() == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+        DoubleBuffer value = ByteBuffer.allocateDirect(8).order(order).asDoubleBuffer();
+        world.allReduce(value.put(0, world.getRank() + 0.25), 1, MPI.DOUBLE, MPI.SUM);
+        assertEquals(1.5, value.get(0));
     }
 
-    @Test
-    void fortranKindsChangeSizeWhereTheStandardSays() {
-        Cluster.simulated(1).seeds(1).run(world -> {
-            world.setErrhandler(MPI.ERRORS_RETURN);
-            int any = MPI.UNDEFINED;
-            assertArrayEquals(
-                    new long[] {1, 2, 2, 4, 4, 8, 8, 16, 16},
-                    IntStream.of(2, 3, 4, 5, 9, 10, 18, 19, 38)
-                            .mapToLong(r -> Datatype.createF90Integer(r).getSizeBytes())
-                            .toArray());
-            assertArrayEquals(
-                    new long[] {4, 8, 8, 16, 16},
-                    IntStream.of(6, 7, 15, 16, 33)
-                            .mapToLong(p -> Datatype.createF90Real(p, any).getSizeBytes())
-                            .toArray());
-            assertArrayEquals(
-                    new long[] {8, 16, 16, 32, 32},
-                    IntStream.of(37, 38, 307, 308, 4931)
-                            .mapToLong(r -> Datatype.createF90Complex(any, r).getSizeBytes())
-                            .toArray());
-            expect(MPI.ERR_ARG, () -> Datatype.createF90Integer(39), "39");
-            expect(MPI.ERR_ARG, () -> Datatype.createF90Real(34, 1), "34");
-            expect(MPI.ERR_ARG, () -> Datatype.createF90Complex(any, any), "both");
-            expect(MPI.ERR_TYPE, Datatype.createF90Integer(2)::free, "predefined");
+    @MpiTest(ranks = 1)
+    void fortranKindsChangeSizeWhereTheStandardSays(Intracomm world) {
+        world.setErrhandler(MPI.ERRORS_RETURN);
+        int any = MPI.UNDEFINED;
+        assertArrayEquals(
+                new long[] {1, 2, 2, 4, 4, 8, 8, 16, 16},
+                IntStream.of(2, 3, 4, 5, 9, 10, 18, 19, 38)
+                        .mapToLong(r -> Datatype.createF90Integer(r).getSizeBytes())
+                        .toArray());
+        assertArrayEquals(
+                new long[] {4, 8, 8, 16, 16},
+                IntStream.of(6, 7, 15, 16, 33)
+                        .mapToLong(p -> Datatype.createF90Real(p, any).getSizeBytes())
+                        .toArray());
+        assertArrayEquals(
+                new long[] {8, 16, 16, 32, 32},
+                IntStream.of(37, 38, 307, 308, 4931)
+                        .mapToLong(r -> Datatype.createF90Complex(any, r).getSizeBytes())
+                        .toArray());
+        expect(MPI.ERR_ARG, () -> Datatype.createF90Integer(39), "39");
+        expect(MPI.ERR_ARG, () -> Datatype.createF90Real(34, 1), "34");
+        expect(MPI.ERR_ARG, () -> Datatype.createF90Complex(any, any), "both");
+        expect(MPI.ERR_TYPE, Datatype.createF90Integer(2)::free, "predefined");
 
-            assertSame(MPI.INTEGER2, Datatype.matchSize(MPI.TYPECLASS_INTEGER, 2));
-            assertSame(MPI.REAL8, Datatype.matchSize(MPI.TYPECLASS_REAL, 8));
-            assertSame(MPI.COMPLEX8, Datatype.matchSize(MPI.TYPECLASS_COMPLEX, 8));
-            expect(MPI.ERR_ARG, () -> Datatype.matchSize(MPI.TYPECLASS_REAL, 3), "3 bytes");
-            expect(MPI.ERR_ARG, () -> Datatype.matchSize(9, 4), "class is 9");
-        });
+        assertSame(MPI.INTEGER2, Datatype.matchSize(MPI.TYPECLASS_INTEGER, 2));
+        assertSame(MPI.REAL8, Datatype.matchSize(MPI.TYPECLASS_REAL, 8));
+        assertSame(MPI.COMPLEX8, Datatype.matchSize(MPI.TYPECLASS_COMPLEX, 8));
+        expect(MPI.ERR_ARG, () -> Datatype.matchSize(MPI.TYPECLASS_REAL, 3), "3 bytes");
+        expect(MPI.ERR_ARG, () -> Datatype.matchSize(9, 4), "class is 9");
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void pairTypesAreFoundByTheirValueAndIndex() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            assertSame(MPI.DOUBLE_INT, Datatype.getValueIndex(MPI.DOUBLE, MPI.INT));
-            assertSame(MPI.INT2, Datatype.getValueIndex(MPI.C_INT, MPI.C_INT));
-            assertSame(MPI.DATATYPE_NULL, Datatype.getValueIndex(MPI.DOUBLE, MPI.LONG));
-            assertSame(MPI.DATATYPE_NULL, Datatype.getValueIndex(MPI.INT.dup(), MPI.INT));
-        });
+        assertSame(MPI.DOUBLE_INT, Datatype.getValueIndex(MPI.DOUBLE, MPI.INT));
+        assertSame(MPI.INT2, Datatype.getValueIndex(MPI.C_INT, MPI.C_INT));
+        assertSame(MPI.DATATYPE_NULL, Datatype.getValueIndex(MPI.DOUBLE, MPI.LONG));
+        assertSame(MPI.DATATYPE_NULL, Datatype.getValueIndex(MPI.INT.dup(), MPI.INT));
     }
 }

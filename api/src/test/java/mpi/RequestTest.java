@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,23 +124,21 @@ class RequestTest {
         });
     }
 
-    @Test
-    void aFreedSendKeepsItsBufferAndStillArrives() {
-        Cluster.threaded(2).run(world -> {
-            int count = 300_000;
-            if (world.getRank() == 0) {
-                world.iSend(new Ints(Ints.Kind.DIRECT, count, i -> i).buffer, count, MPI.INT, 1, 0)
-                        .free();
-                System.gc();
-                Ints.blank(Ints.Kind.DIRECT, count);
-                world.barrier();
-            } else {
-                world.barrier();
-                Ints in = Ints.blank(Ints.Kind.DIRECT, count);
-                world.recv(in.buffer, count, MPI.INT, 0, 0);
-                in.expect("received", i -> i);
-            }
-        });
+    @MpiTest(ranks = 2)
+    void aFreedSendKeepsItsBufferAndStillArrives(Intracomm world) {
+        int count = 300_000;
+        if (world.getRank() == 0) {
+            world.iSend(new Ints(Ints.Kind.DIRECT, count, i -> i).buffer, count, MPI.INT, 1, 0)
+                    .free();
+            System.gc();
+            Ints.blank(Ints.Kind.DIRECT, count);
+            world.barrier();
+        } else {
+            world.barrier();
+            Ints in = Ints.blank(Ints.Kind.DIRECT, count);
+            world.recv(in.buffer, count, MPI.INT, 0, 0);
+            in.expect("received", i -> i);
+        }
     }
 
     @Test

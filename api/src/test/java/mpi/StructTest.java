@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
 class StructTest {
@@ -60,69 +61,65 @@ class StructTest {
         });
     }
 
-    @Test
-    void nestedRecordsTravel() {
-        Cluster.simulated(2).seeds(1).run(world -> {
-            int rank = world.getRank();
-            int other = 1 - rank;
-            Batch batch = new Batch();
-            byte[] out = new byte[2 * batch.getExtent()];
-            Batch.Data sent = batch.getData(out, 1);
-            sent.putChar(batch.letter, (char) ('a' + rank));
-            sent.sample(1).putDouble(batch.sample.weight, rank + 0.5);
-            sent.sample(1).putShort(batch.sample.counts, 1, (short) (7 + rank));
-            sent.phase(1).putImag(rank + 2f);
+    @MpiTest(ranks = 2)
+    void nestedRecordsTravel(Intracomm world) {
+        int rank = world.getRank();
+        int other = 1 - rank;
+        Batch batch = new Batch();
+        byte[] out = new byte[2 * batch.getExtent()];
+        Batch.Data sent = batch.getData(out, 1);
+        sent.putChar(batch.letter, (char) ('a' + rank));
+        sent.sample(1).putDouble(batch.sample.weight, rank + 0.5);
+        sent.sample(1).putShort(batch.sample.counts, 1, (short) (7 + rank));
+        sent.phase(1).putImag(rank + 2f);
 
-            ByteBuffer in = MPI.newByteBuffer(out.length);
-            world.sendRecv(out, 2, batch.getType(), other, 0, in, 2, batch.getType(), other, 0);
-            Batch.Data got = batch.getData(in, 1);
-            assertEquals('a' + other, got.getChar(batch.letter));
-            assertEquals(other + 0.5, got.sample(1).getDouble(batch.sample.weight));
-            assertEquals(7 + other, in.getShort(56 + 8 + 16 + 9 + 2));
-            assertEquals(other + 2f, got.phase(1).getImag());
-            assertEquals(other + 2f, in.getFloat(56 + 40 + 12));
-            assertSame(in, batch.getData(in).getBuffer());
-            assertEquals(56, got.getBuffer().capacity());
-        });
+        ByteBuffer in = MPI.newByteBuffer(out.length);
+        world.sendRecv(out, 2, batch.getType(), other, 0, in, 2, batch.getType(), other, 0);
+        Batch.Data got = batch.getData(in, 1);
+        assertEquals('a' + other, got.getChar(batch.letter));
+        assertEquals(other + 0.5, got.sample(1).getDouble(batch.sample.weight));
+        assertEquals(7 + other, in.getShort(56 + 8 + 16 + 9 + 2));
+        assertEquals(other + 2f, got.phase(1).getImag());
+        assertEquals(other + 2f, in.getFloat(56 + 40 + 12));
+        assertSame(in, batch.getData(in).getBuffer());
+        assertEquals(56, got.getBuffer().capacity());
     }
 
-    @Test
-    void thePairViewsAgreeWithMaxloc() {
-        Cluster.simulated(3).seeds(1).run(world -> {
-            int rank = world.getRank();
-            int value = rank == 1 ? 9 : -rank;
-            byte[] bytes = new byte[32];
+    @MpiTest(ranks = 3)
+    void thePairViewsAgreeWithMaxloc(Intracomm world) {
+        int rank = world.getRank();
+        int value = rank == 1 ? 9 : -rank;
+        byte[] bytes = new byte[32];
 
-            Int2.Data int2 = MPI.int2.getData(bytes, 1);
-            int2.putValue(value);
-            int2.putIndex(rank);
-            world.allReduce(bytes, 2, MPI.INT2, MPI.MAXLOC);
-            assertEquals(List.of(9, 1), List.of(int2.getValue(), int2.getIndex()));
+        Int2.Data int2 = MPI.int2.getData(bytes, 1);
+        int2.putValue(value);
+        int2.putIndex(rank);
+        world.allReduce(bytes, 2, MPI.INT2, MPI.MAXLOC);
+        assertEquals(List.of(9, 1), List.of(int2.getValue(), int2.getIndex()));
 
-            ShortInt.Data shortInt = MPI.shortInt.getData(bytes, 1);
-            shortInt.putValue((short) value);
-            shortInt.putIndex(rank);
-            world.allReduce(bytes, 2, MPI.SHORT_INT, MPI.MINLOC);
-            assertEquals(List.of((short) -2, 2), List.of(shortInt.getValue(), shortInt.getIndex()));
+        ShortInt.Data shortInt = MPI.shortInt.getData(bytes, 1);
+        shortInt.putValue((short) value);
+        shortInt.putIndex(rank);
+        world.allReduce(bytes, 2, MPI.SHORT_INT, MPI.MINLOC);
+        assertEquals(List.of((short) -2, 2), List.of(shortInt.getValue(), shortInt.getIndex()));
 
-            LongInt.Data longInt = MPI.longInt.getData(bytes, 1);
-            longInt.putValue(value);
-            longInt.putIndex(rank);
-            world.allReduce(bytes, 2, MPI.LONG_INT, MPI.MAXLOC);
-            assertEquals(List.of(9L, 1), List.of(longInt.getValue(), longInt.getIndex()));
+        LongInt.Data longInt = MPI.longInt.getData(bytes, 1);
+        longInt.putValue(value);
+        longInt.putIndex(rank);
+        world.allReduce(bytes, 2, MPI.LONG_INT, MPI.MAXLOC);
+        assertEquals(List.of(9L, 1), List.of(longInt.getValue(), longInt.getIndex()));
 
-            FloatInt.Data floatInt = MPI.floatInt.getData(bytes, 1);
-            floatInt.putValue(value);
-            floatInt.putIndex(rank);
-            world.allReduce(bytes, 2, MPI.FLOAT_INT, MPI.MINLOC);
-            assertEquals(List.of(-2f, 2), List.of(floatInt.getValue(), floatInt.getIndex()));
+        FloatInt.Data floatInt = MPI.floatInt.getData(bytes, 1);
+        floatInt.putValue(value);
+        floatInt.putIndex(rank);
+        world.allReduce(bytes, 2, MPI.FLOAT_INT, MPI.MINLOC);
+        assertEquals(List.of(-2f, 2), List.of(floatInt.getValue(), floatInt.getIndex()));
 
-            DoubleInt.Data doubleInt = MPI.doubleInt.getData(bytes, 1);
-            doubleInt.putValue(value);
-            doubleInt.putIndex(rank);
-            world.allReduce(bytes, 2, MPI.doubleInt.getType(), MPI.MAXLOC);
-            assertEquals(List.of(9.0, 1), List.of(doubleInt.getValue(), doubleInt.getIndex()));
-        });
+        DoubleInt.Data doubleInt = MPI.doubleInt.getData(bytes, 1);
+        doubleInt.putValue(value);
+        doubleInt.putIndex(rank);
+        world.allReduce(bytes, 2, MPI.doubleInt.getType(), MPI.MAXLOC);
+        assertEquals(List.of(9.0, 1), List.of(doubleInt.getValue(), doubleInt.getIndex()));
     }
 
     @Test

@@ -17,7 +17,7 @@ class ThreadsTest {
     @ParameterizedTest(name = "{0} threads, virtual: {1}, over {2}")
     @CsvSource({"6, false, shm", "300, true, shm", "6, false, tcp"})
     void threadsShareARankWhileItsMainThreadIsWaiting(int threads, boolean virtual, String transport) {
-        Cluster.threaded(2).with("btl", transport).run(world -> {
+        ThreadRanks.of(2).with("btl", transport).run(world -> {
             Thread.Builder builder =
                     virtual ? Thread.ofVirtual() : Thread.ofPlatform().daemon();
             ExecutorService executor = Executors.newThreadPerTaskExecutor(builder.factory());
@@ -37,7 +37,7 @@ class ThreadsTest {
     @Test
     void withAsyncProgressALongSendFinishesWhileItsCallerIsAway() {
         CountDownLatch received = new CountDownLatch(1);
-        Cluster.threaded(2).with("mpi_async_progress", "true").run(world -> {
+        ThreadRanks.of(2).with("mpi_async_progress", "true").run(world -> {
             int[] data = Ints.array(1_000_000, i -> world.getRank() == 0 ? i : 0);
             if (world.getRank() == 0) {
                 Request send = world.iSend(data, data.length, MPI.INT, 1, 0);

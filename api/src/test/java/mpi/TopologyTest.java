@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
 class TopologyTest {
@@ -57,35 +58,28 @@ class TopologyTest {
         });
     }
 
-    @Test
+    @MpiTest(ranks = 1)
     void createDimsGivesTheClosestFactors() {
-        Cluster.simulated(1).seeds(1).run(_ -> {
-            for (int nodes = 1; nodes <= 400; nodes++) {
-                for (int count = 1; count <= 4; count++) {
-                    int[] dims = dims(nodes, new int[count]);
-                    assertEquals(nodes, Arrays.stream(dims).reduce(1, (a, b) -> a * b));
-                    assertArrayEquals(
-                            Arrays.stream(dims)
-                                    .map(d -> -d)
-                                    .sorted()
-                                    .map(d -> -d)
-                                    .toArray(),
-                            dims);
-                    assertEquals(leastSpread(nodes, count, 0, nodes), dims[0] - dims[count - 1], nodes + " nodes");
-                }
+        for (int nodes = 1; nodes <= 400; nodes++) {
+            for (int count = 1; count <= 4; count++) {
+                int[] dims = dims(nodes, new int[count]);
+                assertEquals(nodes, Arrays.stream(dims).reduce(1, (a, b) -> a * b));
+                assertArrayEquals(
+                        Arrays.stream(dims).map(d -> -d).sorted().map(d -> -d).toArray(), dims);
+                assertEquals(leastSpread(nodes, count, 0, nodes), dims[0] - dims[count - 1], nodes + " nodes");
             }
-            assertArrayEquals(new int[] {9, 8}, dims(72, 0, 0));
-            assertArrayEquals(new int[] {3, 5, 2}, dims(30, 0, 5, 0));
-            assertArrayEquals(new int[] {Integer.MAX_VALUE, 1, 1}, dims(Integer.MAX_VALUE, 0, 0, 0));
-            assertEquals(19, dims(2_095_133_040, new int[12])[0]);
-            assertArrayEquals(Ints.array(1000, i -> i < 30 ? 2 : 1), dims(1 << 30, new int[1000]));
-            int[] unfit = {0, 3};
-            Errors.expect(MPI.ERR_DIMS, () -> dims(7, unfit), "7 nodes", "[0, 3]");
-            assertArrayEquals(new int[] {0, 3}, unfit);
-            Errors.expect(MPI.ERR_DIMS, () -> dims(8, 2, 2));
-            Errors.expect(MPI.ERR_DIMS, () -> dims(8, -2, 0));
-            Errors.expect(MPI.ERR_DIMS, () -> dims(0, 0));
-        });
+        }
+        assertArrayEquals(new int[] {9, 8}, dims(72, 0, 0));
+        assertArrayEquals(new int[] {3, 5, 2}, dims(30, 0, 5, 0));
+        assertArrayEquals(new int[] {Integer.MAX_VALUE, 1, 1}, dims(Integer.MAX_VALUE, 0, 0, 0));
+        assertEquals(19, dims(2_095_133_040, new int[12])[0]);
+        assertArrayEquals(Ints.array(1000, i -> i < 30 ? 2 : 1), dims(1 << 30, new int[1000]));
+        int[] unfit = {0, 3};
+        Errors.expect(MPI.ERR_DIMS, () -> dims(7, unfit), "7 nodes", "[0, 3]");
+        assertArrayEquals(new int[] {0, 3}, unfit);
+        Errors.expect(MPI.ERR_DIMS, () -> dims(8, 2, 2));
+        Errors.expect(MPI.ERR_DIMS, () -> dims(8, -2, 0));
+        Errors.expect(MPI.ERR_DIMS, () -> dims(0, 0));
     }
 
     private static int[] dims(int nodes, int... dims) {

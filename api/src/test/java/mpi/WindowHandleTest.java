@@ -10,6 +10,7 @@ import dev.verba.engine.bootstrap.JobFiles;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
 /** A window's memory, lifetime, attributes and error handlers. */
@@ -79,31 +80,29 @@ class WindowHandleTest {
         });
     }
 
-    @Test
-    void attributesNamesAndHandlersAreKept() {
-        Cluster.simulated(1).seeds(1).run(world -> {
-            List<Object> told = new ArrayList<>();
-            Win win = new Win(MPI.INFO_NULL, world);
-            int key = Win.createKeyval((_, _, value) -> told.add(value));
-            win.setAttr(key, "first");
-            win.deleteAttr(key);
-            assertNull(win.getAttr(key));
-            win.setAttr(key, "second");
-            assertEquals("second", win.getAttr(key));
-            win.setName("grid");
-            assertEquals("grid", win.getName());
-            Errhandler handler = Win.createErrhandler((handle, error) -> {
-                assertSame(win, handle);
-                told.add(error.getErrorClass());
-            });
-            win.setErrhandler(handler);
-            assertSame(handler, win.getErrhandler());
-            win.callErrhandler(MPI.ERR_OTHER);
-            Errors.expect(MPI.ERR_RMA_FLAVOR, win::getMemory);
-            win.free();
-            Win.freeKeyval(key);
-            assertEquals(List.of("first", MPI.ERR_OTHER, MPI.ERR_RMA_FLAVOR, "second"), told);
+    @MpiTest(ranks = 1)
+    void attributesNamesAndHandlersAreKept(Intracomm world) {
+        List<Object> told = new ArrayList<>();
+        Win win = new Win(MPI.INFO_NULL, world);
+        int key = Win.createKeyval((_, _, value) -> told.add(value));
+        win.setAttr(key, "first");
+        win.deleteAttr(key);
+        assertNull(win.getAttr(key));
+        win.setAttr(key, "second");
+        assertEquals("second", win.getAttr(key));
+        win.setName("grid");
+        assertEquals("grid", win.getName());
+        Errhandler handler = Win.createErrhandler((handle, error) -> {
+            assertSame(win, handle);
+            told.add(error.getErrorClass());
         });
+        win.setErrhandler(handler);
+        assertSame(handler, win.getErrhandler());
+        win.callErrhandler(MPI.ERR_OTHER);
+        Errors.expect(MPI.ERR_RMA_FLAVOR, win::getMemory);
+        win.free();
+        Win.freeKeyval(key);
+        assertEquals(List.of("first", MPI.ERR_OTHER, MPI.ERR_RMA_FLAVOR, "second"), told);
     }
 
     @Test

@@ -23,14 +23,18 @@ class WindowTest {
 
     /** Runs on zeroed windows of ints. */
     private static void onBothKinds(Cluster cluster, int length, Body body) {
-        cluster.run(world -> {
+        cluster.run(onBothKinds(length, body));
+    }
+
+    private static Cluster.Program onBothKinds(int length, Body body) {
+        return world -> {
             for (int flavor : new int[] {Win.FLAVOR_PRIVATE, Win.FLAVOR_SHARED}) {
                 Win win = new Win(length, 1, MPI.INFO_NULL, world, MPI.newIntBuffer(0), flavor);
                 win.setErrhandler(MPI.ERRORS_RETURN);
                 body.run(world, win, win.getMemory().getBuffer().asIntBuffer());
                 win.free();
             }
-        });
+        };
     }
 
     private static int[] contents(IntBuffer buffer) {
@@ -232,7 +236,7 @@ class WindowTest {
     void threadsDrawDistinctTickets() {
         int draws = 100;
         for (String btl : List.of("self,shm", "self,tcp")) {
-            onBothKinds(Cluster.threaded(2).with("btl", btl), 1, (world, win, own) -> {
+            Cluster.Program program = onBothKinds(1, (world, win, own) -> {
                 int[] drawn = new int[2 * 3 * draws];
                 win.lockAll(0);
                 List<Thread> threads = new ArrayList<>();
@@ -255,6 +259,7 @@ class WindowTest {
                 assertTrue(Cluster.counter("osc_shared_accesses") > 0 || btl.contains("tcp"));
                 assertEquals(btl.contains("tcp"), Cluster.counter("osc_message_accesses") > 0);
             });
+            ThreadRanks.of(2).with("btl", btl).run(program::run);
         }
     }
 

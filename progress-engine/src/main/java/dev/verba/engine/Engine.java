@@ -36,6 +36,7 @@ public final class Engine {
     private final ContextMint contexts;
     private final Network network;
     private @Nullable OtherJobs otherJobs;
+    private boolean closed;
 
     /** The calling thread can enter without locking, until another does. */
     public Engine(TransportContext context, Network network, IdlePolicy idlePolicy) {
@@ -108,7 +109,8 @@ public final class Engine {
     /** {@return this rank's dealings with other jobs} The lock is held. An ordinary job never calls it. */
     public OtherJobs otherJobs() {
         if (otherJobs == null) {
-            otherJobs = new OtherJobs(context, network, messenger, directory, new Errands(messenger, lock), trouble);
+            otherJobs = new OtherJobs(
+                    context, network, messenger, directory, new Errands(bootstrap(), messenger, lock), trouble);
             trouble.leaveToOtherJobs(otherJobs::linkFailed);
         }
         return otherJobs;
@@ -145,7 +147,21 @@ public final class Engine {
         if (params().get(SHOW_COUNTERS)) {
             diagnostics().counters().forEach((name, value) -> diagnostics().notice("counter " + name + " " + value));
         }
+        closed = true;
         messenger.close();
         bootstrap().close();
+    }
+
+    /** Releases what {@link #leave} has not, without the other ranks. The lock is held, and no thread is waiting. */
+    public void abandon() {
+        progressThread.stop();
+        if (!closed) {
+            closed = true;
+            if (otherJobs != null) {
+                otherJobs.closePorts();
+                otherJobs.close();
+            }
+            messenger.close();
+        }
     }
 }

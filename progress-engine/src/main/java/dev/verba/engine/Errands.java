@@ -1,5 +1,6 @@
 package dev.verba.engine;
 
+import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.Messenger;
 import java.io.IOException;
@@ -21,11 +22,13 @@ public final class Errands {
         T run() throws IOException, InterruptedException;
     }
 
+    private final Bootstrap job;
     private final Messenger messenger;
     private final EngineLock lock;
     private int waiters;
 
-    Errands(Messenger messenger, EngineLock lock) {
+    Errands(Bootstrap job, Messenger messenger, EngineLock lock) {
+        this.job = job;
         this.messenger = messenger;
         this.lock = lock;
     }
@@ -57,6 +60,7 @@ public final class Errands {
         waiters++;
         try {
             while (!condition.getAsBoolean()) {
+                job.checkRunning();
                 boolean moved = messenger.poll();
                 napNanos = moved ? MIN_NAP_NANOS : Math.min(napNanos + napNanos / 8, MAX_NAP_NANOS);
                 letOthersIn(moved ? 0 : napNanos);

@@ -236,10 +236,14 @@ public final class OtherJobs {
         trouble.lost("rank " + other.name.rank() + " of a connected job (" + other.name.job() + ")", failure);
     }
 
-    /** Closes the ports, and waits until no other job needs this rank. */
-    void leave() {
+    void closePorts() {
         names.close();
         List.copyOf(ports.values()).forEach(this::closePort);
+    }
+
+    /** Closes the ports, and waits until no other job needs this rank. */
+    void leave() {
+        closePorts();
         List<Tie> ties = known.values().stream()
                 .filter(other -> other.introduced)
                 .map(other -> other.tie)

@@ -35,6 +35,9 @@ public interface Bootstrap extends AutoCloseable {
      */
     void abort(int status, String message);
 
+    /** Throws if the job has been aborted, which only a rank that is a thread lives to see. */
+    default void checkRunning() {}
+
     /** Tells the launcher that this rank has finished properly. */
     @Override
     void close();

@@ -34,6 +34,16 @@ public final class ThreadJob {
         return new Member(rank);
     }
 
+    /** Ends the job from outside. Its fences, and {@link #checkRunning}, throw from now on. */
+    public void stop(String message) {
+        end(new JobAbortedError(JobAbortedError.NO_RANK, 1, message));
+    }
+
+    private void end(JobAbortedError abort) {
+        firstAbort.compareAndSet(null, abort);
+        fence.forceTermination();
+    }
+
     /** Throws if any rank has aborted the job. */
     public void checkRunning() {
         JobAbortedError abort = firstAbort.get();
@@ -97,9 +107,13 @@ public final class ThreadJob {
 
         @Override
         public void abort(int status, String message) {
-            firstAbort.compareAndSet(null, new JobAbortedError(status, message));
-            fence.forceTermination();
+            end(new JobAbortedError(rank, status, message));
             checkRunning();
+        }
+
+        @Override
+        public void checkRunning() {
+            ThreadJob.this.checkRunning();
         }
 
         @Override

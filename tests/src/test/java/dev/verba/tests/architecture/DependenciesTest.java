@@ -94,7 +94,7 @@ class DependenciesTest {
     }
 
     @ParameterizedTest(name = "only {1} uses {0}")
-    @CsvSource({"io.netty.., dev.verba.transport.tcp..", "picocli.., dev.verba.launcher.."})
+    @CsvSource({"io.netty.., dev.verba.transport.tcp..", "picocli.., dev.verba.launcher..", "org.junit.., mpi.junit"})
     void eachOutsideLibraryHasOneUser(String library, String user) {
         noClasses()
                 .that()

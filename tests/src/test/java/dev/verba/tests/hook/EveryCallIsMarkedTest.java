@@ -24,6 +24,7 @@ class EveryCallIsMarkedTest {
             "Datatype\\.getSignificantContents",
             "Win\\.getMemory|(AllocatedMemory|WinMemory)\\.get.*",
             "Message\\.isNoProc",
+            "(ThreadRanks|RankFailedException)\\..*",
             "Status\\.get(Source|Tag|Error|Index)");
 
     @Test

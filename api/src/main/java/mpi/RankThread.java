@@ -1,0 +1,152 @@
+package mpi;
+
+import dev.verba.engine.Engine;
+import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.message.BackoffIdlePolicy;
+import dev.verba.engine.message.IdlePolicy;
+import dev.verba.engine.params.Params;
+import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.select.SelectedNetwork;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+
+/** A rank that is a thread, with the platform threads that it starts. */
+final class RankThread {
+    private static final long NAP_NANOS = 1_000_000;
+    private static final int MAX_NAPS = 2000;
+
+    interface Supervisor {
+        void finished();
+
+        /** Ends the job. {@return false if it had finished well before, so that nobody will hear of this} */
+        boolean failed(int rank, Throwable thrown);
+    }
+
+    private final ThreadJob job;
+    private final int rank;
+    private final Params params;
+    private final ThreadRanks.Program program;
+    private final Supervisor supervisor;
+    private final ThreadGroup family;
+    private final Thread main;
+
+    RankThread(ThreadJob job, int rank, Params params, ThreadRanks.Program program, Supervisor supervisor) {
+        this.job = job;
+        this.rank = rank;
+        this.params = params;
+        this.program = program;
+        this.supervisor = supervisor;
+        family = new ThreadGroup("rank-" + rank) {
+            @Override
+            public void uncaughtException(Thread thread, Throwable thrown) {
+                if (!supervisor.failed(rank, thrown)) {
+                    super.uncaughtException(thread, thrown);
+                }
+            }
+        };
+        main = Thread.ofPlatform().group(family).name(family.getName()).daemon().unstarted(this::run);
+    }
+
+    void start() {
+        main.start();
+    }
+
+    void interrupt() {
+        family.interrupt();
+    }
+
+    void join(Duration limit) throws InterruptedException {
+        if (main.isAlive()) {
+            var _ = main.join(limit);
+        }
+    }
+
+    void appendStacks(StringBuilder text) {
+        if (!main.isAlive()) {
+            text.append("\nrank ").append(rank).append(" has finished.");
+        }
+        Thread[] threads = new Thread[family.activeCount()];
+        family.enumerate(threads);
+        for (Thread thread : Arrays.stream(threads).filter(Objects::nonNull).toList()) {
+            if (!thread.getName().startsWith("verba-")) {
+                text.append("\nrank ").append(rank);
+                text.append(thread.equals(main) ? ":" : ", thread \"" + thread.getName() + "\":");
+                Arrays.stream(thread.getStackTrace())
+                        .forEach(frame -> text.append("\n\tat ").append(frame));
+            }
+        }
+    }
+
+    private void run() {
+        RankSlot.giveThreadItsOwn(this::joinJob);
+        RankSlot slot = RankSlot.current();
+        try {
+            MPI.InitThread(null, MPI.THREAD_MULTIPLE);
+            LocalRank local = LocalRank.current();
+            local.world.errhandler = Errhandler.RETURN;
+            local.self.errhandler = Errhandler.RETURN;
+            slot.allowInitAgain();
+            program.run(MPI.COMM_WORLD);
+            leave(slot);
+            supervisor.finished();
+        } catch (Throwable e) {
+            var _ = supervisor.failed(rank, e);
+            abandon(slot);
+        }
+    }
+
+    private Engine joinJob() {
+        var context = new TransportContext(job.bootstrap(rank), params, new Diagnostics(rank, System.err::println));
+        return new Engine(context, SelectedNetwork.open(context), new UntilTheJobEnds(job));
+    }
+
+    private static void leave(RankSlot slot) {
+        if (!slot.isFinalized()) {
+            MPI.Finalize();
+        }
+        LocalRank keptByASession = slot.rank();
+        if (keptByASession != null && !keptByASession.isFinalized()) {
+            keptByASession.finish();
+        }
+    }
+
+    /** The rank's other threads notice within a moment that the job has ended, and its memory must outlast them. */
+    private static void abandon(RankSlot slot) {
+        LocalRank local = slot.rank();
+        for (int naps = 0; local != null && !local.abandon() && naps < MAX_NAPS; naps++) {
+            var _ = Thread.interrupted();
+            LockSupport.parkNanos(NAP_NANOS);
+        }
+    }
+
+    /** Throws a waiting thread out of its call once the job has ended. It never spins, as other jobs may be running. */
+    private static final class UntilTheJobEnds implements IdlePolicy {
+        private final IdlePolicy backoff = new BackoffIdlePolicy(false, System::nanoTime);
+        private final ThreadJob job;
+
+        UntilTheJobEnds(ThreadJob job) {
+            this.job = job;
+        }
+
+        @Override
+        public void reset() {
+            job.checkRunning();
+            backoff.reset();
+        }
+
+        @Override
+        public void idle() {
+            job.checkRunning();
+            backoff.idle();
+        }
+
+        @Override
+        public void testFoundNothing() {
+            job.checkRunning();
+            backoff.testFoundNothing();
+        }
+    }
+}

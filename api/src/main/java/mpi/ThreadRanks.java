@@ -1,0 +1,124 @@
+package mpi;
+
+import dev.verba.api.hook.Hook;
+import dev.verba.engine.params.ParamException;
+import dev.verba.engine.params.Params;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Runs a job's ranks as threads of this JVM, with no launcher, for tests and debuggers. Immutable, and safe for any
+ * thread; several jobs may run at once.
+ *
+ * {@snippet :
+ * ThreadRanks.of(4).run(world -> Solver.main(args));
+ * }
+ *
+ * <p>In a rank, and in the threads that it starts, {@link MPI#COMM_WORLD} is that rank's. Init has been called, and
+ * errors are thrown. The program may call Init and Finalize all the same; its Init makes errors fatal, as they are in
+ * a process. The ranks share every static field, and {@code System.exit} ends the whole JVM.
+ */
+public final class ThreadRanks {
+    /** Each rank maps the memory of every other, and Linux allows a process 65,530 mappings. */
+    private static final int MAX_RANKS = 128;
+
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
+    private static final String PROPERTY_PREFIX = "mca.";
+
+    /** What each rank runs. */
+    @FunctionalInterface
+    public interface Program {
+        /**
+         * Runs one rank.
+         *
+         * @param world {@link MPI#COMM_WORLD}
+         * @throws Throwable to end the job
+         */
+        void run(Intracomm world) throws Throwable;
+    }
+
+    private final int ranks;
+    private final Map<String, String> parameters;
+    private final Duration timeout;
+
+    private ThreadRanks(int ranks, Map<String, String> parameters, Duration timeout) {
+        this.ranks = ranks;
+        this.parameters = parameters;
+        this.timeout = timeout;
+    }
+
+    /**
+     * {@return a job that has 60 seconds to finish}
+     *
+     * @param ranks from 1 to 128
+     */
+    public static ThreadRanks of(int ranks) {
+        if (ranks < 1 || ranks > MAX_RANKS) {
+            throw new IllegalArgumentException(
+                    "The number of ranks is " + ranks + ". As threads, use from 1 to " + MAX_RANKS + ".");
+        }
+        return new ThreadRanks(ranks, Map.of(), DEFAULT_TIMEOUT);
+    }
+
+    /**
+     * {@return this job with a parameter set, as {@code --mca} sets it}
+     *
+     * @param parameter such as {@code btl}
+     * @param value such as {@code self,tcp}
+     */
+    public ThreadRanks with(String parameter, String value) {
+        String name = parameter.strip().toLowerCase(Locale.ROOT);
+        if (name.equals("mpi_tools")) {
+            throw new IllegalArgumentException(
+                    "Tools are chosen for a whole JVM. Start it with -Dmca.mpi_tools=" + value + ".");
+        }
+        Map<String, String> more = new HashMap<>(parameters);
+        more.put(name, value.strip());
+        return new ThreadRanks(ranks, more, timeout);
+    }
+
+    /**
+     * {@return this job with another time limit} No limit holds in a JVM that was started for a debugger.
+     *
+     * @param limit zero for none
+     */
+    public ThreadRanks within(Duration limit) {
+        if (limit.isNegative()) {
+            throw new IllegalArgumentException("The time limit is " + limit + ". Use a positive one, or 0 for none.");
+        }
+        return new ThreadRanks(ranks, parameters, limit);
+    }
+
+    /**
+     * Runs the program on every rank, and returns once all have finalized. When one fails, the others are released from
+     * their MPI calls and interrupted.
+     *
+     * @param program what each rank runs
+     * @throws RankFailedException if a rank or one of its platform threads throws, or aborts the job
+     * @throws AssertionError with every rank's stack, if the time runs out or the calling thread is interrupted
+     * @throws IllegalArgumentException if a parameter has a value that is not allowed
+     */
+    public void run(Program program) {
+        Objects.requireNonNull(program, "program");
+        new ThreadRun(ranks, params(), program).runWithin(timeout);
+    }
+
+    private Params params() {
+        Map<String, String> properties = new HashMap<>();
+        // A rank that has failed frees its buffers, which another might then be writing to.
+        properties.put(PROPERTY_PREFIX + "btl_shm_single_copy", "false");
+        System.getProperties().stringPropertyNames().forEach(key -> properties.put(key, System.getProperty(key, "")));
+        parameters.forEach((name, value) -> properties.put(PROPERTY_PREFIX + name, value));
+        try {
+            Params params = Params.load(System.getenv(), properties);
+            params.validate().forEach(warning -> System.err.println("[verba] " + warning));
+            Hook.checkTools();
+            return params;
+        } catch (ParamException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+}

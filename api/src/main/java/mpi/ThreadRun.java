@@ -1,0 +1,169 @@
+package mpi;
+
+import dev.verba.engine.bootstrap.JobAbortedError;
+import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.params.Params;
+import java.io.InterruptedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.channels.ClosedByInterruptException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@link ThreadRanks}: starts the ranks, waits for them, and tells the fault from its echoes. */
+final class ThreadRun implements RankThread.Supervisor {
+    /** For released ranks to end in. Only one that computes on, deaf to interrupts, uses it up. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    private final ThreadJob job;
+    private final List<RankThread> ranks = new ArrayList<>();
+    private final CountDownLatch settled = new CountDownLatch(1);
+    private final List<RankFailedException> failures = new ArrayList<>();
+    private int unfinished;
+    private boolean stopped;
+    private boolean over;
+
+    ThreadRun(int size, Params params, ThreadRanks.Program program) {
+        job = new ThreadJob(size);
+        unfinished = size;
+        for (int rank = 0; rank < size; rank++) {
+            ranks.add(new RankThread(job, rank, params, program, this));
+        }
+    }
+
+    void runWithin(Duration timeout) {
+        AssertionError hang = null;
+        boolean interrupted = false;
+        try {
+            ranks.forEach(RankThread::start);
+            if (!settlesWithin(timeout)) {
+                hang = hang("did not finish within " + timeout.toMillis() / 1000.0 + " s");
+            }
+        } catch (InterruptedException e) {
+            hang = hang("had not finished when they were interrupted");
+            interrupted = true;
+        } finally {
+            interrupted |= end();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        report(hang);
+    }
+
+    private boolean settlesWithin(Duration timeout) throws InterruptedException {
+        if (!timeout.isZero()
+                && !settled.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)
+                && !isDebugged()) {
+            return false;
+        }
+        settled.await();
+        return true;
+    }
+
+    private static boolean isDebugged() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .anyMatch(option -> option.matches("-(agentlib:|Xrun|agentpath:.*)jdwp.*"));
+    }
+
+    private AssertionError hang(String what) {
+        StringBuilder text = new StringBuilder("The " + ranks.size() + " ranks " + what + ".");
+        ranks.forEach(rank -> rank.appendStacks(text));
+        return new AssertionError(text.toString());
+    }
+
+    /** Releases the ranks that are left, and waits for their threads. {@return whether that was interrupted} */
+    private boolean end() {
+        if (stopUnfinished()) {
+            ranks.forEach(RankThread::interrupt);
+        }
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        try {
+            for (RankThread rank : ranks) {
+                rank.join(Duration.ofNanos(deadline - System.nanoTime()));
+            }
+            return false;
+        } catch (InterruptedException e) {
+            return true;
+        } finally {
+            JobFiles.remove(job.bootstrap(0).jobId());
+        }
+    }
+
+    private synchronized boolean stopUnfinished() {
+        if (unfinished > 0) {
+            stop();
+        }
+        return stopped;
+    }
+
+    private void stop() {
+        stopped = true;
+        job.stop("The job has been ended, since a rank failed or the time ran out.");
+        settled.countDown();
+    }
+
+    /** A failure can come to light only after a hang: its rank was waiting to close a window or a file on its way out. */
+    private synchronized void report(@Nullable AssertionError hang) {
+        over = true;
+        if (!failures.isEmpty()) {
+            RankFailedException first = failures.getFirst();
+            failures.subList(1, failures.size()).forEach(first::addSuppressed);
+            if (hang != null) {
+                first.addSuppressed(hang);
+            }
+            throw first;
+        }
+        if (hang != null) {
+            throw hang;
+        }
+        try {
+            job.checkRunning();
+        } catch (JobAbortedError swallowed) {
+            throw new RankFailedException(swallowed.rank(), ranks.size(), swallowed);
+        }
+    }
+
+    @Override
+    public synchronized void finished() {
+        if (--unfinished == 0) {
+            settled.countDown();
+        }
+    }
+
+    @Override
+    public synchronized boolean failed(int rank, Throwable thrown) {
+        if (over) {
+            return stopped;
+        }
+        if (!isEcho(rank, thrown)) {
+            failures.add(new RankFailedException(rank, ranks.size(), thrown));
+        }
+        stop();
+        return true;
+    }
+
+    /** {@return whether it comes only of the job's having ended for another reason} */
+    private boolean isEcho(int rank, Throwable thrown) {
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (@Nullable Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
+            if (link instanceof JobAbortedError abort) {
+                return abort.rank() != rank || failures.stream().anyMatch(earlier -> earlier.getRank() == rank);
+            }
+            if (stopped
+                    && (link instanceof InterruptedException
+                            || link instanceof InterruptedIOException
+                            || link instanceof ClosedByInterruptException)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
