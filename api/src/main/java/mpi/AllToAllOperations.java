@@ -1,5 +1,9 @@
 package mpi;
 
+import static mpi.Spans.memory;
+import static mpi.Spans.offset;
+import static mpi.Spans.type;
+
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +20,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        allToAll(CallForm.BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        allToAll(CallForm.BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Starts {@link #allToAll(Object, int, Datatype, Object, int, Datatype)}. */
@@ -29,7 +33,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return allToAll(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return allToAll(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** The same, on NIO buffers. */
@@ -42,7 +46,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return allToAll(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return allToAll(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Sets up {@link #allToAll(Object, int, Datatype, Object, int, Datatype)} to be started many times. */
@@ -56,26 +60,27 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             Datatype recvtype,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) allToAll(CallForm.PERSISTENT, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return (Prequest)
+                allToAll(CallForm.PERSISTENT, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Swaps block j of rank i's buffer with block i of rank j's. The count is of one block. */
     @MpiCall("MPI_Alltoall")
     default void allToAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        allToAll(CallForm.BLOCKING, buf, count, type);
+        allToAll(CallForm.BLOCKING, buf, 0, count, type);
     }
 
     /** Starts {@link #allToAll(Object, int, Datatype)}. */
     @MpiCall("MPI_Ialltoall")
     default Request iAllToAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return allToAll(CallForm.NON_BLOCKING, buf, count, type);
+        return allToAll(CallForm.NON_BLOCKING, buf, 0, count, type);
     }
 
     /** Sets up {@link #allToAll(Object, int, Datatype)} to be started many times. */
     @MpiCall("MPI_Alltoall_init")
     default Prequest allToAllInit(@Nullable Object buf, int count, Datatype type, @Nullable Info info)
             throws MPIException {
-        return (Prequest) allToAll(CallForm.PERSISTENT, buf, count, type);
+        return (Prequest) allToAll(CallForm.PERSISTENT, buf, 0, count, type);
     }
 
     /** An all-to-all whose blocks each have their own count and place. Displacements count extents of the datatype. */
@@ -90,7 +95,10 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        allToAllv(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+        allToAllv(
+                CallForm.BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** Starts {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
@@ -106,7 +114,9 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             Datatype recvtype)
             throws MPIException {
         return allToAllv(
-                CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** The same, on NIO buffers. */
@@ -122,7 +132,9 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             Datatype recvtype)
             throws MPIException {
         return allToAllv(
-                CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /**
@@ -142,7 +154,9 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest) allToAllv(
-                CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.PERSISTENT,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /**
@@ -151,20 +165,20 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
      */
     @MpiCall("MPI_Alltoallv")
     default void allToAllv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        allToAllv(CallForm.BLOCKING, buf, counts, displs, type);
+        allToAllv(CallForm.BLOCKING, Rows.ragged(buf, counts, displs, type));
     }
 
     /** Starts {@link #allToAllv(Object, int[], int[], Datatype)}. */
     @MpiCall("MPI_Ialltoallv")
     default Request iAllToAllv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) throws MPIException {
-        return allToAllv(CallForm.NON_BLOCKING, buf, counts, displs, type);
+        return allToAllv(CallForm.NON_BLOCKING, Rows.ragged(buf, counts, displs, type));
     }
 
     /** Sets up {@link #allToAllv(Object, int[], int[], Datatype)} to be started many times. */
     @MpiCall("MPI_Alltoallv_init")
     default Prequest allToAllvInit(@Nullable Object buf, int[] counts, int[] displs, Datatype type, @Nullable Info info)
             throws MPIException {
-        return (Prequest) allToAllv(CallForm.PERSISTENT, buf, counts, displs, type);
+        return (Prequest) allToAllv(CallForm.PERSISTENT, Rows.ragged(buf, counts, displs, type));
     }
 
     /** An all-to-all whose blocks each have their own count, datatype and displacement in bytes. */
@@ -179,7 +193,10 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             int[] rdispls,
             Datatype[] recvtypes)
             throws MPIException {
-        allToAllw(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
+        allToAllw(
+                CallForm.BLOCKING,
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
     /** The same, on NIO buffers. */
@@ -194,7 +211,10 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             int[] rdispls,
             Datatype[] recvtypes)
             throws MPIException {
-        allToAllw(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
+        allToAllw(
+                CallForm.BLOCKING,
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
     /** Starts {@link #allToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}. */
@@ -211,14 +231,8 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             throws MPIException {
         return allToAllw(
                 CallForm.NON_BLOCKING,
-                sendbuf,
-                sendcounts,
-                sdispls,
-                sendtypes,
-                recvbuf,
-                recvcounts,
-                rdispls,
-                recvtypes);
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
     /** The same, on NIO buffers. */
@@ -235,14 +249,8 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             throws MPIException {
         return allToAllw(
                 CallForm.NON_BLOCKING,
-                sendbuf,
-                sendcounts,
-                sdispls,
-                sendtypes,
-                recvbuf,
-                recvcounts,
-                rdispls,
-                recvtypes);
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
     /**
@@ -262,19 +270,21 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest) allToAllw(
-                CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
+                CallForm.PERSISTENT,
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
     /** Swaps block j of rank i's buffer with block i of rank j's, which is as long. Displacements count bytes. */
     @MpiCall("MPI_Alltoallw")
     default void allToAllw(@Nullable Object buf, int[] counts, int[] displs, Datatype[] types) throws MPIException {
-        allToAllw(CallForm.BLOCKING, buf, counts, displs, types);
+        allToAllw(CallForm.BLOCKING, Rows.mixed(buf, counts, displs, types));
     }
 
     /** Starts {@link #allToAllw(Object, int[], int[], Datatype[])}. */
     @MpiCall("MPI_Ialltoallw")
     default Request iAllToAllw(@Nullable Object buf, int[] counts, int[] displs, Datatype[] types) throws MPIException {
-        return allToAllw(CallForm.NON_BLOCKING, buf, counts, displs, types);
+        return allToAllw(CallForm.NON_BLOCKING, Rows.mixed(buf, counts, displs, types));
     }
 
     /** Sets up {@link #allToAllw(Object, int[], int[], Datatype[])} to be started many times. */
@@ -282,90 +292,234 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
     default Prequest allToAllwInit(
             @Nullable Object buf, int[] counts, int[] displs, Datatype[] types, @Nullable Info info)
             throws MPIException {
-        return (Prequest) allToAllw(CallForm.PERSISTENT, buf, counts, displs, types);
+        return (Prequest) allToAllw(CallForm.PERSISTENT, Rows.mixed(buf, counts, displs, types));
+    }
+
+    /**
+     * Sends block j of rank i's send span to block i of rank j's receive span. Each has an equal block for each rank.
+     */
+    @MpiCall("MPI_Alltoall")
+    default void allToAll(Span sendbuf, Span recvbuf) throws MPIException {
+        allToAll(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRank((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perRank((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /** Starts {@link #allToAll(Span, Span)}. */
+    @MpiCall("MPI_Ialltoall")
+    default Request iAllToAll(Span sendbuf, Span recvbuf) throws MPIException {
+        return allToAll(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRank((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perRank((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /** Sets up {@link #allToAll(Span, Span)} to be started many times. */
+    @MpiCall("MPI_Alltoall_init")
+    default Prequest allToAllInit(Span sendbuf, Span recvbuf, @Nullable Info info) throws MPIException {
+        return (Prequest) allToAll(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRank((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perRank((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /** Swaps block j of rank i's span with block i of rank j's. It has an equal block for each rank. */
+    @MpiCall("MPI_Alltoall")
+    default void allToAll(Span buf) throws MPIException {
+        allToAll(CallForm.BLOCKING, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+    }
+
+    /** Starts {@link #allToAll(Span)}. */
+    @MpiCall("MPI_Ialltoall")
+    default Request iAllToAll(Span buf) throws MPIException {
+        return allToAll(CallForm.NON_BLOCKING, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+    }
+
+    /** Sets up {@link #allToAll(Span)} to be started many times. */
+    @MpiCall("MPI_Alltoall_init")
+    default Prequest allToAllInit(Span buf, @Nullable Info info) throws MPIException {
+        return (Prequest)
+                allToAll(CallForm.PERSISTENT, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+    }
+
+    /**
+     * An all-to-all whose blocks each have their own count and place. Counts and displacements are in the span's items.
+     */
+    @MpiCall("MPI_Alltoallv")
+    default void allToAllv(
+            Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
+            throws MPIException {
+        allToAllv(
+                CallForm.BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Starts {@link #allToAllv(Span, long[], long[], Span, long[], long[])}. */
+    @MpiCall("MPI_Ialltoallv")
+    default Request iAllToAllv(
+            Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
+            throws MPIException {
+        return allToAllv(
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Sets up {@link #allToAllv(Span, long[], long[], Span, long[], long[])} to be started many times. */
+    @MpiCall("MPI_Alltoallv_init")
+    default Prequest allToAllvInit(
+            Span sendbuf,
+            long[] sendcounts,
+            long[] sdispls,
+            Span recvbuf,
+            long[] recvcounts,
+            long[] rdispls,
+            @Nullable Info info)
+            throws MPIException {
+        return (Prequest) allToAllv(
+                CallForm.PERSISTENT,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /**
+     * Swaps block j of rank i's span with block i of rank j's, which is as long. Counts and displacements are in the
+     * span's items.
+     */
+    @MpiCall("MPI_Alltoallv")
+    default void allToAllv(Span buf, long[] counts, long[] displs) throws MPIException {
+        allToAllv(CallForm.BLOCKING, Rows.ragged(buf, counts, displs));
+    }
+
+    /** Starts {@link #allToAllv(Span, long[], long[])}. */
+    @MpiCall("MPI_Ialltoallv")
+    default Request iAllToAllv(Span buf, long[] counts, long[] displs) throws MPIException {
+        return allToAllv(CallForm.NON_BLOCKING, Rows.ragged(buf, counts, displs));
+    }
+
+    /** Sets up {@link #allToAllv(Span, long[], long[])} to be started many times. */
+    @MpiCall("MPI_Alltoallv_init")
+    default Prequest allToAllvInit(Span buf, long[] counts, long[] displs, @Nullable Info info) throws MPIException {
+        return (Prequest) allToAllv(CallForm.PERSISTENT, Rows.ragged(buf, counts, displs));
+    }
+
+    /** Sends rank i's {@code sendbuf[j]} to rank j's {@code recvbuf[i]}. No receive span may overlap any other span. */
+    @MpiCall("MPI_Alltoallw")
+    default void allToAllw(Span[] sendbuf, Span[] recvbuf) throws MPIException {
+        allToAllw(CallForm.BLOCKING, Rows.separate(sendbuf), Rows.separate(recvbuf));
+    }
+
+    /** Starts {@link #allToAllw(Span[], Span[])}. */
+    @MpiCall("MPI_Ialltoallw")
+    default Request iAllToAllw(Span[] sendbuf, Span[] recvbuf) throws MPIException {
+        return allToAllw(CallForm.NON_BLOCKING, Rows.separate(sendbuf), Rows.separate(recvbuf));
+    }
+
+    /** Sets up {@link #allToAllw(Span[], Span[])} to be started many times. */
+    @MpiCall("MPI_Alltoallw_init")
+    default Prequest allToAllwInit(Span[] sendbuf, Span[] recvbuf, @Nullable Info info) throws MPIException {
+        return (Prequest) allToAllw(CallForm.PERSISTENT, Rows.separate(sendbuf), Rows.separate(recvbuf));
+    }
+
+    /** Swaps rank i's {@code buf[j]} with rank j's {@code buf[i]}, which is as long. */
+    @MpiCall("MPI_Alltoallw")
+    default void allToAllw(Span[] buf) throws MPIException {
+        allToAllw(CallForm.BLOCKING, Rows.separate(buf));
+    }
+
+    /** Starts {@link #allToAllw(Span[])}. */
+    @MpiCall("MPI_Ialltoallw")
+    default Request iAllToAllw(Span[] buf) throws MPIException {
+        return allToAllw(CallForm.NON_BLOCKING, Rows.separate(buf));
+    }
+
+    /** Sets up {@link #allToAllw(Span[])} to be started many times. */
+    @MpiCall("MPI_Alltoallw_init")
+    default Prequest allToAllwInit(Span[] buf, @Nullable Info info) throws MPIException {
+        return (Prequest) allToAllw(CallForm.PERSISTENT, Rows.separate(buf));
     }
 
     private Request allToAll(
             CallForm form,
             @Nullable Object sendbuf,
-            int sendcount,
+            long sendOffset,
+            long sendcount,
             Datatype sendtype,
             @Nullable Object recvbuf,
-            int recvcount,
-            Datatype recvtype) {
-        CommState comm = ((Comm) this).state();
-        try (var _ = comm.rank.enter()) {
-            return form.apply(
-                    comm, CollectiveCalls.allToAll(comm, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
-    }
-
-    private Request allToAll(CallForm form, @Nullable Object buf, int count, Datatype type) {
-        CommState comm = ((Comm) this).state();
-        try (var _ = comm.rank.enter()) {
-            return form.apply(comm, CollectiveCalls.allToAllInPlace(comm, buf, count, type));
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
-    }
-
-    private Request allToAllv(
-            CallForm form,
-            @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
-            Datatype sendtype,
-            @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
+            long recvOffset,
+            long recvcount,
             Datatype recvtype) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(
                     comm,
-                    RaggedCalls.allToAllv(
-                            comm, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+                    CollectiveCalls.allToAll(
+                            comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, recvOffset, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
-    private Request allToAllv(CallForm form, @Nullable Object buf, int[] counts, int[] displs, Datatype type) {
+    private Request allToAll(CallForm form, @Nullable Object buf, long offset, long count, Datatype type) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(comm, RaggedCalls.allToAllvInPlace(comm, buf, counts, displs, type));
+            return form.apply(comm, CollectiveCalls.allToAllInPlace(comm, buf, offset, count, type));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
-    private Request allToAllw(
-            CallForm form,
-            @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
-            Datatype[] sendtypes,
-            @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
-            Datatype[] recvtypes) {
+    private Request allToAllv(CallForm form, Row sendbuf, Row recvbuf) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(
-                    comm,
-                    RaggedCalls.allToAllw(
-                            comm, sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes));
+            return form.apply(comm, RaggedCalls.allToAllv(comm, sendbuf, recvbuf));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
-    private Request allToAllw(CallForm form, @Nullable Object buf, int[] counts, int[] displs, Datatype[] types) {
+    private Request allToAllv(CallForm form, Row buf) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(comm, RaggedCalls.allToAllwInPlace(comm, buf, counts, displs, types));
+            return form.apply(comm, RaggedCalls.allToAllvInPlace(comm, buf));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    private Request allToAllw(CallForm form, Row sendbuf, Row recvbuf) {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return form.apply(comm, RaggedCalls.allToAllw(comm, sendbuf, recvbuf));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    private Request allToAllw(CallForm form, Row buf) {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return form.apply(comm, RaggedCalls.allToAllwInPlace(comm, buf));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }

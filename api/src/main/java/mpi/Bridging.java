@@ -63,7 +63,7 @@ final class Bridging {
         byte[] cards = new byte[local.size * cardBytes];
         System.arraycopy(
                 local.rank.engine.otherJobs().card(), 0, cards, local.communicator.rank() * cardBytes, cardBytes);
-        local.run(CollectiveCalls.allGatherInPlace(local, cards, cardBytes, MPI.BYTE));
+        local.run(CollectiveCalls.allGatherInPlace(local, cards, 0, cardBytes, MPI.BYTE));
         return cards;
     }
 
@@ -80,9 +80,9 @@ final class Bridging {
             }
         }
         int[] lengthAndError = {result.length, refusal == null ? MPI.SUCCESS : refusal.errorClass};
-        local.run(CollectiveCalls.broadcast(local, lengthAndError, 2, MPI.INT, leader));
+        local.run(CollectiveCalls.broadcast(local, lengthAndError, 0, 2, MPI.INT, leader));
         result = Arrays.copyOf(result, lengthAndError[0]);
-        local.run(CollectiveCalls.broadcast(local, result, result.length, MPI.BYTE, leader));
+        local.run(CollectiveCalls.broadcast(local, result, 0, result.length, MPI.BYTE, leader));
         if (refusal != null) {
             throw refusal;
         }

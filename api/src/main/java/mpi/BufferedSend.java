@@ -14,13 +14,13 @@ final class BufferedSend extends Operation {
     private final int dest;
     private final int tag;
 
-    BufferedSend(CommState comm, @Nullable Object buffer, long count, Datatype type, int dest, int tag) {
+    BufferedSend(CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag) {
         super(comm.rank.messenger);
         this.comm = comm;
         this.dest = dest;
         this.tag = tag;
-        comm.newSend(null, 0, MPI.BYTE, dest, tag, false).recycle(); // Refuses a bad rank or tag now.
-        data.open(buffer, count, Datatype.planOf(type), false);
+        comm.newSend(null, 0, 0, MPI.BYTE, dest, tag, false).recycle(); // Refuses a bad rank or tag now.
+        data.openAt(buffer, offset, count, Datatype.planOf(type), false);
     }
 
     @Override
@@ -32,7 +32,7 @@ final class BufferedSend extends Operation {
             long bytes = data.length();
             BufferedSends room = comm.roomForBufferedSends();
             BufferedSends.Claim claim = room.reserve(bytes, comm.rank.progress);
-            Send send = comm.newSend(new byte[Math.toIntExact(bytes)], bytes, MPI.BYTE, dest, tag, false);
+            Send send = comm.newSend(new byte[Math.toIntExact(bytes)], 0, bytes, MPI.BYTE, dest, tag, false);
             data.seek(0);
             send.data().copyFrom(data, bytes);
             new Delivery(comm.rank, room, claim, send).start();

@@ -2,6 +2,7 @@ package mpi;
 
 import java.lang.StackWalker.StackFrame;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Finds on the stack which MPI method the program called, so that no call pays for carrying its name. */
 final class CallSite {
@@ -15,6 +16,12 @@ final class CallSite {
                         ? "new " + frame.getDeclaringClass().getSimpleName()
                         : frame.getMethodName())
                 .orElseThrow();
+    }
+
+    /** {@return the program's method that has called the library} */
+    static Optional<StackFrame> caller() {
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.dropWhile(CallSite::isOurs).findFirst());
     }
 
     private static boolean isOurs(StackFrame frame) {

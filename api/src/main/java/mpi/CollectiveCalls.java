@@ -19,13 +19,14 @@ final class CollectiveCalls {
         return call;
     }
 
-    static CollectiveCall broadcast(CommState comm, @Nullable Object buffer, long count, Datatype type, int root) {
+    static CollectiveCall broadcast(
+            CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
         if (Roots.standsBy(comm, root)) {
             return Roots.standBy(comm);
         }
         boolean isRoot = Roots.isHere(comm, root);
         CollectiveCall call = newCall(comm);
-        call.output().whole().open(buffer, count, Datatype.planOf(type), !isRoot);
+        call.output().whole().openAt(buffer, offset, count, Datatype.planOf(type), !isRoot);
         comm.collectives().broadcast(call, Roots.inEngine(root));
         return call;
     }
@@ -33,7 +34,9 @@ final class CollectiveCalls {
     static CollectiveCall reduce(
             CommState comm,
             @Nullable Object input,
+            long inputOffset,
             @Nullable Object output,
+            long outputOffset,
             long count,
             Datatype type,
             Op op,
@@ -47,46 +50,65 @@ final class CollectiveCalls {
         Reduction reduction = reduction(call, op, type);
         boolean inPlace = false;
         if (isRoot) {
-            inPlace = openOperands(call, root == MPI.ROOT ? null : input, output, count, plan);
+            inPlace =
+                    openOperands(call, root == MPI.ROOT ? null : input, inputOffset, output, outputOffset, count, plan);
         } else {
-            call.input().whole().open(input != null ? input : output, count, plan, false);
+            call.input()
+                    .whole()
+                    .openAt(
+                            input != null ? input : output,
+                            input != null ? inputOffset : outputOffset,
+                            count,
+                            plan,
+                            false);
         }
         comm.collectives().reduce(call, inPlace, reduction, Roots.inEngine(root));
         return call;
     }
 
     static CollectiveCall allReduce(
-            CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+            CommState comm,
+            @Nullable Object input,
+            long inputOffset,
+            @Nullable Object output,
+            long outputOffset,
+            long count,
+            Datatype type,
+            Op op) {
         if (input == null && count > 0) {
             requireOneGroup(comm);
         }
         Plan plan = Datatype.planOf(type);
         CollectiveCall call = newCall(comm);
         Reduction reduction = reduction(call, op, type);
-        comm.collectives().allReduce(call, openOperands(call, input, output, count, plan), reduction);
+        comm.collectives()
+                .allReduce(call, openOperands(call, input, inputOffset, output, outputOffset, count, plan), reduction);
         return call;
     }
 
     static CollectiveCall allGather(
             CommState comm,
             @Nullable Object input,
+            long inputOffset,
             long inputCount,
             Datatype inputType,
             @Nullable Object output,
+            long outputOffset,
             long outputCount,
             Datatype outputType) {
         CollectiveCall call = newCall(comm);
-        call.input().whole().open(input, inputCount, Datatype.planOf(inputType), false);
-        Rows.openEqual(call.output(), comm.peerCount, output, outputCount, outputType, true);
+        call.input().whole().openAt(input, inputOffset, inputCount, Datatype.planOf(inputType), false);
+        Rows.openEqual(call.output(), comm.peerCount, output, outputOffset, outputCount, outputType, true);
         requireEqualBlocks(comm, call);
         comm.collectives().allGather(call, Collective.ALL_GATHER, false);
         return call;
     }
 
-    static CollectiveCall allGatherInPlace(CommState comm, @Nullable Object buffer, long count, Datatype type) {
+    static CollectiveCall allGatherInPlace(
+            CommState comm, @Nullable Object buffer, long offset, long count, Datatype type) {
         requireOneGroup(comm);
         CollectiveCall call = newCall(comm);
-        Rows.openEqual(call.output(), comm.size, buffer, count, type, true);
+        Rows.openEqual(call.output(), comm.size, buffer, offset, count, type, true);
         comm.collectives().allGather(call, Collective.ALL_GATHER, true);
         return call;
     }
@@ -94,23 +116,26 @@ final class CollectiveCalls {
     static CollectiveCall allToAll(
             CommState comm,
             @Nullable Object input,
+            long inputOffset,
             long inputCount,
             Datatype inputType,
             @Nullable Object output,
+            long outputOffset,
             long outputCount,
             Datatype outputType) {
         CollectiveCall call = newCall(comm);
-        Rows.openEqual(call.input(), comm.peerCount, input, inputCount, inputType, false);
-        Rows.openEqual(call.output(), comm.peerCount, output, outputCount, outputType, true);
+        Rows.openEqual(call.input(), comm.peerCount, input, inputOffset, inputCount, inputType, false);
+        Rows.openEqual(call.output(), comm.peerCount, output, outputOffset, outputCount, outputType, true);
         requireEqualBlocks(comm, call);
         comm.collectives().allToAll(call, Collective.ALL_TO_ALL, false);
         return call;
     }
 
-    static CollectiveCall allToAllInPlace(CommState comm, @Nullable Object buffer, long count, Datatype type) {
+    static CollectiveCall allToAllInPlace(
+            CommState comm, @Nullable Object buffer, long offset, long count, Datatype type) {
         requireOneGroup(comm);
         CollectiveCall call = newCall(comm);
-        Rows.openEqual(call.output(), comm.size, buffer, count, type, true);
+        Rows.openEqual(call.output(), comm.size, buffer, offset, count, type, true);
         comm.collectives().allToAll(call, Collective.ALL_TO_ALL, true);
         return call;
     }
@@ -126,12 +151,18 @@ final class CollectiveCalls {
 
     /** {@return whether the reduction is in place: it has no input buffer, or the same one twice} */
     static boolean openOperands(
-            CollectiveCall call, @Nullable Object input, @Nullable Object output, long count, Plan plan) {
-        call.output().whole().open(output, count, plan, true);
+            CollectiveCall call,
+            @Nullable Object input,
+            long inputOffset,
+            @Nullable Object output,
+            long outputOffset,
+            long count,
+            Plan plan) {
+        call.output().whole().openAt(output, outputOffset, count, plan, true);
         if (input == null) {
             return true;
         }
-        call.input().whole().open(input, count, plan, false);
+        call.input().whole().openAt(input, inputOffset, count, plan, false);
         return call.input().whole().hasSameStart(call.output().whole());
     }
 

@@ -17,6 +17,8 @@ public non-sealed class Comm
                 NonBlockingMessageOperations,
                 PersistentMessageOperations,
                 CollectiveOperations,
+                AdjacentBlockOperations,
+                ScalarOperations,
                 PackOperations {
     /** For {@link Intracomm#splitType}: the ranks that are on one host. */
     public static final int TYPE_SHARED = 0;
@@ -341,12 +343,13 @@ public non-sealed class Comm
     /** Combines two of this rank's buffers, element by element, with the first on the left and the result in the second. */
     @MpiCall("MPI_Reduce_local")
     public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
-        LocalRank rank = LocalRank.current();
-        try {
-            LocalReduction.run(inBuf, inOutBuf, count, type, op);
-        } catch (RuntimeException e) {
-            throw rank.raise(e);
-        }
+        reduceLocal(new Span(inBuf, 0, count, type), new Span(inOutBuf, 0, count, type), op);
+    }
+
+    /** Combines two of this rank's spans, item by item, with the first on the left and the result in the second. */
+    @MpiCall("MPI_Reduce_local")
+    public static void reduceLocal(Span inBuf, Span inOutBuf, Op op) throws MPIException {
+        DatatypeCalls.run(_ -> LocalReduction.run(inBuf, inOutBuf, op));
     }
 
     /** {@return whether this is no communicator} */

@@ -213,18 +213,19 @@ final class CommState {
     }
 
     /** {@return a send that is ready to start} */
-    Send newSend(@Nullable Object buffer, long count, Datatype type, int dest, int tag, boolean synchronous) {
+    Send newSend(
+            @Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag, boolean synchronous) {
         Send send = rank.messenger.newSend();
         address(send, dest, tag, synchronous);
-        send.data().open(buffer, count, Datatype.planOf(type), false);
+        send.data().openAt(buffer, offset, count, Datatype.planOf(type), false);
         return send;
     }
 
     /** {@return a receive that is ready to start} */
-    Receive newReceive(@Nullable Object buffer, long count, Datatype type, int source, int tag) {
+    Receive newReceive(@Nullable Object buffer, long offset, long count, Datatype type, int source, int tag) {
         checkPattern(source, tag);
         Receive receive = rank.messenger.newReceive();
-        receive.data().open(buffer, count, Datatype.planOf(type), true);
+        receive.data().openAt(buffer, offset, count, Datatype.planOf(type), true);
         receive.address(communicator.context(), source, tag);
         return receive;
     }

@@ -34,6 +34,9 @@ public final class Datatype implements Freeable, Cloneable {
         }
     }
 
+    /** Stands in for the datatype of a span that is null. */
+    static final Datatype OF_NO_SPAN = nullType();
+
     private final boolean predefined;
     private final Primitive base;
     private final Attributes<Datatype> attributes = new Attributes<>(Datatype.class);
@@ -78,6 +81,9 @@ public final class Datatype implements Freeable, Cloneable {
 
     static Type typeOf(@Nullable Datatype handle) {
         Type type = Mistake.requireGiven(handle, MPI.ERR_TYPE, "type").type;
+        if (handle == OF_NO_SPAN) {
+            throw Spans.missing();
+        }
         if (type == null) {
             throw new Mistake(MPI.ERR_TYPE, "The datatype is null or has been freed. Free it after its last use.");
         }
@@ -439,7 +445,13 @@ public final class Datatype implements Freeable, Cloneable {
     public static long packExternal(
             String datarep, @Nullable Object inbuf, long incount, Datatype type, Object outbuf, long position)
             throws MPIException {
-        return call(() -> Packing.external(datarep).pack(inbuf, incount, type, outbuf, position));
+        return call(() -> Packing.external(datarep).pack(new Span(inbuf, 0, incount, type), outbuf, position));
+    }
+
+    /** Packs one span into the bytes of another, in "external32". {@return the position after the items, in bytes} */
+    @MpiCall("MPI_Pack_external")
+    public static long packExternal(String datarep, Span inbuf, Span outbuf, long position) throws MPIException {
+        return call(() -> Packing.external(datarep).pack(inbuf, outbuf, position));
     }
 
     /** Unpacks items from the representation "external32", at a position in bytes. {@return the position after them} */
@@ -455,7 +467,13 @@ public final class Datatype implements Freeable, Cloneable {
     public static long unpackExternal(
             String datarep, Object inbuf, long position, @Nullable Object outbuf, long outcount, Datatype type)
             throws MPIException {
-        return call(() -> Packing.external(datarep).unpack(inbuf, position, outbuf, outcount, type));
+        return call(() -> Packing.external(datarep).unpack(inbuf, position, new Span(outbuf, 0, outcount, type)));
+    }
+
+    /** Fills a span from the bytes of another, in "external32". {@return the position after the items, in bytes} */
+    @MpiCall("MPI_Unpack_external")
+    public static long unpackExternal(String datarep, Span inbuf, long position, Span outbuf) throws MPIException {
+        return call(() -> Packing.external(datarep).unpack(inbuf, position, outbuf));
     }
 
     /** {@return the bytes that so many items take in "external32", or UNDEFINED if an int cannot hold that} */

@@ -97,7 +97,7 @@ final class DistributedGraph implements Topology {
             lengths[rank] = edges.length;
             sends.add(SetUp.startSend(mail, edges, edges.length, MPI.INT, rank, 0));
         });
-        mail.run(CollectiveCalls.allToAllInPlace(mail, lengths, 1, MPI.INT));
+        mail.run(CollectiveCalls.allToAllInPlace(mail, lengths, 0, 1, MPI.INT));
         IntStream.Builder all = IntStream.builder();
         for (int rank = 0; rank < comm.size; rank++) {
             if (lengths[rank] > 0) {

@@ -9,13 +9,25 @@ public sealed interface FileOffsetOperations permits File {
     /** Reads at an offset. {@return a status with the count} */
     @MpiCall("MPI_File_read_at")
     default Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.READ_AT, offset, buf, count, type);
+        return ((File) this).state().access(FileAccesses.READ_AT, offset, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #readAt}. {@return its request} The buffer is in use until that completes. */
+    /** Reads a span at an offset. {@return a status with the count} */
+    @MpiCall("MPI_File_read_at")
+    default Status readAt(long offset, Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_AT, offset, buf);
+    }
+
+    /** Starts {@link #readAt(long, Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iread_at")
     default Request iReadAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.READ_AT, offset, buf, count, type);
+        return ((File) this).state().start(FileAccesses.READ_AT, offset, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #readAt(long, Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iread_at")
+    default Request iReadAt(long offset, Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ_AT, offset, buf);
     }
 
     /** {@return {@link #iReadAt(long, Object, int, Datatype)}} */
@@ -27,13 +39,25 @@ public sealed interface FileOffsetOperations permits File {
     /** Reads at an offset, together with every other rank. {@return a status with the count} */
     @MpiCall("MPI_File_read_at_all")
     default Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.READ_AT_ALL, offset, buf, count, type);
+        return ((File) this).state().access(FileAccesses.READ_AT_ALL, offset, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #readAtAll}. {@return its request} The buffer is in use until that completes. */
+    /** Reads a span at an offset, together with every other rank. {@return a status with the count} */
+    @MpiCall("MPI_File_read_at_all")
+    default Status readAtAll(long offset, Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_AT_ALL, offset, buf);
+    }
+
+    /** Starts {@link #readAtAll(long, Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iread_at_all")
     default Request iReadAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.READ_AT_ALL, offset, buf, count, type);
+        return ((File) this).state().start(FileAccesses.READ_AT_ALL, offset, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #readAtAll(long, Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iread_at_all")
+    default Request iReadAtAll(long offset, Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ_AT_ALL, offset, buf);
     }
 
     /** {@return {@link #iReadAtAll(long, Object, int, Datatype)}} */
@@ -42,10 +66,16 @@ public sealed interface FileOffsetOperations permits File {
         return iReadAtAll(offset, (Object) buf, count, type);
     }
 
-    /** Starts {@link #readAtAll}. The buffer is in use until {@link #readAtAllEnd}. */
+    /** Starts {@link #readAtAll(long, Object, int, Datatype)}. The buffer is in use until {@link #readAtAllEnd}. */
     @MpiCall("MPI_File_read_at_all_begin")
     default void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        ((File) this).state().begin(FileAccesses.READ_AT_ALL, offset, buf, count, type);
+        ((File) this).state().begin(FileAccesses.READ_AT_ALL, offset, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #readAtAll(long, Span)}. The span is in use until {@link #readAtAllEnd}. */
+    @MpiCall("MPI_File_read_at_all_begin")
+    default void readAtAllBegin(long offset, Span buf) throws MPIException {
+        ((File) this).state().begin(FileAccesses.READ_AT_ALL, offset, buf);
     }
 
     /** Waits for {@link #readAtAllBegin}. {@return a status with the count} */
@@ -57,13 +87,25 @@ public sealed interface FileOffsetOperations permits File {
     /** Writes at an offset. {@return a status with the count} */
     @MpiCall("MPI_File_write_at")
     default Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.WRITE_AT, offset, buf, count, type);
+        return ((File) this).state().access(FileAccesses.WRITE_AT, offset, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #writeAt}. {@return its request} The buffer is in use until that completes. */
+    /** Writes a span at an offset. {@return a status with the count} */
+    @MpiCall("MPI_File_write_at")
+    default Status writeAt(long offset, Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_AT, offset, buf);
+    }
+
+    /** Starts {@link #writeAt(long, Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iwrite_at")
     default Request iWriteAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.WRITE_AT, offset, buf, count, type);
+        return ((File) this).state().start(FileAccesses.WRITE_AT, offset, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #writeAt(long, Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iwrite_at")
+    default Request iWriteAt(long offset, Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE_AT, offset, buf);
     }
 
     /** {@return {@link #iWriteAt(long, Object, int, Datatype)}} */
@@ -75,13 +117,25 @@ public sealed interface FileOffsetOperations permits File {
     /** Writes at an offset, together with every other rank. {@return a status with the count} */
     @MpiCall("MPI_File_write_at_all")
     default Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.WRITE_AT_ALL, offset, buf, count, type);
+        return ((File) this).state().access(FileAccesses.WRITE_AT_ALL, offset, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #writeAtAll}. {@return its request} The buffer is in use until that completes. */
+    /** Writes a span at an offset, together with every other rank. {@return a status with the count} */
+    @MpiCall("MPI_File_write_at_all")
+    default Status writeAtAll(long offset, Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_AT_ALL, offset, buf);
+    }
+
+    /** Starts {@link #writeAtAll(long, Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iwrite_at_all")
     default Request iWriteAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.WRITE_AT_ALL, offset, buf, count, type);
+        return ((File) this).state().start(FileAccesses.WRITE_AT_ALL, offset, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #writeAtAll(long, Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iwrite_at_all")
+    default Request iWriteAtAll(long offset, Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE_AT_ALL, offset, buf);
     }
 
     /** {@return {@link #iWriteAtAll(long, Object, int, Datatype)}} */
@@ -90,10 +144,16 @@ public sealed interface FileOffsetOperations permits File {
         return iWriteAtAll(offset, (Object) buf, count, type);
     }
 
-    /** Starts {@link #writeAtAll}. The buffer is in use until {@link #writeAtAllEnd}. */
+    /** Starts {@link #writeAtAll(long, Object, int, Datatype)}. The buffer is in use until {@link #writeAtAllEnd}. */
     @MpiCall("MPI_File_write_at_all_begin")
     default void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        ((File) this).state().begin(FileAccesses.WRITE_AT_ALL, offset, buf, count, type);
+        ((File) this).state().begin(FileAccesses.WRITE_AT_ALL, offset, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #writeAtAll(long, Span)}. The span is in use until {@link #writeAtAllEnd}. */
+    @MpiCall("MPI_File_write_at_all_begin")
+    default void writeAtAllBegin(long offset, Span buf) throws MPIException {
+        ((File) this).state().begin(FileAccesses.WRITE_AT_ALL, offset, buf);
     }
 
     /** Waits for {@link #writeAtAllBegin}. {@return a status with the count} */

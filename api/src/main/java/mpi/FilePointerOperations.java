@@ -10,13 +10,25 @@ public sealed interface FilePointerOperations permits File {
     /** Reads at this rank's pointer. {@return a status with the count} */
     @MpiCall("MPI_File_read")
     default Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.READ, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.READ, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #read}. {@return its request} The buffer is in use until that completes. */
+    /** Reads a span at this rank's pointer. {@return a status with the count} */
+    @MpiCall("MPI_File_read")
+    default Status read(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ, 0, buf);
+    }
+
+    /** Starts {@link #read(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iread")
     default Request iRead(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.READ, 0, buf, count, type);
+        return ((File) this).state().start(FileAccesses.READ, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #read(Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iread")
+    default Request iRead(Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ, 0, buf);
     }
 
     /** {@return {@link #iRead(Object, int, Datatype)}} */
@@ -28,13 +40,25 @@ public sealed interface FilePointerOperations permits File {
     /** Reads at this rank's pointer, together with every other rank. {@return a status with the count} */
     @MpiCall("MPI_File_read_all")
     default Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.READ_ALL, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.READ_ALL, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #readAll}. {@return its request} The buffer is in use until that completes. */
+    /** Reads a span at this rank's pointer, together with every other rank. {@return a status with the count} */
+    @MpiCall("MPI_File_read_all")
+    default Status readAll(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_ALL, 0, buf);
+    }
+
+    /** Starts {@link #readAll(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iread_all")
     default Request iReadAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.READ_ALL, 0, buf, count, type);
+        return ((File) this).state().start(FileAccesses.READ_ALL, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #readAll(Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iread_all")
+    default Request iReadAll(Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ_ALL, 0, buf);
     }
 
     /** {@return {@link #iReadAll(Object, int, Datatype)}} */
@@ -43,10 +67,16 @@ public sealed interface FilePointerOperations permits File {
         return iReadAll((Object) buf, count, type);
     }
 
-    /** Starts {@link #readAll}. The buffer is in use until {@link #readAllEnd}. */
+    /** Starts {@link #readAll(Object, int, Datatype)}. The buffer is in use until {@link #readAllEnd}. */
     @MpiCall("MPI_File_read_all_begin")
     default void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        ((File) this).state().begin(FileAccesses.READ_ALL, 0, buf, count, type);
+        ((File) this).state().begin(FileAccesses.READ_ALL, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #readAll(Span)}. The span is in use until {@link #readAllEnd}. */
+    @MpiCall("MPI_File_read_all_begin")
+    default void readAllBegin(Span buf) throws MPIException {
+        ((File) this).state().begin(FileAccesses.READ_ALL, 0, buf);
     }
 
     /** Waits for {@link #readAllBegin}. {@return a status with the count} */
@@ -58,13 +88,25 @@ public sealed interface FilePointerOperations permits File {
     /** Writes at this rank's pointer. {@return a status with the count} */
     @MpiCall("MPI_File_write")
     default Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.WRITE, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.WRITE, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #write}. {@return its request} The buffer is in use until that completes. */
+    /** Writes a span at this rank's pointer. {@return a status with the count} */
+    @MpiCall("MPI_File_write")
+    default Status write(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE, 0, buf);
+    }
+
+    /** Starts {@link #write(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iwrite")
     default Request iWrite(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.WRITE, 0, buf, count, type);
+        return ((File) this).state().start(FileAccesses.WRITE, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #write(Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iwrite")
+    default Request iWrite(Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE, 0, buf);
     }
 
     /** {@return {@link #iWrite(Object, int, Datatype)}} */
@@ -76,13 +118,25 @@ public sealed interface FilePointerOperations permits File {
     /** Writes at this rank's pointer, together with every other rank. {@return a status with the count} */
     @MpiCall("MPI_File_write_all")
     default Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.WRITE_ALL, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.WRITE_ALL, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #writeAll}. {@return its request} The buffer is in use until that completes. */
+    /** Writes a span at this rank's pointer, together with every other rank. {@return a status with the count} */
+    @MpiCall("MPI_File_write_all")
+    default Status writeAll(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_ALL, 0, buf);
+    }
+
+    /** Starts {@link #writeAll(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iwrite_all")
     default Request iWriteAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.WRITE_ALL, 0, buf, count, type);
+        return ((File) this).state().start(FileAccesses.WRITE_ALL, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #writeAll(Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iwrite_all")
+    default Request iWriteAll(Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE_ALL, 0, buf);
     }
 
     /** {@return {@link #iWriteAll(Object, int, Datatype)}} */
@@ -91,10 +145,16 @@ public sealed interface FilePointerOperations permits File {
         return iWriteAll((Object) buf, count, type);
     }
 
-    /** Starts {@link #writeAll}. The buffer is in use until {@link #writeAllEnd}. */
+    /** Starts {@link #writeAll(Object, int, Datatype)}. The buffer is in use until {@link #writeAllEnd}. */
     @MpiCall("MPI_File_write_all_begin")
     default void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        ((File) this).state().begin(FileAccesses.WRITE_ALL, 0, buf, count, type);
+        ((File) this).state().begin(FileAccesses.WRITE_ALL, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #writeAll(Span)}. The span is in use until {@link #writeAllEnd}. */
+    @MpiCall("MPI_File_write_all_begin")
+    default void writeAllBegin(Span buf) throws MPIException {
+        ((File) this).state().begin(FileAccesses.WRITE_ALL, 0, buf);
     }
 
     /** Waits for {@link #writeAllBegin}. {@return a status with the count} */

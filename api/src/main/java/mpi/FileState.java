@@ -115,17 +115,17 @@ final class FileState {
         return new FileHints(file.tuning(), path);
     }
 
-    Status access(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
+    Status access(Access access, long offset, @Nullable Span buffer) {
         return call(_ -> access.collective()
-                ? runJointly(() -> prepare(access, offset, buffer, count, type))
-                : Outcomes.run(comm.rank, prepare(access, offset, buffer, count, type)));
+                ? runJointly(() -> prepare(access, offset, buffer))
+                : Outcomes.run(comm.rank, prepare(access, offset, buffer)));
     }
 
-    Request start(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
-        return call(_ -> new Request(comm, startOrRefuse(access, () -> prepare(access, offset, buffer, count, type))));
+    Request start(Access access, long offset, @Nullable Span buffer) {
+        return call(_ -> new Request(comm, startOrRefuse(access, () -> prepare(access, offset, buffer))));
     }
 
-    void begin(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
+    void begin(Access access, long offset, @Nullable Span buffer) {
         call(_ -> {
             split = startOrRefuse(access, () -> {
                 if (split != null) {
@@ -133,7 +133,7 @@ final class FileState {
                             MPI.ERR_REQUEST,
                             "A split collective access to \"" + path + "\" is under way. Call its End first.");
                 }
-                return prepare(access, offset, buffer, count, type);
+                return prepare(access, offset, buffer);
             });
             splitAccess = access;
             return access;
@@ -177,10 +177,9 @@ final class FileState {
         return operation;
     }
 
-    private FileOperation prepare(Access access, long offset, @Nullable Object buffer, long count, Datatype type) {
-        Cursor data = new Cursor();
-        data.open(buffer, count, Datatype.planOf(type), !access.writing());
-        return access.prepare(file, offset, data, Datatype.typeOf(type));
+    private FileOperation prepare(Access access, long offset, @Nullable Span buffer) {
+        Cursor data = Spans.open(buffer, !access.writing());
+        return access.prepare(file, offset, data, Datatype.typeOf(Spans.type(buffer)));
     }
 
     static ParallelFile.Whence whence(int whence) {

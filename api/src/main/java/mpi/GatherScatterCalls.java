@@ -24,28 +24,31 @@ enum GatherScatterCalls {
     CollectiveCall equal(
             CommState comm,
             @Nullable Object block,
+            long blockOffset,
             long blockCount,
             Datatype blockType,
             @Nullable Object row,
+            long rowOffset,
             long rowCount,
             Datatype rowType,
             int root) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
         if (Roots.isHere(comm, root)) {
-            Rows.openEqual(row(call), comm.peerCount, row, rowCount, rowType, this == GATHER);
+            Rows.openEqual(row(call), comm.peerCount, row, rowOffset, rowCount, rowType, this == GATHER);
         }
-        openBlock(call, block, blockCount, blockType, root);
+        openBlock(call, block, blockOffset, blockCount, blockType, root);
         return prepare(comm, call, equalForm, false, root);
     }
 
     /** The buffer is the root's row, and any other rank's block. */
-    CollectiveCall equalInPlace(CommState comm, @Nullable Object buffer, long count, Datatype type, int root) {
+    CollectiveCall equalInPlace(
+            CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
         boolean isRoot = Roots.isHere(comm, root);
         if (isRoot) {
-            Rows.openEqual(row(call), comm.peerCount, buffer, count, type, this == GATHER);
+            Rows.openEqual(row(call), comm.peerCount, buffer, offset, count, type, this == GATHER);
         } else {
-            openBlock(call, buffer, count, type, root);
+            openBlock(call, buffer, offset, count, type, root);
         }
         return prepare(comm, call, equalForm, isRoot, root);
     }
@@ -53,26 +56,23 @@ enum GatherScatterCalls {
     CollectiveCall ragged(
             CommState comm,
             @Nullable Object block,
+            long blockOffset,
             long blockCount,
             Datatype blockType,
-            @Nullable Object row,
-            int[] counts,
-            int[] displacements,
-            Datatype rowType,
+            Row row,
             int root) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
         if (Roots.isHere(comm, root)) {
-            Rows.openRagged(row(call), comm.peerCount, row, counts, displacements, rowType, this == GATHER);
+            row.open(row(call), comm.peerCount, this == GATHER);
         }
-        openBlock(call, block, blockCount, blockType, root);
+        openBlock(call, block, blockOffset, blockCount, blockType, root);
         return prepare(comm, call, raggedForm, false, root);
     }
 
-    CollectiveCall raggedAtRoot(
-            CommState comm, @Nullable Object row, int[] counts, int[] displacements, Datatype type, int root) {
+    CollectiveCall raggedAtRoot(CommState comm, Row row, int root) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
         if (Roots.isHere(comm, root)) {
-            Rows.openRagged(row(call), comm.peerCount, row, counts, displacements, type, this == GATHER);
+            row.open(row(call), comm.peerCount, this == GATHER);
         } else if (!Roots.standsBy(comm, root)) {
             throw new Mistake(
                     MPI.ERR_ARG,
@@ -81,13 +81,14 @@ enum GatherScatterCalls {
         return prepare(comm, call, raggedForm, true, root);
     }
 
-    CollectiveCall raggedElsewhere(CommState comm, @Nullable Object block, long count, Datatype type, int root) {
+    CollectiveCall raggedElsewhere(
+            CommState comm, @Nullable Object block, long blockOffset, long count, Datatype type, int root) {
         if (Roots.isHere(comm, root)) {
             throw new Mistake(
                     MPI.ERR_ARG, "This rank is the root. Use a form with arrays of counts and displacements here.");
         }
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        openBlock(call, block, count, type, root);
+        openBlock(call, block, blockOffset, count, type, root);
         return prepare(comm, call, raggedForm, false, root);
     }
 
@@ -96,10 +97,11 @@ enum GatherScatterCalls {
     }
 
     /** The root's group of an intercommunicator has no blocks. */
-    private void openBlock(CollectiveCall call, @Nullable Object buffer, long count, Datatype type, int root) {
+    private void openBlock(
+            CollectiveCall call, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
         if (root != MPI.ROOT && root != MPI.PROC_NULL) {
             Operand block = this == GATHER ? call.input() : call.output();
-            block.whole().open(buffer, count, Datatype.planOf(type), this == SCATTER);
+            block.whole().openAt(buffer, offset, count, Datatype.planOf(type), this == SCATTER);
         }
     }
 

@@ -3,7 +3,8 @@ package mpi;
 import dev.verba.api.hook.MpiCall;
 
 /** A communicator whose messages stay within one group. */
-public non-sealed class Intracomm extends Comm implements ProcessOperations, ScanOperations, TopologyConstructors {
+public non-sealed class Intracomm extends Comm
+        implements ProcessOperations, ScanOperations, ScalarScanOperations, TopologyConstructors {
     /** The null communicator. */
     protected Intracomm() {}
 

@@ -1,7 +1,6 @@
 package mpi;
 
 import dev.verba.datatype.Cursor;
-import dev.verba.datatype.Plan;
 import dev.verba.datatype.Reduction;
 import java.lang.foreign.Arena;
 
@@ -11,15 +10,16 @@ final class LocalReduction {
 
     private LocalReduction() {}
 
-    static void run(Object left, Object right, long count, Datatype type, Op op) {
-        Plan plan = Datatype.planOf(type);
+    static void run(Span left, Span right, Op op) {
+        Datatype type = Spans.type(left);
+        if (type != Spans.type(right) || Spans.count(left) != Spans.count(right)) {
+            throw Spans.unlike(type, Spans.type(right), Spans.count(left), Spans.count(right));
+        }
+        Datatype.planOf(type);
         Reduction reduction = Op.reductionOf(op, type);
-        Cursor incoming = new Cursor();
-        Cursor local = new Cursor();
-        Cursor target = new Cursor();
-        incoming.open(left, count, plan, false);
-        local.open(right, count, plan, false);
-        target.open(right, count, plan, true);
+        Cursor incoming = Spans.open(left, false);
+        Cursor local = Spans.open(right, false);
+        Cursor target = Spans.open(right, true);
         long step = (long) Math.max(1, STAGING_BYTES / reduction.unitBytes()) * reduction.unitBytes();
         try (Arena arena = Arena.ofConfined()) {
             long staging = arena.allocate(Math.min(step, incoming.length())).address();

@@ -758,6 +758,15 @@ public final class MPI {
         return RankSlot.current().initialize(Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE)).threadLevel;
     }
 
+    /**
+     * Joins the job by {@code MPI_Init_thread}, at {@link #THREAD_MULTIPLE}. {@return the library, for a {@code try} block
+     * whose end finalizes it}
+     */
+    public static Library start(String @Nullable ... args) throws MPIException {
+        InitThread(args, THREAD_MULTIPLE);
+        return new Library();
+    }
+
     /** {@return the thread level that Init gave} */
     @MpiCall("MPI_Query_thread")
     public static int queryThread() throws MPIException {
@@ -952,7 +961,7 @@ public final class MPI {
         AllocatedMemory.release(memory);
     }
 
-    /** {@return the address of a direct buffer's index 0 or of a native segment: its displacement in a dynamic window} */
+    /** {@return the address of a direct buffer, native segment or span of either: its displacement in a dynamic window} */
     @MpiCall("MPI_Get_address")
     public static long getAddress(Object location) throws MPIException {
         try {

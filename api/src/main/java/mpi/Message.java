@@ -70,13 +70,26 @@ public final class Message {
     /** Starts receiving the message, which leaves this holder empty. {@return the receive's request} */
     @MpiCall("MPI_Imrecv")
     public Request imRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return imRecv(new Span(buf, 0, count, type));
+    }
+
+    /** Receives the message into a span, which leaves this holder empty. {@return its source, tag and length} */
+    @MpiCall("MPI_Mrecv")
+    public Status mRecv(Span buf) throws MPIException {
+        return imRecv(buf).waitStatus();
+    }
+
+    /** Starts receiving the message into a span, which leaves this holder empty. {@return the receive's request} */
+    @MpiCall("MPI_Imrecv")
+    public Request imRecv(Span buf) throws MPIException {
         CommState state = comm;
         if (state == null) {
             throw LocalRank.current()
                     .raise(new Mistake(MPI.ERR_REQUEST, "This Message is empty. Fill it with mProbe or imProbe."));
         }
         try (var _ = state.rank.enter()) {
-            Receive receive = state.newReceive(buf, count, type, MPI.PROC_NULL, 0);
+            Receive receive = state.newReceive(
+                    Spans.memory(buf), Spans.offset(buf), Spans.count(buf), Spans.type(buf), MPI.PROC_NULL, 0);
             if (arrival == null) {
                 receive.start();
             } else {

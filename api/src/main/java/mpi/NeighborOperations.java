@@ -1,5 +1,10 @@
 package mpi;
 
+import static mpi.Spans.count;
+import static mpi.Spans.memory;
+import static mpi.Spans.offset;
+import static mpi.Spans.type;
+
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +21,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        neighborAllGather(CallForm.BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        neighborAllGather(CallForm.BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Starts {@link #neighborAllGather(Object, int, Datatype, Object, int, Datatype)}. */
@@ -29,7 +34,8 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return neighborAllGather(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return neighborAllGather(
+                CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** The same, on NIO buffers. */
@@ -42,7 +48,8 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return neighborAllGather(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return neighborAllGather(
+                CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Sets up {@link #neighborAllGather(Object, int, Datatype, Object, int, Datatype)} to be started many times. */
@@ -56,8 +63,8 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             Datatype recvtype,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest)
-                neighborAllGather(CallForm.PERSISTENT, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return (Prequest) neighborAllGather(
+                CallForm.PERSISTENT, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /**
@@ -74,7 +81,13 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        neighborAllGatherv(CallForm.BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+        neighborAllGatherv(
+                CallForm.BLOCKING,
+                sendbuf,
+                0,
+                sendcount,
+                sendtype,
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** Starts {@link #neighborAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
@@ -89,7 +102,12 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             Datatype recvtype)
             throws MPIException {
         return neighborAllGatherv(
-                CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.NON_BLOCKING,
+                sendbuf,
+                0,
+                sendcount,
+                sendtype,
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** The same, on NIO buffers. */
@@ -104,7 +122,12 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             Datatype recvtype)
             throws MPIException {
         return neighborAllGatherv(
-                CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.NON_BLOCKING,
+                sendbuf,
+                0,
+                sendcount,
+                sendtype,
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /**
@@ -123,7 +146,12 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest) neighborAllGatherv(
-                CallForm.PERSISTENT, sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.PERSISTENT,
+                sendbuf,
+                0,
+                sendcount,
+                sendtype,
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** Sends block i to neighbour i, and receives block i from neighbour i. The counts are of one block. */
@@ -136,7 +164,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        neighborAllToAll(CallForm.BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        neighborAllToAll(CallForm.BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Starts {@link #neighborAllToAll(Object, int, Datatype, Object, int, Datatype)}. */
@@ -149,7 +177,8 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return neighborAllToAll(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return neighborAllToAll(
+                CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** The same, on NIO buffers. */
@@ -162,7 +191,8 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        return neighborAllToAll(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+        return neighborAllToAll(
+                CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Sets up {@link #neighborAllToAll(Object, int, Datatype, Object, int, Datatype)} to be started many times. */
@@ -177,7 +207,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest)
-                neighborAllToAll(CallForm.PERSISTENT, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype);
+                neighborAllToAll(CallForm.PERSISTENT, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /**
@@ -195,7 +225,9 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             Datatype recvtype)
             throws MPIException {
         neighborAllToAllv(
-                CallForm.BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** Starts {@link #neighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
@@ -211,7 +243,9 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             Datatype recvtype)
             throws MPIException {
         return neighborAllToAllv(
-                CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** The same, on NIO buffers. */
@@ -227,7 +261,9 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             Datatype recvtype)
             throws MPIException {
         return neighborAllToAllv(
-                CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /**
@@ -247,7 +283,9 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest) neighborAllToAllv(
-                CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
+                CallForm.PERSISTENT,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
     /** Exchanges with each neighbour a block of its own count, datatype and displacement in bytes. */
@@ -263,7 +301,9 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             Datatype[] recvtypes)
             throws MPIException {
         neighborAllToAllw(
-                CallForm.BLOCKING, sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
+                CallForm.BLOCKING,
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
     /** Starts {@link #neighborAllToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}. */
@@ -280,14 +320,8 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             throws MPIException {
         return neighborAllToAllw(
                 CallForm.NON_BLOCKING,
-                sendbuf,
-                sendcounts,
-                sdispls,
-                sendtypes,
-                recvbuf,
-                recvcounts,
-                rdispls,
-                recvtypes);
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
     /**
@@ -307,41 +341,228 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest) neighborAllToAllw(
-                CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
+                CallForm.PERSISTENT,
+                Rows.mixed(sendbuf, sendcounts, sdispls, sendtypes),
+                Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
+    }
+
+    /** Sends the send span to every neighbour, and receives an equal block of the receive span from each. */
+    @MpiCall("MPI_Neighbor_allgather")
+    default void neighborAllGather(Span sendbuf, Span recvbuf) throws MPIException {
+        neighborAllGather(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /** Starts {@link #neighborAllGather(Span, Span)}. */
+    @MpiCall("MPI_Ineighbor_allgather")
+    default Request iNeighborAllGather(Span sendbuf, Span recvbuf) throws MPIException {
+        return neighborAllGather(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /** Sets up {@link #neighborAllGather(Span, Span)} to be started many times. */
+    @MpiCall("MPI_Neighbor_allgather_init")
+    default Prequest neighborAllGatherInit(Span sendbuf, Span recvbuf, @Nullable Info info) throws MPIException {
+        return (Prequest) neighborAllGather(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /**
+     * Sends the send span to every neighbour, and receives each one's at its own place. Counts and displacements are in
+     * the span's items.
+     */
+    @MpiCall("MPI_Neighbor_allgatherv")
+    default void neighborAllGatherv(Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls) throws MPIException {
+        neighborAllGatherv(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Starts {@link #neighborAllGatherv(Span, Span, long[], long[])}. */
+    @MpiCall("MPI_Ineighbor_allgatherv")
+    default Request iNeighborAllGatherv(Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls)
+            throws MPIException {
+        return neighborAllGatherv(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Sets up {@link #neighborAllGatherv(Span, Span, long[], long[])} to be started many times. */
+    @MpiCall("MPI_Neighbor_allgatherv_init")
+    default Prequest neighborAllGathervInit(
+            Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls, @Nullable Info info) throws MPIException {
+        return (Prequest) neighborAllGatherv(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Sends block i to neighbour i, and receives block i from neighbour i. A span's blocks are equal. */
+    @MpiCall("MPI_Neighbor_alltoall")
+    default void neighborAllToAll(Span sendbuf, Span recvbuf) throws MPIException {
+        neighborAllToAll(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perDestination((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /** Starts {@link #neighborAllToAll(Span, Span)}. */
+    @MpiCall("MPI_Ineighbor_alltoall")
+    default Request iNeighborAllToAll(Span sendbuf, Span recvbuf) throws MPIException {
+        return neighborAllToAll(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perDestination((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /** Sets up {@link #neighborAllToAll(Span, Span)} to be started many times. */
+    @MpiCall("MPI_Neighbor_alltoall_init")
+    default Prequest neighborAllToAllInit(Span sendbuf, Span recvbuf, @Nullable Info info) throws MPIException {
+        return (Prequest) neighborAllToAll(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perDestination((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    /**
+     * Exchanges with each neighbour a block of its own count and place. Counts and displacements are in the span's
+     * items.
+     */
+    @MpiCall("MPI_Neighbor_alltoallv")
+    default void neighborAllToAllv(
+            Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
+            throws MPIException {
+        neighborAllToAllv(
+                CallForm.BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Starts {@link #neighborAllToAllv(Span, long[], long[], Span, long[], long[])}. */
+    @MpiCall("MPI_Ineighbor_alltoallv")
+    default Request iNeighborAllToAllv(
+            Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
+            throws MPIException {
+        return neighborAllToAllv(
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Sets up {@link #neighborAllToAllv(Span, long[], long[], Span, long[], long[])} to be started many times. */
+    @MpiCall("MPI_Neighbor_alltoallv_init")
+    default Prequest neighborAllToAllvInit(
+            Span sendbuf,
+            long[] sendcounts,
+            long[] sdispls,
+            Span recvbuf,
+            long[] recvcounts,
+            long[] rdispls,
+            @Nullable Info info)
+            throws MPIException {
+        return (Prequest) neighborAllToAllv(
+                CallForm.PERSISTENT,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    /** Sends {@code sendbuf[i]} to neighbour i, and receives {@code recvbuf[i]} from neighbour i. */
+    @MpiCall("MPI_Neighbor_alltoallw")
+    default void neighborAllToAllw(Span[] sendbuf, Span[] recvbuf) throws MPIException {
+        neighborAllToAllw(CallForm.BLOCKING, Rows.separate(sendbuf), Rows.separate(recvbuf));
+    }
+
+    /** Starts {@link #neighborAllToAllw(Span[], Span[])}. */
+    @MpiCall("MPI_Ineighbor_alltoallw")
+    default Request iNeighborAllToAllw(Span[] sendbuf, Span[] recvbuf) throws MPIException {
+        return neighborAllToAllw(CallForm.NON_BLOCKING, Rows.separate(sendbuf), Rows.separate(recvbuf));
+    }
+
+    /** Sets up {@link #neighborAllToAllw(Span[], Span[])} to be started many times. */
+    @MpiCall("MPI_Neighbor_alltoallw_init")
+    default Prequest neighborAllToAllwInit(Span[] sendbuf, Span[] recvbuf, @Nullable Info info) throws MPIException {
+        return (Prequest) neighborAllToAllw(CallForm.PERSISTENT, Rows.separate(sendbuf), Rows.separate(recvbuf));
     }
 
     private Request neighborAllGather(
             CallForm form,
             @Nullable Object sendbuf,
-            int sendcount,
+            long sendOffset,
+            long sendcount,
             Datatype sendtype,
             @Nullable Object recvbuf,
-            int recvcount,
+            long recvOffset,
+            long recvcount,
             Datatype recvtype) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(
-                    comm, NeighbourCalls.allGather(comm, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+                    comm,
+                    NeighbourCalls.allGather(
+                            comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, recvOffset, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
     private Request neighborAllGatherv(
-            CallForm form,
-            @Nullable Object sendbuf,
-            int sendcount,
-            Datatype sendtype,
-            @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
-            Datatype recvtype) {
+            CallForm form, @Nullable Object sendbuf, long sendOffset, long sendcount, Datatype sendtype, Row recvbuf) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(
-                    comm,
-                    NeighbourCalls.allGatherv(
-                            comm, sendbuf, sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+            return form.apply(comm, NeighbourCalls.allGatherv(comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -350,57 +571,37 @@ public sealed interface NeighborOperations permits CollectiveOperations {
     private Request neighborAllToAll(
             CallForm form,
             @Nullable Object sendbuf,
-            int sendcount,
+            long sendOffset,
+            long sendcount,
             Datatype sendtype,
             @Nullable Object recvbuf,
-            int recvcount,
-            Datatype recvtype) {
-        CommState comm = ((Comm) this).state();
-        try (var _ = comm.rank.enter()) {
-            return form.apply(
-                    comm, NeighbourCalls.allToAll(comm, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
-    }
-
-    private Request neighborAllToAllv(
-            CallForm form,
-            @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
-            Datatype sendtype,
-            @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
+            long recvOffset,
+            long recvcount,
             Datatype recvtype) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(
                     comm,
-                    NeighbourCalls.allToAllv(
-                            comm, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype));
+                    NeighbourCalls.allToAll(
+                            comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, recvOffset, recvcount, recvtype));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
-    private Request neighborAllToAllw(
-            CallForm form,
-            @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
-            Datatype[] sendtypes,
-            @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
-            Datatype[] recvtypes) {
+    private Request neighborAllToAllv(CallForm form, Row sendbuf, Row recvbuf) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(
-                    comm,
-                    NeighbourCalls.allToAllw(
-                            comm, sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes));
+            return form.apply(comm, NeighbourCalls.allToAllv(comm, sendbuf, recvbuf));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    private Request neighborAllToAllw(CallForm form, Row sendbuf, Row recvbuf) {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return form.apply(comm, NeighbourCalls.allToAllw(comm, sendbuf, recvbuf));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }

@@ -11,37 +11,41 @@ final class NeighbourCalls {
     static CollectiveCall allGather(
             CommState comm,
             @Nullable Object input,
+            long inputOffset,
             long inputCount,
             Datatype inputType,
             @Nullable Object output,
+            long outputOffset,
             long outputCount,
             Datatype outputType) {
         Neighbours around = neighbours(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
         call.input()
                 .whole()
-                .open(input, around.destinations().length == 0 ? 0 : inputCount, Datatype.planOf(inputType), false);
-        Rows.openEqual(call.output(), around.sources().length, output, outputCount, outputType, true);
+                .openAt(
+                        input,
+                        inputOffset,
+                        around.destinations().length == 0 ? 0 : inputCount,
+                        Datatype.planOf(inputType),
+                        false);
+        Rows.openEqual(call.output(), around.sources().length, output, outputOffset, outputCount, outputType, true);
         prepare(comm, call, Collective.NEIGHBOUR_ALL_GATHER, around);
         return call;
     }
 
     static CollectiveCall allGatherv(
-            CommState comm,
-            @Nullable Object input,
-            long inputCount,
-            Datatype inputType,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype outputType) {
+            CommState comm, @Nullable Object input, long inputOffset, long inputCount, Datatype inputType, Row output) {
         Neighbours around = neighbours(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
         call.input()
                 .whole()
-                .open(input, around.destinations().length == 0 ? 0 : inputCount, Datatype.planOf(inputType), false);
-        Rows.openRagged(
-                call.output(), around.sources().length, output, outputCounts, outputDisplacements, outputType, true);
+                .openAt(
+                        input,
+                        inputOffset,
+                        around.destinations().length == 0 ? 0 : inputCount,
+                        Datatype.planOf(inputType),
+                        false);
+        output.open(call.output(), around.sources().length, true);
         prepare(comm, call, Collective.NEIGHBOUR_ALL_GATHER_V, around);
         return call;
     }
@@ -49,55 +53,35 @@ final class NeighbourCalls {
     static CollectiveCall allToAll(
             CommState comm,
             @Nullable Object input,
+            long inputOffset,
             long inputCount,
             Datatype inputType,
             @Nullable Object output,
+            long outputOffset,
             long outputCount,
             Datatype outputType) {
         Neighbours around = neighbours(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openEqual(call.input(), around.destinations().length, input, inputCount, inputType, false);
-        Rows.openEqual(call.output(), around.sources().length, output, outputCount, outputType, true);
+        Rows.openEqual(call.input(), around.destinations().length, input, inputOffset, inputCount, inputType, false);
+        Rows.openEqual(call.output(), around.sources().length, output, outputOffset, outputCount, outputType, true);
         prepare(comm, call, Collective.NEIGHBOUR_ALL_TO_ALL, around);
         return call;
     }
 
-    static CollectiveCall allToAllv(
-            CommState comm,
-            @Nullable Object input,
-            int[] inputCounts,
-            int[] inputDisplacements,
-            Datatype inputType,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype outputType) {
+    static CollectiveCall allToAllv(CommState comm, Row input, Row output) {
         Neighbours around = neighbours(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openRagged(
-                call.input(), around.destinations().length, input, inputCounts, inputDisplacements, inputType, false);
-        Rows.openRagged(
-                call.output(), around.sources().length, output, outputCounts, outputDisplacements, outputType, true);
+        input.open(call.input(), around.destinations().length, false);
+        output.open(call.output(), around.sources().length, true);
         prepare(comm, call, Collective.NEIGHBOUR_ALL_TO_ALL_V, around);
         return call;
     }
 
-    static CollectiveCall allToAllw(
-            CommState comm,
-            @Nullable Object input,
-            int[] inputCounts,
-            int[] inputDisplacements,
-            Datatype[] inputTypes,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype[] outputTypes) {
+    static CollectiveCall allToAllw(CommState comm, Row input, Row output) {
         Neighbours around = neighbours(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openMixed(
-                call.input(), around.destinations().length, input, inputCounts, inputDisplacements, inputTypes, false);
-        Rows.openMixed(
-                call.output(), around.sources().length, output, outputCounts, outputDisplacements, outputTypes, true);
+        input.open(call.input(), around.destinations().length, false);
+        output.open(call.output(), around.sources().length, true);
         prepare(comm, call, Collective.NEIGHBOUR_ALL_TO_ALL_W, around);
         return call;
     }

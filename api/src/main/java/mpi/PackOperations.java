@@ -19,9 +19,19 @@ public sealed interface PackOperations permits Comm {
     @MpiCall("MPI_Pack")
     default long pack(@Nullable Object inbuf, long incount, Datatype type, Object outbuf, long position)
             throws MPIException {
+        return packInto(new Span(inbuf, 0, incount, type), outbuf, position);
+    }
+
+    /** Packs one span into the bytes of another, at a position. {@return the position after the items} */
+    @MpiCall("MPI_Pack")
+    default long pack(Span inbuf, Span outbuf, long position) throws MPIException {
+        return packInto(inbuf, outbuf, position);
+    }
+
+    private long packInto(Span inbuf, Object outbuf, long position) {
         CommState comm = ((Comm) this).runningState();
         try {
-            return Packing.NATIVE.pack(inbuf, incount, type, outbuf, position);
+            return Packing.NATIVE.pack(inbuf, outbuf, position);
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -38,9 +48,19 @@ public sealed interface PackOperations permits Comm {
     @MpiCall("MPI_Unpack")
     default long unpack(Object inbuf, long position, @Nullable Object outbuf, long outcount, Datatype type)
             throws MPIException {
+        return unpackFrom(inbuf, position, new Span(outbuf, 0, outcount, type));
+    }
+
+    /** Fills a span from the bytes of another, from a position. {@return the position after the items} */
+    @MpiCall("MPI_Unpack")
+    default long unpack(Span inbuf, long position, Span outbuf) throws MPIException {
+        return unpackFrom(inbuf, position, outbuf);
+    }
+
+    private long unpackFrom(Object inbuf, long position, Span outbuf) {
         CommState comm = ((Comm) this).runningState();
         try {
-            return Packing.NATIVE.unpack(inbuf, position, outbuf, outcount, type);
+            return Packing.NATIVE.unpack(inbuf, position, outbuf);
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }

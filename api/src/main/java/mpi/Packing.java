@@ -37,10 +37,10 @@ enum Packing {
     }
 
     /** {@return the position after the data} */
-    long pack(@Nullable Object buffer, long count, Datatype type, @Nullable Object packed, long position) {
-        Cursor data = new Cursor();
-        data.open(buffer, count, Datatype.planOf(type), false);
-        long bytes = size(count, type);
+    long pack(Span items, @Nullable Object packed, long position) {
+        Cursor data = Spans.open(items, false);
+        Datatype type = items.type();
+        long bytes = size(items.count(), type);
         Cursor target = openPacked(packed, position, bytes, true);
         if (this == NATIVE) {
             target.copyFrom(data, bytes);
@@ -51,10 +51,10 @@ enum Packing {
     }
 
     /** {@return the position after the data} */
-    long unpack(@Nullable Object packed, long position, @Nullable Object buffer, long count, Datatype type) {
-        Cursor data = new Cursor();
-        data.open(buffer, count, Datatype.planOf(type), true);
-        long bytes = size(count, type);
+    long unpack(@Nullable Object packed, long position, Span items) {
+        Cursor data = Spans.open(items, true);
+        Datatype type = items.type();
+        long bytes = size(items.count(), type);
         Cursor source = openPacked(packed, position, bytes, false);
         if (this == NATIVE) {
             data.copyFrom(source, bytes);
@@ -77,7 +77,11 @@ enum Packing {
                         "The packed buffer has " + capacity + " bytes, but the items take " + bytes + " from position "
                                 + position + (writing ? ". Use a larger buffer." : ". Unpack only what was packed."));
             }
-            cursor.open(packed, position + bytes, Datatype.planOf(MPI.BYTE), writing);
+            if (packed instanceof Span span) {
+                Spans.open(cursor, span, writing);
+            } else {
+                cursor.open(packed, position + bytes, Datatype.planOf(MPI.BYTE), writing);
+            }
             cursor.seek(position);
         }
         return cursor;
@@ -88,6 +92,7 @@ enum Packing {
             case byte[] array -> array.length;
             case ByteBuffer buffer -> buffer.capacity();
             case MemorySegment segment -> segment.byteSize();
+            case Span span -> span.sizeBytes();
             case null, default ->
                 throw new Mistake(
                         MPI.ERR_BUFFER,

@@ -13,19 +13,49 @@ final class PartialReductionCalls {
     private PartialReductionCalls() {}
 
     static CollectiveCall reduceScatter(
-            CommState comm, @Nullable Object input, @Nullable Object output, int[] counts, Datatype type, Op op) {
+            CommState comm,
+            @Nullable Object input,
+            long inputOffset,
+            @Nullable Object output,
+            long outputOffset,
+            long @Nullable [] given,
+            Datatype type,
+            Op op) {
+        long[] counts = Rows.checkedCounts(given, comm.size);
         CollectiveCall call = CollectiveCalls.newCall(comm);
         Rows.openPacked(
-                call.input(), comm.size, input != null ? input : output, counts, Datatype.planOf(type), input == null);
-        call.output().whole().open(output, counts[comm.communicator.rank()], Datatype.planOf(type), true);
+                call.input(),
+                comm.size,
+                input != null ? input : output,
+                input != null ? inputOffset : outputOffset,
+                counts,
+                Datatype.planOf(type),
+                input == null);
+        call.output()
+                .whole()
+                .openAt(output, outputOffset, counts[comm.communicator.rank()], Datatype.planOf(type), true);
         return scatter(comm, call, Collective.REDUCE_SCATTER, input == null, type, op);
     }
 
     static CollectiveCall reduceScatterBlock(
-            CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+            CommState comm,
+            @Nullable Object input,
+            long inputOffset,
+            @Nullable Object output,
+            long outputOffset,
+            long count,
+            Datatype type,
+            Op op) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openEqual(call.input(), comm.size, input != null ? input : output, count, type, input == null);
-        call.output().whole().open(output, count, Datatype.planOf(type), true);
+        Rows.openEqual(
+                call.input(),
+                comm.size,
+                input != null ? input : output,
+                input != null ? inputOffset : outputOffset,
+                count,
+                type,
+                input == null);
+        call.output().whole().openAt(output, outputOffset, count, Datatype.planOf(type), true);
         return scatter(comm, call, Collective.REDUCE_SCATTER_BLOCK, input == null, type, op);
     }
 
@@ -39,22 +69,44 @@ final class PartialReductionCalls {
     }
 
     static CollectiveCall scan(
-            CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+            CommState comm,
+            @Nullable Object input,
+            long inputOffset,
+            @Nullable Object output,
+            long outputOffset,
+            long count,
+            Datatype type,
+            Op op) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        boolean inPlace = CollectiveCalls.openOperands(call, input, output, count, Datatype.planOf(type));
+        boolean inPlace = CollectiveCalls.openOperands(
+                call, input, inputOffset, output, outputOffset, count, Datatype.planOf(type));
         comm.collectives().scan(call, Collective.SCAN, inPlace, CollectiveCalls.reduction(call, op, type));
         return call;
     }
 
     static CollectiveCall exScan(
-            CommState comm, @Nullable Object input, @Nullable Object output, long count, Datatype type, Op op) {
+            CommState comm,
+            @Nullable Object input,
+            long inputOffset,
+            @Nullable Object output,
+            long outputOffset,
+            long count,
+            Datatype type,
+            Op op) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
         Plan plan = Datatype.planOf(type);
         boolean inPlace = false;
         if (comm.communicator.rank() == 0) {
-            call.input().whole().open(input != null ? input : output, count, plan, false);
+            call.input()
+                    .whole()
+                    .openAt(
+                            input != null ? input : output,
+                            input != null ? inputOffset : outputOffset,
+                            count,
+                            plan,
+                            false);
         } else {
-            inPlace = CollectiveCalls.openOperands(call, input, output, count, plan);
+            inPlace = CollectiveCalls.openOperands(call, input, inputOffset, output, outputOffset, count, plan);
         }
         comm.collectives().scan(call, Collective.EXCLUSIVE_SCAN, inPlace, CollectiveCalls.reduction(call, op, type));
         return call;

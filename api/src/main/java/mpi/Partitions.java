@@ -18,17 +18,31 @@ final class Partitions {
     private Partitions() {}
 
     static PartitionedSend send(
-            CommState comm, @Nullable Object buffer, int partitions, long count, Datatype type, int dest, int tag) {
+            CommState comm,
+            @Nullable Object buffer,
+            long offset,
+            int partitions,
+            long count,
+            Datatype type,
+            int dest,
+            int tag) {
         int peer = peer(comm, dest, "destination", tag);
-        Cursor data = open(buffer, partitions, count, type, false);
+        Cursor data = open(buffer, offset, partitions, count, type, false);
         long context = comm.communicator.collectiveContext();
         return new PartitionedSend(comm.rank.messenger, data, partitions, peer, context, comm.communicator.rank(), tag);
     }
 
     static PartitionedReceive receive(
-            CommState comm, @Nullable Object buffer, int partitions, long count, Datatype type, int source, int tag) {
+            CommState comm,
+            @Nullable Object buffer,
+            long offset,
+            int partitions,
+            long count,
+            Datatype type,
+            int source,
+            int tag) {
         peer(comm, source, "source", tag);
-        Cursor data = open(buffer, partitions, count, type, true);
+        Cursor data = open(buffer, offset, partitions, count, type, true);
         long context = comm.communicator.collectiveContext();
         return new PartitionedReceive(comm.rank.messenger, data, partitions, context, source, tag);
     }
@@ -40,7 +54,8 @@ final class Partitions {
         return rank == MPI.PROC_NULL ? Messenger.NOBODY : comm.peer(rank, role, ", or MPI.PROC_NULL");
     }
 
-    private static Cursor open(@Nullable Object buffer, int partitions, long count, Datatype type, boolean writing) {
+    private static Cursor open(
+            @Nullable Object buffer, long offset, int partitions, long count, Datatype type, boolean writing) {
         if (partitions < 1 || partitions > LIMIT) {
             throw new Mistake(MPI.ERR_ARG, "There are " + partitions + " partitions. Use 1 to " + LIMIT + ".");
         }
@@ -48,7 +63,7 @@ final class Partitions {
             throw new Mistake(MPI.ERR_COUNT, partitions + " partitions cannot have " + count + " items each.");
         }
         Cursor data = new Cursor();
-        data.open(buffer, partitions * count, Datatype.planOf(type), writing);
+        data.openAt(buffer, offset, partitions * count, Datatype.planOf(type), writing);
         return data;
     }
 

@@ -9,90 +9,50 @@ final class RaggedCalls {
     private RaggedCalls() {}
 
     static CollectiveCall allGatherv(
-            CommState comm,
-            @Nullable Object input,
-            long inputCount,
-            Datatype inputType,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype outputType) {
+            CommState comm, @Nullable Object input, long inputOffset, long inputCount, Datatype inputType, Row output) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        call.input().whole().open(input, inputCount, Datatype.planOf(inputType), false);
-        Rows.openRagged(call.output(), comm.peerCount, output, outputCounts, outputDisplacements, outputType, true);
+        call.input().whole().openAt(input, inputOffset, inputCount, Datatype.planOf(inputType), false);
+        output.open(call.output(), comm.peerCount, true);
         comm.collectives().allGather(call, Collective.ALL_GATHER_V, false);
         return call;
     }
 
-    static CollectiveCall allGathervInPlace(
-            CommState comm,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype outputType) {
+    static CollectiveCall allGathervInPlace(CommState comm, Row output) {
         CollectiveCalls.requireOneGroup(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openRagged(call.output(), comm.size, output, outputCounts, outputDisplacements, outputType, true);
+        output.open(call.output(), comm.size, true);
         comm.collectives().allGather(call, Collective.ALL_GATHER_V, true);
         return call;
     }
 
-    static CollectiveCall allToAllv(
-            CommState comm,
-            @Nullable Object input,
-            int[] inputCounts,
-            int[] inputDisplacements,
-            Datatype inputType,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype outputType) {
+    static CollectiveCall allToAllv(CommState comm, Row input, Row output) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openRagged(call.input(), comm.peerCount, input, inputCounts, inputDisplacements, inputType, false);
-        Rows.openRagged(call.output(), comm.peerCount, output, outputCounts, outputDisplacements, outputType, true);
+        input.open(call.input(), comm.peerCount, false);
+        output.open(call.output(), comm.peerCount, true);
         comm.collectives().allToAll(call, Collective.ALL_TO_ALL_V, false);
         return call;
     }
 
-    static CollectiveCall allToAllvInPlace(
-            CommState comm,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype outputType) {
+    static CollectiveCall allToAllvInPlace(CommState comm, Row output) {
         CollectiveCalls.requireOneGroup(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openRagged(call.output(), comm.size, output, outputCounts, outputDisplacements, outputType, true);
+        output.open(call.output(), comm.size, true);
         comm.collectives().allToAll(call, Collective.ALL_TO_ALL_V, true);
         return call;
     }
 
-    static CollectiveCall allToAllw(
-            CommState comm,
-            @Nullable Object input,
-            int[] inputCounts,
-            int[] inputDisplacements,
-            Datatype[] inputTypes,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype[] outputTypes) {
+    static CollectiveCall allToAllw(CommState comm, Row input, Row output) {
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openMixed(call.input(), comm.peerCount, input, inputCounts, inputDisplacements, inputTypes, false);
-        Rows.openMixed(call.output(), comm.peerCount, output, outputCounts, outputDisplacements, outputTypes, true);
+        input.open(call.input(), comm.peerCount, false);
+        output.open(call.output(), comm.peerCount, true);
         comm.collectives().allToAll(call, Collective.ALL_TO_ALL_W, false);
         return call;
     }
 
-    static CollectiveCall allToAllwInPlace(
-            CommState comm,
-            @Nullable Object output,
-            int[] outputCounts,
-            int[] outputDisplacements,
-            Datatype[] outputTypes) {
+    static CollectiveCall allToAllwInPlace(CommState comm, Row output) {
         CollectiveCalls.requireOneGroup(comm);
         CollectiveCall call = CollectiveCalls.newCall(comm);
-        Rows.openMixed(call.output(), comm.size, output, outputCounts, outputDisplacements, outputTypes, true);
+        output.open(call.output(), comm.size, true);
         comm.collectives().allToAll(call, Collective.ALL_TO_ALL_W, true);
         return call;
     }

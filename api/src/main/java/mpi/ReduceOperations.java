@@ -1,5 +1,10 @@
 package mpi;
 
+import static mpi.Spans.count;
+import static mpi.Spans.memory;
+import static mpi.Spans.offset;
+import static mpi.Spans.type;
+
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +15,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     @MpiCall("MPI_Reduce")
     default void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        reduce(CallForm.BLOCKING, sendbuf, recvbuf, count, type, op, root);
+        reduce(CallForm.BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** Starts {@link #reduce(Object, Object, int, Datatype, Op, int)}. */
@@ -18,7 +23,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default Request iReduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        return reduce(CallForm.NON_BLOCKING, sendbuf, recvbuf, count, type, op, root);
+        return reduce(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** The same, on NIO buffers. */
@@ -26,7 +31,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default Request iReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        return reduce(CallForm.NON_BLOCKING, sendbuf, recvbuf, count, type, op, root);
+        return reduce(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** Sets up {@link #reduce(Object, Object, int, Datatype, Op, int)} to be started many times. */
@@ -40,53 +45,53 @@ public sealed interface ReduceOperations permits CollectiveOperations {
             int root,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduce(CallForm.PERSISTENT, sendbuf, recvbuf, count, type, op, root);
+        return (Prequest) reduce(CallForm.PERSISTENT, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** Combines all ranks' buffers into the root's. The others' stay as they are. */
     @MpiCall("MPI_Reduce")
     default void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        reduce(CallForm.BLOCKING, null, buf, count, type, op, root);
+        reduce(CallForm.BLOCKING, null, 0, buf, 0, count, type, op, root);
     }
 
     /** Starts {@link #reduce(Object, int, Datatype, Op, int)}. */
     @MpiCall("MPI_Ireduce")
     default Request iReduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        return reduce(CallForm.NON_BLOCKING, null, buf, count, type, op, root);
+        return reduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op, root);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Ireduce")
     default Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
-        return reduce(CallForm.NON_BLOCKING, null, buf, count, type, op, root);
+        return reduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op, root);
     }
 
     /** Sets up {@link #reduce(Object, int, Datatype, Op, int)} to be started many times. */
     @MpiCall("MPI_Reduce_init")
     default Prequest reduceInit(@Nullable Object buf, int count, Datatype type, Op op, int root, @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduce(CallForm.PERSISTENT, null, buf, count, type, op, root);
+        return (Prequest) reduce(CallForm.PERSISTENT, null, 0, buf, 0, count, type, op, root);
     }
 
     /** Combines all ranks' send buffers, element by element, into every rank's receive buffer. */
     @MpiCall("MPI_Allreduce")
     default void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        allReduce(CallForm.BLOCKING, sendbuf, recvbuf, count, type, op);
+        allReduce(CallForm.BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Starts {@link #allReduce(Object, Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        return allReduce(CallForm.NON_BLOCKING, sendbuf, recvbuf, count, type, op);
+        return allReduce(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        return allReduce(CallForm.NON_BLOCKING, sendbuf, recvbuf, count, type, op);
+        return allReduce(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Sets up {@link #allReduce(Object, Object, int, Datatype, Op)} to be started many times. */
@@ -94,32 +99,32 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default Prequest allReduceInit(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, @Nullable Info info)
             throws MPIException {
-        return (Prequest) allReduce(CallForm.PERSISTENT, sendbuf, recvbuf, count, type, op);
+        return (Prequest) allReduce(CallForm.PERSISTENT, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Replaces every rank's buffer with the combination of them all. */
     @MpiCall("MPI_Allreduce")
     default void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        allReduce(CallForm.BLOCKING, null, buf, count, type, op);
+        allReduce(CallForm.BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
     /** Starts {@link #allReduce(Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        return allReduce(CallForm.NON_BLOCKING, null, buf, count, type, op);
+        return allReduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return allReduce(CallForm.NON_BLOCKING, null, buf, count, type, op);
+        return allReduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
     /** Sets up {@link #allReduce(Object, int, Datatype, Op)} to be started many times. */
     @MpiCall("MPI_Allreduce_init")
     default Prequest allReduceInit(@Nullable Object buf, int count, Datatype type, Op op, @Nullable Info info)
             throws MPIException {
-        return (Prequest) allReduce(CallForm.PERSISTENT, null, buf, count, type, op);
+        return (Prequest) allReduce(CallForm.PERSISTENT, null, 0, buf, 0, count, type, op);
     }
 
     /**
@@ -129,7 +134,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default void reduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        reduceScatter(CallForm.BLOCKING, sendbuf, recvbuf, recvcounts, type, op);
+        reduceScatter(CallForm.BLOCKING, sendbuf, 0, recvbuf, 0, Rows.widen(recvcounts), type, op);
     }
 
     /** Starts {@link #reduceScatter(Object, Object, int[], Datatype, Op)}. */
@@ -137,7 +142,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default Request iReduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        return reduceScatter(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcounts, type, op);
+        return reduceScatter(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, Rows.widen(recvcounts), type, op);
     }
 
     /** The same, on NIO buffers. */
@@ -145,7 +150,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default Request iReduceScatter(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        return reduceScatter(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcounts, type, op);
+        return reduceScatter(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, Rows.widen(recvcounts), type, op);
     }
 
     /** Sets up {@link #reduceScatter(Object, Object, int[], Datatype, Op)} to be started many times. */
@@ -158,32 +163,32 @@ public sealed interface ReduceOperations permits CollectiveOperations {
             Op op,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduceScatter(CallForm.PERSISTENT, sendbuf, recvbuf, recvcounts, type, op);
+        return (Prequest) reduceScatter(CallForm.PERSISTENT, sendbuf, 0, recvbuf, 0, Rows.widen(recvcounts), type, op);
     }
 
     /** Leaves this rank's share of the combined buffers at the start of its own. What follows is undefined. */
     @MpiCall("MPI_Reduce_scatter")
     default void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
-        reduceScatter(CallForm.BLOCKING, null, buf, counts, type, op);
+        reduceScatter(CallForm.BLOCKING, null, 0, buf, 0, Rows.widen(counts), type, op);
     }
 
     /** Starts {@link #reduceScatter(Object, int[], Datatype, Op)}. */
     @MpiCall("MPI_Ireduce_scatter")
     default Request iReduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
-        return reduceScatter(CallForm.NON_BLOCKING, null, buf, counts, type, op);
+        return reduceScatter(CallForm.NON_BLOCKING, null, 0, buf, 0, Rows.widen(counts), type, op);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Ireduce_scatter")
     default Request iReduceScatter(@Nullable Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
-        return reduceScatter(CallForm.NON_BLOCKING, null, buf, counts, type, op);
+        return reduceScatter(CallForm.NON_BLOCKING, null, 0, buf, 0, Rows.widen(counts), type, op);
     }
 
     /** Sets up {@link #reduceScatter(Object, int[], Datatype, Op)} to be started many times. */
     @MpiCall("MPI_Reduce_scatter_init")
     default Prequest reduceScatterInit(@Nullable Object buf, int[] counts, Datatype type, Op op, @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduceScatter(CallForm.PERSISTENT, null, buf, counts, type, op);
+        return (Prequest) reduceScatter(CallForm.PERSISTENT, null, 0, buf, 0, Rows.widen(counts), type, op);
     }
 
     /** Combines all ranks' send buffers and deals out the result in rank order, {@code recvcount} items to each. */
@@ -191,7 +196,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        reduceScatterBlock(CallForm.BLOCKING, sendbuf, recvbuf, recvcount, type, op);
+        reduceScatterBlock(CallForm.BLOCKING, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /** Starts {@link #reduceScatterBlock(Object, Object, int, Datatype, Op)}. */
@@ -199,7 +204,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default Request iReduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        return reduceScatterBlock(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcount, type, op);
+        return reduceScatterBlock(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /** The same, on NIO buffers. */
@@ -207,7 +212,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     default Request iReduceScatterBlock(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        return reduceScatterBlock(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcount, type, op);
+        return reduceScatterBlock(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /** Sets up {@link #reduceScatterBlock(Object, Object, int, Datatype, Op)} to be started many times. */
@@ -220,7 +225,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
             Op op,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduceScatterBlock(CallForm.PERSISTENT, sendbuf, recvbuf, recvcount, type, op);
+        return (Prequest) reduceScatterBlock(CallForm.PERSISTENT, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /**
@@ -229,70 +234,384 @@ public sealed interface ReduceOperations permits CollectiveOperations {
      */
     @MpiCall("MPI_Reduce_scatter_block")
     default void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        reduceScatterBlock(CallForm.BLOCKING, null, buf, count, type, op);
+        reduceScatterBlock(CallForm.BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
     /** Starts {@link #reduceScatterBlock(Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Ireduce_scatter_block")
     default Request iReduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        return reduceScatterBlock(CallForm.NON_BLOCKING, null, buf, count, type, op);
+        return reduceScatterBlock(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Ireduce_scatter_block")
     default Request iReduceScatterBlock(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return reduceScatterBlock(CallForm.NON_BLOCKING, null, buf, count, type, op);
+        return reduceScatterBlock(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
     /** Sets up {@link #reduceScatterBlock(Object, int, Datatype, Op)} to be started many times. */
     @MpiCall("MPI_Reduce_scatter_block_init")
     default Prequest reduceScatterBlockInit(@Nullable Object buf, int count, Datatype type, Op op, @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduceScatterBlock(CallForm.PERSISTENT, null, buf, count, type, op);
+        return (Prequest) reduceScatterBlock(CallForm.PERSISTENT, null, 0, buf, 0, count, type, op);
+    }
+
+    /** Combines all ranks' send spans, item by item, into the root's receive span, which is as long. */
+    @MpiCall("MPI_Reduce")
+    default void reduce(@Nullable Span sendbuf, @Nullable Span recvbuf, Op op, int root) throws MPIException {
+        reduce(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
+                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
+                op,
+                root);
+    }
+
+    /** Starts {@link #reduce(Span, Span, Op, int)}. */
+    @MpiCall("MPI_Ireduce")
+    default Request iReduce(@Nullable Span sendbuf, @Nullable Span recvbuf, Op op, int root) throws MPIException {
+        return reduce(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
+                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
+                op,
+                root);
+    }
+
+    /** Sets up {@link #reduce(Span, Span, Op, int)} to be started many times. */
+    @MpiCall("MPI_Reduce_init")
+    default Prequest reduceInit(@Nullable Span sendbuf, @Nullable Span recvbuf, Op op, int root, @Nullable Info info)
+            throws MPIException {
+        return (Prequest) reduce(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
+                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
+                op,
+                root);
+    }
+
+    /** Combines all ranks' spans into the root's. The others' stay as they are. */
+    @MpiCall("MPI_Reduce")
+    default void reduce(Span buf, Op op, int root) throws MPIException {
+        reduce(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+    }
+
+    /** Starts {@link #reduce(Span, Op, int)}. */
+    @MpiCall("MPI_Ireduce")
+    default Request iReduce(Span buf, Op op, int root) throws MPIException {
+        return reduce(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+    }
+
+    /** Sets up {@link #reduce(Span, Op, int)} to be started many times. */
+    @MpiCall("MPI_Reduce_init")
+    default Prequest reduceInit(Span buf, Op op, int root, @Nullable Info info) throws MPIException {
+        return (Prequest)
+                reduce(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+    }
+
+    /** Combines all ranks' send spans, item by item, into every rank's receive span, which is as long. */
+    @MpiCall("MPI_Allreduce")
+    default void allReduce(Span sendbuf, Span recvbuf, Op op) throws MPIException {
+        allReduce(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    /** Starts {@link #allReduce(Span, Span, Op)}. */
+    @MpiCall("MPI_Iallreduce")
+    default Request iAllReduce(Span sendbuf, Span recvbuf, Op op) throws MPIException {
+        return allReduce(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    /** Sets up {@link #allReduce(Span, Span, Op)} to be started many times. */
+    @MpiCall("MPI_Allreduce_init")
+    default Prequest allReduceInit(Span sendbuf, Span recvbuf, Op op, @Nullable Info info) throws MPIException {
+        return (Prequest) allReduce(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    /** Replaces every rank's span with the combination of them all. */
+    @MpiCall("MPI_Allreduce")
+    default void allReduce(Span buf, Op op) throws MPIException {
+        allReduce(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+    }
+
+    /** Starts {@link #allReduce(Span, Op)}. */
+    @MpiCall("MPI_Iallreduce")
+    default Request iAllReduce(Span buf, Op op) throws MPIException {
+        return allReduce(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+    }
+
+    /** Sets up {@link #allReduce(Span, Op)} to be started many times. */
+    @MpiCall("MPI_Allreduce_init")
+    default Prequest allReduceInit(Span buf, Op op, @Nullable Info info) throws MPIException {
+        return (Prequest) allReduce(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+    }
+
+    /** Combines all ranks' send spans and deals out the result in rank order, {@code recvcounts[i]} items to rank i. */
+    @MpiCall("MPI_Reduce_scatter")
+    default void reduceScatter(Span sendbuf, Span recvbuf, long[] recvcounts, Op op) throws MPIException {
+        reduceScatter(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
+                type(sendbuf),
+                op);
+    }
+
+    /** Starts {@link #reduceScatter(Span, Span, long[], Op)}. */
+    @MpiCall("MPI_Ireduce_scatter")
+    default Request iReduceScatter(Span sendbuf, Span recvbuf, long[] recvcounts, Op op) throws MPIException {
+        return reduceScatter(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
+                type(sendbuf),
+                op);
+    }
+
+    /** Sets up {@link #reduceScatter(Span, Span, long[], Op)} to be started many times. */
+    @MpiCall("MPI_Reduce_scatter_init")
+    default Prequest reduceScatterInit(Span sendbuf, Span recvbuf, long[] recvcounts, Op op, @Nullable Info info)
+            throws MPIException {
+        return (Prequest) reduceScatter(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
+                type(sendbuf),
+                op);
+    }
+
+    /**
+     * Leaves rank i's {@code counts[i]} items of the combined spans at the start of its own. What follows is undefined.
+     */
+    @MpiCall("MPI_Reduce_scatter")
+    default void reduceScatter(Span buf, long[] counts, Op op) throws MPIException {
+        reduceScatter(
+                CallForm.BLOCKING,
+                null,
+                0,
+                memory(buf),
+                offset(buf),
+                Spans.shares((Comm) this, buf, counts),
+                type(buf),
+                op);
+    }
+
+    /** Starts {@link #reduceScatter(Span, long[], Op)}. */
+    @MpiCall("MPI_Ireduce_scatter")
+    default Request iReduceScatter(Span buf, long[] counts, Op op) throws MPIException {
+        return reduceScatter(
+                CallForm.NON_BLOCKING,
+                null,
+                0,
+                memory(buf),
+                offset(buf),
+                Spans.shares((Comm) this, buf, counts),
+                type(buf),
+                op);
+    }
+
+    /** Sets up {@link #reduceScatter(Span, long[], Op)} to be started many times. */
+    @MpiCall("MPI_Reduce_scatter_init")
+    default Prequest reduceScatterInit(Span buf, long[] counts, Op op, @Nullable Info info) throws MPIException {
+        return (Prequest) reduceScatter(
+                CallForm.PERSISTENT,
+                null,
+                0,
+                memory(buf),
+                offset(buf),
+                Spans.shares((Comm) this, buf, counts),
+                type(buf),
+                op);
+    }
+
+    /** Combines all ranks' send spans and deals out the result in rank order, in equal blocks. */
+    @MpiCall("MPI_Reduce_scatter_block")
+    default void reduceScatterBlock(Span sendbuf, Span recvbuf, Op op) throws MPIException {
+        reduceScatterBlock(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.equalShare((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    /** Starts {@link #reduceScatterBlock(Span, Span, Op)}. */
+    @MpiCall("MPI_Ireduce_scatter_block")
+    default Request iReduceScatterBlock(Span sendbuf, Span recvbuf, Op op) throws MPIException {
+        return reduceScatterBlock(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.equalShare((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    /** Sets up {@link #reduceScatterBlock(Span, Span, Op)} to be started many times. */
+    @MpiCall("MPI_Reduce_scatter_block_init")
+    default Prequest reduceScatterBlockInit(Span sendbuf, Span recvbuf, Op op, @Nullable Info info)
+            throws MPIException {
+        return (Prequest) reduceScatterBlock(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.equalShare((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    /** Leaves this rank's equal block of the combined spans at the start of its own. What follows is undefined. */
+    @MpiCall("MPI_Reduce_scatter_block")
+    default void reduceScatterBlock(Span buf, Op op) throws MPIException {
+        reduceScatterBlock(
+                CallForm.BLOCKING, null, 0, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf), op);
+    }
+
+    /** Starts {@link #reduceScatterBlock(Span, Op)}. */
+    @MpiCall("MPI_Ireduce_scatter_block")
+    default Request iReduceScatterBlock(Span buf, Op op) throws MPIException {
+        return reduceScatterBlock(
+                CallForm.NON_BLOCKING,
+                null,
+                0,
+                memory(buf),
+                offset(buf),
+                Spans.perRank((Comm) this, buf),
+                type(buf),
+                op);
+    }
+
+    /** Sets up {@link #reduceScatterBlock(Span, Op)} to be started many times. */
+    @MpiCall("MPI_Reduce_scatter_block_init")
+    default Prequest reduceScatterBlockInit(Span buf, Op op, @Nullable Info info) throws MPIException {
+        return (Prequest) reduceScatterBlock(
+                CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf), op);
     }
 
     private Request reduce(
             CallForm form,
             @Nullable Object sendbuf,
+            long sendOffset,
             @Nullable Object recvbuf,
-            int count,
+            long recvOffset,
+            long count,
             Datatype type,
             Op op,
             int root) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(comm, CollectiveCalls.reduce(comm, sendbuf, recvbuf, count, type, op, root));
+            return form.apply(
+                    comm,
+                    CollectiveCalls.reduce(comm, sendbuf, sendOffset, recvbuf, recvOffset, count, type, op, root));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
     private Request allReduce(
-            CallForm form, @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+            CallForm form,
+            @Nullable Object sendbuf,
+            long sendOffset,
+            @Nullable Object recvbuf,
+            long recvOffset,
+            long count,
+            Datatype type,
+            Op op) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(comm, CollectiveCalls.allReduce(comm, sendbuf, recvbuf, count, type, op));
+            return form.apply(
+                    comm, CollectiveCalls.allReduce(comm, sendbuf, sendOffset, recvbuf, recvOffset, count, type, op));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
     private Request reduceScatter(
-            CallForm form, @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
+            CallForm form,
+            @Nullable Object sendbuf,
+            long sendOffset,
+            @Nullable Object recvbuf,
+            long recvOffset,
+            long @Nullable [] recvcounts,
+            Datatype type,
+            Op op) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(comm, PartialReductionCalls.reduceScatter(comm, sendbuf, recvbuf, recvcounts, type, op));
+            return form.apply(
+                    comm,
+                    PartialReductionCalls.reduceScatter(
+                            comm, sendbuf, sendOffset, recvbuf, recvOffset, recvcounts, type, op));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
     private Request reduceScatterBlock(
-            CallForm form, @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op) {
+            CallForm form,
+            @Nullable Object sendbuf,
+            long sendOffset,
+            @Nullable Object recvbuf,
+            long recvOffset,
+            long recvcount,
+            Datatype type,
+            Op op) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(
-                    comm, PartialReductionCalls.reduceScatterBlock(comm, sendbuf, recvbuf, recvcount, type, op));
+                    comm,
+                    PartialReductionCalls.reduceScatterBlock(
+                            comm, sendbuf, sendOffset, recvbuf, recvOffset, recvcount, type, op));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }

@@ -11,64 +11,16 @@ final class Rows {
 
     /** Opens blocks of {@code count} items each, side by side. */
     static void openEqual(
-            Operand row, int blocks, @Nullable Object buffer, long count, Datatype type, boolean writing) {
-        row.whole().open(buffer, count < 0 ? count : Math.multiplyExact(count, blocks), Datatype.planOf(type), writing);
+            Operand row, int blocks, @Nullable Object buffer, long offset, long count, Datatype type, boolean writing) {
+        long total = count < 0 ? count : Math.multiplyExact(count, blocks);
+        row.whole().openAt(buffer, offset, total, Datatype.planOf(type), writing);
         row.cutInto(blocks);
     }
 
-    /** Opens blocks at displacements in extents of the type. */
-    static void openRagged(
-            Operand row,
-            int blocks,
-            @Nullable Object buffer,
-            int[] counts,
-            int[] displacements,
-            Datatype type,
-            boolean writing) {
-        Plan plan = Datatype.planOf(type);
-        requireCounts(counts, blocks);
-        requireOneEach(displacements, blocks, "displacements", MPI.ERR_ARG);
-        row.makeRagged(blocks);
-        for (int i = 0; i < blocks; i++) {
-            long bytes = displacements[i] * plan.extent();
-            if (counts[i] > 0 && Math.multiplyHigh(displacements[i], plan.extent()) != bytes >> (Long.SIZE - 1)) {
-                throw new Mistake(
-                        MPI.ERR_ARG,
-                        "Displacement " + i + ", " + displacements[i] + " extents of " + plan.extent()
-                                + " bytes, overflows 64 bits. Give displacements in items, not in bytes.");
-            }
-            row.block(i).openAt(buffer, bytes, counts[i], plan, writing);
-        }
-    }
-
-    /** Opens blocks that each have their own type, at displacements in bytes. An empty block's type is not looked at. */
-    static void openMixed(
-            Operand row,
-            int blocks,
-            @Nullable Object buffer,
-            int[] counts,
-            int[] displacements,
-            Datatype[] types,
-            boolean writing) {
-        requireCounts(counts, blocks);
-        requireOneEach(displacements, blocks, "displacements", MPI.ERR_ARG);
-        requireOneEach(types, blocks, "datatypes", MPI.ERR_ARG);
-        row.makeRagged(blocks);
-        for (int i = 0; i < blocks; i++) {
-            if (counts[i] > 0) {
-                row.block(i).openAt(buffer, displacements[i], counts[i], Datatype.planOf(types[i]), writing);
-            }
-        }
-    }
-
     /** Opens blocks of these counts, side by side, and also their whole. */
-    static void openPacked(Operand row, int blocks, @Nullable Object buffer, int[] counts, Plan plan, boolean writing) {
-        requireCounts(counts, blocks);
-        long total = 0;
-        for (int i = 0; i < blocks; i++) {
-            total += counts[i];
-        }
-        row.whole().open(buffer, total, plan, writing);
+    static void openPacked(
+            Operand row, int blocks, @Nullable Object buffer, long offset, long[] counts, Plan plan, boolean writing) {
+        row.whole().openAt(buffer, offset, total(counts, blocks), plan, writing);
         row.makeRagged(blocks);
         long before = 0;
         for (int i = 0; i < blocks; i++) {
@@ -77,13 +29,123 @@ final class Rows {
         }
     }
 
-    private static void requireCounts(int[] counts, int blocks) {
-        requireOneEach(counts, blocks, "counts", MPI.ERR_COUNT);
+    /** {@return blocks at displacements in extents of the type} */
+    static Row ragged(@Nullable Object buffer, int[] counts, int[] displacements, Datatype type) {
+        return new Ragged(new Span(buffer, 0, 0, type), false, widen(counts), widen(displacements));
+    }
+
+    /** {@return blocks at displacements in items, which must lie within the span} */
+    static Row ragged(@Nullable Span span, long @Nullable [] counts, long @Nullable [] displacements) {
+        return new Ragged(span, true, counts, displacements);
+    }
+
+    /** {@return blocks that each have their own type, at displacements in bytes} An empty one's type is not looked at. */
+    static Row mixed(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
+        return new Mixed(buffer, widen(counts), widen(displacements), types);
+    }
+
+    /** {@return blocks that are each a span} */
+    static Row separate(Span[] spans) {
+        return new Separate(spans);
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Ragged(
+            @Nullable Span span, boolean bounded, long @Nullable [] counts, long @Nullable [] displacements)
+            implements Row {
+        @Override
+        public void open(Operand row, int blocks, boolean writing) {
+            Plan plan = Datatype.planOf(Spans.type(span));
+            long[] lengths = checkedCounts(counts, blocks);
+            long[] places = oneEach(displacements, blocks, "displacements", MPI.ERR_ARG);
+            row.makeRagged(blocks);
+            for (int i = 0; i < blocks; i++) {
+                long bytes = lengths[i] == 0 ? 0 : startOf(i, places[i], lengths[i], plan);
+                row.block(i).openAt(Spans.memory(span), Spans.offset(span) + bytes, lengths[i], plan, writing);
+            }
+        }
+
+        private long startOf(int block, long place, long length, Plan plan) {
+            if (bounded && (place < 0 || length > Spans.count(span) - place)) {
+                throw new Mistake(
+                        MPI.ERR_BUFFER,
+                        "Block " + block + " has " + length + " items from item " + place + ", but the span has "
+                                + Spans.count(span) + ". Use a longer span, or other counts and displacements.");
+            }
+            long bytes = place * plan.extent();
+            if (Math.multiplyHigh(place, plan.extent()) != bytes >> (Long.SIZE - 1)) {
+                throw new Mistake(
+                        MPI.ERR_ARG,
+                        "Displacement " + block + ", " + place + " extents of " + plan.extent()
+                                + " bytes, overflows 64 bits. Give displacements in items, not in bytes.");
+            }
+            return bytes;
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Mixed(
+            @Nullable Object buffer, long @Nullable [] counts, long @Nullable [] displacements, Datatype[] types)
+            implements Row {
+        @Override
+        public void open(Operand row, int blocks, boolean writing) {
+            long[] lengths = checkedCounts(counts, blocks);
+            long[] places = oneEach(displacements, blocks, "displacements", MPI.ERR_ARG);
+            requireOneEach(types, blocks, "datatypes", MPI.ERR_ARG);
+            row.makeRagged(blocks);
+            for (int i = 0; i < blocks; i++) {
+                if (lengths[i] > 0) {
+                    row.block(i).openAt(buffer, places[i], lengths[i], Datatype.planOf(types[i]), writing);
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Separate(Span[] spans) implements Row {
+        @Override
+        public void open(Operand row, int blocks, boolean writing) {
+            requireOneEach(spans, blocks, "spans", MPI.ERR_ARG);
+            row.makeRagged(blocks);
+            for (int i = 0; i < blocks; i++) {
+                Spans.open(row.block(i), spans[i], writing);
+            }
+        }
+    }
+
+    static long @Nullable [] widen(int @Nullable [] values) {
+        if (values == null) {
+            return null;
+        }
+        long[] wide = new long[values.length];
+        for (int i = 0; i < wide.length; i++) {
+            wide[i] = values[i];
+        }
+        return wide;
+    }
+
+    /** {@return the sum of the first counts, which have been checked} It stops at the largest {@code long}. */
+    static long total(long[] counts, int blocks) {
+        long total = 0;
+        for (int i = 0; i < blocks; i++) {
+            total += Math.min(counts[i], Long.MAX_VALUE - total);
+        }
+        return total;
+    }
+
+    static long[] checkedCounts(long @Nullable [] given, int blocks) {
+        long[] counts = oneEach(given, blocks, "counts", MPI.ERR_COUNT);
         for (int i = 0; i < blocks; i++) {
             if (counts[i] < 0) {
                 throw new Mistake(MPI.ERR_COUNT, "The count of block " + i + " is " + counts[i] + ". Use 0 or more.");
             }
         }
+        return counts;
+    }
+
+    private static long[] oneEach(long @Nullable [] array, int blocks, String name, int errorClass) {
+        requireOneEach(array, blocks, name, errorClass);
+        return array == null ? new long[0] : array;
     }
 
     private static void requireOneEach(@Nullable Object array, int blocks, String name, int errorClass) {

@@ -1,5 +1,10 @@
 package mpi;
 
+import static mpi.Spans.count;
+import static mpi.Spans.memory;
+import static mpi.Spans.offset;
+import static mpi.Spans.type;
+
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +22,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             Datatype recvtype,
             int root)
             throws MPIException {
-        scatter(CallForm.BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+        scatter(CallForm.BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)}. */
@@ -31,7 +36,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return scatter(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+        return scatter(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** The same, on NIO buffers. */
@@ -45,7 +50,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             Datatype recvtype,
             int root)
             throws MPIException {
-        return scatter(CallForm.NON_BLOCKING, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+        return scatter(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Sets up {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)} to be started many times. */
@@ -61,32 +66,32 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest)
-                scatter(CallForm.PERSISTENT, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+                scatter(CallForm.PERSISTENT, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Deals out the root's buffer, where its own block stays. The others receive theirs at the buffer's start. */
     @MpiCall("MPI_Scatter")
     default void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        scatter(CallForm.BLOCKING, buf, count, type, root);
+        scatter(CallForm.BLOCKING, buf, 0, count, type, root);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, int)}. */
     @MpiCall("MPI_Iscatter")
     default Request iScatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        return scatter(CallForm.NON_BLOCKING, buf, count, type, root);
+        return scatter(CallForm.NON_BLOCKING, buf, 0, count, type, root);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Iscatter")
     default Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return scatter(CallForm.NON_BLOCKING, buf, count, type, root);
+        return scatter(CallForm.NON_BLOCKING, buf, 0, count, type, root);
     }
 
     /** Sets up {@link #scatter(Object, int, Datatype, int)} to be started many times. */
     @MpiCall("MPI_Scatter_init")
     default Prequest scatterInit(@Nullable Object buf, int count, Datatype type, int root, @Nullable Info info)
             throws MPIException {
-        return (Prequest) scatter(CallForm.PERSISTENT, buf, count, type, root);
+        return (Prequest) scatter(CallForm.PERSISTENT, buf, 0, count, type, root);
     }
 
     /**
@@ -104,7 +109,14 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             Datatype recvtype,
             int root)
             throws MPIException {
-        scatterv(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcount, recvtype, root);
+        scatterv(
+                CallForm.BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                recvbuf,
+                0,
+                recvcount,
+                recvtype,
+                root);
     }
 
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)}. */
@@ -120,7 +132,13 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             int root)
             throws MPIException {
         return scatterv(
-                CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcount, recvtype, root);
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                recvbuf,
+                0,
+                recvcount,
+                recvtype,
+                root);
     }
 
     /** The same, on NIO buffers. */
@@ -136,7 +154,13 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             int root)
             throws MPIException {
         return scatterv(
-                CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcount, recvtype, root);
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                recvbuf,
+                0,
+                recvcount,
+                recvtype,
+                root);
     }
 
     /**
@@ -155,7 +179,13 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             @Nullable Info info)
             throws MPIException {
         return (Prequest) scatterv(
-                CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcount, recvtype, root);
+                CallForm.PERSISTENT,
+                Rows.ragged(sendbuf, sendcounts, sdispls, sendtype),
+                recvbuf,
+                0,
+                recvcount,
+                recvtype,
+                root);
     }
 
     /**
@@ -165,21 +195,21 @@ public sealed interface ScatterOperations permits CollectiveOperations {
     @MpiCall("MPI_Scatterv")
     default void scatterv(@Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
-        scatterv(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, sendtype, root);
+        scatterv(CallForm.BLOCKING, Rows.ragged(sendbuf, sendcounts, sdispls, sendtype), root);
     }
 
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, int)}. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(@Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
-        return scatterv(CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, root);
+        return scatterv(CallForm.NON_BLOCKING, Rows.ragged(sendbuf, sendcounts, sdispls, sendtype), root);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(@Nullable Buffer sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
-        return scatterv(CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, sendtype, root);
+        return scatterv(CallForm.NON_BLOCKING, Rows.ragged(sendbuf, sendcounts, sdispls, sendtype), root);
     }
 
     /** Sets up {@link #scatterv(Object, int[], int[], Datatype, int)} to be started many times. */
@@ -187,27 +217,27 @@ public sealed interface ScatterOperations permits CollectiveOperations {
     default Prequest scattervInit(
             @Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root, @Nullable Info info)
             throws MPIException {
-        return (Prequest) scatterv(CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, sendtype, root);
+        return (Prequest) scatterv(CallForm.PERSISTENT, Rows.ragged(sendbuf, sendcounts, sdispls, sendtype), root);
     }
 
     /** The call of a scatterv on any rank but the root. */
     @MpiCall("MPI_Scatterv")
     default void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        scatterv(CallForm.BLOCKING, recvbuf, recvcount, recvtype, root);
+        scatterv(CallForm.BLOCKING, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Starts {@link #scatterv(Object, int, Datatype, int)}. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root)
             throws MPIException {
-        return scatterv(CallForm.NON_BLOCKING, recvbuf, recvcount, recvtype, root);
+        return scatterv(CallForm.NON_BLOCKING, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** The same, on NIO buffers. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root)
             throws MPIException {
-        return scatterv(CallForm.NON_BLOCKING, recvbuf, recvcount, recvtype, root);
+        return scatterv(CallForm.NON_BLOCKING, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Sets up {@link #scatterv(Object, int, Datatype, int)} to be started many times. */
@@ -215,16 +245,205 @@ public sealed interface ScatterOperations permits CollectiveOperations {
     default Prequest scattervInit(
             @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root, @Nullable Info info)
             throws MPIException {
-        return (Prequest) scatterv(CallForm.PERSISTENT, recvbuf, recvcount, recvtype, root);
+        return (Prequest) scatterv(CallForm.PERSISTENT, recvbuf, 0, recvcount, recvtype, root);
+    }
+
+    /** Deals out the root's send span in rank order, in equal blocks. */
+    @MpiCall("MPI_Scatter")
+    default void scatter(@Nullable Span sendbuf, @Nullable Span recvbuf, int root) throws MPIException {
+        scatter(
+                CallForm.BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRankAtRoot((Comm) this, sendbuf, root),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    /** Starts {@link #scatter(Span, Span, int)}. */
+    @MpiCall("MPI_Iscatter")
+    default Request iScatter(@Nullable Span sendbuf, @Nullable Span recvbuf, int root) throws MPIException {
+        return scatter(
+                CallForm.NON_BLOCKING,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRankAtRoot((Comm) this, sendbuf, root),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    /** Sets up {@link #scatter(Span, Span, int)} to be started many times. */
+    @MpiCall("MPI_Scatter_init")
+    default Prequest scatterInit(@Nullable Span sendbuf, @Nullable Span recvbuf, int root, @Nullable Info info)
+            throws MPIException {
+        return (Prequest) scatter(
+                CallForm.PERSISTENT,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRankAtRoot((Comm) this, sendbuf, root),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    /** Deals out the root's span, where its own block stays. The others pass a span for just their block. */
+    @MpiCall("MPI_Scatter")
+    default void scatter(Span buf, int root) throws MPIException {
+        scatter(
+                CallForm.BLOCKING,
+                memory(buf),
+                offset(buf),
+                Spans.perRankAtRoot((Comm) this, buf, root),
+                type(buf),
+                root);
+    }
+
+    /** Starts {@link #scatter(Span, int)}. */
+    @MpiCall("MPI_Iscatter")
+    default Request iScatter(Span buf, int root) throws MPIException {
+        return scatter(
+                CallForm.NON_BLOCKING,
+                memory(buf),
+                offset(buf),
+                Spans.perRankAtRoot((Comm) this, buf, root),
+                type(buf),
+                root);
+    }
+
+    /** Sets up {@link #scatter(Span, int)} to be started many times. */
+    @MpiCall("MPI_Scatter_init")
+    default Prequest scatterInit(Span buf, int root, @Nullable Info info) throws MPIException {
+        return (Prequest) scatter(
+                CallForm.PERSISTENT,
+                memory(buf),
+                offset(buf),
+                Spans.perRankAtRoot((Comm) this, buf, root),
+                type(buf),
+                root);
+    }
+
+    /**
+     * Gives each rank a block from its own place in the root's send span. Counts and displacements are in the span's
+     * items.
+     */
+    @MpiCall("MPI_Scatterv")
+    default void scatterv(
+            @Nullable Span sendbuf,
+            long @Nullable [] sendcounts,
+            long @Nullable [] sdispls,
+            @Nullable Span recvbuf,
+            int root)
+            throws MPIException {
+        scatterv(
+                CallForm.BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    /** Starts {@link #scatterv(Span, long[], long[], Span, int)}. */
+    @MpiCall("MPI_Iscatterv")
+    default Request iScatterv(
+            @Nullable Span sendbuf,
+            long @Nullable [] sendcounts,
+            long @Nullable [] sdispls,
+            @Nullable Span recvbuf,
+            int root)
+            throws MPIException {
+        return scatterv(
+                CallForm.NON_BLOCKING,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    /** Sets up {@link #scatterv(Span, long[], long[], Span, int)} to be started many times. */
+    @MpiCall("MPI_Scatterv_init")
+    default Prequest scattervInit(
+            @Nullable Span sendbuf,
+            long @Nullable [] sendcounts,
+            long @Nullable [] sdispls,
+            @Nullable Span recvbuf,
+            int root,
+            @Nullable Info info)
+            throws MPIException {
+        return (Prequest) scatterv(
+                CallForm.PERSISTENT,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    /**
+     * The root's call of a scatterv in which its own block stays where it is. Counts and displacements are in the
+     * span's items.
+     */
+    @MpiCall("MPI_Scatterv")
+    default void scatterv(Span sendbuf, long[] sendcounts, long[] sdispls, int root) throws MPIException {
+        scatterv(CallForm.BLOCKING, Rows.ragged(sendbuf, sendcounts, sdispls), root);
+    }
+
+    /** Starts {@link #scatterv(Span, long[], long[], int)}. */
+    @MpiCall("MPI_Iscatterv")
+    default Request iScatterv(Span sendbuf, long[] sendcounts, long[] sdispls, int root) throws MPIException {
+        return scatterv(CallForm.NON_BLOCKING, Rows.ragged(sendbuf, sendcounts, sdispls), root);
+    }
+
+    /** Sets up {@link #scatterv(Span, long[], long[], int)} to be started many times. */
+    @MpiCall("MPI_Scatterv_init")
+    default Prequest scattervInit(Span sendbuf, long[] sendcounts, long[] sdispls, int root, @Nullable Info info)
+            throws MPIException {
+        return (Prequest) scatterv(CallForm.PERSISTENT, Rows.ragged(sendbuf, sendcounts, sdispls), root);
+    }
+
+    /** The call of a scatterv on any rank but the root. */
+    @MpiCall("MPI_Scatterv")
+    default void scatterv(Span recvbuf, int root) throws MPIException {
+        scatterv(CallForm.BLOCKING, memory(recvbuf), offset(recvbuf), count(recvbuf), type(recvbuf), root);
+    }
+
+    /** Starts {@link #scatterv(Span, int)}. */
+    @MpiCall("MPI_Iscatterv")
+    default Request iScatterv(Span recvbuf, int root) throws MPIException {
+        return scatterv(CallForm.NON_BLOCKING, memory(recvbuf), offset(recvbuf), count(recvbuf), type(recvbuf), root);
+    }
+
+    /** Sets up {@link #scatterv(Span, int)} to be started many times. */
+    @MpiCall("MPI_Scatterv_init")
+    default Prequest scattervInit(Span recvbuf, int root, @Nullable Info info) throws MPIException {
+        return (Prequest)
+                scatterv(CallForm.PERSISTENT, memory(recvbuf), offset(recvbuf), count(recvbuf), type(recvbuf), root);
     }
 
     private Request scatter(
             CallForm form,
             @Nullable Object sendbuf,
-            int sendcount,
+            long sendOffset,
+            long sendcount,
             Datatype sendtype,
             @Nullable Object recvbuf,
-            int recvcount,
+            long recvOffset,
+            long recvcount,
             Datatype recvtype,
             int root) {
         CommState comm = ((Comm) this).state();
@@ -232,16 +451,25 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             return form.apply(
                     comm,
                     GatherScatterCalls.SCATTER.equal(
-                            comm, recvbuf, recvcount, recvtype, sendbuf, sendcount, sendtype, root));
+                            comm,
+                            recvbuf,
+                            recvOffset,
+                            recvcount,
+                            recvtype,
+                            sendbuf,
+                            sendOffset,
+                            sendcount,
+                            sendtype,
+                            root));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
-    private Request scatter(CallForm form, @Nullable Object buf, int count, Datatype type, int root) {
+    private Request scatter(CallForm form, @Nullable Object buf, long offset, long count, Datatype type, int root) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            return form.apply(comm, GatherScatterCalls.SCATTER.equalInPlace(comm, buf, count, type, root));
+            return form.apply(comm, GatherScatterCalls.SCATTER.equalInPlace(comm, buf, offset, count, type, root));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -249,41 +477,38 @@ public sealed interface ScatterOperations permits CollectiveOperations {
 
     private Request scatterv(
             CallForm form,
-            @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
-            Datatype sendtype,
+            Row sendbuf,
             @Nullable Object recvbuf,
-            int recvcount,
+            long recvOffset,
+            long recvcount,
             Datatype recvtype,
             int root) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(
                     comm,
-                    GatherScatterCalls.SCATTER.ragged(
-                            comm, recvbuf, recvcount, recvtype, sendbuf, sendcounts, sdispls, sendtype, root));
+                    GatherScatterCalls.SCATTER.ragged(comm, recvbuf, recvOffset, recvcount, recvtype, sendbuf, root));
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    private Request scatterv(CallForm form, Row sendbuf, int root) {
+        CommState comm = ((Comm) this).state();
+        try (var _ = comm.rank.enter()) {
+            return form.apply(comm, GatherScatterCalls.SCATTER.raggedAtRoot(comm, sendbuf, root));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }
 
     private Request scatterv(
-            CallForm form, @Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root) {
+            CallForm form, @Nullable Object recvbuf, long recvOffset, long recvcount, Datatype recvtype, int root) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(
-                    comm, GatherScatterCalls.SCATTER.raggedAtRoot(comm, sendbuf, sendcounts, sdispls, sendtype, root));
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
-    }
-
-    private Request scatterv(CallForm form, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
-        CommState comm = ((Comm) this).state();
-        try (var _ = comm.rank.enter()) {
-            return form.apply(
-                    comm, GatherScatterCalls.SCATTER.raggedElsewhere(comm, recvbuf, recvcount, recvtype, root));
+                    comm,
+                    GatherScatterCalls.SCATTER.raggedElsewhere(comm, recvbuf, recvOffset, recvcount, recvtype, root));
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }

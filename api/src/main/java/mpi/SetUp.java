@@ -40,7 +40,7 @@ final class SetUp {
         if (all.communicator.rank() == 0) {
             context[0] = mint(all.rank);
         }
-        return CollectiveCalls.broadcast(all, context, 1, MPI.LONG, 0);
+        return CollectiveCalls.broadcast(all, context, 0, 1, MPI.LONG, 0);
     }
 
     static long newContext(CommState parent) {
@@ -59,7 +59,7 @@ final class SetUp {
             pairs = new long[2 * all.size];
             pairs[2 * rank] = answer;
             pairs[2 * rank + 1] = rank == 0 ? mint(all.rank) : NO_CONTEXT;
-            all.run(CollectiveCalls.allGatherInPlace(all, pairs, 2, MPI.LONG));
+            all.run(CollectiveCalls.allGatherInPlace(all, pairs, 0, 2, MPI.LONG));
         }
 
         long answer(int rank) {

@@ -9,13 +9,25 @@ public sealed interface SharedPointerOperations permits File {
     /** Reads at the shared pointer, and moves it on in the same step. {@return a status with the count} */
     @MpiCall("MPI_File_read_shared")
     default Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.READ_SHARED, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.READ_SHARED, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #readShared}. {@return its request} The buffer is in use until that completes. */
+    /** Reads a span at the shared pointer, and moves it on in the same step. {@return a status with the count} */
+    @MpiCall("MPI_File_read_shared")
+    default Status readShared(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_SHARED, 0, buf);
+    }
+
+    /** Starts {@link #readShared(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iread_shared")
     default Request iReadShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.READ_SHARED, 0, buf, count, type);
+        return ((File) this).state().start(FileAccesses.READ_SHARED, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #readShared(Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iread_shared")
+    default Request iReadShared(Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.READ_SHARED, 0, buf);
     }
 
     /** {@return {@link #iReadShared(Object, int, Datatype)}} */
@@ -27,13 +39,25 @@ public sealed interface SharedPointerOperations permits File {
     /** Reads at the shared pointer, in the order of the ranks. Every rank calls this. {@return a status with the count} */
     @MpiCall("MPI_File_read_ordered")
     default Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.READ_ORDERED, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.READ_ORDERED, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #readOrdered}. The buffer is in use until {@link #readOrderedEnd}. */
+    /** Reads a span at the shared pointer, in the order of the ranks. Every rank calls this. {@return a status with the count} */
+    @MpiCall("MPI_File_read_ordered")
+    default Status readOrdered(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.READ_ORDERED, 0, buf);
+    }
+
+    /** Starts {@link #readOrdered(Object, int, Datatype)}. The buffer is in use until {@link #readOrderedEnd}. */
     @MpiCall("MPI_File_read_ordered_begin")
     default void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        ((File) this).state().begin(FileAccesses.READ_ORDERED, 0, buf, count, type);
+        ((File) this).state().begin(FileAccesses.READ_ORDERED, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #readOrdered(Span)}. The span is in use until {@link #readOrderedEnd}. */
+    @MpiCall("MPI_File_read_ordered_begin")
+    default void readOrderedBegin(Span buf) throws MPIException {
+        ((File) this).state().begin(FileAccesses.READ_ORDERED, 0, buf);
     }
 
     /** Waits for {@link #readOrderedBegin}. {@return a status with the count} */
@@ -45,13 +69,25 @@ public sealed interface SharedPointerOperations permits File {
     /** Writes at the shared pointer, and moves it on in the same step. {@return a status with the count} */
     @MpiCall("MPI_File_write_shared")
     default Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.WRITE_SHARED, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.WRITE_SHARED, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #writeShared}. {@return its request} The buffer is in use until that completes. */
+    /** Writes a span at the shared pointer, and moves it on in the same step. {@return a status with the count} */
+    @MpiCall("MPI_File_write_shared")
+    default Status writeShared(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_SHARED, 0, buf);
+    }
+
+    /** Starts {@link #writeShared(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
     @MpiCall("MPI_File_iwrite_shared")
     default Request iWriteShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().start(FileAccesses.WRITE_SHARED, 0, buf, count, type);
+        return ((File) this).state().start(FileAccesses.WRITE_SHARED, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #writeShared(Span)}. {@return its request} The span is in use until that completes. */
+    @MpiCall("MPI_File_iwrite_shared")
+    default Request iWriteShared(Span buf) throws MPIException {
+        return ((File) this).state().start(FileAccesses.WRITE_SHARED, 0, buf);
     }
 
     /** {@return {@link #iWriteShared(Object, int, Datatype)}} */
@@ -63,13 +99,25 @@ public sealed interface SharedPointerOperations permits File {
     /** Writes at the shared pointer, in the order of the ranks. Every rank calls this. {@return a status with the count} */
     @MpiCall("MPI_File_write_ordered")
     default Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return ((File) this).state().access(FileAccesses.WRITE_ORDERED, 0, buf, count, type);
+        return ((File) this).state().access(FileAccesses.WRITE_ORDERED, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #writeOrdered}. The buffer is in use until {@link #writeOrderedEnd}. */
+    /** Writes a span at the shared pointer, in the order of the ranks. Every rank calls this. {@return a status with the count} */
+    @MpiCall("MPI_File_write_ordered")
+    default Status writeOrdered(Span buf) throws MPIException {
+        return ((File) this).state().access(FileAccesses.WRITE_ORDERED, 0, buf);
+    }
+
+    /** Starts {@link #writeOrdered(Object, int, Datatype)}. The buffer is in use until {@link #writeOrderedEnd}. */
     @MpiCall("MPI_File_write_ordered_begin")
     default void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        ((File) this).state().begin(FileAccesses.WRITE_ORDERED, 0, buf, count, type);
+        ((File) this).state().begin(FileAccesses.WRITE_ORDERED, 0, new Span(buf, 0, count, type));
+    }
+
+    /** Starts {@link #writeOrdered(Span)}. The span is in use until {@link #writeOrderedEnd}. */
+    @MpiCall("MPI_File_write_ordered_begin")
+    default void writeOrderedBegin(Span buf) throws MPIException {
+        ((File) this).state().begin(FileAccesses.WRITE_ORDERED, 0, buf);
     }
 
     /** Waits for {@link #writeOrderedBegin}. {@return a status with the count} */

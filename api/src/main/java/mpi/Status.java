@@ -25,6 +25,10 @@ public final class Status {
         return new Status(MPI.ANY_SOURCE, MPI.ANY_TAG, 0);
     }
 
+    long bytes() {
+        return bytes;
+    }
+
     /** {@return the rank that sent the message} */
     public int getSource() {
         return source;
@@ -66,11 +70,17 @@ public final class Status {
     /** {@return how many items of the type arrived, or {@link MPI#UNDEFINED} if that is no whole {@code int}} */
     @MpiCall("MPI_Get_count")
     public int getCount(Datatype datatype) throws MPIException {
+        return narrow(getLongCount(datatype));
+    }
+
+    /** {@return how many items of the type arrived, or {@link MPI#UNDEFINED} if that is no whole number} */
+    @MpiCall("MPI_Get_count")
+    public long getLongCount(Datatype datatype) throws MPIException {
         long size = typeOf(datatype).size();
         if (size == 0) {
             return bytes == 0 ? 0 : MPI.UNDEFINED;
         }
-        return bytes % size == 0 ? narrow(bytes / size) : MPI.UNDEFINED;
+        return bytes % size == 0 ? bytes / size : MPI.UNDEFINED;
     }
 
     /** {@return how many predefined elements arrived, or {@link MPI#UNDEFINED} if that is no whole {@code int}} */

@@ -36,6 +36,11 @@ public final class Win
         this(create(base, size, dispUnit, info, comm));
     }
 
+    /** A window on all the memory of a span's items. Displacements count its items. */
+    public Win(Span base, @Nullable Info info, Comm comm) throws MPIException {
+        this(create(base, info, comm));
+    }
+
     /**
      * A window on new memory, which {@link #getMemory} hands out.
      *
@@ -63,6 +68,12 @@ public final class Win
                 info,
                 (windows, _) -> windows.create(
                         WinBuffers.cover(base, size), WinBuffers.unitBytes(dispUnit, WinBuffers.elementBytes(base))));
+    }
+
+    @MpiCall("MPI_Win_create")
+    static WinState create(Span base, @Nullable Info info, Comm comm) {
+        return WinState.make(
+                comm, info, (windows, _) -> windows.create(WinBuffers.cover(base), WinBuffers.unitBytes(base)));
     }
 
     @MpiCall("MPI_Win_create_dynamic")
@@ -173,6 +184,12 @@ public final class Win
         attachBlock(base, size);
     }
 
+    /** Adds the memory of a span off the heap to this rank's part of a dynamic window. */
+    @MpiCall("MPI_Win_attach")
+    public void attach(Span base) throws MPIException {
+        state().perform(win -> win.window.attach(WinBuffers.addressOf(base), WinBuffers.cover(base)));
+    }
+
     private void attachBlock(Object base, long size) {
         state().perform(win -> win.window.attach(WinBuffers.addressOf(base), WinBuffers.cover(base, size)));
     }
@@ -183,7 +200,7 @@ public final class Win
         detachBlock(base);
     }
 
-    /** Takes what {@link #attach} added out of the window. */
+    /** Takes the buffer, segment or span that {@link #attach} added out of the window. */
     @MpiCall("MPI_Win_detach")
     public void detach(Object base) throws MPIException {
         detachBlock(base);

@@ -26,6 +26,7 @@ final class WinAccesses {
 
     Request put(
             @Nullable Object origin,
+            long originOffset,
             long count,
             Datatype type,
             int rank,
@@ -35,7 +36,7 @@ final class WinAccesses {
             boolean requested) {
         try (var _ = comm.rank.enter()) {
             Access access = aim(rank, displacement, targetCount, targetType).put();
-            access.origin().open(origin, count, Datatype.planOf(type), false);
+            access.origin().openAt(origin, originOffset, count, Datatype.planOf(type), false);
             return issue(access, requested);
         } catch (RuntimeException e) {
             throw comm.raise(e);
@@ -44,6 +45,7 @@ final class WinAccesses {
 
     Request get(
             @Nullable Object result,
+            long resultOffset,
             long count,
             Datatype type,
             int rank,
@@ -53,7 +55,7 @@ final class WinAccesses {
             boolean requested) {
         try (var _ = comm.rank.enter()) {
             Access access = aim(rank, displacement, targetCount, targetType).get();
-            access.result().open(result, count, Datatype.planOf(type), true);
+            access.result().openAt(result, resultOffset, count, Datatype.planOf(type), true);
             return issue(access, requested);
         } catch (RuntimeException e) {
             throw comm.raise(e);
@@ -62,6 +64,7 @@ final class WinAccesses {
 
     Request accumulate(
             @Nullable Object origin,
+            long originOffset,
             long count,
             Datatype type,
             int rank,
@@ -78,7 +81,7 @@ final class WinAccesses {
                         MPI.ERR_OP, "MPI.NO_OP would do nothing here. Use it in getAccumulate or fetchAndOp.");
             }
             access.accumulate(operator, elementFor(op, operator, targetType), false);
-            openOperands(access.origin(), origin, count, type, targetType, false);
+            openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
             return issue(access, requested);
         } catch (RuntimeException e) {
             throw comm.raise(e);
@@ -87,9 +90,11 @@ final class WinAccesses {
 
     Request getAccumulate(
             @Nullable Object origin,
+            long originOffset,
             long count,
             Datatype type,
             @Nullable Object result,
+            long resultOffset,
             long resultCount,
             Datatype resultType,
             int rank,
@@ -103,9 +108,9 @@ final class WinAccesses {
             Operator operator = Op.operatorOf(op);
             access.accumulate(operator, elementFor(op, operator, targetType), true);
             if (operator != Operator.NO_OP) {
-                openOperands(access.origin(), origin, count, type, targetType, false);
+                openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
             }
-            openOperands(access.result(), result, resultCount, resultType, targetType, true);
+            openOperands(access.result(), result, resultOffset, resultCount, resultType, targetType, true);
             return issue(access, requested);
         } catch (RuntimeException e) {
             throw comm.raise(e);
@@ -114,8 +119,11 @@ final class WinAccesses {
 
     void compareAndSwap(
             @Nullable Object origin,
+            long originOffset,
             @Nullable Object compare,
+            long compareOffset,
             @Nullable Object result,
+            long resultOffset,
             Datatype type,
             int rank,
             long displacement) {
@@ -129,12 +137,27 @@ final class WinAccesses {
                         "The datatype, " + type
                                 + ", is not one predefined element. Use one such as MPI.INT or MPI.LONG.");
             }
-            access.origin().open(origin, 1, plan, false);
-            access.compare().open(compare, 1, plan, false);
-            access.result().open(result, 1, plan, true);
+            access.origin().openAt(origin, originOffset, 1, plan, false);
+            access.compare().openAt(compare, compareOffset, 1, plan, false);
+            access.result().openAt(result, resultOffset, 1, plan, true);
             window.issue(access.compareAndSwap(element), false);
         } catch (RuntimeException e) {
             throw comm.raise(e);
+        }
+    }
+
+    /** {@return the datatype of three spans, which must each be one item of it} */
+    Datatype typeOfSingles(@Nullable Span origin, @Nullable Span compare, @Nullable Span result) {
+        Datatype type = Spans.type(result);
+        requireSingle(origin, type);
+        requireSingle(compare, type);
+        requireSingle(result, type);
+        return type;
+    }
+
+    private void requireSingle(@Nullable Span span, Datatype type) {
+        if (Spans.type(span) != type || Spans.count(span) != 1) {
+            throw comm.raise(Spans.unlike(Spans.type(span), type, 1, Spans.count(span)));
         }
     }
 
@@ -160,8 +183,14 @@ final class WinAccesses {
     }
 
     private static void openOperands(
-            Cursor cursor, @Nullable Object buffer, long count, Datatype type, Datatype targetType, boolean writing) {
-        cursor.open(buffer, count, Datatype.planOf(type), writing);
+            Cursor cursor,
+            @Nullable Object buffer,
+            long offset,
+            long count,
+            Datatype type,
+            Datatype targetType,
+            boolean writing) {
+        cursor.openAt(buffer, offset, count, Datatype.planOf(type), writing);
         Primitive own = type.element();
         Primitive theirs = targetType.element();
         boolean alike = (own == null || theirs == null)

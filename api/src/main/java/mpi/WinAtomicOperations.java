@@ -1,5 +1,10 @@
 package mpi;
 
+import static mpi.Spans.count;
+import static mpi.Spans.memory;
+import static mpi.Spans.offset;
+import static mpi.Spans.type;
+
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +26,7 @@ public sealed interface WinAtomicOperations permits Win {
             Datatype targetType,
             Op op)
             throws MPIException {
-        accesses().accumulate(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, false);
+        accesses().accumulate(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, false);
     }
 
     /** The same as the form that takes any buffer. */
@@ -36,7 +41,7 @@ public sealed interface WinAtomicOperations permits Win {
             Datatype targetType,
             Op op)
             throws MPIException {
-        accesses().accumulate(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, false);
+        accesses().accumulate(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, false);
     }
 
     /** Does what {@code accumulate} does. {@return a request that completes when this rank's buffers are free} */
@@ -52,7 +57,7 @@ public sealed interface WinAtomicOperations permits Win {
             Op op)
             throws MPIException {
         return accesses()
-                .accumulate(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, true);
+                .accumulate(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, true);
     }
 
     /** The same as the form that takes any buffer. */
@@ -68,7 +73,7 @@ public sealed interface WinAtomicOperations permits Win {
             Op op)
             throws MPIException {
         return accesses()
-                .accumulate(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, true);
+                .accumulate(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, true);
     }
 
     /** Starts an accumulate that also fetches the old values. With {@link MPI#NO_OP} the origin is ignored. */
@@ -89,9 +94,11 @@ public sealed interface WinAtomicOperations permits Win {
         accesses()
                 .getAccumulate(
                         origin,
+                        0,
                         orgCount,
                         orgType,
                         result,
+                        0,
                         resultCount,
                         resultType,
                         targetRank,
@@ -120,9 +127,11 @@ public sealed interface WinAtomicOperations permits Win {
         accesses()
                 .getAccumulate(
                         origin,
+                        0,
                         orgCount,
                         orgType,
                         result,
+                        0,
                         resultCount,
                         resultType,
                         targetRank,
@@ -151,9 +160,11 @@ public sealed interface WinAtomicOperations permits Win {
         return accesses()
                 .getAccumulate(
                         origin,
+                        0,
                         orgCount,
                         orgType,
                         result,
+                        0,
                         resultCount,
                         resultType,
                         targetRank,
@@ -182,9 +193,11 @@ public sealed interface WinAtomicOperations permits Win {
         return accesses()
                 .getAccumulate(
                         origin,
+                        0,
                         orgCount,
                         orgType,
                         result,
+                        0,
                         resultCount,
                         resultType,
                         targetRank,
@@ -200,7 +213,7 @@ public sealed interface WinAtomicOperations permits Win {
     default void fetchAndOp(
             @Nullable Object origin, @Nullable Object result, Datatype type, int targetRank, long targetDisp, Op op)
             throws MPIException {
-        accesses().getAccumulate(origin, 1, type, result, 1, type, targetRank, targetDisp, 1, type, op, false);
+        accesses().getAccumulate(origin, 0, 1, type, result, 0, 1, type, targetRank, targetDisp, 1, type, op, false);
     }
 
     /** The same as the form that takes any buffer. */
@@ -208,7 +221,7 @@ public sealed interface WinAtomicOperations permits Win {
     default void fetchAndOp(
             @Nullable Buffer origin, @Nullable Buffer result, Datatype type, int targetRank, int targetDisp, Op op)
             throws MPIException {
-        accesses().getAccumulate(origin, 1, type, result, 1, type, targetRank, targetDisp, 1, type, op, false);
+        accesses().getAccumulate(origin, 0, 1, type, result, 0, 1, type, targetRank, targetDisp, 1, type, op, false);
     }
 
     /** Starts fetching one element, and replacing it with {@code origin} if it has the bits of {@code compare}. */
@@ -221,7 +234,7 @@ public sealed interface WinAtomicOperations permits Win {
             int targetRank,
             long targetDisp)
             throws MPIException {
-        accesses().compareAndSwap(origin, compare, result, type, targetRank, targetDisp);
+        accesses().compareAndSwap(origin, 0, compare, 0, result, 0, type, targetRank, targetDisp);
     }
 
     /** The same as the form that takes any buffer. */
@@ -234,7 +247,237 @@ public sealed interface WinAtomicOperations permits Win {
             int targetRank,
             int targetDisp)
             throws MPIException {
-        accesses().compareAndSwap(origin, compare, result, type, targetRank, targetDisp);
+        accesses().compareAndSwap(origin, 0, compare, 0, result, 0, type, targetRank, targetDisp);
+    }
+
+    /** Starts combining a span into the target's part, where it has the same layout. */
+    @MpiCall("MPI_Accumulate")
+    default void accumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
+        accesses()
+                .accumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        count(origin),
+                        type(origin),
+                        op,
+                        false);
+    }
+
+    /** Does what {@link #accumulate(Span, int, long, Op)} does, where the target's items have a layout of their own. */
+    @MpiCall("MPI_Accumulate")
+    default void accumulate(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op)
+            throws MPIException {
+        accesses()
+                .accumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        op,
+                        false);
+    }
+
+    /**
+     * Does what {@link #accumulate(Span, int, long, Op)} does. {@return a request that completes when this rank's spans
+     * are free}
+     */
+    @MpiCall("MPI_Raccumulate")
+    default Request rAccumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
+        return accesses()
+                .accumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        count(origin),
+                        type(origin),
+                        op,
+                        true);
+    }
+
+    /**
+     * Does what {@link #accumulate(Span, int, long, long, Datatype, Op)} does. {@return a request that completes when
+     * this rank's spans are free}
+     */
+    @MpiCall("MPI_Raccumulate")
+    default Request rAccumulate(
+            Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op)
+            throws MPIException {
+        return accesses()
+                .accumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        op,
+                        true);
+    }
+
+    /**
+     * Starts an accumulate that also fetches the old values, which at the target have the result's layout. With {@link
+     * MPI#NO_OP} the origin is ignored.
+     */
+    @MpiCall("MPI_Get_accumulate")
+    default void getAccumulate(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
+            throws MPIException {
+        accesses()
+                .getAccumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        memory(result),
+                        offset(result),
+                        count(result),
+                        type(result),
+                        targetRank,
+                        targetDisp,
+                        count(result),
+                        type(result),
+                        op,
+                        false);
+    }
+
+    /**
+     * Does what {@link #getAccumulate(Span, Span, int, long, Op)} does, where the target's items have a layout of their
+     * own.
+     */
+    @MpiCall("MPI_Get_accumulate")
+    default void getAccumulate(
+            @Nullable Span origin,
+            Span result,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        accesses()
+                .getAccumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        memory(result),
+                        offset(result),
+                        count(result),
+                        type(result),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        op,
+                        false);
+    }
+
+    /**
+     * Does what {@link #getAccumulate(Span, Span, int, long, Op)} does. {@return a request that completes when this
+     * rank's spans are free}
+     */
+    @MpiCall("MPI_Rget_accumulate")
+    default Request rGetAccumulate(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
+            throws MPIException {
+        return accesses()
+                .getAccumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        memory(result),
+                        offset(result),
+                        count(result),
+                        type(result),
+                        targetRank,
+                        targetDisp,
+                        count(result),
+                        type(result),
+                        op,
+                        true);
+    }
+
+    /**
+     * Does what {@link #getAccumulate(Span, Span, int, long, long, Datatype, Op)} does. {@return a request that
+     * completes when this rank's spans are free}
+     */
+    @MpiCall("MPI_Rget_accumulate")
+    default Request rGetAccumulate(
+            @Nullable Span origin,
+            Span result,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        return accesses()
+                .getAccumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        memory(result),
+                        offset(result),
+                        count(result),
+                        type(result),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        op,
+                        true);
+    }
+
+    /** Does what {@code getAccumulate} does, with spans of one element. */
+    @MpiCall("MPI_Fetch_and_op")
+    default void fetchAndOp(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
+            throws MPIException {
+        accesses()
+                .getAccumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        memory(result),
+                        offset(result),
+                        count(result),
+                        type(result),
+                        targetRank,
+                        targetDisp,
+                        1,
+                        type(result),
+                        op,
+                        false);
+    }
+
+    /** Starts fetching one element, and replacing it with {@code origin} if it has the bits of {@code compare}. */
+    @MpiCall("MPI_Compare_and_swap")
+    default void compareAndSwap(Span origin, Span compare, Span result, int targetRank, long targetDisp)
+            throws MPIException {
+        accesses()
+                .compareAndSwap(
+                        memory(origin),
+                        offset(origin),
+                        memory(compare),
+                        offset(compare),
+                        memory(result),
+                        offset(result),
+                        accesses().typeOfSingles(origin, compare, result),
+                        targetRank,
+                        targetDisp);
     }
 
     private WinAccesses accesses() {

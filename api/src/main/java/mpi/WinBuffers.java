@@ -51,7 +51,23 @@ final class WinBuffers {
         return bytes;
     }
 
+    /** {@return a cursor over all of a span's extents, as bytes} */
+    static Cursor cover(Span base) {
+        Cursor bytes = new Cursor();
+        long sizeBytes = sizeBytes(Spans.count(base), unitBytes(base));
+        bytes.openAt(base.memory(), base.offsetBytes(), sizeBytes, Datatype.planOf(MPI.BYTE), true);
+        return bytes;
+    }
+
+    static int unitBytes(Span base) {
+        long extent = Datatype.typeOf(Spans.type(base)).extent();
+        return unitBytes(Math.clamp(extent, Integer.MIN_VALUE, Integer.MAX_VALUE), 1);
+    }
+
     static long addressOf(@Nullable Object base) {
+        if (base instanceof Span span) {
+            return addressOf(span.memory()) + span.offsetBytes();
+        }
         if (base instanceof Buffer buffer && buffer.isDirect()) {
             return MemorySegment.ofBuffer(buffer.duplicate().clear()).address();
         }

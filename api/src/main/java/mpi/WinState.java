@@ -97,13 +97,13 @@ final class WinState {
         public long[] allGather(long... own) {
             long[] all = new long[own.length * comm.size];
             System.arraycopy(own, 0, all, own.length * comm.communicator.rank(), own.length);
-            comm.run(CollectiveCalls.allGatherInPlace(comm, all, own.length, MPI.LONG));
+            comm.run(CollectiveCalls.allGatherInPlace(comm, all, 0, own.length, MPI.LONG));
             return all;
         }
 
         @Override
         public void broadcast(byte[] bytes) {
-            comm.run(CollectiveCalls.broadcast(comm, bytes, bytes.length, MPI.BYTE, 0));
+            comm.run(CollectiveCalls.broadcast(comm, bytes, 0, bytes.length, MPI.BYTE, 0));
         }
     }
 

@@ -1,5 +1,10 @@
 package mpi;
 
+import static mpi.Spans.count;
+import static mpi.Spans.memory;
+import static mpi.Spans.offset;
+import static mpi.Spans.type;
+
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +25,7 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+        accesses().put(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
     }
 
     /** The same as the form that takes any buffer. */
@@ -34,7 +39,7 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+        accesses().put(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
     }
 
     /** Does what {@code put} does. {@return a request that completes when this rank's buffers are free} */
@@ -48,7 +53,7 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        return accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+        return accesses().put(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
     }
 
     /** The same as the form that takes any buffer. */
@@ -62,7 +67,7 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        return accesses().put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+        return accesses().put(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
     }
 
     /** Starts copying items out of the target's part. */
@@ -76,7 +81,7 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+        accesses().get(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
     }
 
     /** The same as the form that takes any buffer. */
@@ -90,7 +95,7 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
+        accesses().get(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
     }
 
     /** Does what {@code get} does. {@return a request that completes when this rank's buffers are free} */
@@ -104,7 +109,7 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        return accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+        return accesses().get(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
     }
 
     /** The same as the form that takes any buffer. */
@@ -118,7 +123,149 @@ public sealed interface WinTransferOperations permits Win {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        return accesses().get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+        return accesses().get(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
+    }
+
+    /** Starts copying a span into the target's part, where it has the same layout. */
+    @MpiCall("MPI_Put")
+    default void put(Span origin, int targetRank, long targetDisp) throws MPIException {
+        accesses()
+                .put(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        count(origin),
+                        type(origin),
+                        false);
+    }
+
+    /** Does what {@link #put(Span, int, long)} does, where the target's items have a layout of their own. */
+    @MpiCall("MPI_Put")
+    default void put(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
+            throws MPIException {
+        accesses()
+                .put(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        false);
+    }
+
+    /**
+     * Does what {@link #put(Span, int, long)} does. {@return a request that completes when this rank's spans are free}
+     */
+    @MpiCall("MPI_Rput")
+    default Request rPut(Span origin, int targetRank, long targetDisp) throws MPIException {
+        return accesses()
+                .put(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        count(origin),
+                        type(origin),
+                        true);
+    }
+
+    /**
+     * Does what {@link #put(Span, int, long, long, Datatype)} does. {@return a request that completes when this rank's
+     * spans are free}
+     */
+    @MpiCall("MPI_Rput")
+    default Request rPut(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
+            throws MPIException {
+        return accesses()
+                .put(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        true);
+    }
+
+    /** Starts filling a span from the target's part, where it has the same layout. */
+    @MpiCall("MPI_Get")
+    default void get(Span origin, int targetRank, long targetDisp) throws MPIException {
+        accesses()
+                .get(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        count(origin),
+                        type(origin),
+                        false);
+    }
+
+    /** Does what {@link #get(Span, int, long)} does, where the target's items have a layout of their own. */
+    @MpiCall("MPI_Get")
+    default void get(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
+            throws MPIException {
+        accesses()
+                .get(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        false);
+    }
+
+    /**
+     * Does what {@link #get(Span, int, long)} does. {@return a request that completes when this rank's spans are free}
+     */
+    @MpiCall("MPI_Rget")
+    default Request rGet(Span origin, int targetRank, long targetDisp) throws MPIException {
+        return accesses()
+                .get(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        count(origin),
+                        type(origin),
+                        true);
+    }
+
+    /**
+     * Does what {@link #get(Span, int, long, long, Datatype)} does. {@return a request that completes when this rank's
+     * spans are free}
+     */
+    @MpiCall("MPI_Rget")
+    default Request rGet(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
+            throws MPIException {
+        return accesses()
+                .get(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        true);
     }
 
     private WinAccesses accesses() {

@@ -36,21 +36,26 @@ public final class Cursor {
      * @throws DatatypeException if the items do not fit or the buffer cannot be used; the cursor is then closed
      */
     public void open(@Nullable Object buffer, long count, Plan plan, boolean writing) {
-        if (count > 0 && count <= plan.plainCount) {
-            long bytes = count * plan.size();
-            long offset = Binder.bindPlain(memory, buffer, bytes);
-            if (offset != Binder.NOT_PLAIN) {
-                origin = offset;
-                layout = null;
-                cover(0, bytes);
-                return;
-            }
-        }
         openAt(buffer, 0, count, plan, writing);
     }
 
     /** Like {@link #open}, with the first item so many bytes from the buffer's start. */
     public void openAt(@Nullable Object buffer, long displacementBytes, long count, Plan plan, boolean writing) {
+        if (count > 0 && count <= plan.plainCount) {
+            long bytes = count * plan.size();
+            long high = displacementBytes + bytes;
+            long offset = (displacementBytes | high) < 0 ? Binder.NOT_PLAIN : Binder.bindPlain(memory, buffer, high);
+            if (offset != Binder.NOT_PLAIN) {
+                origin = offset + displacementBytes;
+                layout = null;
+                cover(0, bytes);
+                return;
+            }
+        }
+        openAny(buffer, displacementBytes, count, plan, writing);
+    }
+
+    private void openAny(@Nullable Object buffer, long displacementBytes, long count, Plan plan, boolean writing) {
         close();
         if (count < 0) {
             throw Refusals.negative("count", count);

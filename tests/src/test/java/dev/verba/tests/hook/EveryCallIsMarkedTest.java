@@ -25,6 +25,8 @@ class EveryCallIsMarkedTest {
             "Win\\.getMemory|(AllocatedMemory|WinMemory)\\.get.*",
             "Message\\.isNoProc",
             "(ThreadRanks|RankFailedException)\\..*",
+            "Span\\..*|Library\\.(world|close)|MPI\\.start",
+            "(Scalar|ScalarScan|AdjacentBlock)Operations\\..*",
             "Status\\.get(Source|Tag|Error|Index)");
 
     @Test

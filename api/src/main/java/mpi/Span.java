@@ -1,0 +1,240 @@
+package mpi;
+
+import dev.verba.datatype.Type;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * So many items of one datatype, in an array, an NIO buffer or a {@link MemorySegment}. It stands for the buffer, count
+ * and datatype of any MPI operation: {@code world.send(Span.of(row), dest, tag)}.
+ *
+ * <p>A span is an immutable view that copies nothing, and needs no Init. A range outside its array or span throws {@link
+ * IndexOutOfBoundsException} at once; all else is checked by the call that uses it. The span of a null array counts as a
+ * null span, which serves wherever an argument is for the root alone.
+ */
+public final class Span {
+    private final @Nullable Object memory;
+    private final long offsetBytes;
+    private final long count;
+    private final Datatype type;
+
+    Span(@Nullable Object memory, long offsetBytes, long count, Datatype type) {
+        this.memory = memory;
+        this.offsetBytes = offsetBytes;
+        this.count = count;
+        this.type = type;
+    }
+
+    /** {@return the whole array, as {@link MPI#BYTE}} */
+    public static Span of(byte @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.BYTE);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#BYTE}} */
+    public static Span of(byte[] array, int from, int length) {
+        return range(array, array.length, from, length, Byte.BYTES, MPI.BYTE);
+    }
+
+    /** {@return the whole array, as {@link MPI#SHORT}} */
+    public static Span of(short @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.SHORT);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#SHORT}} */
+    public static Span of(short[] array, int from, int length) {
+        return range(array, array.length, from, length, Short.BYTES, MPI.SHORT);
+    }
+
+    /** {@return the whole array, as {@link MPI#CHAR}} */
+    public static Span of(char @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.CHAR);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#CHAR}} */
+    public static Span of(char[] array, int from, int length) {
+        return range(array, array.length, from, length, Character.BYTES, MPI.CHAR);
+    }
+
+    /** {@return the whole array, as {@link MPI#INT}} */
+    public static Span of(int @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.INT);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#INT}} */
+    public static Span of(int[] array, int from, int length) {
+        return range(array, array.length, from, length, Integer.BYTES, MPI.INT);
+    }
+
+    /** {@return the whole array, as {@link MPI#LONG}} */
+    public static Span of(long @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.LONG);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#LONG}} */
+    public static Span of(long[] array, int from, int length) {
+        return range(array, array.length, from, length, Long.BYTES, MPI.LONG);
+    }
+
+    /** {@return the whole array, as {@link MPI#FLOAT}} */
+    public static Span of(float @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.FLOAT);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#FLOAT}} */
+    public static Span of(float[] array, int from, int length) {
+        return range(array, array.length, from, length, Float.BYTES, MPI.FLOAT);
+    }
+
+    /** {@return the whole array, as {@link MPI#DOUBLE}} */
+    public static Span of(double @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.DOUBLE);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#DOUBLE}} */
+    public static Span of(double[] array, int from, int length) {
+        return range(array, array.length, from, length, Double.BYTES, MPI.DOUBLE);
+    }
+
+    /** {@return the whole array, as {@link MPI#BOOLEAN}} */
+    public static Span of(boolean @Nullable [] array) {
+        return array == null ? none() : new Span(array, 0, array.length, MPI.BOOLEAN);
+    }
+
+    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#BOOLEAN}} */
+    public static Span of(boolean[] array, int from, int length) {
+        return range(array, array.length, from, length, Byte.BYTES, MPI.BOOLEAN);
+    }
+
+    /** {@return the elements from the buffer's position to its limit, as their predefined type} Neither ever moves. */
+    public static Span of(@Nullable Buffer buffer) {
+        if (buffer == null) {
+            return none();
+        }
+        Datatype type = switch (buffer) {
+            case ByteBuffer _ -> MPI.BYTE;
+            case ShortBuffer _ -> MPI.SHORT;
+            case CharBuffer _ -> MPI.CHAR;
+            case IntBuffer _ -> MPI.INT;
+            case LongBuffer _ -> MPI.LONG;
+            case FloatBuffer _ -> MPI.FLOAT;
+            case DoubleBuffer _ -> MPI.DOUBLE;
+        };
+        return new Span(buffer, (long) buffer.position() * type.baseBytes(), buffer.remaining(), type);
+    }
+
+    /** {@return the whole segment, as {@link MPI#BYTE}} */
+    public static Span of(@Nullable MemorySegment segment) {
+        return segment == null ? none() : new Span(segment, 0, segment.byteSize(), MPI.BYTE);
+    }
+
+    /** {@return {@code count} items of the type, from the segment's start} */
+    public static Span of(@Nullable MemorySegment segment, long count, Datatype type) {
+        return of((Object) segment, count, type);
+    }
+
+    /** {@return {@code count} items of the type, from index 0 of an array, an NIO buffer or a segment} */
+    public static Span of(@Nullable Object memory, long count, Datatype type) {
+        return memory == null && count > 0 ? none() : new Span(memory, 0, count, type);
+    }
+
+    /**
+     * {@return {@code count} items of the type, from an index of an array or an NIO buffer, or from a byte of a segment} A
+     * matrix's column is {@code Span.of(matrix, j, 1, columnType)}.
+     */
+    public static Span of(Object memory, long from, long count, Datatype type) {
+        Objects.checkFromToIndex(from, capacity(memory), capacity(memory));
+        return new Span(memory, from * WinBuffers.elementBytes(memory), count, type);
+    }
+
+    /**
+     * {@return all of an array, an NIO buffer or a segment, as items of the type} Halves in a {@code short[]} are {@code
+     * Span.of(array, MPI.FLOAT16)}.
+     *
+     * @throws IllegalArgumentException if its bytes are no whole number of the type's extents
+     */
+    public static Span of(@Nullable Object memory, Datatype type) {
+        if (memory == null) {
+            return none();
+        }
+        long bytes = capacity(memory) * WinBuffers.elementBytes(memory);
+        long extent = extentOf(type);
+        if (extent <= 0 || bytes % extent != 0) {
+            throw new IllegalArgumentException("The memory has " + bytes + " bytes, which are no whole number of items"
+                    + " with an extent of " + extent + ". Give a count, with Span.of(memory, count, type).");
+        }
+        return new Span(memory, 0, bytes / extent, type);
+    }
+
+    private static Span none() {
+        return new Span(null, 0, 0, Datatype.OF_NO_SPAN);
+    }
+
+    private static Span range(Object array, int capacity, int from, int length, long elementBytes, Datatype type) {
+        return new Span(array, Objects.checkFromIndexSize(from, length, capacity) * elementBytes, length, type);
+    }
+
+    private static long capacity(Object memory) {
+        if (memory instanceof MemorySegment segment) {
+            return segment.byteSize();
+        }
+        return memory instanceof Buffer buffer ? buffer.capacity() : Array.getLength(memory);
+    }
+
+    private static long extentOf(Datatype datatype) {
+        Type layout;
+        try {
+            layout = Datatype.typeOf(datatype);
+        } catch (Mistake e) {
+            throw LocalRank.raiseAtAnyTime(e);
+        }
+        return layout.extent();
+    }
+
+    /** {@return {@code length} of this span's items, from the item {@code from}} */
+    public Span slice(long from, long length) {
+        Objects.checkFromIndexSize(from, length, count);
+        long skippedBytes = from == 0 ? 0 : Math.multiplyExact(from, extentOf(type));
+        return new Span(memory, Math.addExact(offsetBytes, skippedBytes), length, type);
+    }
+
+    /** {@return the array, NIO buffer or segment} */
+    public @Nullable Object memory() {
+        return memory;
+    }
+
+    /** {@return the bytes from the memory's index 0 to the first item} */
+    public long offsetBytes() {
+        return offsetBytes;
+    }
+
+    /** {@return the number of items} */
+    public long count() {
+        return count;
+    }
+
+    /** {@return the datatype of one item} For the span of a null array it {@linkplain Datatype#isNull is null}. */
+    public Datatype type() {
+        return type;
+    }
+
+    /** {@return the bytes of data in all the items, gaps excluded} It is 0 if the datatype is null or has been freed. */
+    public long sizeBytes() {
+        return type == null || type.isNull() ? 0 : count * Datatype.typeOf(type).size();
+    }
+
+    /** {@return the count, the datatype and the offset} */
+    @Override
+    public String toString() {
+        return "Span[" + count + " of " + type + " from byte " + offsetBytes + "]";
+    }
+}

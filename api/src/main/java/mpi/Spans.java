@@ -1,0 +1,164 @@
+package mpi;
+
+import dev.verba.datatype.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a call's spans apart, and checks that their lengths suit each other. A frequent call passes on only the parts, so
+ * that the compiler can remove the span. A null span is refused only where its datatype is needed.
+ */
+final class Spans {
+    private Spans() {}
+
+    static @Nullable Object memory(@Nullable Span span) {
+        return span == null ? null : span.memory();
+    }
+
+    static long offset(@Nullable Span span) {
+        return span == null ? 0 : span.offsetBytes();
+    }
+
+    static long count(@Nullable Span span) {
+        return span == null ? 0 : span.count();
+    }
+
+    static Datatype type(@Nullable Span span) {
+        return span == null ? Datatype.OF_NO_SPAN : span.type();
+    }
+
+    static Cursor open(@Nullable Span span, boolean writing) {
+        Cursor cursor = new Cursor();
+        open(cursor, span, writing);
+        return cursor;
+    }
+
+    static void open(Cursor cursor, @Nullable Span span, boolean writing) {
+        cursor.openAt(memory(span), offset(span), count(span), Datatype.planOf(type(span)), writing);
+    }
+
+    /** {@return the items in each rank's block of a span} */
+    static long perRank(Comm comm, @Nullable Span row) {
+        return perBlock(comm, count(row), comm.state().peerCount, "ranks");
+    }
+
+    /** {@return the items in each rank's block of the root's span, or in the whole of another rank's} */
+    static long perRankAtRoot(Comm comm, @Nullable Span buffer, int root) {
+        return isRoot(comm, root) ? perRank(comm, buffer) : count(buffer);
+    }
+
+    static long perSource(Comm comm, @Nullable Span row) {
+        Neighbours around = comm.state().neighbours;
+        return perBlock(comm, count(row), around == null ? 0 : around.sources().length, "neighbours");
+    }
+
+    static long perDestination(Comm comm, @Nullable Span row) {
+        Neighbours around = comm.state().neighbours;
+        return perBlock(comm, count(row), around == null ? 0 : around.destinations().length, "neighbours");
+    }
+
+    static long perPartition(Comm comm, @Nullable Span whole, int partitions) {
+        return perBlock(comm, count(whole), partitions, "partitions");
+    }
+
+    private static long perBlock(Comm comm, long total, int blocks, String owners) {
+        if (blocks <= 0) {
+            return 0;
+        }
+        if (total % blocks != 0) {
+            throw refusal(
+                    comm,
+                    MPI.ERR_COUNT,
+                    "The span has " + total + " items, which " + blocks + " " + owners
+                            + " cannot share equally. Give it the same number of items for each.");
+        }
+        return total / blocks;
+    }
+
+    static boolean isRoot(Comm comm, int root) {
+        var members = comm.state().communicator;
+        return members.remote() == null ? root == members.rank() : root == MPI.ROOT;
+    }
+
+    /** {@return the items of a reduction whose result this rank gets} */
+    static long operandCount(Comm comm, @Nullable Span input, @Nullable Span output) {
+        requireResult(comm, input, output, count(input));
+        return count(input);
+    }
+
+    /** {@return the items of a reduction whose result only the root gets} */
+    static long operandCount(Comm comm, @Nullable Span input, @Nullable Span output, int root) {
+        if (root == MPI.ROOT) {
+            return count(output);
+        }
+        return isRoot(comm, root) ? operandCount(comm, input, output) : count(input);
+    }
+
+    /** {@return the items of a reduction that has no result on rank 0} */
+    static long exclusiveCount(Comm comm, @Nullable Span input, @Nullable Span output) {
+        return comm.state().communicator.rank() == 0 ? count(input) : operandCount(comm, input, output);
+    }
+
+    /** {@return each rank's items of a reduction that is dealt out equally} */
+    static long equalShare(Comm comm, @Nullable Span input, @Nullable Span output) {
+        long share = perBlock(comm, count(input), comm.state().size, "ranks");
+        requireResult(comm, input, output, share);
+        return share;
+    }
+
+    /** {@return the counts, which must deal out the whole span} */
+    static long[] shares(Comm comm, @Nullable Span input, long[] counts) {
+        CommState state = comm.state();
+        try {
+            Datatype.planOf(type(input));
+            long total = Rows.total(Rows.checkedCounts(counts, state.size), state.size);
+            if (total != count(input)) {
+                throw new Mistake(
+                        MPI.ERR_COUNT,
+                        "The counts add up to " + total + ", but the span has " + count(input)
+                                + " items. Deal out all of it.");
+            }
+            return counts;
+        } catch (Mistake e) {
+            throw state.raise(e);
+        }
+    }
+
+    static long[] shares(Comm comm, @Nullable Span input, @Nullable Span output, long[] counts) {
+        requireResult(
+                comm,
+                input,
+                output,
+                shares(comm, input, counts)[comm.state().communicator.rank()]);
+        return counts;
+    }
+
+    private static void requireResult(Comm comm, @Nullable Span input, @Nullable Span output, long items) {
+        if (type(input) != type(output) || count(output) != items) {
+            throw comm.state().raise(unlike(type(input), type(output), items, count(output)));
+        }
+    }
+
+    /** {@return why a span cannot take a result of so many items} */
+    static Mistake unlike(Datatype input, Datatype output, long items, long room) {
+        if (input == Datatype.OF_NO_SPAN || output == Datatype.OF_NO_SPAN) {
+            return missing();
+        }
+        if (input != output) {
+            return new Mistake(
+                    MPI.ERR_TYPE,
+                    "One span's datatype is " + input + " and the other's " + output
+                            + ". Make both spans with the same one.");
+        }
+        return new Mistake(
+                MPI.ERR_COUNT,
+                "The result has " + items + " items, but the span for it has " + room + ". Make it just as long.");
+    }
+
+    static Mistake missing() {
+        return new Mistake(MPI.ERR_BUFFER, "A span, or its array, is null on a rank that needs it. Pass one.");
+    }
+
+    private static RuntimeException refusal(Comm comm, int errorClass, String text) {
+        return comm.state().raise(new Mistake(errorClass, text));
+    }
+}
