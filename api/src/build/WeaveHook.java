@@ -1,6 +1,5 @@
 import static java.lang.constant.ConstantDescs.CD_MethodHandle;
 import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 
 import java.io.IOException;
@@ -15,16 +14,23 @@ import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.MethodTransform;
 import java.lang.classfile.TypeKind;
+import java.lang.classfile.attribute.LocalVariableInfo;
+import java.lang.classfile.attribute.MethodParameterInfo;
+import java.lang.classfile.attribute.MethodParametersAttribute;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DirectMethodHandleDesc.Kind;
+import java.lang.constant.DynamicConstantDesc;
 import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessFlag;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,8 +41,12 @@ import java.util.stream.Stream;
 final class WeaveHook {
     private static final ClassDesc HOOK = ClassDesc.of("dev.verba.api.hook.Hook");
     private static final ClassDesc MPI_CALL = ClassDesc.of("dev.verba.api.hook.MpiCall");
+    private static final ClassDesc HOOKED_METHOD = ClassDesc.of("dev.verba.api.hook.HookedMethod");
+    private static final ClassDesc GATE = ClassDesc.of("mpi.ToolGate");
+    private static final DirectMethodHandleDesc DESCRIBE =
+            ConstantDescs.ofConstantBootstrap(HOOKED_METHOD, "of", HOOKED_METHOD, CD_MethodHandle);
     private static final MethodTypeDesc INTERCEPT =
-            MethodTypeDesc.of(CD_Object, CD_MethodHandle, CD_String, CD_Object, CD_Object.arrayType());
+            MethodTypeDesc.of(CD_Object, HOOKED_METHOD, CD_Object, CD_Object.arrayType());
 
     private WeaveHook() {}
 
@@ -53,7 +63,7 @@ final class WeaveHook {
 
     private static boolean isWoven(ClassModel type) {
         for (PoolEntry entry : type.constantPool()) {
-            if (entry instanceof ClassEntry named && named.asSymbol().equals(HOOK)) {
+            if (entry instanceof ClassEntry named && named.asSymbol().equals(HOOKED_METHOD)) {
                 return true;
             }
         }
@@ -72,7 +82,7 @@ final class WeaveHook {
     private static byte[] weave(ClassModel type) {
         return ClassFile.of().transformClass(type, (builder, element) -> {
             if (element instanceof MethodModel method && operation(method).isPresent()) {
-                builder.transformMethod(method, MethodTransform.transformingCode(new CodeTransform() {
+                MethodTransform hook = MethodTransform.transformingCode(new CodeTransform() {
                     @Override
                     public void atStart(CodeBuilder code) {
                         askHook(code, type, method);
@@ -82,11 +92,24 @@ final class WeaveHook {
                     public void accept(CodeBuilder code, CodeElement original) {
                         code.with(original);
                     }
-                }));
+                });
+                builder.transformMethod(method, hook.andThen(MethodTransform.endHandler(b -> b.with(names(method)))));
             } else {
                 builder.with(element);
             }
         });
+    }
+
+    /** Tools are told the parameters' names, which the compiler keeps only as debug information. */
+    private static MethodParametersAttribute names(MethodModel method) {
+        return MethodParametersAttribute.of(
+                method.code().flatMap(code -> code.findAttribute(Attributes.localVariableTable())).stream()
+                        .flatMap(table -> table.localVariables().stream())
+                        .filter(variable ->
+                                variable.startPc() == 0 && !variable.name().equalsString("this"))
+                        .sorted(Comparator.comparingInt(LocalVariableInfo::slot))
+                        .map(variable -> MethodParameterInfo.of(Optional.of(variable.name()), 0))
+                        .toList());
     }
 
     private static void askHook(CodeBuilder code, ClassModel type, MethodModel method) {
@@ -97,9 +120,9 @@ final class WeaveHook {
                 : (isStatic ? Kind.STATIC : Kind.VIRTUAL);
         Label body = code.newLabel();
         code.invokestatic(HOOK, "isWanted", MethodTypeDesc.of(CD_boolean)).ifeq(body);
-        code.ldc(MethodHandleDesc.ofMethod(
-                kind, type.thisClass().asSymbol(), method.methodName().stringValue(), signature));
-        code.ldc(operation(method).orElseThrow());
+        MethodHandleDesc self = MethodHandleDesc.ofMethod(
+                kind, type.thisClass().asSymbol(), method.methodName().stringValue(), signature);
+        code.ldc(DynamicConstantDesc.ofNamed(DESCRIBE, operation(method).orElseThrow(), HOOKED_METHOD, self));
         if (isStatic) {
             code.aconst_null();
         } else {
@@ -114,7 +137,7 @@ final class WeaveHook {
             }
             code.aastore();
         }
-        code.invokestatic(HOOK, "intercept", INTERCEPT);
+        code.invokestatic(GATE, "intercept", INTERCEPT);
         returnAs(code, signature.returnType());
         code.labelBinding(body);
     }

@@ -87,6 +87,18 @@ public non-sealed class Comm
         return comm.state();
     }
 
+    /** {@return what {@link #state} would on that rank, or null where that would report an error} */
+    final @Nullable CommState stateIn(RankSlot slot) {
+        if (state != null || predefined == null) {
+            return state;
+        }
+        LocalRank rank = slot.rank();
+        if (rank == null || !slot.isInitialized() || slot.isFinalized()) {
+            return null;
+        }
+        return predefined == Predefined.WORLD ? rank.world : rank.self;
+    }
+
     private CommState unboundState() {
         LocalRank rank = LocalRank.current();
         if (request != null && request.comm != null) {

@@ -13,7 +13,7 @@ public final class Grequest extends Request {
     private final Consumer<Status> query;
     private final Runnable free;
     private final Consumer<Boolean> cancel;
-    private boolean queried;
+    private @Nullable Status queried;
 
     private Grequest(LocalRank rank, Signal done, Consumer<Status> query, Runnable free, Consumer<Boolean> cancel) {
         super(rank.self, done);
@@ -61,7 +61,7 @@ public final class Grequest extends Request {
     Status status() {
         Status status = Status.empty();
         if (isReady()) {
-            queried = true;
+            queried = status;
             query.accept(status);
         }
         return status;
@@ -70,9 +70,7 @@ public final class Grequest extends Request {
     @Override
     @Nullable
     Failure retire() {
-        if (!queried) {
-            status();
-        }
+        tellWatcher(queried != null ? queried : status(), false, false);
         drop();
         return null;
     }

@@ -177,6 +177,6 @@ final class LocalRank {
                 }
             }
         }
-        engine.bootstrap().abort(status, message.toString());
+        engine.abort(status, message.toString());
     }
 }

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** Holds a probed message, which no other thread can then take, until it is received. */
 public final class Message {
     /** Null while it holds no message. */
-    private @Nullable CommState comm;
+    @Nullable
+    CommState comm;
 
     /** Null for the message from PROC_NULL. */
-    private @Nullable Arrival arrival;
+    @Nullable
+    Arrival arrival;
 
     /** An empty holder. */
     public Message() {}

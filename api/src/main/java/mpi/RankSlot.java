@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.Hook;
+import dev.verba.api.hook.Interceptor;
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
@@ -35,6 +36,9 @@ final class RankSlot {
     private boolean allowsInitAgain;
     private int openSessions;
     private boolean leavesAtExit;
+
+    /** Null unless tools were chosen. */
+    private volatile @Nullable Interceptor tools;
 
     private RankSlot(@Nullable Supplier<Engine> threadEngine) {
         this.threadEngine = threadEngine;
@@ -82,6 +86,20 @@ final class RankSlot {
         return rank;
     }
 
+    Interceptor tools() {
+        Interceptor made = tools;
+        return made != null ? made : makeTools();
+    }
+
+    private synchronized Interceptor makeTools() {
+        Interceptor made = tools;
+        if (made == null) {
+            made = ToolHost.newTools(this);
+            tools = made;
+        }
+        return made;
+    }
+
     boolean isInitialized() {
         return initialized;
     }
@@ -125,7 +143,7 @@ final class RankSlot {
         running.clearAttributes();
         synchronized (this) {
             if (openSessions == 0) {
-                running.finish();
+                leave(running);
             } else if (threadEngine == null) {
                 MPI.COMM_WORLD.unbind();
                 MPI.COMM_SELF.unbind();
@@ -155,9 +173,29 @@ final class RankSlot {
     /** A rank that has left something open stays in, so that the launcher ends the job and says so. */
     private synchronized void leaveAtExit() {
         LocalRank running = rank;
-        if (running != null && !running.isFinalized() && openSessions == 0 && initialized == finalized) {
-            running.finish();
+        if (running != null && !running.isFinalized() && wouldLeaveAtExit()) {
+            leave(running);
         }
+    }
+
+    /** It takes no lock, since a thread that is waiting in Finalize holds that. */
+    boolean wouldLeaveAtExit() {
+        return leavesAtExit && openSessions == 0 && initialized == finalized;
+    }
+
+    void tellToolsOfAbort() {
+        Interceptor chosen = tools;
+        if (chosen != null) {
+            chosen.aborted();
+        }
+    }
+
+    void leave(LocalRank running) {
+        Interceptor chosen = tools;
+        if (chosen != null) {
+            chosen.finish();
+        }
+        running.finish();
     }
 
     private LocalRank start() {
@@ -184,12 +222,11 @@ final class RankSlot {
         JobGuard.install(bootstrap);
         Diagnostics diagnostics = new Diagnostics(bootstrap.rank(), System.err::println);
         try {
-            Params params = Params.load();
+            Params params = Hook.params();
             List<String> warnings = params.validate();
             if (bootstrap.rank() == 0) {
                 warnings.forEach(diagnostics::notice);
             }
-            Hook.checkTools();
             boolean spansHosts = ByteOrders.spansHosts(bootstrap);
             if (spansHosts) {
                 ByteOrders.publish(bootstrap, ByteOrder.nativeOrder(), Environment.hostName());

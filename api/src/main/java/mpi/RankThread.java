@@ -109,12 +109,13 @@ final class RankThread {
         }
         LocalRank keptByASession = slot.rank();
         if (keptByASession != null && !keptByASession.isFinalized()) {
-            keptByASession.finish();
+            slot.leave(keptByASession);
         }
     }
 
     /** The rank's other threads notice within a moment that the job has ended, and its memory must outlast them. */
     private static void abandon(RankSlot slot) {
+        slot.tellToolsOfAbort();
         LocalRank local = slot.rank();
         for (int naps = 0; local != null && !local.abandon() && naps < MAX_NAPS; naps++) {
             var _ = Thread.interrupted();

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.api.hook.RequestWatcher;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Operation;
 import java.util.Objects;
@@ -17,6 +18,10 @@ public class Request implements Freeable {
     /** Null while the request is not active. Guarded by the engine's lock. */
     @Nullable
     Operation operation;
+
+    /** Null unless a tool has seen the call that made it. */
+    @Nullable
+    RequestWatcher watcher;
 
     Request(@Nullable CommState comm, @Nullable Operation operation) {
         this.comm = comm;
@@ -42,11 +47,22 @@ public class Request implements Freeable {
     Failure retire() {
         Operation finished = Objects.requireNonNull(operation);
         Failure failure = finished.failure();
+        if (watcher != null) {
+            tellWatcher(status(), failure != null, false);
+        }
         operation = null;
         if (!isPersistent()) {
             finished.recycle();
         }
         return failure;
+    }
+
+    final void tellWatcher(Status status, boolean failed, boolean freed) {
+        RequestWatcher told = watcher;
+        if (told != null) {
+            watcher = isPersistent() && !freed ? told : null;
+            told.ended(this, status, failed, freed);
+        }
     }
 
     /** {@return whether it can be started again} */
@@ -59,6 +75,10 @@ public class Request implements Freeable {
         if (comm != null && operation != null && !operation.isMet()) {
             comm.leaveUnattended(operation);
         }
+        if (operation != null) {
+            tellWatcher(Status.empty(), false, true);
+        }
+        watcher = null;
         operation = null;
     }
 

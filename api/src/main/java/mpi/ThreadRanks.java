@@ -1,6 +1,5 @@
 package mpi;
 
-import dev.verba.api.hook.Hook;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import java.time.Duration;
@@ -115,7 +114,6 @@ public final class ThreadRanks {
         try {
             Params params = Params.load(System.getenv(), properties);
             params.validate().forEach(warning -> System.err.println("[verba] " + warning));
-            Hook.checkTools();
             return params;
         } catch (ParamException e) {
             throw new IllegalArgumentException(e.getMessage(), e);

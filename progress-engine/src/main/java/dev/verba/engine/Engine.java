@@ -116,6 +116,16 @@ public final class Engine {
         return otherJobs;
     }
 
+    /** Has it run, on any thread, before this rank ends the job. */
+    public void beforeAbort(Runnable lastWords) {
+        trouble.beforeAbort(lastWords);
+    }
+
+    /** Ends the job, as {@link Bootstrap#abort} does. */
+    public void abort(int status, String message) {
+        trouble.abort(status, message);
+    }
+
     /** {@return whether any other thread is waiting inside the engine} */
     public boolean hasWaiters() {
         return progress.hasWaiters()

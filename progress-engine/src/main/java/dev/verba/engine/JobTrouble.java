@@ -18,6 +18,7 @@ final class JobTrouble implements Trouble {
     private final Bootstrap bootstrap;
     private boolean leaving;
     private @Nullable BiConsumer<Integer, LinkFailure> otherJobs;
+    private volatile @Nullable Runnable lastWords;
 
     JobTrouble(Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
@@ -60,6 +61,18 @@ final class JobTrouble implements Trouble {
     }
 
     private void abort(String text) {
-        bootstrap.abort(STATUS, "[verba] rank " + bootstrap.rank() + ": " + text);
+        abort(STATUS, "[verba] rank " + bootstrap.rank() + ": " + text);
+    }
+
+    void beforeAbort(Runnable step) {
+        lastWords = step;
+    }
+
+    void abort(int status, String message) {
+        Runnable step = lastWords;
+        if (step != null) {
+            step.run();
+        }
+        bootstrap.abort(status, message);
     }
 }

@@ -2,54 +2,50 @@ package dev.verba.api.hook;
 
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
-import java.lang.invoke.MethodHandle;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where MPI calls meet the tools. The build begins every {@link MpiCall} method with
+ * Decides whether tools see a call. The build begins every {@link MpiCall} method with
  *
- * <pre>if (Hook.isWanted()) return Hook.intercept(thisMethod, operation, this, arguments);</pre>
+ * <pre>if (Hook.isWanted()) return ToolGate.intercept(thisMethod, this, arguments);</pre>
  *
- * The tools are constants, so with none the compiler removes that line.
+ * The choice of tools is a constant of the JVM, so with none the compiler removes that line.
  */
 public final class Hook {
-    private static final List<Tool> TOOLS;
-    private static final @Nullable String REFUSAL;
-
-    static {
-        List<Tool> tools = List.of();
-        String refusal = null;
-        try {
-            tools = ToolParams.find(Params.load().get(ToolParams.TOOLS));
-        } catch (ParamException | IllegalArgumentException e) {
-            refusal = e.getMessage();
-        }
-        TOOLS = tools;
-        REFUSAL = refusal;
-    }
-
-    private static final boolean HAS_TOOLS = !TOOLS.isEmpty();
-
-    /** Bound while a thread is in a tool or in the library, whose own calls tools do not see. */
-    private static final ScopedValue<Boolean> INSIDE = ScopedValue.newInstance();
+    private static final int PROPERTIES_HASH = System.getProperties().hashCode();
+    private static final @Nullable Params PARAMS = loadQuietly();
+    private static final String TOOLS = PARAMS == null ? "" : PARAMS.get(ToolParams.TOOLS);
+    private static final boolean HAS_TOOLS = !TOOLS.isBlank();
 
     private Hook() {}
 
-    /** Throws {@link ParamException} if the tools that were asked for could not be loaded. */
-    public static void checkTools() {
-        if (REFUSAL != null) {
-            throw new ParamException(REFUSAL);
+    /** {@link #params} reports the fault, when there is a job to end. */
+    private static @Nullable Params loadQuietly() {
+        try {
+            return Params.load();
+        } catch (ParamException e) {
+            return null;
         }
     }
 
-    public static boolean isWanted() {
-        return HAS_TOOLS && !INSIDE.isBound();
+    /** {@return {@link Params#load()}} It reads again only if the program has set a property since its first MPI call. */
+    public static Params params() {
+        return PARAMS != null && PROPERTIES_HASH == System.getProperties().hashCode() ? PARAMS : Params.load();
     }
 
-    public static @Nullable Object intercept(
-            MethodHandle method, String operation, @Nullable Object target, @Nullable Object[] arguments) {
-        Call call = new Call(TOOLS, method, operation, target, arguments);
-        return ScopedValue.where(INSIDE, true).<@Nullable Object, RuntimeException>call(call::proceed);
+    /** {@return the tools' names, as the user gave them} */
+    public static String toolNames() {
+        return TOOLS;
+    }
+
+    public static boolean isWanted() {
+        return HAS_TOOLS && ThreadState.current().isInProgram();
+    }
+
+    /** Keeps all later calls of this thread from the tools, since it is the library's or a tool's own. */
+    public static void hideThread() {
+        if (HAS_TOOLS) {
+            ThreadState.current().setInProgram(false);
+        }
     }
 }

@@ -2,7 +2,7 @@ package dev.verba.api.hook;
 
 import org.jspecify.annotations.Nullable;
 
-/** Sees the program's MPI calls. Found with {@link java.util.ServiceLoader}, and chosen by {@code mpi_tools}. */
+/** The first release's form of a tool, which {@code mpi_tools} still finds. New tools implement {@code mpi.tool.Tool}. */
 public interface Tool {
     String name();
 

@@ -1,4 +1,7 @@
-/** The one place through which every MPI call passes, and the tools that see it. May use the engine's parameters. */
+/**
+ * The one place through which every MPI call passes. It lies below {@code mpi}, so it knows handles only as objects, and
+ * finds the tools' side as a service. May use the engine.
+ */
 @NullMarked
 package dev.verba.api.hook;
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobGuard implements Thread.UncaughtExceptionHandler {
     private final int rank;
     private final Aborter job;
+    private volatile @Nullable Runnable lastWords;
 
     @FunctionalInterface
     interface Aborter {
@@ -34,9 +35,18 @@ public final class JobGuard implements Thread.UncaughtExceptionHandler {
         }
     }
 
+    /** Has it run before an exception ends the job. */
+    public void beforeAbort(Runnable step) {
+        lastWords = step;
+    }
+
     @Override
     public void uncaughtException(Thread thread, Throwable exception) {
         try {
+            Runnable step = lastWords;
+            if (step != null) {
+                step.run();
+            }
             StringWriter trace = new StringWriter();
             exception.printStackTrace(new PrintWriter(trace));
             String name = thread.getName().isEmpty() ? "#" + thread.threadId() : thread.getName();

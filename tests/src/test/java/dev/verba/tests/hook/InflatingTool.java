@@ -1,8 +1,8 @@
 package dev.verba.tests.hook;
 
-import dev.verba.api.hook.Call;
-import dev.verba.api.hook.Tool;
 import mpi.Comm;
+import mpi.tool.Call;
+import mpi.tool.Tool;
 
 /** Replaces {@code getSize} by MPI calls of its own, which claim 100 more ranks. */
 public final class InflatingTool implements Tool {

@@ -1,13 +1,13 @@
 package dev.verba.tests.hook;
 
-import dev.verba.api.hook.Call;
-import dev.verba.api.hook.Tool;
 import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Status;
+import mpi.tool.Call;
+import mpi.tool.Tool;
 
 /** Prints each call as it comes and goes. */
 public final class TracingTool implements Tool {

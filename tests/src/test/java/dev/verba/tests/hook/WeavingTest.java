@@ -16,6 +16,7 @@ import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicConstantDesc;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -56,11 +57,11 @@ class WeavingTest {
                 .toList();
         String where = file + " " + self;
         assertEquals(
-                List.of(IS_WANTED, Opcode.IFEQ.name(), self, operation),
-                code.stream().limit(4).toList(),
+                List.of(IS_WANTED, Opcode.IFEQ.name(), operation + " " + self),
+                code.stream().limit(3).toList(),
                 where);
         assertEquals(0, code.lastIndexOf(IS_WANTED), where);
-        assertTrue(code.contains("dev/verba/api/hook/Hook.intercept"), where);
+        assertTrue(code.contains("mpi/ToolGate.intercept"), where);
     }
 
     private static String show(Instruction instruction) {
@@ -68,8 +69,10 @@ class WeavingTest {
             case InvokeInstruction call ->
                 call.owner().asInternalName() + "." + call.name().stringValue();
             case ConstantInstruction load ->
-                load.constantValue() instanceof DirectMethodHandleDesc handle
-                        ? handle.methodName() + handle.lookupDescriptor()
+                load.constantValue() instanceof DynamicConstantDesc<?> constant
+                                && constant.bootstrapArgsList().size() == 1
+                                && constant.bootstrapArgsList().getFirst() instanceof DirectMethodHandleDesc handle
+                        ? constant.constantName() + " " + handle.methodName() + handle.lookupDescriptor()
                         : String.valueOf(load.constantValue());
             default -> instruction.opcode().name();
         };

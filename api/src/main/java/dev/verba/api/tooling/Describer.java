@@ -1,0 +1,66 @@
+package dev.verba.api.tooling;
+
+import dev.verba.api.hook.HookedRank;
+import dev.verba.engine.Engine;
+import dev.verba.engine.group.Communicator;
+import java.util.List;
+import mpi.Comm;
+import mpi.MPI;
+import mpi.Message;
+import mpi.Op;
+import mpi.Prequest;
+import mpi.tool.Communication.Form;
+import mpi.tool.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the calls of one method, having found by their names where the arguments are. */
+final class Describer {
+    final Direction sent;
+    final Direction received;
+
+    private final Pattern pattern;
+    private final Form form;
+    private final int commAt;
+    private final int rootAt;
+    private final int opAt;
+
+    Describer(Pattern pattern, List<String> names, Class<?> resultType, boolean makesRequest) {
+        this.pattern = pattern;
+        this.form = resultType == Prequest.class ? Form.PERSISTENT : makesRequest ? Form.NON_BLOCKING : Form.BLOCKING;
+        this.commAt = Direction.find(names, "comm localComm");
+        this.rootAt = names.indexOf("root");
+        this.opAt = names.indexOf("op");
+        this.sent = new Direction(pattern.sent(), true, names);
+        this.received = new Direction(pattern.received(), false, names);
+    }
+
+    /** {@return null if the handle is not valid, which the library will report} */
+    @Nullable
+    Description describe(HookedRank rank, @Nullable Object target, @Nullable Object[] arguments) {
+        Object handle = commAt < 0 ? target : arguments[commAt];
+        Engine engine = rank.engine();
+        Communicator members = rank.communicatorOf(handle);
+        if (engine == null || members == null) {
+            return null;
+        }
+        int jobSize = engine.bootstrap().size();
+        int root = rootAt >= 0 && arguments[rootAt] instanceof Integer given ? given : MPI.UNDEFINED;
+        Object comm = handle instanceof Message ? rank.commOfMessage(handle) : handle;
+        Direction.Scene scene = new Direction.Scene(rank, handle, members, jobSize, root);
+        // A row comes first, since the other direction may be one block of it.
+        Direction first = sent.isRow() ? sent : received;
+        Transfer one = first.describe(scene, arguments, null);
+        boolean isPart = first.isRow() && (sent.bufferAt == received.bufferAt || first.flow == Pattern.Flow.LOCAL_ROW);
+        Transfer other = (sent.isRow() ? received : sent).describe(scene, arguments, isPart ? one : null);
+        return new Description(
+                pattern,
+                form,
+                comm instanceof Comm known ? known : null,
+                members,
+                jobSize,
+                sent.isRow() ? one : other,
+                sent.isRow() ? other : one,
+                root,
+                opAt >= 0 && arguments[opAt] instanceof Op op ? op : null);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.verba.api.tooling;
+
+import dev.verba.api.hook.HookedMethod;
+import dev.verba.api.hook.ThreadState;
+import java.lang.StackWalker.StackFrame;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What all tools' views of one call share. */
+final class Invocation {
+    /** It has one frame on the stack for each call under way. */
+    private static final String GATE = "mpi.ToolGate";
+
+    private static final String[] NOT_THE_PROGRAM = {"mpi.", "dev.verba.api.", "java.", "jdk."};
+
+    final ToolChain chain;
+    final HookedMethod method;
+    final Signature signature;
+    final @Nullable Object target;
+
+    /** 1 unless a callback made the call. */
+    final int depth;
+
+    private final Thread thread = Thread.currentThread();
+    private final ThreadState state;
+    private final int outerNotices;
+
+    /** Not volatile, which would cost every call a fence: taking another thread's stack makes its writes visible. */
+    private boolean ended;
+
+    private @Nullable StackTraceElement site;
+
+    Invocation(ToolChain chain, HookedMethod method, Signature signature, @Nullable Object target, ThreadState state) {
+        this.chain = chain;
+        this.method = method;
+        this.signature = signature;
+        this.target = target;
+        this.state = state;
+        this.depth = state.depth();
+        this.outerNotices = state.deferredCount();
+    }
+
+    @Nullable
+    Description describe(@Nullable Object[] arguments) {
+        Describer describer = signature.describer;
+        return describer == null ? null : describer.describe(chain.rank, target, arguments);
+    }
+
+    void tellCompletions() {
+        state.runDeferred(outerNotices);
+    }
+
+    void end() {
+        ended = true;
+    }
+
+    boolean isUnderWayHere() {
+        return !ended && thread.equals(Thread.currentThread());
+    }
+
+    @Nullable
+    StackTraceElement site() {
+        if (site == null && !ended) {
+            if (isUnderWayHere()) {
+                StackFrame frame = StackWalker.getInstance()
+                        .<@Nullable StackFrame>walk(frames -> caller(frames.iterator(), StackFrame::getClassName));
+                site = frame == null ? null : frame.toStackTraceElement();
+            } else {
+                StackTraceElement found =
+                        caller(Arrays.asList(thread.getStackTrace()).iterator(), StackTraceElement::getClassName);
+                if (!ended) {
+                    site = found;
+                }
+            }
+        }
+        return site;
+    }
+
+    private <F> @Nullable F caller(Iterator<F> frames, Function<F, String> className) {
+        int gatesLeft = state.depth() - depth + 1;
+        while (frames.hasNext()) {
+            F frame = frames.next();
+            String name = className.apply(frame);
+            if (name.equals(GATE)) {
+                gatesLeft--;
+            } else if (gatesLeft <= 0 && isInProgram(name)) {
+                return frame;
+            }
+        }
+        return null;
+    }
+
+    private static boolean isInProgram(String className) {
+        for (String prefix : NOT_THE_PROGRAM) {
+            if (className.startsWith(prefix)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

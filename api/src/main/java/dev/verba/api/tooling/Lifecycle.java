@@ -1,0 +1,133 @@
+package dev.verba.api.tooling;
+
+import dev.verba.api.hook.Hook;
+import dev.verba.api.hook.HookedRank;
+import dev.verba.api.hook.ThreadState;
+import dev.verba.engine.Engine;
+import dev.verba.engine.bootstrap.JobGuard;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
+import mpi.Intracomm;
+import mpi.tool.Tool;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one rank's tools, starts and finishes them, and tells them if the rank ends otherwise. */
+final class Lifecycle {
+    private final HookedRank rank;
+    private final AtomicBoolean started = new AtomicBoolean();
+    private final AtomicBoolean finishing = new AtomicBoolean();
+    private final Thread exitHook = new Thread(this::exiting, "verba-tools-exit");
+
+    /** Those that have started and not finished, the latest first. */
+    private final Deque<Tool> running = new ConcurrentLinkedDeque<>();
+
+    private List<Tool> tools = List.of();
+
+    /** Why there are no tools. It is said once there is a job to end. */
+    private @Nullable String refusal;
+
+    Lifecycle(HookedRank rank) {
+        this.rank = rank;
+        ThreadState state = ThreadState.current();
+        boolean wasInProgram = state.setInProgram(false);
+        try {
+            tools = ToolChoice.named(Hook.toolNames());
+        } catch (IllegalArgumentException e) {
+            refusal = e.getMessage();
+        } finally {
+            state.setInProgram(wasInProgram);
+        }
+    }
+
+    List<Tool> tools() {
+        return tools;
+    }
+
+    void start() {
+        if (started.getAndSet(true)) {
+            return;
+        }
+        Engine engine = Objects.requireNonNull(rank.engine());
+        if (refusal != null) {
+            abort(engine, refusal);
+        }
+        engine.beforeAbort(this::aborted);
+        Runtime.getRuntime().addShutdownHook(exitHook);
+        if (Thread.getDefaultUncaughtExceptionHandler() instanceof JobGuard guard) {
+            guard.beforeAbort(this::aborted);
+        }
+        for (Tool tool : tools) {
+            try {
+                tool.start(new RankContext(engine, (Intracomm) rank.newWorld()));
+            } catch (RuntimeException | LinkageError e) {
+                fail(engine, tool, "start", e);
+            }
+            running.addFirst(tool);
+        }
+    }
+
+    void finish() {
+        Engine engine = rank.engine();
+        if (engine == null || finishing.getAndSet(true)) {
+            return;
+        }
+        for (Tool tool = running.peekFirst(); tool != null; tool = running.peekFirst()) {
+            try {
+                tool.finish();
+            } catch (RuntimeException e) {
+                fail(engine, tool, "finish", e);
+            }
+            running.remove(tool);
+        }
+        removeExitHook();
+    }
+
+    private void removeExitHook() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(exitHook);
+        } catch (IllegalStateException e) {
+            // The process is exiting, and the hook finds no tool to tell.
+        }
+    }
+
+    private void exiting() {
+        if (!rank.leavesAtExit()) {
+            aborted();
+        }
+    }
+
+    /** A second thread waits here for the first, since it would go on to halt the process. */
+    synchronized void aborted() {
+        ThreadState state = ThreadState.current();
+        boolean wasInProgram = state.setInProgram(false);
+        for (Tool tool = running.pollFirst(); tool != null; tool = running.pollFirst()) {
+            try {
+                tool.aborted();
+            } catch (RuntimeException e) {
+                System.err.println("[verba] The tool " + tool.name() + " failed as the job ended: " + e);
+            }
+        }
+        state.setInProgram(wasInProgram);
+        removeExitHook();
+    }
+
+    private static void fail(Engine engine, Tool tool, String step, Throwable cause) {
+        StringWriter text = new StringWriter();
+        if (cause instanceof UncheckedIOException) {
+            text.write(String.valueOf(cause.getMessage()));
+        } else {
+            cause.printStackTrace(new PrintWriter(text));
+        }
+        abort(engine, "The tool " + tool.name() + " could not " + step + ": " + text);
+    }
+
+    private static void abort(Engine engine, String text) {
+        engine.abort(1, "[verba] rank " + engine.bootstrap().rank() + ": " + text);
+    }
+}

@@ -1,0 +1,101 @@
+package mpi;
+
+import dev.verba.api.hook.HookedRank;
+import dev.verba.api.hook.Interceptor;
+import dev.verba.api.hook.RequestWatcher;
+import dev.verba.engine.Engine;
+import dev.verba.engine.group.Communicator;
+import dev.verba.engine.message.Arrival;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Lets the tools' side look behind one rank's handles. */
+final class ToolHost implements HookedRank {
+    private final RankSlot slot;
+
+    private ToolHost(RankSlot slot) {
+        this.slot = slot;
+    }
+
+    static Interceptor newTools(RankSlot slot) {
+        return Interceptor.of(new ToolHost(slot));
+    }
+
+    @Override
+    public @Nullable Engine engine() {
+        LocalRank rank = slot.rank();
+        return rank == null || rank.isFinalized() ? null : rank.engine;
+    }
+
+    @Override
+    public Object newWorld() {
+        return Objects.requireNonNull(slot.rank()).world.locked(world -> {
+            Communicator all = world.communicator;
+            Communicator members = new Communicator(SetUp.newContext(world), all.group(), all.rank(), null);
+            Intracomm handle = new Intracomm();
+            handle.bind(new CommState(world.rank, members, Errhandler.RETURN, handle));
+            return handle;
+        });
+    }
+
+    @Override
+    public boolean leavesAtExit() {
+        return slot.wouldLeaveAtExit();
+    }
+
+    @Override
+    public @Nullable Communicator communicatorOf(@Nullable Object handle) {
+        CommState state = stateOf(handle);
+        return state == null ? null : state.communicator;
+    }
+
+    private @Nullable CommState stateOf(@Nullable Object handle) {
+        if (handle instanceof Comm comm) {
+            return comm.stateIn(slot);
+        }
+        if (handle instanceof Win win) {
+            return win.isNull() ? null : win.state().comm;
+        }
+        if (handle instanceof File file) {
+            return file.isNull() ? null : file.state().comm;
+        }
+        return handle instanceof Message message ? message.comm : null;
+    }
+
+    @Override
+    public int @Nullable [] neighboursOf(@Nullable Object comm, boolean destinations) {
+        CommState state = stateOf(comm);
+        if (state == null || state.neighbours == null) {
+            return null;
+        }
+        return destinations ? state.neighbours.destinations() : state.neighbours.sources();
+    }
+
+    @Override
+    public @Nullable Object commOfMessage(@Nullable Object message) {
+        CommState state = stateOf(message);
+        return state == null ? null : state.handle;
+    }
+
+    @Override
+    public @Nullable Arrival arrivalIn(@Nullable Object message) {
+        return message instanceof Message holder ? holder.arrival : null;
+    }
+
+    @Override
+    public long sizeOf(@Nullable Object datatype) {
+        return datatype instanceof Datatype type && !type.isNull()
+                ? Datatype.typeOf(type).size()
+                : -1;
+    }
+
+    @Override
+    public @Nullable RequestWatcher watcherOf(Object request) {
+        return ((Request) request).watcher;
+    }
+
+    @Override
+    public void watch(Object request, RequestWatcher watcher) {
+        ((Request) request).watcher = watcher;
+    }
+}

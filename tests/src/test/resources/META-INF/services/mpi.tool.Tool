@@ -1,0 +1,2 @@
+dev.verba.tests.hook.InflatingTool
+dev.verba.tests.hook.TracingTool
