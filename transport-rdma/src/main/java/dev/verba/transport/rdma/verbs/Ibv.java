@@ -5,10 +5,13 @@ public final class Ibv {
     public static final int IBV_ACCESS_LOCAL_WRITE = 1;
     public static final int IBV_ACCESS_REMOTE_WRITE = 2;
     public static final int IBV_ACCESS_REMOTE_READ = 4;
+    public static final int IBV_ACCESS_ON_DEMAND = 1 << 6;
 
     public static final int IBV_WR_RDMA_WRITE = 0;
     public static final int IBV_WR_SEND = 2;
     public static final int IBV_WR_RDMA_READ = 4;
+    public static final int IBV_WR_ATOMIC_CMP_AND_SWP = 5;
+    public static final int IBV_WR_ATOMIC_FETCH_AND_ADD = 6;
 
     public static final int IBV_SEND_SIGNALED = 2;
     public static final int IBV_SEND_INLINE = 8;

@@ -14,6 +14,10 @@ final class NativeDomain implements ProtectionDomain {
         domain = library.create("ibv_alloc_pd", context.address());
     }
 
+    long address() {
+        return domain;
+    }
+
     @Override
     public MemoryRegion register(long address, long bytes, int access) throws VerbsException {
         StructView region = new StructView(Structs.MR, library.create("ibv_reg_mr", domain, address, bytes, access));
@@ -61,7 +65,7 @@ final class NativeDomain implements ProtectionDomain {
         library.call("ibv_dealloc_pd", domain);
     }
 
-    private record Region(Library library, long region, int localKey, int remoteKey) implements MemoryRegion {
+    record Region(Library library, long region, int localKey, int remoteKey) implements MemoryRegion {
         @Override
         public void close() {
             library.call("ibv_dereg_mr", region);

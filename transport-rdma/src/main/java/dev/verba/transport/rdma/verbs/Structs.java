@@ -24,13 +24,24 @@ final class Structs {
             .skip(4 * Long.BYTES)
             .pointer("ops.post_send ops.post_recv")
             .skip(5 * Long.BYTES)
-            .u32("cmd_fd async_fd")
+            .u32("cmd_fd async_fd num_comp_vectors")
             .named("ibv_context");
 
     static final StructLayout QP = new CStruct()
             .pointer("context qp_context pd send_cq recv_cq srq")
             .u32("handle qp_num")
             .named("ibv_qp");
+
+    static final StructLayout PD =
+            new CStruct().pointer("context").u32("handle").named("ibv_pd");
+
+    static final StructLayout CQ = new CStruct()
+            .pointer("context channel cq_context")
+            .u32("handle cqe")
+            .named("ibv_cq");
+
+    static final StructLayout COMP_CHANNEL =
+            new CStruct().pointer("context").u32("fd refcnt").named("ibv_comp_channel");
 
     static final StructLayout MR = new CStruct()
             .pointer("context pd addr")
@@ -98,6 +109,14 @@ final class Structs {
             .u64("wr.rdma.remote_addr")
             .u32("wr.rdma.rkey")
             .skip(76)
+            .named("ibv_send_wr");
+
+    /** The same struct, with the other arm of its union. */
+    static final StructLayout ATOMIC_SEND_WR = new CStruct()
+            .skip(40)
+            .u64("wr.atomic.remote_addr wr.atomic.compare_add wr.atomic.swap")
+            .u32("wr.atomic.rkey")
+            .skip(60)
             .named("ibv_send_wr");
 
     static final StructLayout RECV_WR =

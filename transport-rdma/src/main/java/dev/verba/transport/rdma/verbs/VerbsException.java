@@ -15,6 +15,10 @@ public final class VerbsException extends Exception {
         this.errno = errno;
     }
 
+    public int errno() {
+        return errno;
+    }
+
     /** {@return whether this is how the kernel refuses to pin memory} It says EPERM when the limit is zero. */
     public boolean mayBeLockedMemoryLimit() {
         return errno == ENOMEM || errno == EPERM;

@@ -12,13 +12,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Has gcc check the binding's layouts and constants against the installed {@code <infiniband/verbs.h>}. */
+/** Has gcc check the binding's layouts and constants against the installed headers. */
 class HeadersTest {
     /** The library allocates these, so the binding needs only their first members. */
-    private static final Set<String> PREFIXES = Set.of("ibv_context", "ibv_qp");
+    private static final Set<String> PREFIXES =
+            Set.of("ibv_context", "ibv_qp", "ibv_cq", "rdma_cm_id", "rdma_cm_event");
 
     private static final String SAME = "_Static_assert((%s) == %d, \"%1$s is not %2$d\");";
 
@@ -28,7 +31,7 @@ class HeadersTest {
     @Test
     void structsAreLaidOutAsInC() throws Exception {
         List<String> claims = new ArrayList<>();
-        for (Field field : Structs.class.getDeclaredFields()) {
+        for (Field field : fieldsOf(Structs.class, CmStructs.class)) {
             StructLayout layout = (StructLayout) field.get(null);
             String name = layout.name().orElseThrow();
             if (!PREFIXES.contains(name)) {
@@ -52,7 +55,7 @@ class HeadersTest {
     @Test
     void constantsHaveTheirValuesInC() throws Exception {
         List<String> claims = new ArrayList<>();
-        for (Field field : Ibv.class.getDeclaredFields()) {
+        for (Field field : fieldsOf(Ibv.class, Cma.class)) {
             claims.add(SAME.formatted(field.getName(), field.getInt(null)));
         }
         assertTrue(claims.size() > 40, "the constants were found");
@@ -64,10 +67,17 @@ class HeadersTest {
         assertTrue(complaints(List.of(SAME.formatted("IBV_WR_SEND", 77))).contains("IBV_WR_SEND is not 77"));
     }
 
+    private static List<Field> fieldsOf(Class<?>... types) {
+        return Stream.of(types)
+                .flatMap(type -> Stream.of(type.getDeclaredFields()))
+                .toList();
+    }
+
     private String complaints(List<String> claims) throws Exception {
-        Path source = Files.writeString(
-                folder.resolve("claims.c"),
-                "#include <stddef.h>\n#include <infiniband/verbs.h>\n" + String.join("\n", claims) + "\n");
+        String includes = Stream.of("stddef", "errno", "fcntl", "poll", "infiniband/verbs", "rdma/rdma_cma")
+                .map("#include <%s.h>\n"::formatted)
+                .collect(Collectors.joining());
+        Path source = Files.writeString(folder.resolve("claims.c"), includes + String.join("\n", claims) + "\n");
         Process gcc = new ProcessBuilder("gcc", "-fsyntax-only", source.toString())
                 .redirectErrorStream(true)
                 .start();
