@@ -15,10 +15,13 @@ public final class Job {
     /** A rank that loses a link aborts at once, which can be sooner than the system reports the peer's death. */
     private static final long CAUSE_WAIT_NANOS = 50_000_000;
 
+    /** News of a death on another host has further to go. */
+    private static final long REMOTE_CAUSE_WAIT_NANOS = 400_000_000;
+
+    private static final long STACKS_WAIT_NANOS = 10_000_000_000L;
     private static final long LAST_OUTPUT_SECONDS = 2;
 
     private final JobPlan plan;
-    private final RankStarter starter;
     private final EventQueue events = new EventQueue();
     private final Spawner spawner;
     private final JobOutput output;
@@ -28,11 +31,10 @@ public final class Job {
     private int worldsOpened;
     private Outcome onceAllHaveEnded = Outcome.SUCCESS;
 
-    public Job(JobPlan plan, RankStarter starter) {
+    public Job(JobPlan plan) {
         this.plan = plan;
-        this.starter = starter;
-        this.spawner = new Spawner(plan.first());
-        this.output = new JobOutput(plan.tagOutput(), events);
+        this.spawner = new Spawner(plan.first(), plan.sites().here());
+        this.output = new JobOutput(plan.tagOutput(), plan.outputFiles(), events);
     }
 
     /** {@return the job's exit status} */
@@ -40,6 +42,11 @@ public final class Job {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stopOnSignal, "verba-signal"));
         try {
             Outcome outcome = runRanks();
+            for (String loss : plan.sites().close()) {
+                String earlier =
+                        outcome.message().isEmpty() ? "" : outcome.message().stripTrailing() + "\n";
+                outcome = new Outcome(Math.max(outcome.status(), 1), earlier + "[verba] " + loss);
+            }
             Event.Stopped lostOutput = output.finish();
             if (outcome.status() == 0 && lostOutput != null) {
                 outcome = Outcome.of(lostOutput);
@@ -54,28 +61,28 @@ public final class Job {
     }
 
     private Outcome runRanks() throws IOException, InterruptedException {
+        boolean failed = true;
         try {
             open(plan.first());
-            return supervise();
+            Outcome outcome = supervise();
+            failed = !worlds.isEmpty();
+            return outcome;
         } finally {
-            clearUp();
+            clearUp(failed);
         }
     }
 
     private void open(WorldPlan world) throws IOException {
-        worlds.add(new World(++worldsOpened, world, starter, events, spawner));
+        worlds.add(new World(++worldsOpened, world, plan, events, spawner));
     }
 
-    private void clearUp() throws IOException, InterruptedException {
+    private void clearUp(boolean failed) throws IOException, InterruptedException {
         try {
-            for (World world : worlds) {
-                world.processes().endAll();
-            }
+            plan.sites().endAll(failed);
             for (World world : worlds) {
                 world.stopServing();
             }
         } finally {
-            spawner.removeFiles();
             clearedUp.countDown();
         }
     }
@@ -87,8 +94,7 @@ public final class Job {
         while (!worlds.isEmpty()) {
             long leftNanos = limitNanos - (System.nanoTime() - startNanos);
             if (leftNanos <= 0) {
-                String reason = "The job was ended at its time limit (--timeout " + plan.timeoutSeconds() + ").";
-                return Outcome.of(new Event.Stopped(STATUS_TIMED_OUT, reason));
+                return timedOut();
             }
             World starting = starting();
             EventQueue.News news = events.next(starting != null ? 0 : leftNanos);
@@ -108,6 +114,17 @@ public final class Job {
         return onceAllHaveEnded;
     }
 
+    private Outcome timedOut() throws InterruptedException {
+        worlds.forEach(world -> world.stackReport().ask());
+        long deadline = System.nanoTime() + STACKS_WAIT_NANOS;
+        StringBuilder message = new StringBuilder();
+        for (World world : worlds) {
+            message.append(world.stackReport().await(deadline));
+        }
+        message.append("[verba] The job was ended at its time limit (--timeout " + plan.timeoutSeconds() + ").");
+        return new Outcome(STATUS_TIMED_OUT, message.toString());
+    }
+
     private @Nullable World starting() {
         for (World world : worlds) {
             if (world.isStarting()) {
@@ -121,9 +138,6 @@ public final class Job {
     private @Nullable Outcome handle(World world, Event event) throws IOException, InterruptedException {
         Outcome outcome = world.referee().judge(event);
         if (outcome == null) {
-            if (event instanceof Event.Exited exited) {
-                world.processes().sweep(exited.rank());
-            }
             return null;
         }
         if (event instanceof Event.Aborted) {
@@ -135,8 +149,8 @@ public final class Job {
         if (onceAllHaveEnded.status() == 0) {
             onceAllHaveEnded = world.named(outcome);
         }
-        world.processes().endAll();
         world.stopServing();
+        plan.sites().release(world.plan().identity().id());
         worlds.remove(world);
         spawner.ended(world.plan());
         output.forgetEnded();
@@ -145,7 +159,7 @@ public final class Job {
 
     /** {@return the outcome of a rank's death that an abort was only the echo of, or else the abort's own} */
     private Outcome deathBehind(Outcome abort) throws InterruptedException {
-        long deadline = System.nanoTime() + CAUSE_WAIT_NANOS;
+        long deadline = System.nanoTime() + (plan.sites().areAllHere() ? CAUSE_WAIT_NANOS : REMOTE_CAUSE_WAIT_NANOS);
         for (EventQueue.News news; (news = events.next(deadline - System.nanoTime())) != null; ) {
             if (news instanceof EventQueue.Happened(World world, Event event)) {
                 Outcome outcome = world.referee().judge(event);

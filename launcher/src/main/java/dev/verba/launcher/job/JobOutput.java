@@ -1,12 +1,14 @@
 package dev.verba.launcher.job;
 
 import dev.verba.launcher.output.LineMerger;
+import dev.verba.launcher.output.OutputFiles;
 import dev.verba.launcher.output.Pump;
+import dev.verba.launcher.output.Sink;
+import dev.verba.launcher.site.Site;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,17 +20,26 @@ final class JobOutput {
     private final LineMerger err = out.sibling(open(FileDescriptor.err));
     private final List<Pump> pumps = new ArrayList<>();
     private final boolean tagged;
+    private final @Nullable OutputFiles files;
     private final EventQueue events;
     private volatile Event.@Nullable Stopped failure;
 
-    JobOutput(boolean tagged, EventQueue events) {
+    JobOutput(boolean tagged, @Nullable OutputFiles files, EventQueue events) {
+        this.files = files;
         this.tagged = tagged;
         this.events = events;
     }
 
-    void attach(int world, int rank, Process process) {
-        pump(process, process.getInputStream(), out, "[" + world + "," + rank + "]<stdout>:");
-        pump(process, process.getErrorStream(), err, "[" + world + "," + rank + "]<stderr>:");
+    /** {@return where a rank's standard output goes, or else its standard error} */
+    Sink sink(int world, int rank, int size, boolean standardOutput) throws IOException {
+        String stream = standardOutput ? "stdout" : "stderr";
+        Sink shown = (standardOutput ? out : err).writer(tagged ? "[" + world + "," + rank + "]<" + stream + ">:" : "");
+        return files == null ? shown : files.open(world, rank, size, stream, shown);
+    }
+
+    void attach(Site.Streams streams, Sink forOut, Sink forErr) {
+        pumps.add(Pump.start(streams.out(), streams.mayGoOn(), forOut, this::fail));
+        pumps.add(Pump.start(streams.err(), streams.mayGoOn(), forErr, this::fail));
     }
 
     /** Lets go of the buffers of ranks whose output has all been passed on. */
@@ -50,10 +61,6 @@ final class JobOutput {
         } catch (IOException e) {
             fail(e);
         }
-    }
-
-    private void pump(Process process, InputStream stream, LineMerger merger, String tag) {
-        pumps.add(Pump.start(stream, process::isAlive, merger.writer(tagged ? tag : ""), this::fail));
     }
 
     private void fail(IOException cause) {

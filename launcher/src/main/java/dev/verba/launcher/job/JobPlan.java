@@ -1,8 +1,22 @@
 package dev.verba.launcher.job;
 
+import dev.verba.launcher.output.OutputFiles;
+import dev.verba.launcher.site.Binding;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that is settled before the first rank starts.
  *
  * @param timeoutSeconds 0 for no limit
+ * @param inputRank the rank that reads standard input, or -1
+ * @param debugRank the rank that waits for a debugger, or -1
  */
-public record JobPlan(WorldPlan first, boolean tagOutput, int timeoutSeconds) {}
+public record JobPlan(
+        WorldPlan first,
+        Sites sites,
+        Binding binding,
+        boolean tagOutput,
+        @Nullable OutputFiles outputFiles,
+        int timeoutSeconds,
+        int inputRank,
+        int debugRank) {}

@@ -1,52 +1,57 @@
 package dev.verba.launcher.job;
 
+import dev.verba.launcher.site.Site;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Which host each rank runs on. It says nothing of how a process is started there. */
+/** Which host each rank of a world runs on. */
 public final class Placement {
-    public static final int MAX_RANKS_ON_A_HOST = 4096;
+    private final List<Site> siteOfRank;
+    private final int others;
+    private final Map<Site, Integer> ranksAt = new HashMap<>();
+    private final int[] indexOnHost;
+    private final int[] hostNumbers;
 
-    public record Host(String name, int cores) {}
-
-    private final List<Host> hosts;
-    private final int[] hostOfRank;
-    private final int[] ranksOnHost;
-
-    private Placement(List<Host> hosts, int[] hostOfRank, int others) {
-        this.hosts = hosts;
-        this.hostOfRank = hostOfRank;
-        this.ranksOnHost = new int[hosts.size()];
-        ranksOnHost[0] = others;
-        for (int host : hostOfRank) {
-            ranksOnHost[host]++;
+    /** {@code others} is how many ranks of other worlds run on each of these hosts already. */
+    public Placement(List<Site> siteOfRank, int others) {
+        this.siteOfRank = siteOfRank;
+        this.others = others;
+        this.indexOnHost = new int[siteOfRank.size()];
+        this.hostNumbers = new int[siteOfRank.size()];
+        Map<Site, Integer> numbers = new HashMap<>();
+        for (int rank = 0; rank < siteOfRank.size(); rank++) {
+            Site site = siteOfRank.get(rank);
+            indexOnHost[rank] = ranksAt.getOrDefault(site, 0);
+            ranksAt.put(site, indexOnHost[rank] + 1);
+            hostNumbers[rank] = numbers.getOrDefault(site, numbers.size());
+            numbers.put(site, hostNumbers[rank]);
         }
     }
 
-    public static Placement onThisHost(int ranks) {
-        return onThisHost(ranks, 0);
-    }
-
-    /** Places ranks beside this many others that are running already. */
-    static Placement onThisHost(int ranks, int others) {
-        return new Placement(
-                List.of(new Host("localhost", Runtime.getRuntime().availableProcessors())), new int[ranks], others);
-    }
-
     int size() {
-        return hostOfRank.length;
+        return siteOfRank.size();
     }
 
-    Host host(int rank) {
-        return hosts.get(hostOfRank[rank]);
+    Site site(int rank) {
+        return siteOfRank.get(rank);
+    }
+
+    Map<Site, Integer> ranksAt() {
+        return ranksAt;
+    }
+
+    int indexOnHost(int rank) {
+        return indexOnHost[rank];
     }
 
     /** {@return how many ranks run on this rank's host, itself included} */
     int ranksBeside(int rank) {
-        return ranksOnHost[hostOfRank[rank]];
+        return others + ranksAt.getOrDefault(site(rank), 0);
     }
 
     /** {@return for each rank, the number of its host} */
     int[] hostNumbers() {
-        return hostOfRank.clone();
+        return hostNumbers.clone();
     }
 }

@@ -2,12 +2,14 @@ package dev.verba.launcher.job;
 
 import dev.verba.engine.bootstrap.Exit;
 import java.util.BitSet;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from a job's events when it is over, and whom to blame. */
 final class Referee {
     private final int size;
     private final boolean awaited;
+    private final IntFunction<String> whereabouts;
     private final BitSet joined = new BitSet();
     private final BitSet finished = new BitSet();
     private final BitSet exited = new BitSet();
@@ -19,11 +21,16 @@ final class Referee {
     private Outcome onceAllHaveExited = Outcome.SUCCESS;
 
     Referee(int size) {
-        this(size, false);
+        this(size, false, _ -> "");
     }
 
-    /** The ranks of a spawned world must all call Init, since their parents wait for them. */
-    Referee(int size, boolean awaited) {
+    /**
+     * The ranks of a spawned world must all call Init, since their parents wait for them.
+     *
+     * @param whereabouts gives what to add to a message that blames a rank
+     */
+    Referee(int size, boolean awaited, IntFunction<String> whereabouts) {
+        this.whereabouts = whereabouts;
         this.size = size;
         this.awaited = awaited;
     }
@@ -57,6 +64,9 @@ final class Referee {
 
     /** {@return whether this is the death of a rank in mid-job, which others may notice and abort over} */
     boolean isSuddenDeath(Event event) {
+        if (event instanceof Event.Stopped) {
+            return true; // Its host was lost.
+        }
         return event instanceof Event.Exited exit
                 && joined.get(exit.rank())
                 && !finished.get(exit.rank())
@@ -88,8 +98,8 @@ final class Referee {
                 : blame(absentee, 1, "exited without calling MPI.Init, in which others wait, so the job was ended.");
     }
 
-    private static Outcome blame(int rank, int status, String cause) {
-        return new Outcome(status, "[verba] rank " + rank + " " + cause);
+    private Outcome blame(int rank, int status, String cause) {
+        return new Outcome(status, "[verba] rank " + rank + " " + cause + whereabouts.apply(rank));
     }
 
     /** Java, like a shell, reports death by a signal as the status 128 + its number. */

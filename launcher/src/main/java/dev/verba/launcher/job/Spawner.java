@@ -4,18 +4,20 @@ import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.params.Params;
+import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.program.JavaOptions;
 import dev.verba.launcher.program.Program;
 import dev.verba.launcher.program.ProgramException;
 import dev.verba.launcher.program.ProgramResolver;
+import dev.verba.launcher.site.LocalSite;
+import dev.verba.launcher.site.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Turns ranks' requests into plans for further worlds, and keeps track of what those take. Safe for any thread. */
@@ -23,21 +25,22 @@ final class Spawner {
     private static final int MAX_SHOWN_CHARS = 80;
 
     private final Map<String, String> variables;
-    private final Set<String> jobsWithFiles = new HashSet<>();
-    private int runningRanks;
+    private final LocalSite here;
+    private final Map<Site, Integer> ranksAt = new HashMap<>();
 
-    Spawner(WorldPlan first) {
+    Spawner(WorldPlan first, LocalSite here) {
         this.variables = first.parts().getFirst().variables();
-        this.runningRanks = first.placement().size();
-        jobsWithFiles.add(first.identity().id());
+        this.here = here;
+        ranksAt.putAll(first.placement().ranksAt());
     }
 
-    /** Throws a {@link ProgramException} or a {@link ParamException} if the request cannot be met. */
-    synchronized WorldPlan plan(SpawnRequest request) {
+    /** Puts the new ranks on the host of the rank that asks. Throws a {@link ProgramException} or a {@link ParamException} if the request cannot be met. */
+    synchronized WorldPlan plan(SpawnRequest request, Site site) {
+        int runningRanks = ranksAt.getOrDefault(site, 0);
         long ranks = request.apps().stream().mapToLong(SpawnRequest.App::ranks).sum();
-        if (runningRanks + ranks > Placement.MAX_RANKS_ON_A_HOST) {
+        if (runningRanks + ranks > Host.MAX_RANKS) {
             throw new ProgramException(ranks + " more ranks beside the " + runningRanks + " that run would exceed the"
-                    + " limit of " + Placement.MAX_RANKS_ON_A_HOST + " on a host. Spawn fewer.");
+                    + " limit of " + Host.MAX_RANKS + " on a host. Spawn fewer.");
         }
         JobIdentity identity = JobIdentity.random();
         List<WorldPlan.Part> parts = new ArrayList<>();
@@ -49,9 +52,9 @@ final class Spawner {
             JobFiles.remove(identity.id());
             throw e;
         }
-        Placement placement = Placement.onThisHost((int) ranks, runningRanks);
-        runningRanks += (int) ranks;
-        jobsWithFiles.add(identity.id());
+        Placement placement = new Placement(Collections.nCopies((int) ranks, site), runningRanks);
+        ranksAt.put(site, runningRanks + (int) ranks);
+        here.adopt(identity.id());
         return new WorldPlan(identity, parts, placement, describe(request));
     }
 
@@ -93,17 +96,8 @@ final class Spawner {
                 .collect(Collectors.joining(" : "));
     }
 
-    /** All of a world's ranks have exited. Classes that were compiled for it stay, since its children may use them. */
+    /** All of a world's ranks have exited. */
     synchronized void ended(WorldPlan plan) {
-        runningRanks -= plan.placement().size();
-        String id = plan.identity().id();
-        if (Files.notExists(JobFiles.compiledClasses(id))) {
-            JobFiles.remove(id);
-            jobsWithFiles.remove(id);
-        }
-    }
-
-    synchronized void removeFiles() {
-        jobsWithFiles.forEach(JobFiles::remove);
+        plan.placement().ranksAt().forEach((site, ranks) -> ranksAt.merge(site, -ranks, Integer::sum));
     }
 }

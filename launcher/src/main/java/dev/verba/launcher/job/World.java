@@ -2,10 +2,16 @@ package dev.verba.launcher.job;
 
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.params.ParamException;
+import dev.verba.launcher.output.Sink;
 import dev.verba.launcher.pmi.PmiListener;
 import dev.verba.launcher.pmi.PmiServer;
 import dev.verba.launcher.program.ProgramException;
+import dev.verba.launcher.program.Programs;
+import dev.verba.launcher.site.Binding;
+import dev.verba.launcher.site.Launch;
+import dev.verba.launcher.site.Site;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 
 /** The ranks of one {@code COMM_WORLD}, with their server and their referee. Its listener's methods run on the server's thread. */
@@ -17,18 +23,20 @@ final class World implements PmiListener {
     private final EventQueue events;
     private final Spawner spawner;
     private final Referee referee;
-    private final RankProcesses processes;
+    private final JobPlan job;
+    private final StackReport stacks;
     private final PmiServer server;
     private int started;
 
     /** Worlds are numbered from 1, as {@code --tag-output} shows them. */
-    World(int number, WorldPlan plan, RankStarter starter, EventQueue events, Spawner spawner) throws IOException {
+    World(int number, WorldPlan plan, JobPlan job, EventQueue events, Spawner spawner) throws IOException {
         this.number = number;
         this.plan = plan;
         this.events = events;
         this.spawner = spawner;
-        this.referee = new Referee(plan.placement().size(), number > 1);
-        this.processes = new RankProcesses(plan, starter, this::report);
+        this.referee = new Referee(plan.placement().size(), number > 1, this::whereabouts);
+        this.job = job;
+        this.stacks = new StackReport(plan.placement(), number == 1 ? "" : "spawned job " + number + ", ");
         this.server = PmiServer.start(plan.identity(), plan.placement().hostNumbers(), this);
     }
 
@@ -40,8 +48,8 @@ final class World implements PmiListener {
         return referee;
     }
 
-    RankProcesses processes() {
-        return processes;
+    StackReport stackReport() {
+        return stacks;
     }
 
     boolean isStarting() {
@@ -50,11 +58,49 @@ final class World implements PmiListener {
 
     void startNextRank(JobOutput output) {
         int rank = started++;
+        Site site = plan.placement().site(rank);
+        boolean debugged = number == 1 && rank == job.debugRank();
+        Site.Fate fate = new Site.Fate() {
+            @Override
+            public void exited(int status) {
+                stacks.exited(rank);
+                report(new Event.Exited(rank, status));
+            }
+
+            @Override
+            public void lost(String reason) {
+                report(new Event.Stopped(1, reason));
+            }
+        };
         try {
-            output.attach(number, rank, processes.start(server.ticket(rank)));
+            Sink out = output.sink(number, rank, plan.placement().size(), true);
+            Sink err = output.sink(number, rank, plan.placement().size(), false);
+            Site.Streams streams = site.start(launch(rank, debugged), server, fate);
+            output.attach(streams, debugged ? new DebuggerNotice(rank, site, out, output) : out, err);
         } catch (IOException e) {
-            report(new Event.Stopped(1, "rank " + rank + " could not be started: " + e.getMessage()));
+            String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();
+            fate.lost("rank " + rank + " could not be started on " + site.name() + ": " + cause);
         }
+    }
+
+    /** Spawned ranks are not bound, since the cores that they would get may be their parents'. */
+    private Launch launch(int rank, boolean debugged) {
+        WorldPlan.Part part = plan.partOf(rank);
+        return new Launch(
+                rank,
+                debugged ? Programs.withJavaOption(part.program(), DebuggerNotice.JVM_OPTION) : part.program(),
+                part.folder(),
+                part.variables(),
+                plan.placement().indexOnHost(rank),
+                plan.placement().ranksBeside(rank),
+                number == 1 ? job.binding() : Binding.NONE,
+                number == 1 && rank == job.inputRank());
+    }
+
+    private String whereabouts(int rank) {
+        return job.sites().areAllHere()
+                ? ""
+                : " It ran on " + plan.placement().site(rank).name() + ".";
     }
 
     /** {@return the outcome, saying whose ranks it speaks of} */
@@ -90,13 +136,24 @@ final class World implements PmiListener {
     }
 
     @Override
-    public String spawn(SpawnRequest request) {
+    public String spawn(int rank, SpawnRequest request) {
         try {
-            events.add(new EventQueue.Spawned(spawner.plan(request)));
+            events.add(new EventQueue.Spawned(
+                    spawner.plan(request, plan.placement().site(rank))));
             return "";
         } catch (ProgramException | ParamException | InvalidPathException e) {
             return String.valueOf(e.getMessage());
         }
+    }
+
+    @Override
+    public void watching(int rank, Runnable askForStacks) {
+        stacks.watching(rank, askForStacks);
+    }
+
+    @Override
+    public void stacks(int rank, String text) {
+        stacks.received(rank, text);
     }
 
     @Override

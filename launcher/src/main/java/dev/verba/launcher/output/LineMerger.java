@@ -53,13 +53,14 @@ public final class LineMerger {
     }
 
     /** One source of text, used by one thread. */
-    public final class Writer implements AutoCloseable {
+    public final class Writer implements Sink {
         private final byte[] tag;
 
         private Writer(byte[] tag) {
             this.tag = tag;
         }
 
+        @Override
         public void write(byte[] bytes, int length) throws IOException, InterruptedException {
             lock.lock();
             try {

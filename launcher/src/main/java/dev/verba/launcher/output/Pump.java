@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Copies one stream of one rank to a {@link LineMerger} through a fixed buffer, in whole lines where it can. */
+/** Copies one stream of one rank to a {@link Sink} through a fixed buffer, in whole lines where it can. */
 public final class Pump implements Runnable {
     private static final int BUFFER_BYTES = 64 << 10;
 
@@ -20,7 +20,7 @@ public final class Pump implements Runnable {
 
     private final InputStream in;
     private final BooleanSupplier rankIsAlive;
-    private final LineMerger.Writer out;
+    private final Sink out;
     private final Consumer<IOException> onFailure;
     private final Thread thread = new Thread(this, "verba-output");
     private final byte[] buffer = new byte[BUFFER_BYTES];
@@ -32,15 +32,14 @@ public final class Pump implements Runnable {
 
     private long readEdgesSeen;
 
-    private Pump(InputStream in, BooleanSupplier rankIsAlive, LineMerger.Writer out, Consumer<IOException> onFailure) {
+    private Pump(InputStream in, BooleanSupplier rankIsAlive, Sink out, Consumer<IOException> onFailure) {
         this.in = in;
         this.rankIsAlive = rankIsAlive;
         this.out = out;
         this.onFailure = onFailure;
     }
 
-    public static Pump start(
-            InputStream in, BooleanSupplier rankIsAlive, LineMerger.Writer out, Consumer<IOException> onFailure) {
+    public static Pump start(InputStream in, BooleanSupplier rankIsAlive, Sink out, Consumer<IOException> onFailure) {
         Pump pump = new Pump(in, rankIsAlive, out, onFailure);
         pump.thread.setDaemon(true);
         pump.thread.start();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.verba.engine.bootstrap.PmiMessage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
@@ -26,7 +27,7 @@ final class PmiConnection implements Consumer<PmiMessage> {
         this.input = ByteBuffer.allocate(greetingBytes);
     }
 
-    boolean isStranger() {
+    synchronized boolean isStranger() {
         return rank < 0 && channel.isOpen();
     }
 
@@ -35,7 +36,7 @@ final class PmiConnection implements Consumer<PmiMessage> {
      *
      * @param rankOfGreeting gives -1 for a wrong greeting
      */
-    void proceed(ToIntFunction<byte[]> rankOfGreeting, PmiService service) {
+    synchronized void proceed(ToIntFunction<byte[]> rankOfGreeting, PmiHandler service) {
         try {
             if (output.hasRemaining()) {
                 flush();
@@ -55,13 +56,16 @@ final class PmiConnection implements Consumer<PmiMessage> {
         }
     }
 
-    /** Sends an answer. If the rank has died, its exit will say so. */
+    /** Sends an answer, from any thread. If the rank has died, its exit will say so. */
     @Override
-    public void accept(PmiMessage answer) {
+    public synchronized void accept(PmiMessage answer) {
         output = ByteBuffer.wrap(answer.bytes());
         try {
             flush();
-        } catch (IOException e) {
+            if (output.hasRemaining()) {
+                key.selector().wakeup();
+            }
+        } catch (IOException | CancelledKeyException e) {
             close();
         }
     }
@@ -80,7 +84,7 @@ final class PmiConnection implements Consumer<PmiMessage> {
     }
 
     /** A rank waits for each answer, so a newline can only be the last byte. */
-    private void serveLine(PmiService service) {
+    private void serveLine(PmiHandler service) {
         int length = input.position();
         if (length > 0 && input.get(length - 1) == '\n') {
             input.clear();

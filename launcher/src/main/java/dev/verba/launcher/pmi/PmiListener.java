@@ -11,7 +11,12 @@ public interface PmiListener {
     void aborted(int rank, int status, String message);
 
     /** {@return why the rank's request cannot be met, or nothing if it will be} */
-    String spawn(SpawnRequest request);
+    String spawn(int rank, SpawnRequest request);
+
+    /** The rank's JVM runs, and will send its {@link #stacks} if any thread runs {@code askForStacks}. */
+    void watching(int rank, Runnable askForStacks);
+
+    void stacks(int rank, String text);
 
     /** The server has stopped, so the job cannot go on. */
     void serverFailed(Exception cause);

@@ -3,6 +3,7 @@ package dev.verba.launcher.pmi;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.verba.engine.bootstrap.JobIdentity;
+import dev.verba.engine.bootstrap.PmiMessage;
 import dev.verba.engine.bootstrap.Ticket;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,14 +16,16 @@ import java.nio.channels.SocketChannel;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
+import java.util.Queue;
 import java.util.SequencedSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 
 /** Serves PMI-1 on loopback, on one thread, to those who know the job's secret. */
 public final class PmiServer implements AutoCloseable {
     private final JobIdentity job;
     private final int size;
-    private final PmiListener listener;
-    private final PmiService service;
+    private final PmiHandler service;
     private final Selector selector = Selector.open();
     private final ServerSocketChannel acceptor = ServerSocketChannel.open();
     private final InetSocketAddress address;
@@ -31,14 +34,16 @@ public final class PmiServer implements AutoCloseable {
     /** Connections that have not greeted yet, oldest first. No clock drops them, since a rank can be very slow. */
     private final SequencedSet<PmiConnection> strangers = new LinkedHashSet<>();
 
+    /** Requests that came through agents. Each connection there has one at a time. */
+    private final Queue<Runnable> relayed = new ConcurrentLinkedQueue<>();
+
     private final int maxStrangers;
     private volatile boolean closing;
 
-    private PmiServer(JobIdentity job, int[] hostOfRank, PmiListener listener) throws IOException {
+    private PmiServer(JobIdentity job, int size, PmiHandler service) throws IOException {
         this.job = job;
-        this.size = hostOfRank.length;
-        this.listener = listener;
-        this.service = new PmiService(job.id(), hostOfRank, listener);
+        this.size = size;
+        this.service = service;
         this.maxStrangers = 3 * size + 64; // a rank connects for PMI, for its lifeline and to abort
         acceptor.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), maxStrangers);
         acceptor.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
@@ -47,7 +52,11 @@ public final class PmiServer implements AutoCloseable {
 
     /** Starts to serve a job whose ranks are on the hosts with these numbers. */
     public static PmiServer start(JobIdentity job, int[] hostOfRank, PmiListener listener) throws IOException {
-        PmiServer server = new PmiServer(job, hostOfRank, listener);
+        return start(job, hostOfRank.length, new PmiService(job.id(), hostOfRank, listener));
+    }
+
+    public static PmiServer start(JobIdentity job, int size, PmiHandler handler) throws IOException {
+        PmiServer server = new PmiServer(job, size, handler);
         server.thread.setDaemon(true);
         server.thread.start();
         return server;
@@ -55,6 +64,18 @@ public final class PmiServer implements AutoCloseable {
 
     public Ticket ticket(int rank) {
         return new Ticket(job, rank, size, address);
+    }
+
+    /** Serves the request of a rank on another host, whose agent has checked its greeting. Does not wait. */
+    public void relay(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
+        relayed.add(() -> {
+            try {
+                service.serve(rank, request, answer);
+            } catch (IllegalArgumentException e) {
+                answer.accept(PmiService.failure("error", "malformed request"));
+            }
+        });
+        selector.wakeup();
     }
 
     /** Also ends the thread, which would hold up the JVM's exit from inside its native call. */
@@ -88,9 +109,12 @@ public final class PmiServer implements AutoCloseable {
                     }
                 }
                 selector.selectedKeys().clear();
+                for (Runnable request; (request = relayed.poll()) != null; ) {
+                    request.run();
+                }
             }
         } catch (IOException | RuntimeException e) {
-            listener.serverFailed(e);
+            service.serverFailed(e);
         }
     }
 

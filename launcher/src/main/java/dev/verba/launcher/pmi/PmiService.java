@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** The meaning of PMI-1's requests: one job's key-value space and barrier. Knows nothing of sockets. */
-final class PmiService {
+final class PmiService implements PmiHandler {
     /** A rank publishes a few addresses, far below this. */
     private static final long MAX_CHARS_PER_RANK = 16 << 20;
 
@@ -30,12 +30,8 @@ final class PmiService {
         visible.put(ProcessMapping.KEY, ProcessMapping.describe(hostOfRank));
     }
 
-    /**
-     * Answers now or, in a barrier, later.
-     *
-     * @throws IllegalArgumentException if the request is malformed
-     */
-    void serve(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
+    @Override
+    public void serve(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
         switch (request.command()) {
             case "init" -> answer.accept(init(rank));
             case "get_my_kvsname" -> answer.accept(success("my_kvsname").with("kvsname", space));
@@ -53,11 +49,21 @@ final class PmiService {
                 answer.accept(success("abort_ack"));
             }
             case "spawn" -> {
-                String refusal = listener.spawn(SpawnRequest.decode(PmiMessage.decode(request.field("request"))));
+                String refusal = listener.spawn(rank, SpawnRequest.decode(PmiMessage.decode(request.field("request"))));
                 answer.accept(success("spawn_result").with("refusal", PmiMessage.encode(refusal.getBytes(UTF_8))));
+            }
+            case "lifeline" -> listener.watching(rank, () -> answer.accept(PmiMessage.command("show_stacks")));
+            case "stacks" -> {
+                listener.stacks(rank, new String(PmiMessage.decode(request.field("text")), UTF_8));
+                answer.accept(success("stacks_ack"));
             }
             default -> answer.accept(failure("error", "unknown request"));
         }
+    }
+
+    @Override
+    public void serverFailed(Exception cause) {
+        listener.serverFailed(cause);
     }
 
     private PmiMessage init(int rank) {
@@ -101,7 +107,7 @@ final class PmiService {
         return PmiMessage.command(name).with("rc", 0);
     }
 
-    private static PmiMessage failure(String name, String reason) {
+    static PmiMessage failure(String name, String reason) {
         return PmiMessage.command(name).with("rc", -1).with("msg", reason.replace(' ', '_'));
     }
 }

@@ -117,7 +117,17 @@ class PmiServerTest implements PmiListener {
     }
 
     @Override
-    public String spawn(SpawnRequest request) {
+    public void watching(int rank, Runnable askForStacks) {
+        askForStacks.run();
+    }
+
+    @Override
+    public void stacks(int rank, String text) {
+        heard.add("stacks " + text);
+    }
+
+    @Override
+    public String spawn(int rank, SpawnRequest request) {
         heard.add("spawn");
         return "";
     }

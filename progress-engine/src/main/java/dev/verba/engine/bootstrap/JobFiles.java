@@ -63,7 +63,8 @@ public final class JobFiles {
         file.delete();
     }
 
-    static String prefix(String jobId) {
+    /** {@return how the names of all the job's files begin} */
+    public static String prefix(String jobId) {
         return "verba-" + jobId + "-";
     }
 }

@@ -1,5 +1,7 @@
 package dev.verba.engine.bootstrap;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.ByteBuffer;
@@ -7,7 +9,7 @@ import java.nio.channels.SocketChannel;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Ends a rank whose {@code mpiexec} has died. It naps between looks at an idle connection instead of waiting in a
+ * Ends a rank whose {@code mpiexec} has died, and sends its stacks to one that asks. It naps between looks at an idle connection instead of waiting in a
  * read, because a thread in a native call holds up the JVM's exit for 300 ms.
  */
 final class Lifeline implements Runnable {
@@ -47,10 +49,13 @@ final class Lifeline implements Runnable {
     private boolean awaitDeath() {
         try (SocketChannel channel = SocketChannel.open(ticket.launcher())) {
             channel.write(ByteBuffer.wrap(ticket.greeting()));
+            channel.write(ByteBuffer.wrap("cmd=lifeline\n".getBytes(US_ASCII)));
             channel.configureBlocking(false);
-            ByteBuffer nothing = ByteBuffer.allocate(1);
-            while (channel.read(nothing) == 0) {
-                nap();
+            ByteBuffer answer = ByteBuffer.allocate(64);
+            for (int count; (count = channel.read(answer.clear())) >= 0; nap()) {
+                if (count > 0) {
+                    Stacks.send(ticket);
+                }
             }
             return true;
         } catch (IOException e) {

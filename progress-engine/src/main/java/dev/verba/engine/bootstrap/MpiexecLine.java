@@ -11,7 +11,7 @@ import java.net.Socket;
 /** PMI-1 to our own {@code mpiexec}, over a socket that opens with the ticket's greeting. */
 final class MpiexecLine implements PmiLine {
     /** In UTF-8 and then Base64 a character takes at most four bytes. */
-    private static final int MAX_MESSAGE_CHARS = PmiMessage.MAX_LINE_BYTES / 5;
+    static final int MAX_MESSAGE_CHARS = PmiMessage.MAX_LINE_BYTES / 5;
 
     private final Ticket ticket;
     private final Socket socket;

@@ -1,4 +1,4 @@
-package dev.verba.launcher;
+package dev.verba.launcher.options;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -16,7 +16,6 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import picocli.CommandLine.ParameterException;
 
 class MpiexecOptionsTest {
     @Test
@@ -24,9 +23,11 @@ class MpiexecOptionsTest {
         MpiexecOptions options = new MpiexecOptions(
                 "-Da=b=c -x A=1 --mca BTL ^shm --add-opens m/p=x -np 3 -mca k -n -x B= --timeout=9 -Dd Main x"
                         .split(" "));
-        assertEquals(3, options.ranks());
+        assertEquals(3, options.apps().getFirst().ranks());
         assertEquals(9, options.timeoutSeconds());
-        assertEquals(Map.of("a", "b=c", "d", ""), options.javaOptions().properties());
+        assertEquals(
+                Map.of("a", "b=c", "d", ""),
+                options.apps().getFirst().javaOptions().properties());
         assertEquals(
                 Map.of(
                         "A",
@@ -37,16 +38,16 @@ class MpiexecOptionsTest {
                         "^shm",
                         Params.COMMAND_LINE_PREFIX + "k",
                         "-n"),
-                options.variables());
-        assertEquals(List.of("Main", "x"), options.programWords());
+                options.apps().getFirst().variables());
+        assertEquals(List.of("Main", "x"), options.apps().getFirst().words());
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             -n 2                             | Name the program
-            -n 0 Main                        | from 1 to 4096, not 0
-            -n 1000000 Main                  | from 1 to 4096
-            -n two Main                      | 'two' is not an int
+            -n 0 Main                        | from 1 to 1048576, not 0
+            -n 99999999999 Main              | from 1 to 1048576
+            -n two Main                      | not two
             -n 2 -np 3 Main                  | only once
             --timeout -1 Main                | --timeout
             --mca btl tcp -mca BTL shm Main  | given twice
@@ -56,7 +57,13 @@ class MpiexecOptionsTest {
             --frobnicate Main                | Unknown option --frobnicate
             """)
     void aMistakeIsNamed(String line, String expected) {
-        String message = assertThrows(ParameterException.class, () -> new MpiexecOptions(line.split(" ")))
+        String message = assertThrows(UsageException.class, () -> {
+                    MpiexecOptions options = new MpiexecOptions(line.split(" "));
+                    options.apps();
+                    options.binding();
+                    options.timeoutSeconds();
+                    options.debugRank(2);
+                })
                 .getMessage();
         assertTrue(message.contains(expected), message);
     }
@@ -67,14 +74,14 @@ class MpiexecOptionsTest {
                 Stream.concat(Stream.of("Main"), arguments.stream()).toList();
         MpiexecOptions options = new MpiexecOptions(
                 Stream.concat(Stream.of("-n", "2"), program.stream()).toArray(String[]::new));
-        assertEquals(program, options.programWords());
-        assertEquals(2, options.ranks());
+        assertEquals(program, options.apps().getFirst().words());
+        assertEquals(2, options.apps().getFirst().ranks());
     }
 
     @Provide
     Arbitrary<List<String>> arguments() {
         return Arbitraries.of(
-                        "", " ", "-n", "--", "--mca", "-h", "@pom.xml", "@@", "\"q\"", "-Dx=y", "${user.home}", ":")
+                        "", " ", "-n", "--", "--mca", "-h", "@pom.xml", "@@", "\"q\"", "-Dx=y", "${user.home}", "::")
                 .list()
                 .ofMaxSize(6);
     }

@@ -1,0 +1,5 @@
+/** Which hosts a job may use, and which rank goes to which. Starts nothing. May use the engine's {@code params}. */
+@NullMarked
+package dev.verba.launcher.hosts;
+
+import org.jspecify.annotations.NullMarked;

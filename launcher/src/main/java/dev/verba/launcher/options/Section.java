@@ -1,0 +1,98 @@
+package dev.verba.launcher.options;
+
+import dev.verba.launcher.program.JavaOptions;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One program of the command line with the options before it, as they were typed. A value is taken whatever it looks
+ * like, and the JVM's options may stand among ours.
+ */
+final class Section {
+    static final String SEPARATOR = ":";
+
+    /** One use of an option, under the name that the user gave it. */
+    record Use(Option option, String name, List<String> values) {
+        String value() {
+            return values.getFirst();
+        }
+
+        int number(int min, int max) {
+            return Section.number(name, value(), min, max);
+        }
+    }
+
+    final List<Use> uses = new ArrayList<>();
+    final JavaOptions javaOptions = new JavaOptions();
+    final List<String> programWords = new ArrayList<>();
+
+    /** Takes the words up to the next separator. */
+    Section(Deque<String> words, Map<String, Option> byName) {
+        while (!words.isEmpty()
+                && (words.getFirst().startsWith("-") || words.getFirst().startsWith("@"))) {
+            String word = words.getFirst();
+            String[] nameAndValue = word.split("=", 2);
+            Option option = byName.get(nameAndValue[0]);
+            if (option != null) {
+                words.removeFirst();
+                uses.add(use(option, nameAndValue, words));
+            } else if (word.equals("--")) {
+                words.removeFirst();
+                break;
+            } else if (JavaOptions.isOption(word) || word.startsWith("@")) {
+                javaOptions.take(words);
+            } else {
+                throw new UsageException("Unknown option " + word + ".");
+            }
+        }
+        while (!words.isEmpty() && !words.getFirst().equals(SEPARATOR)) {
+            programWords.add(words.removeFirst());
+        }
+    }
+
+    private static Use use(Option option, String[] nameAndValue, Deque<String> words) {
+        String name = nameAndValue[0];
+        List<String> values = new ArrayList<>(List.of(nameAndValue).subList(1, nameAndValue.length));
+        if (values.size() > option.arity()) {
+            throw new UsageException(name + " takes no value.");
+        }
+        boolean setsVariable = option == Option.VARIABLE || option == Option.GLOBAL_VARIABLE;
+        while (values.size() < option.arity()) {
+            if (setsVariable && values.size() == 1 && values.getFirst().contains("=")) {
+                values = List.of(values.getFirst().split("=", 2));
+            } else if (words.isEmpty()) {
+                throw new UsageException(
+                        name + " needs " + (option.arity() == 2 ? "a name and a value" : option.label) + ".");
+            } else {
+                values.add(words.removeFirst());
+            }
+        }
+        return new Use(option, name, values);
+    }
+
+    static int number(String name, String text, int min, int max) {
+        String digits = text.strip();
+        if (!digits.matches("[0-9]{1,18}") || Long.parseLong(digits) < min || Long.parseLong(digits) > max) {
+            throw new UsageException(name + " takes a number from " + min + " to " + max + ", not " + text + ".");
+        }
+        return Integer.parseInt(digits);
+    }
+
+    /** {@return the use of any of these options among those given, or null} Two that differ are an error. */
+    static @Nullable Use only(List<Use> uses, Option... options) {
+        Use found = null;
+        for (Use use : uses) {
+            if (List.of(options).contains(use.option)) {
+                if (found != null && !found.values.equals(use.values)) {
+                    throw new UsageException(found.name + " " + String.join(" ", found.values) + " and " + use.name
+                            + " " + String.join(" ", use.values) + " disagree. Give it only once.");
+                }
+                found = use;
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.verba.launcher.options;
+
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.Params;
+import dev.verba.launcher.options.Section.Use;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What options add to the environment of ranks: variables, and parameters in the form of variables. */
+final class Variables {
+    private Variables() {}
+
+    /** {@return the variables of the program with these options of its own, which beat those of other programs} */
+    static Map<String, String> of(List<Use> all, List<Use> own) {
+        Map<String, String> variables = new HashMap<>();
+        List<String> tools = new ArrayList<>();
+        for (Use use : all) {
+            switch (use.option()) {
+                case PARAMETER ->
+                    setParameter(variables, use.value(), use.values().getLast());
+                case LAUNCHER -> setParameter(variables, "plm", use.value());
+                case LAUNCHER_COMMAND -> setParameter(variables, "plm_rsh_agent", use.value());
+                case INTERFACE -> setParameter(variables, "btl_tcp_if_include", use.value());
+                case TOOL -> tools.add(use.value());
+                case EXPORT, EXPORT_LIST, GLOBAL_VARIABLE -> setVariables(variables, use);
+                default -> {}
+            }
+        }
+        if (!tools.isEmpty()) {
+            setParameter(variables, "mpi_tools", String.join(",", tools));
+        }
+        for (Use use : own) {
+            if (use.option() == Option.EXPORT || use.option() == Option.VARIABLE) {
+                setVariables(variables, use);
+            }
+        }
+        return variables;
+    }
+
+    private static void setParameter(Map<String, String> variables, String name, String value) {
+        if (!Param.isName(name)) {
+            throw new UsageException(
+                    "\"" + name + "\" is not a parameter's name. Write --mca NAME VALUE, as in --mca btl self,tcp.");
+        }
+        String earlier = variables.put(Params.COMMAND_LINE_PREFIX + name.toLowerCase(Locale.ROOT), value);
+        if (earlier != null && !earlier.equals(value)) {
+            throw new UsageException(
+                    "The parameter " + name + " is given twice. Give it once; a list is written with commas.");
+        }
+    }
+
+    private static void setVariables(Map<String, String> variables, Use use) {
+        if (use.option() == Option.EXPORT_LIST) {
+            for (String name : use.value().split(",", -1)) {
+                set(variables, List.of(name), use);
+            }
+        } else {
+            set(variables, use.option() == Option.EXPORT ? List.of(use.value().split("=", 2)) : use.values(), use);
+        }
+    }
+
+    /** A name alone passes our own value on, even if it is one of those that do not travel by themselves. */
+    private static void set(Map<String, String> variables, List<String> nameAndValue, Use use) {
+        String name = nameAndValue.getFirst();
+        if (name.isEmpty() || name.contains("=")) {
+            throw new UsageException(use.name() + " needs " + use.option().label + ".");
+        }
+        String value = nameAndValue.size() == 2 ? nameAndValue.getLast() : System.getenv(name);
+        if (value != null) {
+            variables.put(name, value);
+        }
+    }
+}

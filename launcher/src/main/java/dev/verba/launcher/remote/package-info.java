@@ -1,0 +1,5 @@
+/** Runs ranks on other hosts, through one agent on each: both ends of the line to it. May use {@code site} and all that it may, and {@code output}. */
+@NullMarked
+package dev.verba.launcher.remote;
+
+import org.jspecify.annotations.NullMarked;

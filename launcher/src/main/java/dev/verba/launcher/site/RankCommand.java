@@ -1,0 +1,73 @@
+package dev.verba.launcher.site;
+
+import dev.verba.engine.bootstrap.SpawnRequest;
+import dev.verba.engine.bootstrap.Ticket;
+import dev.verba.engine.params.Params;
+import dev.verba.launcher.hosts.Unit;
+import dev.verba.launcher.program.Executable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+
+/** Makes the command and the environment of a rank, on the host where it runs. */
+public final class RankCommand {
+    private RankCommand() {}
+
+    /** {@return whether ranks get this variable of the launcher's} They do not if it is meant for an outer job. */
+    public static boolean isInherited(String variable) {
+        return !variable.startsWith(Params.COMMAND_LINE_PREFIX)
+                && !variable.startsWith("PMI_")
+                && !variable.startsWith("PMIX_")
+                && !variable.startsWith("OMPI_COMM_WORLD_")
+                && !variable.equals(SpawnRequest.PARENT_PORT)
+                && !variable.equals(SpawnRequest.APP_NUMBER);
+    }
+
+    /** {@code bound} is empty for a rank that may use every processor. */
+    static ProcessBuilder of(Launch launch, Ticket ticket, BitSet bound) throws IOException {
+        if (!Files.isDirectory(launch.folder())) {
+            throw new IOException("there is no folder " + launch.folder()
+                    + " there. Make it, or choose one that every host has with --wdir.");
+        }
+        List<String> words = new ArrayList<>();
+        if (!bound.isEmpty()) {
+            Path taskset = Executable.find("taskset", "/usr/bin:/bin");
+            if (taskset == null) {
+                throw new IOException("binding needs taskset, from util-linux. Install it, or use --bind-to none.");
+            }
+            words.addAll(List.of(taskset.toString(), "-c", list(bound)));
+        }
+        words.addAll(launch.program()
+                .command(launch.ranksOnHost(), Runtime.getRuntime().availableProcessors()));
+        ProcessBuilder builder = new ProcessBuilder(OwnGroup.command(words))
+                .directory(launch.folder().toFile());
+        Map<String, String> environment = builder.environment();
+        environment.keySet().removeIf(variable -> !isInherited(variable));
+        environment.putAll(launch.variables());
+        environment.putAll(launch.program().environment());
+        environment.putAll(ticket.environment());
+        // Wrapper scripts pick a card or a folder by these: MPICH's names, then Open MPI's.
+        environment.put("MPI_LOCALRANKID", Integer.toString(launch.indexOnHost()));
+        environment.put("MPI_LOCALNRANKS", Integer.toString(launch.ranksOnHost()));
+        environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(ticket.rank()));
+        environment.put("OMPI_COMM_WORLD_SIZE", Integer.toString(ticket.size()));
+        environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(launch.indexOnHost()));
+        environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(launch.ranksOnHost()));
+        return builder;
+    }
+
+    static BitSet processors(Launch launch, Topology topology) throws IOException {
+        Binding binding = launch.binding();
+        return binding.unit() == Unit.NODE
+                ? new BitSet()
+                : binding.processors(topology.units(binding.unit()), launch.indexOnHost());
+    }
+
+    static String list(BitSet processors) {
+        return String.join(",", processors.stream().mapToObj(Integer::toString).toList());
+    }
+}

@@ -1,0 +1,75 @@
+package dev.verba.launcher.site;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.verba.engine.bootstrap.JobFiles;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.List;
+
+/**
+ * A shell beside the launcher that kills ranks' process groups, which Java cannot signal. When its input ends, as it
+ * does even if the launcher is killed, it kills the groups that are left and removes the job's files.
+ */
+final class Reaper {
+    private static final String SCRIPT = """
+            trap '' HUP INT TERM
+            while read -r verb word; do
+                case $verb in
+                    watch) groups="$groups $word"; eval "live$word=1" ;;
+                    kill) kill -s KILL -- "-$word"; unset "live$word" ;;
+                    files) prefixes="$prefixes $word" ;;
+                    done) prefixes= ;;
+                esac
+            done
+            for word in $groups; do eval "[ \\$live$word ]" && kill -s KILL -- "-$word" "$word"; done
+            for pause in 0 1; do
+                for word in $prefixes; do sleep $pause; pause=0; rm -rf -- "$1/$word"* "$2/$word"*; done
+            done
+            """;
+
+    private final Process shell;
+
+    Reaper() throws IOException {
+        String temporary = String.valueOf(JobFiles.compiledClasses("").getParent());
+        ProcessBuilder builder = new ProcessBuilder(OwnGroup.command(List.of(
+                "/bin/sh", "-c", SCRIPT, "verba-reaper", JobFiles.folder().toString(), temporary)));
+        builder.environment().keySet().retainAll(List.of("PATH"));
+        shell = builder.redirectOutput(Redirect.DISCARD)
+                .redirectError(Redirect.DISCARD)
+                .start();
+    }
+
+    void watch(Process rank) {
+        tell("watch " + rank.pid());
+    }
+
+    /** Kills what the rank left running. Call it at its exit, before another process can get its number. */
+    void sweep(Process rank) {
+        tell("kill " + rank.pid());
+    }
+
+    void watchFiles(String jobId) {
+        tell("files " + JobFiles.prefix(jobId));
+    }
+
+    /** Waits until every group is killed. The files are left to the caller. */
+    void finish() throws InterruptedException {
+        tell("done");
+        try {
+            shell.getOutputStream().close();
+        } catch (IOException e) {
+            shell.destroyForcibly();
+        }
+        shell.waitFor();
+    }
+
+    private synchronized void tell(String line) {
+        try {
+            shell.getOutputStream().write((line + "\n").getBytes(US_ASCII));
+            shell.getOutputStream().flush();
+        } catch (IOException e) {
+            shell.destroyForcibly(); // It has ended. Ranks are still ended one by one, and by their lifelines.
+        }
+    }
+}
