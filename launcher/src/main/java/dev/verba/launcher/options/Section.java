@@ -1,5 +1,6 @@
 package dev.verba.launcher.options;
 
+import dev.verba.engine.params.Param;
 import dev.verba.launcher.program.JavaOptions;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -69,6 +70,10 @@ final class Section {
             } else {
                 values.add(words.removeFirst());
             }
+        }
+        if (option == Option.PARAMETER && !Param.isName(values.getFirst())) {
+            throw new UsageException("\"" + values.getFirst()
+                    + "\" is not a parameter's name. Write --mca NAME VALUE, as in --mca btl self,tcp.");
         }
         return new Use(option, name, values);
     }

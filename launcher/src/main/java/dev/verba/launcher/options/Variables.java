@@ -1,6 +1,5 @@
 package dev.verba.launcher.options;
 
-import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.options.Section.Use;
 import java.util.ArrayList;
@@ -41,10 +40,6 @@ final class Variables {
     }
 
     private static void setParameter(Map<String, String> variables, String name, String value) {
-        if (!Param.isName(name)) {
-            throw new UsageException(
-                    "\"" + name + "\" is not a parameter's name. Write --mca NAME VALUE, as in --mca btl self,tcp.");
-        }
         String earlier = variables.put(Params.COMMAND_LINE_PREFIX + name.toLowerCase(Locale.ROOT), value);
         if (earlier != null && !earlier.equals(value)) {
             throw new UsageException(

@@ -22,10 +22,12 @@ final class Reaper {
                     done) prefixes= ;;
                 esac
             done
+            shared=$1 temporary=$2
+            remove() { for word in $prefixes; do rm -rf -- "$shared/$word"* "$temporary/$word"*; done; }
+            remove
             for word in $groups; do eval "[ \\$live$word ]" && kill -s KILL -- "-$word" "$word"; done
-            for pause in 0 1; do
-                for word in $prefixes; do sleep $pause; pause=0; rm -rf -- "$1/$word"* "$2/$word"*; done
-            done
+            remove
+            [ -z "$prefixes" ] || { sleep 1; remove; } # A dying rank may still make a file.
             """;
 
     private final Process shell;
