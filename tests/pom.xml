@@ -52,6 +52,7 @@
               <sources>
                 <source>../examples</source>
                 <source>../benchmarks</source>
+                <source>../transport-rdma/src/test/double</source>
               </sources>
             </configuration>
           </execution>

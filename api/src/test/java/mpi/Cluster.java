@@ -1,13 +1,18 @@
 package mpi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.bootstrap.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.message.BackoffIdlePolicy;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.select.SelectedNetwork;
+import dev.verba.transport.rdma.strict.Rack;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,10 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import mpi.simulation.Fabric;
@@ -114,6 +121,36 @@ final class Cluster {
                                     () -> Engine.join(job.bootstrap(rank), Params.of(params), diagnostics(rank)));
                         },
                         _ -> MPI.Finalize());
+    }
+
+    /** Runs threaded ranks on the strict double's cards. If one fails, the rest are ended, as a launcher would do. */
+    void runOn(Rack rack, Consumer<String> notices, Program program) throws InterruptedException {
+        ThreadJob job = new ThreadJob(ranks);
+        List<Thread> threads = new CopyOnWriteArrayList<>();
+        List<SelectedNetwork> networks = new CopyOnWriteArrayList<>();
+        IntConsumer begin = rank -> RankSlot.giveThreadItsOwn(() -> {
+            TransportContext context =
+                    new TransportContext(job.bootstrap(rank), Params.of(params), new Diagnostics(rank, notices));
+            threads.add(Thread.currentThread());
+            SelectedNetwork network = SelectedNetwork.open(context, rack.providers(rank));
+            networks.add(network);
+            return new Engine(context, network, new BackoffIdlePolicy(false, () -> {
+                job.checkRunning();
+                return System.nanoTime();
+            }));
+        });
+        try {
+            new Run("the strict double").on(Thread.ofPlatform().daemon(), program, _ -> {}, begin, _ -> MPI.Finalize());
+        } catch (AssertionError e) {
+            assertThrows(JobAbortedError.class, () -> job.bootstrap(0).abort(1, "a rank failed"));
+            for (Thread thread : threads) {
+                do {
+                    thread.interrupt(); // It may be waiting to hear from a launcher.
+                } while (!thread.join(Duration.ofMillis(10)));
+            }
+            networks.forEach(SelectedNetwork::close);
+            throw e;
+        }
     }
 
     private void simulate(Program program, long seed) {

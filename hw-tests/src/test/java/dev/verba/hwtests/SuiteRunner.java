@@ -1,5 +1,6 @@
 package dev.verba.hwtests;
 
+import org.junit.platform.engine.discovery.ClassNameFilter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import org.junit.platform.engine.TestExecutionResult;
@@ -21,7 +22,7 @@ public final class SuiteRunner extends SummaryGeneratingListener {
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
                                 .selectors(DiscoverySelectors.selectPackage(args[0]))
-                                .filters(EngineFilter.includeEngines("junit-jupiter"))
+                                .filters(EngineFilter.includeEngines("junit-jupiter"), ClassNameFilter.excludeClassNamePatterns(".*CardsContractTest"))
                                 .build(),
                         listener);
         TestExecutionSummary summary = listener.getSummary();

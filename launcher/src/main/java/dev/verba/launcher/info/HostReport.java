@@ -6,6 +6,7 @@ import dev.verba.engine.params.Params;
 import dev.verba.engine.params.Setting;
 import dev.verba.engine.transport.select.Availability;
 import dev.verba.engine.transport.select.Transports;
+import java.util.List;
 
 /** What a rank started here and now would find. */
 final class HostReport {
@@ -19,9 +20,19 @@ final class HostReport {
                         Runtime.version(),
                         System.getProperty("java.home")));
         text.append("\nTransports, best first\n");
-        for (Availability transport : Transports.probeAll(params)) {
+        List<Availability> transports = Transports.probeAll(params);
+        for (Availability transport : transports) {
             text.append("  %-5s %s%n".formatted(transport.name(), standing(transport)));
             transport.details().forEach(detail -> text.append(detail.indent(10)));
+        }
+        for (Availability transport : transports) {
+            List<String> findings = Transports.diagnose(transport.name(), params);
+            if (!findings.isEmpty()) {
+                text.append("\nWhat this host has for ")
+                        .append(transport.name())
+                        .append('\n');
+                findings.forEach(line -> text.append(line.indent(2)));
+            }
         }
         text.append("\nParameters\n");
         for (Param<?> param : ParamCatalog.declared().values()) {

@@ -18,6 +18,11 @@ public interface TransportProvider {
      */
     List<String> probe(Params params) throws TransportUnavailableException;
 
+    /** {@return lines for a person about the host's hardware, usable or not, with remedies} It may take its time. */
+    default List<String> diagnose(Params params) {
+        return List.of();
+    }
+
     /** {@return a {@link HostTransport} or a {@link SocketTransport}} Any thread may call it. */
     Transport open(TransportContext context) throws TransportUnavailableException;
 

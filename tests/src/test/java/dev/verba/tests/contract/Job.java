@@ -6,6 +6,8 @@ import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.SelectedNetwork;
+import dev.verba.transport.rdma.strict.Profile;
+import dev.verba.transport.rdma.strict.Rack;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /** Runs one body on several ranks, as threads, over one transport. System properties {@code mca.NAME} apply. */
 final class Job {
@@ -31,19 +34,36 @@ final class Job {
     final Map<String, Long> board = new ConcurrentHashMap<>();
 
     private final ThreadJob threads;
+    private final Rack rack;
     private final AtomicReference<AssertionError> firstFailure = new AtomicReference<>();
     private final long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
 
-    private Job(String transport, int size) {
+    private Job(String transport, int size, Rack rack) {
         this.transport = transport;
         this.size = size;
+        this.rack = rack;
         this.threads = new ThreadJob(size);
     }
 
+    /** The transport is one that {@code btl} knows, or the name of a {@link Profile} for RDMA on the strict double. */
     static void run(String transport, int size, Body body) throws InterruptedException {
-        Job job = new Job(transport, size);
+        if (Stream.of(Profile.values()).map(Profile::name).noneMatch(transport::equals)) {
+            run(new Job(transport, size, null), body);
+        } else {
+            Rack rack = new Rack(Profile.valueOf(transport), size, 1);
+            run(new Job("rdma", size, rack), body);
+            rack.assertNoMistakeAndNoLeak();
+        }
+    }
+
+    /** Runs on cards that may fail, so TCP is allowed too. */
+    static void runOrFallBack(Rack rack, int size, Body body) throws InterruptedException {
+        run(new Job("rdma,tcp", size, rack), body);
+    }
+
+    private static void run(Job job, Body body) throws InterruptedException {
         List<Thread> ranks = new ArrayList<>();
-        for (int rank = 0; rank < size; rank++) {
+        for (int rank = 0; rank < job.size; rank++) {
             int id = rank;
             ranks.add(Thread.ofPlatform().daemon().name("rank-" + id).start(() -> job.runRank(id, body)));
         }
@@ -56,9 +76,10 @@ final class Job {
     }
 
     private void runRank(int id, Body body) {
-        Diagnostics diagnostics = new Diagnostics(id, System.err::println);
+        Diagnostics diagnostics = new Diagnostics(id, rack == null ? System.err::println : _ -> {});
+        TransportContext context = new TransportContext(threads.bootstrap(id), params(), diagnostics);
         try (SelectedNetwork network =
-                SelectedNetwork.open(new TransportContext(threads.bootstrap(id), params(), diagnostics))) {
+                rack == null ? SelectedNetwork.open(context) : SelectedNetwork.open(context, rack.providers(id))) {
             try {
                 Rank rank = new Rank(this, id, network, diagnostics);
                 body.run(rank);
@@ -89,6 +110,9 @@ final class Job {
             }
         }
         values.put("btl", "self," + transport);
+        if (transport.contains(",")) {
+            values.put("btl_rdma_timeout", "8"); // The shortest wait for a path.
+        }
         return Params.of(values);
     }
 

@@ -1,7 +1,7 @@
 package dev.verba.tests.contract;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.transport.FrameSink;
@@ -47,7 +47,7 @@ final class Rank implements FrameSink {
     Link link(int peer) {
         pollUntil(() -> network.link(peer) != null);
         Link link = network.link(peer);
-        assertEquals(peer == id ? "self" : job.transport, link.transportName());
+        assertTrue((peer == id ? "self" : job.transport).contains(link.transportName()), link.transportName());
         return link;
     }
 

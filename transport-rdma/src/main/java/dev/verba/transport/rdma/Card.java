@@ -6,7 +6,6 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
 
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
-import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
 import dev.verba.transport.rdma.verbs.QueuePair;
@@ -19,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What all of a rank's links share on its device, and the making of their queue pairs. */
 final class Card implements AutoCloseable {
-    private static final int SEND_DEPTH = 128;
     private static final int WANTED_INLINE_BYTES = 256;
     private static final int MOST_LINKS_IN_FIRST_QUEUE = 64;
 
-    // Without a shared receive queue memory grows with the peers, so only the first get many buffers.
-    private static final int EARLY_LINKS = 16;
+    // Without a shared receive queue memory grows with the peers, so only the first get many buffers:
+    // those that a shared queue would have had.
     private static final int EARLY_LINK_RECEIVES = 16;
     private static final int LATE_LINK_RECEIVES = 4;
+    private static final int LATE_LINK_SENDS = 16;
 
     private final LocalPort port;
     private final MemoryBudget budget;
@@ -39,6 +38,7 @@ final class Card implements AutoCloseable {
     private final SendBuffers sendBuffers;
     private final RegistrationCache cache;
     private final Nonce nonce;
+    private final int peers;
     private final AtomicInteger lastLinkId = new AtomicInteger(WorkId.NO_LINK);
 
     static Card open(Verbs verbs, TransportContext context) throws TransportUnavailableException {
@@ -76,8 +76,9 @@ final class Card implements AutoCloseable {
             sharedReceives = new ReceiveBuffers(sharedQueue, WorkId.NO_LINK, memory, budget.frameBytes());
             sharedReceives.postAll();
         }
-        int expectedLinks = Math.clamp(context.bootstrap().size() - 1L, 1, MOST_LINKS_IN_FIRST_QUEUE);
-        completions = new CompletionQueues(device, maxCompletions, receives, expectedLinks);
+        peers = Math.max(1, context.bootstrap().size() - 1);
+        completions =
+                new CompletionQueues(device, maxCompletions, receives, Math.min(peers, MOST_LINKS_IN_FIRST_QUEUE));
         teardown.add(completions::close);
 
         sendBuffers = new SendBuffers(domain, budget, context.diagnostics());
@@ -94,15 +95,16 @@ final class Card implements AutoCloseable {
         int id = lastLinkId.incrementAndGet();
         int deepest = Math.min(port.device().maxQueueDepth(), port.device().maxCompletions() / 4);
         // One slot is for the write that proves the path.
-        int sendDepth = Math.min(SEND_DEPTH, Integer.highestOneBit(deepest - 1));
+        int sendDepth = Math.min(budget.sendDepth(peers), Integer.highestOneBit(deepest - 1));
         ReceiveBuffers receives = sharedReceives;
         QueuePair queuePair;
         if (receives != null) {
             queuePair = createQueuePair(sendDepth + 1, 0, linkTeardown);
         } else {
+            boolean early = id <= budget.sharedReceives() / EARLY_LINK_RECEIVES;
             int count = Math.min(
-                    Math.min(deepest, budget.sharedReceives() / 2),
-                    id <= EARLY_LINKS ? EARLY_LINK_RECEIVES : LATE_LINK_RECEIVES);
+                    Math.min(deepest, budget.sharedReceives() / 2), early ? EARLY_LINK_RECEIVES : LATE_LINK_RECEIVES);
+            sendDepth = early ? sendDepth : Math.min(sendDepth, LATE_LINK_SENDS);
             PinnedMemory memory = allocateReceives(count, linkTeardown);
             queuePair = createQueuePair(sendDepth + 1, count, linkTeardown);
             receives = new ReceiveBuffers(queuePair, id, memory, budget.frameBytes());
@@ -118,14 +120,15 @@ final class Card implements AutoCloseable {
     }
 
     private QueuePair createQueuePair(int sendDepth, int receiveDepth, Teardown owner) throws VerbsException {
-        CompletionQueue queue = completions.reserve(sendDepth + receiveDepth);
+        CompletionQueues.Reader reader = completions.reserve(sendDepth + receiveDepth);
+        owner.add(() -> completions.release(reader, sendDepth + receiveDepth));
         QueuePair queuePair = null;
         // No call tells how much a device can inline; it only refuses to make the queue pair.
         for (int inlineBytes = WANTED_INLINE_BYTES;
                 queuePair == null;
                 inlineBytes = inlineBytes > 32 ? inlineBytes / 2 : 0) {
             try {
-                queuePair = domain.createQueuePair(queue, sharedQueue, sendDepth, receiveDepth, inlineBytes);
+                queuePair = domain.createQueuePair(reader.queue, sharedQueue, sendDepth, receiveDepth, inlineBytes);
             } catch (VerbsException e) {
                 if (inlineBytes == 0) {
                     throw e;

@@ -15,7 +15,7 @@ final class CompletionQueues implements AutoCloseable {
     private final int maxEntries;
     private final int sharedReceives;
     private int linksInNextQueue;
-    private int unreservedEntries;
+    private volatile boolean anyReleased;
 
     /** Replaced by threads that make links; read by the one that polls. */
     @SuppressWarnings("VolatileArrayField") // An array is never changed once it is here.
@@ -27,8 +27,21 @@ final class CompletionQueues implements AutoCloseable {
         int next;
         int count;
 
+        // Guarded by the lock of the enclosing object.
+        private int unreservedEntries;
+        private int releasedEntries;
+
         Reader(CompletionQueue queue) {
             this.queue = queue;
+        }
+
+        /** Takes the next batch once the last is handled. Returns how many completions wait, or less than 0 on a fault. */
+        int refill() {
+            if (next == count) {
+                next = 0;
+                count = queue.poll();
+            }
+            return count - next;
         }
     }
 
@@ -40,18 +53,46 @@ final class CompletionQueues implements AutoCloseable {
     }
 
     /** {@return a queue that has room for this many more completions} */
-    synchronized CompletionQueue reserve(int entries) throws VerbsException {
+    synchronized Reader reserve(int entries) throws VerbsException {
         Reader[] known = readers;
-        if (entries > unreservedEntries) {
-            int size = (int) Math.min(maxEntries, sharedReceives + (long) linksInNextQueue * entries);
-            known = Arrays.copyOf(known, known.length + 1);
-            known[known.length - 1] = new Reader(device.createCompletionQueue(size));
-            readers = known;
-            unreservedEntries = size - sharedReceives;
-            linksInNextQueue = Math.min(maxEntries, 2 * linksInNextQueue);
+        for (Reader reader : known) {
+            if (entries <= reader.unreservedEntries) {
+                reader.unreservedEntries -= entries;
+                return reader;
+            }
         }
-        unreservedEntries -= entries;
-        return known[known.length - 1].queue;
+        int size = (int) Math.min(maxEntries, sharedReceives + (long) linksInNextQueue * entries);
+        Reader added = new Reader(device.createCompletionQueue(size));
+        added.unreservedEntries = size - sharedReceives - entries;
+        known = Arrays.copyOf(known, known.length + 1);
+        known[known.length - 1] = added;
+        readers = known;
+        linksInNextQueue = Math.min(maxEntries, 2 * linksInNextQueue);
+        return added;
+    }
+
+    /** Gives up the room of a queue pair that has been destroyed. It may have left completions, so see {@link #reclaim}. */
+    synchronized void release(Reader reader, int entries) {
+        reader.releasedEntries += entries;
+        anyReleased = true;
+    }
+
+    /** Makes released room usable again in each queue that is now empty. Only the thread that polls calls it. */
+    void reclaim() {
+        if (anyReleased) {
+            reclaimWhereEmpty();
+        }
+    }
+
+    private synchronized void reclaimWhereEmpty() {
+        anyReleased = false;
+        for (Reader reader : readers) {
+            if (reader.releasedEntries > 0 && reader.refill() == 0) {
+                reader.unreservedEntries += reader.releasedEntries;
+                reader.releasedEntries = 0;
+            }
+            anyReleased |= reader.releasedEntries > 0;
+        }
     }
 
     Reader[] readers() {

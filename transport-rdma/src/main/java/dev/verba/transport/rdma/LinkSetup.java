@@ -83,7 +83,13 @@ final class LinkSetup {
             LinkTerms terms = LinkTerms.between(mine.endpoint(), theirs);
             together(() -> {
                 requireSameKind(theirs);
-                return connections.whileOpen(() -> connect(mine, theirs, terms));
+                try {
+                    return connections.whileOpen(() -> connect(mine, theirs, terms));
+                } catch (VerbsException e) {
+                    // On RoCE the kernel looks for the peer's Ethernet address now, and times out if there is none.
+                    throw TransportUnavailableException.broken(card.port().describe() + " cannot connect to "
+                            + theirs.describe() + ": " + e.getMessage() + "; " + advice(theirs, terms));
+                }
             });
             together(() -> prove(mine, theirs, terms));
             link = new RdmaLink(peer, mine.connection(), terms, card, table, context);
@@ -224,11 +230,16 @@ final class LinkSetup {
     private String noPath(Endpoint theirs, LinkTerms terms, long patienceNanos) {
         return "there is no RDMA path: a write from " + theirs.describe() + " did not reach "
                 + card.port().describe()
-                + " within " + patienceNanos / 1_000_000 + " ms; check "
-                + (theirs.ethernet()
-                        ? "that the network passes RoCE (UDP port 4791) with " + terms.mtuBytes()
-                                + "-byte payloads, or set " + RdmaParams.GID_INDEX.name()
-                        : "that both ports are on one fabric and in one partition, or set " + RdmaParams.PKEY.name())
+                + " within " + patienceNanos / 1_000_000 + " ms; " + advice(theirs, terms);
+    }
+
+    private static String advice(Endpoint theirs, LinkTerms terms) {
+        return (theirs.ethernet()
+                        ? "check that the network passes RoCE (UDP port 4791) with " + terms.mtuBytes()
+                                + "-byte payloads, or set " + RdmaParams.IPADDR_INCLUDE.name() + ", "
+                                + RdmaParams.GID_INDEX.name()
+                        : "check that both ports are on one fabric and in one partition, or set "
+                                + RdmaParams.PKEY.name())
                 + " or " + RdmaParams.IF_INCLUDE.name();
     }
 }

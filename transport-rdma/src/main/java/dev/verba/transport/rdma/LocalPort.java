@@ -11,9 +11,11 @@ record LocalPort(
                 + ", MTU " + state.mtuBytes();
     }
 
+    static String describeRoce(Gid gid) {
+        return "RoCE v" + (gid.routable() ? 2 : 1) + " " + gid;
+    }
+
     static String describeAddress(boolean ethernet, int lid, Gid gid, int pkey) {
-        return ethernet
-                ? "RoCE v" + (gid.routable() ? 2 : 1) + " " + gid
-                : "InfiniBand LID " + lid + " P_Key 0x" + Integer.toHexString(pkey);
+        return ethernet ? describeRoce(gid) : "InfiniBand LID " + lid + " P_Key 0x" + Integer.toHexString(pkey);
     }
 }

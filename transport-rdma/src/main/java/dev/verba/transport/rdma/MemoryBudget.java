@@ -8,7 +8,7 @@ import dev.verba.transport.rdma.verbs.VerbsException;
 
 /**
  * How a rank spends what it may pin: up to a quarter each on receives and on sends, and three eighths on user memory.
- * The rest is left for the device's queues.
+ * The last eighth is for the device's queues, which it pins too.
  *
  * @param frameBytes the size of every receive buffer and every slab; a power of two
  * @param userBytes the most user memory that is registered at once, in use or cached
@@ -17,7 +17,13 @@ record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int sla
     private static final int USUAL_FRAME_BYTES = 32 << 10;
     private static final int FEWEST_BUFFERS = 8;
     private static final int MOST_RECEIVES = 256;
-    private static final String REMEDY = "raise it with \"ulimit -l unlimited\", with memlock in"
+    private static final int SHALLOWEST_SEND_QUEUE = 16;
+    private static final int DEEPEST_SEND_QUEUE = 128;
+
+    /** A request with its inline data and its completion, in queues that the device rounds up to powers of two. */
+    private static final int BYTES_PER_SEND_SLOT = 640;
+
+    static final String REMEDY = "raise it with \"ulimit -l unlimited\", with memlock in"
             + " /etc/security/limits.conf, or with LimitMEMLOCK for the service that starts ranks";
 
     static MemoryBudget within(long limitBytes, Params params) throws TransportUnavailableException {
@@ -37,6 +43,12 @@ record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int sla
                 limitBytes / 8 * 3);
     }
 
+    /** {@return a power of two, which is smaller where this many peers' queues would not fit their share} */
+    int sendDepth(int peers) {
+        long slots = limitBytes / 8 / peers / BYTES_PER_SEND_SLOT;
+        return Integer.highestOneBit(Math.clamp(slots, SHALLOWEST_SEND_QUEUE, DEEPEST_SEND_QUEUE));
+    }
+
     String describe() {
         return describe(limitBytes);
     }
@@ -48,7 +60,7 @@ record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int sla
                 : String.valueOf(e.getMessage());
     }
 
-    private static String describe(long limitBytes) {
+    static String describe(long limitBytes) {
         return "the locked-memory limit is "
                 + (limitBytes == Verbs.UNLIMITED ? "unlimited" : limitBytes / 1024 + " KiB");
     }

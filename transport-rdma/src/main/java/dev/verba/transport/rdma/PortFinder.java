@@ -5,6 +5,7 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_PORT_DOWN;
 
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportUnavailableException;
+import dev.verba.engine.transport.connect.Subnet;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
 import dev.verba.transport.rdma.verbs.Verbs;
@@ -17,10 +18,12 @@ import java.util.List;
 final class PortFinder {
     private static final int FULL_MEMBER = 0x8000;
     private static final int PARTITION = 0x7fff;
-    private static final int BEST_GID = 5;
+    private static final int BEST_GID = 7;
+    private static final int MOST_GIDS = 256;
 
     private final Verbs verbs;
     private final List<PortName> included;
+    private final List<Subnet> subnets;
     private final int wantedGidIndex;
     private final int wantedPkey;
     private final List<String> objections = new ArrayList<>();
@@ -28,8 +31,9 @@ final class PortFinder {
     PortFinder(Verbs verbs, Params params) {
         this.verbs = verbs;
         included = params.get(RdmaParams.IF_INCLUDE);
+        subnets = params.get(RdmaParams.IPADDR_INCLUDE);
         wantedGidIndex = params.get(RdmaParams.GID_INDEX);
-        wantedPkey = params.get(RdmaParams.PKEY) & PARTITION;
+        wantedPkey = partition(params.get(RdmaParams.PKEY));
     }
 
     LocalPort find() throws TransportUnavailableException {
@@ -60,7 +64,7 @@ final class PortFinder {
         return port.name().device().startsWith("rxe") ? 2 : port.state().ethernet() ? 1 : 0;
     }
 
-    private List<String> deviceNames() throws TransportUnavailableException {
+    List<String> deviceNames() throws TransportUnavailableException {
         List<String> devices;
         try {
             devices = verbs.deviceNames();
@@ -77,14 +81,15 @@ final class PortFinder {
     private void examine(PortName wanted, List<LocalPort> usable) {
         try (Device device = verbs.open(wanted.device())) {
             Device.Attributes attributes = device.attributes();
-            if (!attributes.infinibandTransport()) {
-                objections.add(wanted.device() + " is neither InfiniBand nor RoCE");
-            } else if (wanted.number() > attributes.ports()) {
+            if (wanted.number() > attributes.ports()) {
                 objections.add("there is no " + wanted + ", as the device's last port is " + attributes.ports());
-            } else {
-                for (int number = 1; number <= attributes.ports(); number++) {
-                    if (wanted.number() == PortName.ANY || wanted.number() == number) {
-                        examinePort(device, attributes, new PortName(wanted.device(), number), usable);
+            }
+            for (int number = 1; number <= attributes.ports(); number++) {
+                if (wanted.number() == PortName.ANY || wanted.number() == number) {
+                    try {
+                        usable.add(examinePort(device, attributes, new PortName(wanted.device(), number)));
+                    } catch (TransportUnavailableException e) {
+                        objections.add(String.valueOf(e.getMessage()));
                     }
                 }
             }
@@ -93,45 +98,66 @@ final class PortFinder {
         }
     }
 
-    private void examinePort(Device device, Device.Attributes attributes, PortName name, List<LocalPort> usable)
-            throws VerbsException {
+    /** {@return how a rank would use this port} If it could not, the exception says why and what to do. */
+    LocalPort examinePort(Device device, Device.Attributes attributes, PortName name)
+            throws VerbsException, TransportUnavailableException {
+        if (!attributes.infinibandTransport()) {
+            throw objection(name, "is neither InfiniBand nor RoCE (iWARP and EFA devices are used through TCP)");
+        }
         Device.Port port = device.port(name.number());
         if (port.state() != IBV_PORT_ACTIVE) {
-            objections.add(name
-                    + (port.state() == IBV_PORT_DOWN || port.ethernet()
-                            ? " is down (check its cable and network interface)"
-                            : " is not active (check that a subnet manager is running)"));
-            return;
+            throw objection(
+                    name,
+                    port.state() == IBV_PORT_DOWN || port.ethernet()
+                            ? "is down (check its cable and network interface)"
+                            : "is not active (check that a subnet manager is running)");
         }
-        int gidIndex = wantedGidIndex != RdmaParams.AUTOMATIC ? wantedGidIndex : bestGid(device, name.number(), port);
+        boolean automatic = wantedGidIndex == RdmaParams.AUTOMATIC;
+        int gidIndex = automatic ? bestGid(device, name.number(), port) : wantedGidIndex;
         Gid gid = gidIndex < port.gidTableLength() ? device.gid(name.number(), gidIndex) : null;
         if (gid == null) {
-            objections.add(name
-                    + (wantedGidIndex == RdmaParams.AUTOMATIC
-                            ? " has no GID (give its network interface an IP address)"
-                            : " has no GID at " + RdmaParams.GID_INDEX.name() + " " + gidIndex));
-            return;
+            throw objection(
+                    name,
+                    automatic
+                            ? "has no GID (give its network interface an IP address)"
+                            : "has no GID at " + RdmaParams.GID_INDEX.name() + " " + gidIndex);
+        }
+        if (port.ethernet() && !isIncluded(gid)) {
+            throw objection(
+                    name,
+                    (automatic ? "has no address" : "has " + gid + " at index " + gidIndex + ", which is not") + " in "
+                            + RdmaParams.IPADDR_INCLUDE.name() + " " + subnets);
         }
         int pkeyIndex = port.ethernet() ? 0 : bestPkey(device, name.number(), port);
         if (pkeyIndex < 0) {
-            objections.add(name + " is not in "
-                    + (wantedPkey == 0
-                            ? "any partition"
-                            : "the partition " + RdmaParams.PKEY.name() + " 0x" + Integer.toHexString(wantedPkey)));
-            return;
+            throw objection(
+                    name,
+                    wantedPkey == 0
+                            ? "is not in any partition (ask for one in the subnet manager's settings)"
+                            : "is not in the partition " + RdmaParams.PKEY.name() + " 0x"
+                                    + Integer.toHexString(wantedPkey));
         }
         int pkey = port.ethernet() ? 0 : device.pkey(name.number(), pkeyIndex);
-        usable.add(new LocalPort(name, attributes, port, gidIndex, gid, pkeyIndex, pkey));
+        return new LocalPort(name, attributes, port, gidIndex, gid, pkeyIndex, pkey);
+    }
+
+    private static TransportUnavailableException objection(PortName name, String text) {
+        return TransportUnavailableException.broken(name + " " + text);
+    }
+
+    /** {@return how many of a port's GIDs a queue pair can name} */
+    static int gidsOf(Device.Port port) {
+        return Math.min(port.gidTableLength(), MOST_GIDS);
     }
 
     /** A RoCE table has holes, and an entry for each version of each address; the order differs between hosts. */
-    private static int bestGid(Device device, int number, Device.Port port) {
+    private int bestGid(Device device, int number, Device.Port port) {
         int bestIndex = 0;
         int bestMerit = -1;
-        int searched = port.ethernet() ? Math.min(port.gidTableLength(), 256) : 0;
+        int searched = port.ethernet() ? gidsOf(port) : 0;
         for (int index = 0; index < searched && bestMerit < BEST_GID; index++) {
             Gid gid = device.gid(number, index);
-            int merit = gid == null ? -1 : (gid.routable() ? 3 : 0) + (gid.isIpv4() ? 2 : gid.isLinkLocal() ? 0 : 1);
+            int merit = gid == null || !isIncluded(gid) ? -1 : merit(gid);
             if (merit > bestMerit) {
                 bestMerit = merit;
                 bestIndex = index;
@@ -140,14 +166,31 @@ final class PortFinder {
         return bestIndex;
     }
 
+    /** Version 2 before 1; then an address that routers pass before a link-local one; then IPv4 before IPv6. */
+    private static int merit(Gid gid) {
+        return (gid.routable() ? 4 : 0) + (gid.address().isLinkLocalAddress() ? 0 : 2) + (gid.isIpv4() ? 1 : 0);
+    }
+
+    private boolean isIncluded(Gid gid) {
+        return subnets.isEmpty() || subnets.stream().anyMatch(subnet -> subnet.contains(gid.address()));
+    }
+
+    static int partition(int pkey) {
+        return pkey & PARTITION;
+    }
+
+    static boolean isFullMember(int pkey) {
+        return (pkey & FULL_MEMBER) != 0;
+    }
+
     /** Two limited members cannot talk to each other, so a full membership comes first. */
     private int bestPkey(Device device, int number, Device.Port port) throws VerbsException {
         int limited = -1;
         for (int index = 0; index < port.pkeyTableLength(); index++) {
             int pkey = device.pkey(number, index);
-            int partition = pkey & PARTITION;
+            int partition = partition(pkey);
             if (partition != 0 && (wantedPkey == 0 || partition == wantedPkey)) {
-                if ((pkey & FULL_MEMBER) != 0) {
+                if (isFullMember(pkey)) {
                     return index;
                 }
                 limited = limited < 0 ? index : limited;

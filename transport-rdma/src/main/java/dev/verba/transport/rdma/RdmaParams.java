@@ -1,6 +1,8 @@
 package dev.verba.transport.rdma;
 
 import dev.verba.engine.params.Param;
+import dev.verba.engine.transport.connect.Subnet;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The transport's parameters, kept apart from their readers so that listing them loads none of those. */
@@ -13,6 +15,13 @@ final class RdmaParams {
             "a comma list of DEVICE or DEVICE:PORT, such as mlx5_0:1",
             "The ports that RDMA may use; it takes the first that is active. Empty means any, InfiniBand first.",
             PortName::parseList);
+
+    static final Param<List<Subnet>> IPADDR_INCLUDE = new Param<>(
+            "btl_rdma_ipaddr_include",
+            "",
+            "a comma list of subnets, such as 10.1.0.0/16",
+            "The networks that RoCE may use. Each host takes the port and GID that it has in one of them.",
+            RdmaParams::parseSubnets);
 
     static final Param<Integer> GID_INDEX = Param.integer(
             "btl_rdma_gid_index",
@@ -68,7 +77,28 @@ final class RdmaParams {
             "Most user memory that stays registered between messages. With 0, each message registers its own.");
 
     static final List<Param<?>> ALL = List.of(
-            IF_INCLUDE, GID_INDEX, PKEY, SERVICE_LEVEL, TRAFFIC_CLASS, TIMEOUT, EAGER_LIMIT, POOL_SIZE, CACHE_SIZE);
+            IF_INCLUDE,
+            IPADDR_INCLUDE,
+            GID_INDEX,
+            PKEY,
+            SERVICE_LEVEL,
+            TRAFFIC_CLASS,
+            TIMEOUT,
+            EAGER_LIMIT,
+            POOL_SIZE,
+            CACHE_SIZE);
 
     private RdmaParams() {}
+
+    private static List<Subnet> parseSubnets(String text) {
+        List<Subnet> subnets = new ArrayList<>();
+        for (String item : text.split(",", -1)) {
+            if (item.contains("/")) {
+                subnets.add(Subnet.parse(item.strip()));
+            } else if (!item.isBlank()) {
+                throw new IllegalArgumentException(item);
+            }
+        }
+        return subnets;
+    }
 }

@@ -50,6 +50,15 @@ public final class RdmaProvider implements TransportProvider, ParamCatalog {
     }
 
     @Override
+    public List<String> diagnose(Params params) {
+        try {
+            return Diagnosis.of(verbs(), params);
+        } catch (TransportUnavailableException e) {
+            return Diagnosis.withoutVerbs(e, NativeVerbs.limitOfThisProcess(), params);
+        }
+    }
+
+    @Override
     public SocketTransport open(TransportContext context) throws TransportUnavailableException {
         return RdmaTransport.open(verbs(), context);
     }

@@ -60,12 +60,9 @@ final class RdmaTransport implements SocketTransport {
     public int poll(FrameSink sink) {
         int work = 0;
         for (CompletionQueues.Reader reader : completions.readers()) {
-            if (reader.next >= reader.count) {
-                reader.next = 0;
-                reader.count = reader.queue.poll();
-                if (reader.count < 0) {
-                    links.failAll("ibv_poll_cq failed on " + card.port().name() + "; see the kernel's log");
-                }
+            if (reader.refill() < 0) {
+                reader.count = 0;
+                links.failAll("ibv_poll_cq failed on " + card.port().name() + "; see the kernel's log");
             }
             for (; reader.next < reader.count; work++) {
                 handle(reader.queue, reader.next++, sink);
@@ -145,6 +142,7 @@ final class RdmaTransport implements SocketTransport {
             if (!released.isEmpty()) {
                 destroyReleased();
             }
+            completions.reclaim();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.verba.transport.rdma;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_DEVICE_FATAL;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_PORT_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_FATAL;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_PORT_DOWN;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -14,11 +15,14 @@ import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.TransportUnavailableException;
+import dev.verba.transport.rdma.strict.Faults.Fault;
 import dev.verba.transport.rdma.strict.Host;
 import dev.verba.transport.rdma.strict.Profile;
+import dev.verba.transport.rdma.verbs.MemoryRegion;
 import dev.verba.transport.rdma.verbs.QueuePair;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +31,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -68,9 +73,8 @@ class FailuresTest extends OnStrictFabric {
     @Test
     void aRefusedPostFailsTheLinkAtTheNextPoll() throws Exception {
         link(Profile.ROCE);
-        near.host.postErrno = 5;
+        near.host.faults.failNext("ibv_post_send");
         assertTrue(near.trySend(far, 1000));
-        near.host.postErrno = 0;
         assertTrue(near.poll() > 0);
         assertMentions(near.failures.get(far.rank).reason(), "ibv_post_send", "errno 5");
         exchangeFrames(near, other);
@@ -93,6 +97,28 @@ class FailuresTest extends OnStrictFabric {
             near.transport.close();
             local.release();
         }
+    }
+
+    @Test
+    void theTargetOfAForbiddenAccessLearnsOfItByAnEvent() throws Exception {
+        link(Profile.INFINIBAND);
+        try (Arena arena = Arena.ofConfined()) {
+            long address = arena.allocate(100).address();
+            DirectAccess direct = far.link(near).directAccess();
+            Registration local = direct.register(address, 100, arena.scope(), false);
+            assertTrue(direct.tryWrite(local, address, 12345, address, 100, () -> {}));
+            pollUntil(() -> !near.failures.isEmpty());
+            assertMentions(near.failures.get(far.rank).reason(), "access violation");
+            assertEquals(1, fabric.takeMistakes().size());
+        }
+    }
+
+    @Test
+    void aPortThatGoesDownFailsTheLinksThatSend() throws Exception {
+        link(Profile.INFINIBAND);
+        near.host.adapter().state = IBV_PORT_DOWN;
+        near.fill(far, 8);
+        assertMentions(near.failures.get(far.rank).reason(), "rank 1", "the path is lost");
     }
 
     @Test
@@ -126,16 +152,16 @@ class FailuresTest extends OnStrictFabric {
     @ParameterizedTest
     @EnumSource
     void aFaultInAnyCallOfOpeningLeavesNothingOpen(Profile profile) throws Exception {
-        for (int call = 0; ; call++) {
+        for (Fault fault : open(profile).host.faults.spread(8)) {
             Host host = fabric.addHost(profile);
-            host.callsUntilFault = call;
+            host.faults.plan(fault);
             try {
                 open(host, Map.of());
-                assertTrue(host.callsUntilFault >= 0 && call > 5, "a fault went unnoticed");
-                return;
+                assertEquals("ibv_query_gid", fault.call(), "only an unreadable GID can be passed over");
             } catch (TransportUnavailableException e) {
-                assertMentions(e.getMessage(), "mlx5_0", "ibv_", "Input/output error");
+                assertMentions(e.getMessage(), fault.call().equals("ibv_query_gid") ? "no GID" : "(errno 5)");
                 assertEquals(List.of(), host.opened(Object.class));
+                assertEquals(0, host.pinnedBytes());
             }
         }
     }
@@ -145,24 +171,23 @@ class FailuresTest extends OnStrictFabric {
     void aFaultInAnyCallOfLinkingIsKnownToBothEnds(Profile profile) throws Exception {
         near = open(profile);
         far = open(profile);
-        long pinnedBytes = near.host.pinnedBytes();
-        int refusals = 0;
-        for (int call = 0; near.host.callsUntilFault < 0; call++) {
-            near.host.callsUntilFault = call;
-            int links = near.host.opened(QueuePair.class).size();
-            List<String> reasons = negotiate(near, far);
-            if (reasons.isEmpty()) { // A refused queue pair is tried again with less inline space.
-                exchangeFrames(near, far);
-                pinnedBytes = near.host.pinnedBytes();
-            } else {
-                refusals++;
-                assertMentions(reasons.getFirst(), "on rank 0, mlx5_0:1", "Input/output error");
-                assertEquals(links, far.host.opened(QueuePair.class).size());
-                assertEquals(pinnedBytes, near.host.pinnedBytes());
-                settle(near, far);
-            }
+        List<Fault> faults = new ArrayList<>(List.of(new Fault("ibv_create_cq", 0), new Fault("ibv_reg_mr", 0)));
+        IntStream.range(0, 3).forEach(earlier -> faults.add(new Fault("ibv_modify_qp", earlier)));
+        if (profile == Profile.SMALL) {
+            faults.addAll(List.of(new Fault("ibv_reg_mr", 1), new Fault("ibv_post_recv", 2)));
         }
-        assertTrue(refusals >= 4);
+        int regions = near.host.opened(MemoryRegion.class).size();
+        for (Fault fault : faults) {
+            int made = near.host.faults.counts().getOrDefault(fault.call(), 0);
+            near.host.faults.plan(new Fault(fault.call(), made + fault.earlier()));
+            assertMentions(negotiate(near, far).getFirst(), "on rank 0, mlx5_0:1", fault.call(), "errno 5");
+            assertEquals(List.of(), far.host.opened(QueuePair.class));
+            assertEquals(regions, near.host.opened(MemoryRegion.class).size());
+            settle(near, far);
+        }
+        near.host.faults.failNext("ibv_create_qp"); // It is tried again with less inline space.
+        connect(near, far);
+        exchangeFrames(near, far);
         assertEquals(Map.of(), near.failures);
     }
 

@@ -48,15 +48,17 @@ class LinkSetupTest extends OnStrictFabric {
 
     @Test
     void infinibandGoesByLidWithinASubnet() throws Exception {
-        Node node = link(
-                        fabric.addHost(Profile.INFINIBAND),
-                        fabric.addHost(Profile.INFINIBAND),
-                        Map.of("btl_rdma_service_level", "3"))
-                .getFirst();
+        fabric.keepLosslessOnly(0, 3);
+        List<Node> ends = link(
+                fabric.addHost(Profile.INFINIBAND),
+                fabric.addHost(Profile.INFINIBAND),
+                Map.of("btl_rdma_service_level", "3"));
+        Node node = ends.getFirst();
         assertNull(node.queuePair().receiving.route().global());
         assertEquals(3, node.queuePair().receiving.route().serviceLevel());
         assertEquals(2, node.queuePair().initial.pkeyIndex(), "the full membership");
-        assertEquals(128, node.queuePair().inlineBytes());
+        assertTrue(node.trySend(ends.getLast(), 188), "128 bytes were asked for, and the card gave more");
+        assertEquals(2, node.counter("rdma_inline_sends"));
     }
 
     @Test
@@ -71,12 +73,54 @@ class LinkSetupTest extends OnStrictFabric {
 
     @Test
     void roceFindsEachHostsOwnGidIndex() throws Exception {
+        fabric.keepLosslessOnly(106, 0);
         List<Node> ends = link(
                 fabric.addHost(Profile.ROCE), fabric.addHost(Profile.ROCE), Map.of("btl_rdma_traffic_class", "106"));
         GlobalRoute there = ends.get(0).queuePair().receiving.route().global();
         GlobalRoute back = ends.get(1).queuePair().receiving.route().global();
         assertNotEquals(there.gidIndex(), back.gidIndex());
         assertEquals(106, there.trafficClass());
+    }
+
+    @Test
+    void anAddressOnTheWrongNetworkIsNamedAndASubnetPicksTheRightOne() throws Exception {
+        Host crowded = fabric.addHost(Profile.ROCE);
+        crowded.adapter().addAddress("203.0.113.9");
+        assertMentions(
+                negotiate(open(crowded, Map.of()), open(Profile.ROCE)).getFirst(),
+                "203.0.113.9",
+                "timed out",
+                "btl_rdma_ipaddr_include");
+        link(crowded, fabric.addHost(Profile.ROCE), Map.of("btl_rdma_ipaddr_include", "192.0.2.0/24"));
+    }
+
+    @Test
+    void aDeviceWithNoReliableConnectionsIsRefusedAtBothEnds() throws Exception {
+        Host host = fabric.addHost(Profile.ROCE);
+        host.adapter().hasReliableConnections = false;
+        assertMentions(
+                negotiate(open(host, Map.of()), open(Profile.ROCE)).getLast(),
+                "on rank 0",
+                "ibv_create_qp",
+                "not supported");
+    }
+
+    @Test
+    void anInfinibandCardWithNoInlineSendsAndHugeMessagesWorks() throws Exception {
+        List<Host> hosts = List.of(fabric.addHost(Profile.INFINIBAND), fabric.addHost(Profile.INFINIBAND));
+        for (Host host : hosts) {
+            host.adapter().inlineBytes = 0;
+            host.adapter().maxMessageBytes = 1L << 31;
+        }
+        assertEquals(0, link(hosts.get(0), hosts.get(1), Map.of()).getFirst().counter("rdma_inline_sends"));
+    }
+
+    @Test
+    void aProofWhoseLastBytesCameFirstIsNotYetBelieved() throws Exception {
+        fabric.tearWrites(true);
+        Node near = open(fabric.addHost(Profile.ROCE), IMPATIENT);
+        assertMentions(
+                negotiate(near, open(fabric.addHost(Profile.ROCE), IMPATIENT)).getFirst(), "no RDMA path");
     }
 
     @Test

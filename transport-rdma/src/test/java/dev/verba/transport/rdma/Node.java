@@ -36,12 +36,12 @@ final class Node implements FrameSink {
     private final Map<Integer, Integer> sent = new HashMap<>();
     private final Map<Integer, Integer> received = new HashMap<>();
 
-    Node(int rank, Host host, Map<String, String> params) throws TransportUnavailableException {
+    Node(int rank, int jobSize, Host host, Map<String, String> params) throws TransportUnavailableException {
         this.rank = rank;
         this.host = host;
         diagnostics = new Diagnostics(rank, notices::add);
         transport = new RdmaProvider(host)
-                .open(new TransportContext(new ThreadJob(2).bootstrap(rank), Params.of(params), diagnostics));
+                .open(new TransportContext(new ThreadJob(jobSize).bootstrap(rank), Params.of(params), diagnostics));
     }
 
     long counter(String name) {

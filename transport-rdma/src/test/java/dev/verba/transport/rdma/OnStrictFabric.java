@@ -37,14 +37,18 @@ abstract class OnStrictFabric {
     }
 
     Node open(Host host, Map<String, String> params) throws TransportUnavailableException {
-        nodes.add(new Node(nodes.size(), host, params));
+        return open(host, params, 2);
+    }
+
+    Node open(Host host, Map<String, String> params, int jobSize) throws TransportUnavailableException {
+        nodes.add(new Node(nodes.size(), jobSize, host, params));
         return nodes.getLast();
     }
 
     @AfterEach
     void nothingWentWrongAndNothingIsLeft() {
+        nodes.forEach(node -> node.transport.close());
         for (Node node : nodes) {
-            node.transport.close();
             assertEquals(List.of(), node.host.opened(Object.class));
         }
         assertEquals(List.of(), fabric.takeMistakes());

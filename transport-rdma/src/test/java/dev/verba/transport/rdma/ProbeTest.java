@@ -104,6 +104,17 @@ class ProbeTest extends OnStrictFabric {
     }
 
     @Test
+    void aLinkLocalIpv4AddressIsPassedOverAndSubnetsPickThePort() throws Exception {
+        host.adapter().addAddress("169.254.3.4");
+        assertMentions(choice(Map.of()), "RoCE v2 192.0.2.");
+        host.addAdapter("mlx5_1", Profile.ROCE).addAddress("198.51.100.7");
+        String name = "btl_rdma_ipaddr_include";
+        assertMentions(choice(Map.of(name, " 2001:db8::/32 , 198.51.100.0/24,")), "mlx5_1:1", "RoCE v2 198.51.100.7");
+        assertMentions(objection(Map.of(name, "203.0.113.0/24")), "mlx5_1:1 has no address in " + name);
+        assertThrows(ParamException.class, () -> choice(Map.of(name, "198.51.100.7")));
+    }
+
+    @Test
     void aPartitionIsFoundWhateverItsMembershipBit() throws Exception {
         host.removeAdapters();
         host.addAdapter("mlx5_0", Profile.INFINIBAND);

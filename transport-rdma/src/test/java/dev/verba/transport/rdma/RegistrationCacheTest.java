@@ -153,7 +153,7 @@ class RegistrationCacheTest extends OnStrictFabric {
     @Test
     void aRefusalThatEvictingCannotCureEvictsNothing() {
         use(1);
-        host.callsUntilFault = 0;
+        host.faults.failNext("ibv_reg_mr");
         assertNull(cache.acquire(2 * MIB, MIB, scope, true));
         assertEquals(List.of(1), pinned());
     }

@@ -96,6 +96,27 @@ class TransfersTest extends OnStrictFabric {
     }
 
     @Test
+    void memoryThatComesBackAtTheSameAddressGetsNewPages() throws Exception {
+        Node near = open(Profile.INFINIBAND);
+        Node far = open(Profile.INFINIBAND);
+        connect(near, far);
+        MemorySegment pages = Arena.ofAuto().allocate(2000);
+        for (byte life = 1; life <= 3; life++) {
+            try (Arena arena = Arena.ofConfined()) {
+                long source = pages.asSlice(0, 1000).fill(life).address();
+                DirectAccess direct = near.link(far).directAccess();
+                Registration from = far.link(near).directAccess().register(source, 1000, arena.scope(), false);
+                Registration into = direct.register(source + 1000, 1000, arena.scope(), true);
+                assertTrue(direct.tryRead(into, source + 1000, from.key(), source, 1000, () -> {}));
+                settle(near);
+                assertEquals(life, pages.get(JAVA_BYTE, 1999));
+                List.of(from, into).forEach(Registration::release);
+            }
+            List.of(near, far).forEach(node -> node.host.unmap(pages.address(), pages.byteSize()));
+        }
+    }
+
+    @Test
     void aCardThatCannotReadLeavesItAllToTheSender() throws Exception {
         Host host = fabric.addHost(Profile.ROCE);
         host.adapter().attributes = new Device.Attributes(true, 1, 1000, 1000, 100, 0, 0);

@@ -6,7 +6,7 @@ import java.net.InetAddress;
 /** The addresses that share their first bits with one address. */
 public record Subnet(InetAddress address, int prefixBits) {
     /** Reads CIDR notation, without asking a name server. */
-    static Subnet parse(String text) {
+    public static Subnet parse(String text) {
         int slash = text.indexOf('/');
         InetAddress address = InetAddress.ofLiteral(text.substring(0, slash));
         int prefixBits = Integer.parseInt(text.substring(slash + 1));
@@ -16,7 +16,7 @@ public record Subnet(InetAddress address, int prefixBits) {
         return new Subnet(address, prefixBits);
     }
 
-    boolean contains(InetAddress other) {
+    public boolean contains(InetAddress other) {
         byte[] ours = address.getAddress();
         byte[] theirs = other.getAddress();
         return ours.length == theirs.length

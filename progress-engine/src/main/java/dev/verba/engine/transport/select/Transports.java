@@ -28,6 +28,12 @@ public final class Transports {
         return new Transports(installed()).probeEach(params);
     }
 
+    /** {@return what the transport of this name finds out about the host, if anything} */
+    public static List<String> diagnose(String name, Params params) {
+        TransportProvider provider = new Transports(installed()).providers.get(name);
+        return provider == null ? List.of() : provider.diagnose(params);
+    }
+
     List<Availability> probeEach(Params params) {
         List<Availability> all = new ArrayList<>();
         for (String name : Btl.ALL) {

@@ -10,14 +10,8 @@ import java.nio.ByteBuffer;
  * @param routable whether it is of type RoCE v2, which travels in UDP
  */
 public record Gid(long subnetPrefix, long interfaceId, boolean routable) {
-    private static final long LINK_LOCAL_PREFIX = 0xfe80L << 48;
-
     public boolean isIpv4() {
         return subnetPrefix == 0 && interfaceId >>> 32 == 0xffff;
-    }
-
-    public boolean isLinkLocal() {
-        return subnetPrefix == LINK_LOCAL_PREFIX;
     }
 
     byte[] bytes() {
@@ -27,12 +21,17 @@ public record Gid(long subnetPrefix, long interfaceId, boolean routable) {
                 .array();
     }
 
-    @Override
-    public String toString() {
+    /** {@return the IP address that it stands for on RoCE} */
+    public InetAddress address() {
         try {
-            return InetAddress.getByAddress(bytes()).getHostAddress();
+            return InetAddress.getByAddress(bytes());
         } catch (UnknownHostException e) {
             throw new AssertionError("16 bytes are an address", e);
         }
+    }
+
+    @Override
+    public String toString() {
+        return address().getHostAddress();
     }
 }

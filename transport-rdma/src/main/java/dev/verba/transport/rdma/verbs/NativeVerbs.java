@@ -59,6 +59,11 @@ public final class NativeVerbs implements Verbs {
 
     @Override
     public long lockedMemoryLimit() {
+        return limitOfThisProcess();
+    }
+
+    /** {@return the locked-memory limit, which is known without the library} */
+    public static long limitOfThisProcess() {
         String limit = wordAfter("Max locked memory", "limits");
         return limit.equals("unlimited") || isExempt() ? UNLIMITED : Long.parseLong(limit);
     }

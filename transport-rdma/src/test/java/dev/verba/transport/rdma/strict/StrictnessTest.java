@@ -3,6 +3,7 @@ package dev.verba.transport.rdma.strict;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_ACCESS_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_INLINE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_SIGNALED;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_LOC_LEN_ERR;
@@ -13,24 +14,31 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_SUCCESS;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_SEND;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.Device;
+import dev.verba.transport.rdma.verbs.Gid;
 import dev.verba.transport.rdma.verbs.MemoryRegion;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
 import dev.verba.transport.rdma.verbs.QueuePair;
+import dev.verba.transport.rdma.verbs.QueuePairChange.GlobalRoute;
 import dev.verba.transport.rdma.verbs.QueuePairChange.Initialize;
 import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToReceive;
 import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToSend;
 import dev.verba.transport.rdma.verbs.QueuePairChange.Route;
+import dev.verba.transport.rdma.verbs.SharedReceiveQueue;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Shows, with a wrong caller for each rule, that the double would catch the transport breaking it. */
 class StrictnessTest {
@@ -55,6 +63,18 @@ class StrictnessTest {
             queuePair = domain.createQueuePair(completions, null, DEPTH, DEPTH, 64);
             region = domain.register(memory.address(), memory.byteSize(), access);
             queuePair.modify(new Initialize(1, host.adapter().pkeys.size() - 1, ALL_ACCESS));
+        }
+
+        void connect(End peer, Route route, int timeout) throws VerbsException {
+            queuePair.modify(new ReadyToReceive(route, 1024, peer.queuePair.number(), 0, 4, 12));
+            queuePair.modify(new ReadyToSend(0, 4, timeout, 6, 0));
+        }
+
+        /** {@return a route from the GID at one index, counted from the table's end, to the peer's last} */
+        Route routeTo(End peer, int fromEnd, int hopLimit, int trafficClass) {
+            int index = host.adapter().gids.size() - 1 - fromEnd;
+            return new Route(
+                    1, 0, 0, new GlobalRoute(peer.host.adapter().gids.getLast(), index, hopLimit, trafficClass));
         }
 
         void connect(End peer, int lid, int mtuBytes, int reads) throws VerbsException {
@@ -125,7 +145,7 @@ class StrictnessTest {
     @Test
     void sizesHaveLimits() throws Exception {
         connect();
-        assertNotEquals(0, near.post(IBV_WR_SEND, IBV_SEND_INLINE, 65, far));
+        assertNotEquals(0, near.post(IBV_WR_SEND, IBV_SEND_INLINE, near.queuePair.inlineBytes() + 1, far));
         assertEquals(IBV_WC_LOC_LEN_ERR, near.statusOf(IBV_WR_RDMA_WRITE, (1 << 20) + 1, far));
         expect("over the inline limit", "over max_msg_sz");
     }
@@ -190,5 +210,174 @@ class StrictnessTest {
         assertThrows(VerbsException.class, () -> end.domain.register(end.memory.address(), 1, 0));
         end.completions.close();
         expect("StrictCompletionQueue closed twice, or before what was made from it");
+    }
+
+    private int statusOverRoce(int fromEnd, int hopLimit, int trafficClass) throws VerbsException {
+        near = new End(Profile.ROCE, ALL_ACCESS);
+        far = new End(Profile.ROCE, ALL_ACCESS);
+        near.connect(far, near.routeTo(far, fromEnd, hopLimit, trafficClass), 14);
+        far.connect(near, far.routeTo(near, 0, hopLimit, trafficClass), 14);
+        return near.statusOf(IBV_WR_RDMA_WRITE, 8, far);
+    }
+
+    @Test
+    void roceNeedsTheRightGidAndEnoughHops() throws Exception {
+        assertEquals(IBV_WC_SUCCESS, statusOverRoce(0, 255, 0));
+        assertEquals(IBV_WC_RETRY_EXC_ERR, statusOverRoce(1, 255, 0), "version 1 passes no router");
+        assertEquals(IBV_WC_RETRY_EXC_ERR, statusOverRoce(0, 1, 0));
+        assertThrows(VerbsException.class, () -> statusOverRoce(2, 255, 0));
+        expect("no GID at that index");
+        Route linkLocal = near.routeTo(far, near.host.adapter().gids.size() - 2, 255, 0);
+        String refusal = assertThrows(VerbsException.class, () -> near.connect(far, linkLocal, 14))
+                .getMessage();
+        assertEquals("ibv_modify_qp failed: Connection timed out (errno 110)", refusal);
+    }
+
+    @Test
+    void onlyTheSitesClassAndLevelAreLossless() throws Exception {
+        fabric.keepLosslessOnly(106, 0);
+        assertEquals(IBV_WC_SUCCESS, statusOverRoce(0, 255, 106));
+        assertEquals(IBV_WC_RETRY_EXC_ERR, statusOverRoce(0, 255, 0));
+        assertThrows(VerbsException.class, () -> statusOverRoce(0, 255, 256));
+        fabric.keepLosslessOnly(0, 5);
+        connect();
+        assertEquals(IBV_WC_RETRY_EXC_ERR, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+        expect("outside the lossless class", "a traffic class has 8 bits", "outside the lossless class");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0x8001, 0x0001, true", "0x0001, 0x0001, false", "0x8001, 0x8002, false"})
+    void aPartitionNeedsOneFullMember(int ours, int theirs, boolean reaches) throws Exception {
+        connect();
+        near.host.adapter().pkeys = List.of(0, 0, ours);
+        far.host.adapter().pkeys = List.of(0, 0, theirs);
+        assertEquals(reaches ? IBV_WC_SUCCESS : IBV_WC_RETRY_EXC_ERR, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+    }
+
+    @Test
+    void anotherSubnetNeedsAGlobalRoute() throws Exception {
+        connect();
+        far.host.adapter().gids.set(0, new Gid(0xfec0L << 48, 77, false));
+        assertEquals(IBV_WC_RETRY_EXC_ERR, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+    }
+
+    @Test
+    void aLostPeerEndsARequestOnlyIfThereIsATimeout() throws Exception {
+        connect();
+        far.queuePair.close();
+        assertEquals(IBV_WC_RETRY_EXC_ERR, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+        End patient = new End(Profile.INFINIBAND, ALL_ACCESS);
+        patient.connect(far, new Route(1, far.host.adapter().lid, 0, null), 0);
+        patient.post(IBV_WR_RDMA_WRITE, IBV_SEND_SIGNALED, 8, far);
+        assertEquals(0, patient.completions.poll());
+        expect("the timeout's code 0 waits for a lost peer for ever");
+    }
+
+    @Test
+    void attributesKeepToTheCardAndToTheirCodes() throws Exception {
+        QueuePair queuePair = new End(Profile.INFINIBAND, ALL_ACCESS).queuePair;
+        Route route = new Route(1, 1, 0, null);
+        assertThrows(VerbsException.class, () -> queuePair.modify(new ReadyToReceive(route, 8192, 1, 0, 4, 12)));
+        assertThrows(VerbsException.class, () -> queuePair.modify(new ReadyToReceive(route, 1024, 1, 0, 128, 12)));
+        queuePair.modify(new ReadyToReceive(route, 1024, 1, 0, 4, 0));
+        assertThrows(VerbsException.class, () -> queuePair.modify(new ReadyToSend(0, 128, 14, 6, 7)));
+        assertThrows(VerbsException.class, () -> queuePair.modify(new ReadyToSend(0, 4, 14, 8, 7)));
+        expect(
+                "over the active MTU",
+                "over max_qp_rd_atom",
+                "the RNR timer's code 0 means 655 ms",
+                "over max_qp_init_rd_atom",
+                "a retry count has 3 bits");
+    }
+
+    @Test
+    void aSmallCardRefusesWhatItLacks() throws Exception {
+        Device device = fabric.addHost(Profile.SMALL).open("mlx5_0");
+        ProtectionDomain domain = device.allocateDomain();
+        CompletionQueue completions = device.createCompletionQueue(8);
+        assertThrows(VerbsException.class, () -> domain.createQueuePair(completions, null, 4, 4, 1));
+        assertThrows(VerbsException.class, () -> domain.createQueuePair(completions, null, 128, 4, 0));
+        assertThrows(VerbsException.class, () -> domain.createSharedReceiveQueue(4));
+        assertThrows(VerbsException.class, () -> device.createCompletionQueue(4096));
+        expect("over max_qp_wr", "over max_srq_wr", "over max_cqe");
+    }
+
+    @Test
+    void aQueuePairOnASharedQueueHasNoReceivesOfItsOwn() throws Exception {
+        End end = new End(Profile.ROCE, ALL_ACCESS);
+        SharedReceiveQueue shared = end.domain.createSharedReceiveQueue(1);
+        assertThrows(VerbsException.class, () -> end.domain.createQueuePair(end.completions, shared, 4, 4, 0));
+        assertNotEquals(
+                0, end.domain.createQueuePair(end.completions, shared, 4, 0, 0).postReceive(1, 0, 0, 0));
+        assertEquals(0, shared.postReceive(1, 0, 0, 0));
+        assertNotEquals(0, shared.postReceive(2, 0, 0, 0));
+        expect(
+                "own receives beside a shared queue",
+                "receive posted to a queue pair that takes none",
+                "receive queue full");
+    }
+
+    @Test
+    void queuesCountAgainstTheLimitAndZeroForbidsAll() throws Exception {
+        End end = new End(Profile.ROCE, ALL_ACCESS);
+        for (long limit : new long[] {end.host.pinnedBytes(), 0}) {
+            end.host.lockedMemoryLimit = limit;
+            VerbsException e = assertThrows(
+                    VerbsException.class, () -> end.domain.createQueuePair(end.completions, null, 4, 4, 0));
+            assertTrue(e.getMessage().endsWith(limit == 0 ? "(errno 1)" : "(errno 12)"), e.getMessage());
+        }
+        assertThrows(VerbsException.class, () -> end.domain.register(end.memory.address(), 0, 0));
+        expect("empty registration");
+    }
+
+    @Test
+    void aRegistrationDoesNotFollowItsAddressIntoAnotherLife() throws Exception {
+        connect();
+        far.host.unmap(far.memory.address(), far.memory.byteSize());
+        near.statusOf(IBV_WR_RDMA_WRITE, 8, far);
+        expect("the registration has the pages of memory that was freed");
+    }
+
+    @Test
+    void aWritesLastByteSaysNothingOfItsFirst() throws Exception {
+        connect();
+        near.memory.fill((byte) 1);
+        fabric.tearWrites(true);
+        near.post(IBV_WR_RDMA_WRITE, 0, 100, far);
+        assertEquals(1, far.memory.get(JAVA_BYTE, 99));
+        assertEquals(0, far.memory.get(JAVA_BYTE, 0));
+        fabric.tearWrites(false);
+        assertEquals(1, far.memory.get(JAVA_BYTE, 0));
+    }
+
+    @Test
+    void memoryThatIsReusedBeforeItsCompletionSendsTheWrongBytes() throws Exception {
+        connect();
+        fabric.lagging(1);
+        near.post(IBV_WR_RDMA_WRITE, 0, 8, far);
+        near.post(IBV_WR_RDMA_WRITE, IBV_SEND_SIGNALED, 8, far);
+        near.memory.set(JAVA_BYTE, 0, (byte) 9);
+        while (near.completions.poll() == 0) {
+            Thread.onSpinWait();
+        }
+        assertEquals(9, far.memory.get(JAVA_BYTE, 0));
+    }
+
+    @Test
+    void atomicsAreRefused() throws Exception {
+        int fetchAndAdd = 6;
+        connect();
+        assertNotEquals(0, near.post(fetchAndAdd, IBV_SEND_SIGNALED, 8, far));
+        expect("an operation that not every card has");
+    }
+
+    @Test
+    void aTargetThatIgnoresEventsNeverLearnsThatItHasStopped() throws Exception {
+        connect(IBV_ACCESS_REMOTE_READ, 4096, 4);
+        near.statusOf(IBV_WR_RDMA_WRITE, 8, far);
+        assertEquals(0, far.completions.poll());
+        assertEquals(
+                IBV_EVENT_QP_ACCESS_ERR,
+                far.host.opened(Device.class).getFirst().pollEvent().type());
     }
 }

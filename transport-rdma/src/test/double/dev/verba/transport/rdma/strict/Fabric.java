@@ -3,8 +3,12 @@ package dev.verba.transport.rdma.strict;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
 
 /**
  * A network of make-believe cards that refuse what real ones refuse and SoftRoCE forgives. They answer a mistake as a
@@ -12,9 +16,21 @@ import java.util.Map;
  */
 public final class Fabric {
     final Map<Integer, StrictQueuePair> queuePairs = new LinkedHashMap<>();
+    /** Those that have requests waiting. */
+    final Set<StrictQueuePair> busy = new LinkedHashSet<>();
+
+    /** While set, a write lands from its end backwards, and stops before its first byte. */
+    boolean tearing;
+
+    /** The only traffic class and service level that the switches keep lossless, or -1 for all. */
+    volatile int losslessClass = -1;
+
+    volatile int losslessLevel = -1;
+
     private final List<String> mistakes = new ArrayList<>();
     private int lastNumber = 100;
     private boolean paused;
+    private SplittableRandom lag;
     private volatile int largestPayloadBytes = Integer.MAX_VALUE;
 
     public synchronized Host addHost(Profile profile) {
@@ -34,6 +50,22 @@ public final class Fabric {
     public synchronized void pause(boolean pause) {
         paused = pause;
         run();
+    }
+
+    /** From now on a request waits for a random number of polls, by anyone, so its memory is read or written late. */
+    public synchronized Fabric lagging(long seed) {
+        lag = new SplittableRandom(seed);
+        return this;
+    }
+
+    public synchronized void tearWrites(boolean tear) {
+        tearing = tear;
+        run();
+    }
+
+    public void keepLosslessOnly(int trafficClass, int serviceLevel) {
+        losslessClass = trafficClass;
+        losslessLevel = serviceLevel;
     }
 
     /** Makes the switches drop longer packets. */
@@ -61,8 +93,18 @@ public final class Fabric {
     }
 
     void run() {
-        if (!paused) {
-            queuePairs.values().forEach(StrictQueuePair::run);
+        advance(queuePair -> lag == null || queuePair.isNew());
+    }
+
+    void onPoll() {
+        if (lag != null) {
+            advance(_ -> lag.nextInt(3) == 0);
+        }
+    }
+
+    private void advance(Predicate<StrictQueuePair> due) {
+        if (!paused && !busy.isEmpty()) {
+            List.copyOf(busy).stream().filter(due).forEach(StrictQueuePair::run);
         }
     }
 }

@@ -16,11 +16,7 @@ public final class Host implements Verbs {
     /** Pinned by something other than the transport. */
     public long pinnedElsewhereBytes;
 
-    /** The number of the call, of those that can fail, which is to fail. Counts down. */
-    public int callsUntilFault = -1;
-
-    /** What the next attempt to post a send returns, if not 0. */
-    public int postErrno;
+    public final Faults faults = new Faults();
 
     final Fabric fabric;
     final Set<Object> open = new LinkedHashSet<>();
@@ -57,10 +53,33 @@ public final class Host implements Verbs {
         }
     }
 
-    void enter(String call) throws VerbsException {
-        if (callsUntilFault >= 0 && callsUntilFault-- == 0) {
-            throw new VerbsException(call, 5, "Input/output error");
+    /** The owner has freed this memory. Registrations of it keep the old pages, whatever comes to that address later. */
+    public void unmap(long address, long bytes) {
+        for (StrictDomain.Region region : opened(StrictDomain.Region.class)) {
+            region.stale |= region.address < address + bytes && address < region.address + region.bytes;
         }
+    }
+
+    void enter(String call) throws VerbsException {
+        if (faults.strike(call)) {
+            throw new VerbsException(call, Faults.EIO, "Input/output error");
+        }
+    }
+
+    /** Every registration counts against the limit, even of the same pages, and so do the device's queues. */
+    void pin(String call, long bytes) throws VerbsException {
+        if (lockedMemoryLimit == 0) {
+            throw new VerbsException(call, VerbsException.EPERM, "Operation not permitted");
+        }
+        if (pinnedBytes + pinnedElsewhereBytes + bytes > lockedMemoryLimit) {
+            throw new VerbsException(call, VerbsException.ENOMEM, "Cannot allocate memory");
+        }
+        pinnedBytes += bytes;
+    }
+
+    /** {@return what a queue takes} As on a ConnectX, that is a power of two, and at least a page. */
+    static long queueBytes(int entries, int entryBytes) {
+        return entries == 0 ? 0 : Math.max(4096, Long.highestOneBit(2L * entries * entryBytes - 1));
     }
 
     void closing(Object closed, boolean stillNeeded) {
@@ -70,7 +89,8 @@ public final class Host implements Verbs {
     }
 
     @Override
-    public List<String> deviceNames() {
+    public List<String> deviceNames() throws VerbsException {
+        enter("ibv_get_device_list");
         return List.copyOf(adapters.keySet());
     }
 

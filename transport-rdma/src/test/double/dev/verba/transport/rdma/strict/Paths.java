@@ -21,7 +21,9 @@ final class Paths {
         Route route = from.receiving.route();
         GlobalRoute global = route.global();
         Gid sourceGid = source.gids.get(global == null ? 0 : global.gidIndex());
-        if (source.profile.ethernet != target.profile.ethernet || target.state != IBV_PORT_ACTIVE) {
+        if (source.profile.ethernet != target.profile.ethernet
+                || source.state != IBV_PORT_ACTIVE
+                || target.state != IBV_PORT_ACTIVE) {
             return false;
         }
         if (global != null
@@ -43,6 +45,20 @@ final class Paths {
                 && (global != null || !needsGlobal)
                 && (ours | FULL_MEMBER) == (theirs | FULL_MEMBER)
                 && ((ours | theirs) & FULL_MEMBER) != 0;
+    }
+
+    /** {@return whether a RoCE port finds the next hop} Addresses reach their own kind, and IPv4 its own /16. */
+    static boolean resolves(Adapter source, GlobalRoute route) {
+        Gid from = source.gids.get(route.gidIndex());
+        Gid to = route.peerGid();
+        return from.isIpv4() == to.isIpv4() && (!from.isIpv4() || (from.interfaceId() ^ to.interfaceId()) >>> 16 == 0);
+    }
+
+    static boolean isLossless(Route route, Fabric fabric) {
+        return (fabric.losslessLevel < 0 || route.serviceLevel() == fabric.losslessLevel)
+                && (fabric.losslessClass < 0
+                        || route.global() == null
+                        || route.global().trafficClass() == fabric.losslessClass);
     }
 
     private static boolean same(Gid one, Gid other) {

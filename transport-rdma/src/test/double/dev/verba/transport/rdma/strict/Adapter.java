@@ -4,6 +4,8 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_PORT_ACTIVE;
 
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +18,9 @@ public final class Adapter {
     public List<Integer> pkeys;
     public int state = IBV_PORT_ACTIVE;
     public int mtuBytes;
+    public int inlineBytes;
+    public long maxMessageBytes;
+    public boolean hasReliableConnections = true;
     public boolean needsGlobalRoute;
     public Device.Attributes attributes;
 
@@ -29,11 +34,13 @@ public final class Adapter {
         this.profile = profile;
         int number = host.fabric.nextNumber();
         mtuBytes = profile.mtuBytes;
+        inlineBytes = profile.inlineBytes;
+        maxMessageBytes = profile.maxMessageBytes;
         attributes = profile.attributes;
         lid = profile.ethernet ? 0 : number;
         long linkLocal = 0xfe80L << 48;
         if (profile.ethernet) {
-            long ipv4 = 0xffffL << 32 | 0xc0000200L + number;
+            long ipv4 = 0xffffL << 32 | 0xc0000200L + number % 256;
             gids.addAll(List.of(new Gid(linkLocal, number, false), new Gid(linkLocal, number, true)));
             gids.addAll(Collections.nCopies(1 + number % 3, null)); // So the right index differs between hosts.
             gids.addAll(List.of(new Gid(0, ipv4, false), new Gid(0, ipv4, true)));
@@ -42,6 +49,26 @@ public final class Adapter {
             gids.add(new Gid(linkLocal, number, false));
             pkeys = List.of(0x7fff, 0, 0x8001);
         }
+    }
+
+    public void removeSharedQueues() {
+        attributes = new Device.Attributes(
+                attributes.infinibandTransport(),
+                attributes.ports(),
+                attributes.maxQueueDepth(),
+                attributes.maxCompletions(),
+                0,
+                attributes.readsServed(),
+                attributes.readsStarted());
+    }
+
+    /** Gives the port's interface an address, with the two entries that a ConnectX makes for it, ahead of the rest. */
+    public void addAddress(String ipv4) {
+        long low = 0xffffL << 32
+                | Integer.toUnsignedLong(
+                        ByteBuffer.wrap(InetAddress.ofLiteral(ipv4).getAddress())
+                                .getInt());
+        gids.addAll(2, List.of(new Gid(0, low, false), new Gid(0, low, true)));
     }
 
     public void raise(int type, int subject, String description) {

@@ -14,16 +14,25 @@ final class Receives implements SharedReceiveQueue {
     int users;
     private final StrictDomain domain;
     private final int depth;
+    private final boolean shared;
 
-    Receives(StrictDomain domain, int depth) {
+    Receives(StrictDomain domain, int depth, boolean shared) {
+        this.shared = shared;
         this.domain = domain;
         this.depth = depth;
+    }
+
+    static long queueBytes(int depth) {
+        return Host.queueBytes(depth, 32);
     }
 
     @Override
     public int postReceive(long id, long address, int bytes, int localKey) {
         Fabric fabric = domain.adapter.host.fabric;
         synchronized (fabric) {
+            if (domain.adapter.host.faults.strike(shared ? "ibv_post_srq_recv" : "ibv_post_recv")) {
+                return Faults.EIO;
+            }
             if (usedSlots == depth) {
                 fabric.note("receive queue full");
                 return VerbsException.ENOMEM;
@@ -40,6 +49,7 @@ final class Receives implements SharedReceiveQueue {
         Host host = domain.adapter.host;
         synchronized (host.fabric) {
             host.closing(this, users > 0);
+            host.pinnedBytes -= queueBytes(depth);
             domain.children--;
         }
     }

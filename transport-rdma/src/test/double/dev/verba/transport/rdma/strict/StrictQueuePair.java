@@ -3,6 +3,7 @@ package dev.verba.transport.rdma.strict;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_ACCESS_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_INIT;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_RESET;
@@ -19,6 +20,7 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_RNR_RETRY_EXC_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_SUCCESS;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_WR_FLUSH_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_READ;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_SEND;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
@@ -38,7 +40,10 @@ import java.util.Queue;
 
 /** A reliable connection whose send slots are freed only by polling a signalled completion. */
 public final class StrictQueuePair implements QueuePair {
-    private static final int RECEIVER_NOT_READY = -1;
+    /** In place of a completion's status, for a request that the card goes on trying. */
+    private static final int NOT_YET = -1;
+
+    private static final int ETIMEDOUT = 110;
 
     /** The attributes that ibv_modify_qp(3) demands for each state, as the bits of {@code ibv_qp_attr_mask}. */
     private static final Map<Integer, Integer> MASKS =
@@ -71,6 +76,7 @@ public final class StrictQueuePair implements QueuePair {
     private final boolean ownReceives;
     private final int sendDepth;
     private final int inlineBytes;
+    private final long pinnedBytes;
     private final Queue<Request> waiting = new ArrayDeque<>();
     private int state = IBV_QPS_RESET;
     private long freed;
@@ -81,16 +87,21 @@ public final class StrictQueuePair implements QueuePair {
             Receives shared,
             int sendDepth,
             int receiveDepth,
-            int inlineBytes) {
+            int inlineBytes)
+            throws VerbsException {
         this.domain = domain;
         this.completions = completions;
         this.sendDepth = sendDepth;
-        this.inlineBytes = inlineBytes;
+        // A request takes whole blocks of 64 bytes, and the card reports the inline room that this leaves.
+        int requestBytes = Math.ceilDiv(inlineBytes + 4, 64) * 64;
+        this.inlineBytes = Math.min(requestBytes - 4, domain.adapter.inlineBytes);
+        pinnedBytes = Host.queueBytes(sendDepth, requestBytes) + Receives.queueBytes(receiveDepth);
+        domain.adapter.host.pin("ibv_create_qp", pinnedBytes);
         host = domain.adapter.host;
         fabric = host.fabric;
         number = fabric.nextNumber();
         ownReceives = shared == null;
-        receives = ownReceives ? new Receives(domain, receiveDepth) : shared;
+        receives = ownReceives ? new Receives(domain, receiveDepth, false) : shared;
         receives.users++;
         completions.users++;
         domain.children++;
@@ -126,11 +137,22 @@ public final class StrictQueuePair implements QueuePair {
                     require(global == null || adapter.gids.get(global.gidIndex()) != null, "no GID at that index");
                     require(to.mtuBytes() <= adapter.mtuBytes, "over the active MTU");
                     require(to.readsServed() <= adapter.attributes.readsServed(), "over max_qp_rd_atom");
+                    require(to.route().serviceLevel() >>> 4 == 0, "a service level has 4 bits");
+                    require(global == null || global.trafficClass() >>> 8 == 0, "a traffic class has 8 bits");
+                    require(to.rnrTimer() >>> 5 == 0, "the RNR timer is a code of 5 bits");
+                    if (to.rnrTimer() == 0) {
+                        fabric.note("the RNR timer's code 0 means 655 ms");
+                    }
+                    if (adapter.profile.ethernet && !Paths.resolves(adapter, global)) {
+                        throw new VerbsException("ibv_modify_qp", ETIMEDOUT, "Connection timed out");
+                    }
                     receiving = to;
                 }
                 case ReadyToSend to -> {
                     require(to.readsStarted() <= adapter.attributes.readsStarted(), "over max_qp_init_rd_atom");
                     require(to.sequence() >>> 24 == 0, "a sequence number has 24 bits");
+                    require((to.retries() | to.rnrRetries()) >>> 3 == 0, "a retry count has 3 bits");
+                    require(to.timeout() >>> 5 == 0, "the timeout is a code of 5 bits");
                     sending = to;
                 }
                 case Stop _ -> stop();
@@ -149,7 +171,11 @@ public final class StrictQueuePair implements QueuePair {
             if (!ownReceives || state == IBV_QPS_RESET) {
                 return refuse("receive posted to a queue pair that takes none");
             }
-            return receives.postReceive(id, address, bytes, localKey);
+            int errno = receives.postReceive(id, address, bytes, localKey);
+            if (state == IBV_QPS_ERR) {
+                stop();
+            }
+            return errno;
         }
     }
 
@@ -159,8 +185,10 @@ public final class StrictQueuePair implements QueuePair {
         synchronized (fabric) {
             boolean inline = (flags & IBV_SEND_INLINE) != 0;
             boolean signal = (flags & IBV_SEND_SIGNALED) != 0;
-            if (host.postErrno != 0) {
-                return host.postErrno;
+            if (host.faults.strike("ibv_post_send")) {
+                return Faults.EIO;
+            } else if (opcode != IBV_WR_SEND && opcode != IBV_WR_RDMA_READ && opcode != IBV_WR_RDMA_WRITE) {
+                return refuse("an operation that not every card has");
             } else if (state < IBV_QPS_RTS || !host.open.contains(this)) {
                 return refuse("not ready to send");
             } else if (posted - freed == sendDepth) {
@@ -175,6 +203,7 @@ public final class StrictQueuePair implements QueuePair {
             waiting.add(
                     new Request(id, opcode, signal, copy, address, bytes, localKey, peerAddress, peerKey, ++posted));
             signalled += signal ? 1 : 0;
+            fabric.busy.add(this);
             fabric.run();
             return 0;
         }
@@ -185,13 +214,18 @@ public final class StrictQueuePair implements QueuePair {
         return VerbsException.ENOMEM;
     }
 
+    /** Nobody polls while a link is being proved, so a first request does not lag. */
+    boolean isNew() {
+        return posted == 1;
+    }
+
     void run() {
         if (state == IBV_QPS_ERR) {
             stop();
         }
         while (!waiting.isEmpty()) {
             int status = execute(waiting.element());
-            if (status == RECEIVER_NOT_READY) {
+            if (status == NOT_YET) {
                 return;
             }
             complete(waiting.remove(), status);
@@ -199,6 +233,7 @@ public final class StrictQueuePair implements QueuePair {
                 stop();
             }
         }
+        fabric.busy.remove(this);
     }
 
     private void complete(Request request, int status) {
@@ -226,11 +261,14 @@ public final class StrictQueuePair implements QueuePair {
     private int execute(Request request) {
         boolean read = request.opcode() == IBV_WR_RDMA_READ;
         int access = read ? IBV_ACCESS_LOCAL_WRITE : 0;
+        if (host.faults.strike(Faults.COMPLETION)) {
+            return IBV_WC_LOC_PROT_ERR;
+        }
         if (request.inline() == null
                 && !domain.allowsLocally(request.localKey(), request.address(), request.bytes(), access)) {
             return mistake(IBV_WC_LOC_PROT_ERR, "local memory not registered for this");
         }
-        if (request.bytes() < 0 || request.bytes() > domain.adapter.profile.maxMessageBytes) {
+        if (request.bytes() < 0 || request.bytes() > domain.adapter.maxMessageBytes) {
             return mistake(IBV_WC_LOC_LEN_ERR, "over max_msg_sz");
         }
         StrictQueuePair peer = fabric.queuePairs.get(receiving.peerNumber());
@@ -238,7 +276,12 @@ public final class StrictQueuePair implements QueuePair {
                 || peer.state == IBV_QPS_ERR
                 || !Paths.leadsTo(this, peer)
                 || !fabric.carries(Math.min(request.bytes(), receiving.mtuBytes()))) {
-            return IBV_WC_RETRY_EXC_ERR;
+            return sending.timeout() == 0
+                    ? mistake(NOT_YET, "the timeout's code 0 waits for a lost peer for ever")
+                    : IBV_WC_RETRY_EXC_ERR;
+        }
+        if (!Paths.isLossless(receiving.route(), fabric)) {
+            return mistake(IBV_WC_RETRY_EXC_ERR, "outside the lossless class");
         }
         if (peer.receiving.peerSequence() != sending.sequence()) {
             return mistake(IBV_WC_RETRY_EXC_ERR, "the ends disagree on the first sequence number");
@@ -255,9 +298,7 @@ public final class StrictQueuePair implements QueuePair {
     private int send(Request request, StrictQueuePair peer) {
         Receives.Buffer buffer = peer.receives.posted.peek();
         if (buffer == null) {
-            return sending.rnrRetries() == 7
-                    ? RECEIVER_NOT_READY
-                    : mistake(IBV_WC_RNR_RETRY_EXC_ERR, "receiver not ready");
+            return sending.rnrRetries() == 7 ? NOT_YET : mistake(IBV_WC_RNR_RETRY_EXC_ERR, "receiver not ready");
         }
         if (request.bytes() > buffer.bytes()
                 || !peer.domain.allowsLocally(
@@ -274,10 +315,16 @@ public final class StrictQueuePair implements QueuePair {
         int access = read ? IBV_ACCESS_REMOTE_READ : IBV_ACCESS_REMOTE_WRITE;
         if ((peer.initial.access() & access) == 0
                 || !peer.domain.allowsRemotely(request.peerKey(), request.peerAddress(), request.bytes(), access)) {
+            // The target has no request to complete, so only an event tells it why its queue pair has stopped.
+            peer.stop();
+            peer.domain.adapter.raise(IBV_EVENT_QP_ACCESS_ERR, peer.number, "local access violation work queue error");
             return mistake(IBV_WC_REM_ACCESS_ERR, "remote memory not registered for this");
         }
         if (read) {
             NativeMemory.copy(request.peerAddress(), request.address(), request.bytes());
+        } else if (fabric.tearing && request.inline() == null && request.bytes() > 1) {
+            NativeMemory.copy(request.address() + 1, request.peerAddress() + 1, request.bytes() - 1);
+            return NOT_YET;
         } else {
             copyOut(request, request.peerAddress());
         }
@@ -302,6 +349,8 @@ public final class StrictQueuePair implements QueuePair {
         synchronized (fabric) {
             host.closing(this, false);
             fabric.queuePairs.remove(number);
+            fabric.busy.remove(this);
+            host.pinnedBytes -= pinnedBytes;
             receives.users--;
             completions.users--;
             domain.children--;

@@ -36,6 +36,7 @@ public final class StrictDomain implements ProtectionDomain {
         public final long address;
         public final long bytes;
         public final int access;
+        volatile boolean stale;
         private final int localKey = fabric.nextNumber();
         private final int remoteKey = Integer.MIN_VALUE | fabric.nextNumber();
 
@@ -81,10 +82,7 @@ public final class StrictDomain implements ProtectionDomain {
                     "ibv_reg_mr",
                     "remote write without local write");
             Region region = new Region(address, bytes, access);
-            if (host.pinnedBytes + host.pinnedElsewhereBytes + region.pageBytes() > host.lockedMemoryLimit) {
-                throw new VerbsException("ibv_reg_mr", VerbsException.ENOMEM, "Cannot allocate memory");
-            }
-            host.pinnedBytes += region.pageBytes();
+            host.pin("ibv_reg_mr", region.pageBytes());
             byLocalKey.put(region.localKey, region);
             byRemoteKey.put(region.remoteKey, region);
             host.open.add(region);
@@ -101,7 +99,10 @@ public final class StrictDomain implements ProtectionDomain {
         return allows(byRemoteKey.get(key), address, bytes, access);
     }
 
-    private static boolean allows(Region region, long address, long bytes, int access) {
+    private boolean allows(Region region, long address, long bytes, int access) {
+        if (region != null && region.stale) {
+            fabric.note("the registration has the pages of memory that was freed");
+        }
         return bytes == 0
                 || (region != null
                         && address >= region.address
@@ -115,7 +116,8 @@ public final class StrictDomain implements ProtectionDomain {
             host.enter("ibv_create_srq");
             fabric.require(
                     depth > 0 && depth <= adapter.attributes.maxSharedReceives(), "ibv_create_srq", "over max_srq_wr");
-            Receives queue = new Receives(this, depth);
+            host.pin("ibv_create_srq", Receives.queueBytes(depth));
+            Receives queue = new Receives(this, depth, true);
             host.open.add(queue);
             children++;
             return queue;
@@ -128,7 +130,10 @@ public final class StrictDomain implements ProtectionDomain {
             throws VerbsException {
         synchronized (fabric) {
             host.enter("ibv_create_qp");
-            if (inlineBytes > adapter.profile.inlineBytes) { // No mistake: trying is the only way to find out.
+            if (!adapter.hasReliableConnections) {
+                throw new VerbsException("ibv_create_qp", 95, "Operation not supported");
+            }
+            if (inlineBytes > adapter.inlineBytes) { // No mistake: trying is the only way to find out.
                 throw new VerbsException("ibv_create_qp", 22, "Invalid argument");
             }
             fabric.require(

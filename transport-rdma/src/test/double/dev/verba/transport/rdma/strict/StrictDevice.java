@@ -33,14 +33,14 @@ final class StrictDevice implements Device {
                 adapter.lid,
                 adapter.needsGlobalRoute,
                 adapter.mtuBytes,
-                adapter.profile.maxMessageBytes,
+                adapter.maxMessageBytes,
                 adapter.gids.size(),
                 adapter.pkeys.size());
     }
 
     @Override
     public Gid gid(int port, int index) {
-        return adapter.gids.get(index);
+        return host.faults.strike("ibv_query_gid") ? null : adapter.gids.get(index);
     }
 
     @Override
@@ -70,7 +70,7 @@ final class StrictDevice implements Device {
     @Override
     public Event pollEvent() {
         synchronized (host.fabric) {
-            return adapter.events.poll();
+            return host.faults.strike("ibv_get_async_event") ? null : adapter.events.poll();
         }
     }
 

@@ -4,12 +4,15 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_CQ_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_SUCCESS;
 
 import dev.verba.transport.rdma.verbs.CompletionQueue;
+import dev.verba.transport.rdma.verbs.VerbsException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
 
 /** Holds exactly as many completions as it was asked to, and is dead after one more. */
 final class StrictCompletionQueue implements CompletionQueue {
+    private static final int ENTRY_BYTES = 64;
+
     record Entry(long id, int status, int queuePair, int bytes, Runnable whenPolled) {}
 
     int users;
@@ -20,10 +23,11 @@ final class StrictCompletionQueue implements CompletionQueue {
     private final Entry[] batch = new Entry[BATCH];
     private boolean overrun;
 
-    StrictCompletionQueue(StrictDevice device, int capacity) {
+    StrictCompletionQueue(StrictDevice device, int capacity) throws VerbsException {
         this.device = device;
         this.capacity = capacity;
         host = device.adapter.host;
+        host.pin("ibv_create_cq", Host.queueBytes(capacity, ENTRY_BYTES));
         host.open.add(this);
         device.children++;
     }
@@ -42,6 +46,10 @@ final class StrictCompletionQueue implements CompletionQueue {
     public int poll() {
         synchronized (host.fabric) {
             Arrays.fill(batch, null);
+            if (host.faults.strike("ibv_poll_cq")) {
+                return -1;
+            }
+            host.fabric.onPoll();
             int count = 0;
             while (!overrun && count < BATCH && !waiting.isEmpty()) {
                 batch[count] = waiting.remove();
@@ -83,6 +91,7 @@ final class StrictCompletionQueue implements CompletionQueue {
     public void close() {
         synchronized (host.fabric) {
             host.closing(this, users > 0);
+            host.pinnedBytes -= Host.queueBytes(capacity, ENTRY_BYTES);
             device.children--;
         }
     }
