@@ -1,9 +1,9 @@
 package dev.verba.hwtests;
 
-import org.junit.platform.engine.discovery.ClassNameFilter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.TestIdentifier;
@@ -22,7 +22,9 @@ public final class SuiteRunner extends SummaryGeneratingListener {
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
                                 .selectors(DiscoverySelectors.selectPackage(args[0]))
-                                .filters(EngineFilter.includeEngines("junit-jupiter"), ClassNameFilter.excludeClassNamePatterns(".*CardsContractTest"))
+                                .filters(
+                                        EngineFilter.includeEngines("junit-jupiter"),
+                                        ClassNameFilter.excludeClassNamePatterns(".*CardsContractTest"))
                                 .build(),
                         listener);
         TestExecutionSummary summary = listener.getSummary();
