@@ -226,8 +226,13 @@ final class CommState {
         checkPattern(source, tag);
         Receive receive = rank.messenger.newReceive();
         receive.data().openAt(buffer, offset, count, Datatype.planOf(type), true);
-        receive.address(communicator.context(), source, tag);
+        receive.address(communicator.context(), source, tag, peerOfSource(source));
         return receive;
+    }
+
+    /** {@return the peer of a source that has been checked, or the wildcard or null source itself} */
+    int peerOfSource(int source) {
+        return source < 0 ? source : communicator.peers().peer(source);
     }
 
     void checkPattern(int source, int tag) {

@@ -50,6 +50,7 @@ final class LocalRank {
         world.name = "MPI_COMM_WORLD";
         world.hasJobAttributes = true;
         self.name = "MPI_COMM_SELF";
+        progress.watchStalls(new VainWaits(this));
     }
 
     /** {@return the calling thread's rank} Throws before Init and after Finalize. */
@@ -138,7 +139,7 @@ final class LocalRank {
                         MPI.ERR_OTHER, "Another thread is still waiting in an MPI call. Let it return first.");
             }
             finalized = true;
-            engine.leave();
+            engine.leave(ThrowingCode::isRunning);
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -163,7 +164,15 @@ final class LocalRank {
 
     /** Ends the job, showing the text and then where the program was. */
     void abort(int status, String text, Throwable site) {
-        StringBuilder message = new StringBuilder("[verba] rank " + worldRank() + ": " + text);
+        engine.abort(status, "[verba] rank " + worldRank() + ": " + withSite(text, site));
+    }
+
+    void warn(String text, Throwable site) {
+        engine.diagnostics().notice(withSite(text, site));
+    }
+
+    private static String withSite(String text, Throwable site) {
+        StringBuilder message = new StringBuilder(text);
         for (@Nullable Throwable link = site; link != null; link = link.getCause()) {
             if (!link.equals(site)) {
                 message.append("\nCaused by: ").append(link);
@@ -177,6 +186,6 @@ final class LocalRank {
                 }
             }
         }
-        engine.abort(status, message.toString());
+        return message.toString();
     }
 }

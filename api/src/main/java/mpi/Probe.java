@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.engine.message.Arrival;
 import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.Departures;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,11 @@ final class Probe implements Condition {
     @Override
     public boolean isMet() {
         return source == MPI.PROC_NULL || peek() != null;
+    }
+
+    @Override
+    public boolean isHopeless(Departures departures) {
+        return departures.sendsNoMore(comm.peerOfSource(source));
     }
 
     Status await() {

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.api.hook.RequestWatcher;
+import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Operation;
 import java.util.Objects;
@@ -36,6 +37,11 @@ public class Request implements Freeable {
     /** {@return whether it is active and could be completed now} */
     final boolean isReady() {
         return operation != null && operation.isMet();
+    }
+
+    /** {@return whether it is active and waits for a rank that will do no more} */
+    final boolean isHopeless(Departures departures) {
+        return operation != null && operation.isHopeless(departures);
     }
 
     Status status() {

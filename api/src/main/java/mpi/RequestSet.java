@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Failure;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,7 +63,7 @@ final class RequestSet {
     /** {@return whether all were completed} Fills in their statuses, if given room for them. */
     boolean all(boolean wait, Status @Nullable [] statuses) {
         try (var _ = rank.enter()) {
-            if (!reach(this::areAllSettled, wait)) {
+            if (!reach(new All(), wait)) {
                 return false;
             }
             for (int i = 0; i < requests.length; i++) {
@@ -84,7 +85,7 @@ final class RequestSet {
     @Nullable
     Status any(boolean wait) {
         try (var _ = rank.enter()) {
-            if (!reach(this::isAnyReadyOrNoneActive, wait)) {
+            if (!reach(new Any(), wait)) {
                 return null;
             }
             for (int i = 0; i < requests.length; i++) {
@@ -107,7 +108,7 @@ final class RequestSet {
     /** {@return the statuses of the completed requests, or null if none was active} */
     Status @Nullable [] some(boolean wait) {
         try (var _ = rank.enter()) {
-            if (!reach(this::isAnyReadyOrNoneActive, wait)) {
+            if (!reach(new Any(), wait)) {
                 return new Status[0];
             }
             List<Status> statuses = new ArrayList<>();
@@ -129,6 +130,32 @@ final class RequestSet {
         }
         rank.progress.await(condition);
         return true;
+    }
+
+    private final class All implements Condition {
+        @Override
+        public boolean isMet() {
+            return areAllSettled();
+        }
+
+        @Override
+        public boolean isHopeless(Departures departures) {
+            return requests[settled].isHopeless(departures);
+        }
+    }
+
+    private final class Any implements Condition {
+        @Override
+        public boolean isMet() {
+            return isAnyReadyOrNoneActive();
+        }
+
+        @Override
+        public boolean isHopeless(Departures departures) {
+            return Arrays.stream(requests)
+                    .filter(Request::isActive)
+                    .allMatch(request -> request.isHopeless(departures));
+        }
     }
 
     private boolean areAllSettled() {

@@ -89,7 +89,7 @@ final class SetUp {
     static void receive(CommState comm, Object array, int count, Datatype type, int source, int tag) {
         Receive receive = comm.rank.messenger.newReceive();
         receive.data().open(array, count, Datatype.planOf(type), true);
-        receive.address(comm.communicator.setUpContext(), source, tag);
+        receive.address(comm.communicator.setUpContext(), source, tag, comm.peerOfSource(source));
         comm.run(receive);
     }
 

@@ -1,12 +1,12 @@
 package dev.verba.engine;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Directory;
 import dev.verba.engine.message.BackoffIdlePolicy;
-import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.IdlePolicy;
 import dev.verba.engine.message.Messenger;
@@ -18,12 +18,17 @@ import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.SelectedNetwork;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One rank. It shares nothing with any other, so many can live in one JVM. */
 public final class Engine {
     static final Param<Boolean> SHOW_COUNTERS =
             Param.flag("mpi_show_counters", false, "Print each rank's counters on standard error at Finalize.");
+
+    private static final long EXCEPTION_GRACE_NANOS = 1_000_000_000;
 
     private final TransportContext context;
     private final EngineLock lock = new EngineLock();
@@ -47,7 +52,7 @@ public final class Engine {
         this.contexts = new ContextMint(job.jobId(), job.rank(), job.size());
         this.trouble = new JobTrouble(context.bootstrap());
         this.messenger =
-                new Messenger(network, context.bootstrap().size(), context.params(), context.diagnostics(), trouble);
+                new Messenger(network, job.rank(), job.size(), context.params(), context.diagnostics(), trouble);
         this.progress = new Progress(messenger, lock, idlePolicy);
         this.progressThread = new ProgressThread(messenger, lock, progress);
         this.collectives = new CollectiveEngine(messenger, context.params(), this::hostOf);
@@ -138,18 +143,53 @@ public final class Engine {
                 : otherJobs().hostOf(peer);
     }
 
-    /** Waits until every rank is leaving, serving peers meanwhile, and releases everything. The lock is held. */
-    public void leave() {
+    /**
+     * Waits until every rank is leaving, serving peers meanwhile, and releases everything. The lock is held.
+     *
+     * @param isFailing asked if that takes long: whether the caller is passing an exception on. Others may be waiting for
+     *     what it never did, so then this returns, to let the exception be seen, and another thread finishes leaving.
+     */
+    public void leave(BooleanSupplier isFailing) {
         progressThread.stop();
+        if (otherJobs != null && isFailing.getAsBoolean()) {
+            leaveLater(null);
+            return;
+        }
+        CompletableFuture<Void> fence = beginLeaving();
+        long stalls = progress.stalls();
+        progress.await(() -> fence.isDone() || progress.stalls() != stalls);
+        if (!fence.isDone() && isFailing.getAsBoolean()) {
+            leaveLater(fence);
+        } else {
+            finishLeaving(fence);
+        }
+    }
+
+    private void leaveLater(@Nullable CompletableFuture<Void> fence) {
+        Thread.ofPlatform().name("verba-leave").daemon(false).start(() -> {
+            // An uncaught exception ends the job within this time, and says more than a rank that waits in vain can.
+            LockSupport.parkNanos(EXCEPTION_GRACE_NANOS);
+            try (var _ = lock.enter()) {
+                finishLeaving(fence != null ? fence : beginLeaving());
+            } catch (JobAbortedError | CompletionException _) {
+                // The job has ended, and whoever ended it has said why.
+            }
+        });
+    }
+
+    private CompletableFuture<Void> beginLeaving() {
         if (otherJobs != null) {
             otherJobs.leave();
         }
         trouble.expectPeersToLeave();
-        CompletableFuture<Void> fence = CompletableFuture.runAsync(
+        return CompletableFuture.runAsync(
                 bootstrap()::fence,
                 task -> Thread.ofPlatform().name("verba-finalize").daemon().start(task));
-        Condition everyoneIsLeaving = fence::isDone;
-        progress.await(everyoneIsLeaving);
+    }
+
+    private void finishLeaving(CompletableFuture<Void> fence) {
+        messenger.departures().announce();
+        progress.await(fence::isDone);
         fence.join();
         if (otherJobs != null) {
             otherJobs.close();

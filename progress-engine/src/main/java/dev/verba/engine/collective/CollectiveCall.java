@@ -162,7 +162,8 @@ public final class CollectiveCall extends Composite {
 
     private void post(Communicator members, Receive receive, Blocks into, int from) {
         data.open(receive.data(), into);
-        receive.address(members.collectiveContext(), from < 0 ? ~from : localSources + from, tag);
+        int peer = from < 0 ? members.peers().peer(~from) : members.group().peer(from);
+        receive.address(members.collectiveContext(), from < 0 ? ~from : localSources + from, tag, peer);
         adopt(receive);
         receive.start();
     }

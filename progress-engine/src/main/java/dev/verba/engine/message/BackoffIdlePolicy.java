@@ -15,12 +15,15 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     private static final int SPINS = 1000;
     private static final long YIELD_NANOS = 5_000_000;
     private static final long MAX_SLEEP_NANOS = 1_000_000;
+    private static final long STALL_NANOS = 250_000_000;
     private static final int WAITED_PER_SLEEP = 64;
 
     private final LongSupplier nanoClock;
     private final int spins;
     private int rounds;
     private long yieldingSince;
+    private long stallNanos;
+    private boolean stalled;
 
     public BackoffIdlePolicy(boolean spin, LongSupplier nanoClock) {
         this.spins = spin ? SPINS : 0;
@@ -43,6 +46,13 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     }
 
     @Override
+    public boolean hasJustStalled() {
+        boolean answer = stalled;
+        stalled = false;
+        return answer;
+    }
+
+    @Override
     public void testFoundNothing() {
         if (spins == 0) {
             Thread.yield();
@@ -54,11 +64,16 @@ public final class BackoffIdlePolicy implements IdlePolicy {
         if (rounds == spins) {
             rounds++;
             yieldingSince = now;
+            stallNanos = STALL_NANOS;
         }
         long waited = now - yieldingSince;
         if (waited < YIELD_NANOS) {
             Thread.yield();
             return;
+        }
+        if (waited >= stallNanos) {
+            stalled = true;
+            stallNanos = Long.MAX_VALUE;
         }
         // MPI calls cannot be interrupted, and a set flag would turn the sleep into a spin.
         boolean interrupted = Thread.interrupted();

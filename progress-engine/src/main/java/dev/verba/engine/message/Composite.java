@@ -37,6 +37,11 @@ public abstract class Composite extends Operation {
         }
     }
 
+    @Override
+    public final boolean isHopeless(Departures departures) {
+        return messenger.hasTransfer(transfer -> transfer.isPartOf(this) && transfer.isHopeless(departures));
+    }
+
     final void partCompleted(Operation part) {
         Failure failure = part.failure();
         if (failure != null) {

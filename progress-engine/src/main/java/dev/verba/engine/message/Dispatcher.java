@@ -59,6 +59,8 @@ final class Dispatcher implements FrameSink {
             case Frame.ABANDON -> named(Receive.class, from, frame).onAbandon(peer);
             case Frame.CANCEL -> onCancel(peer, frame);
             case Frame.CANCELLED -> named(Send.class, from, frame).onCancelled(peer);
+            case Frame.ASK -> messenger.departures().onAsk(peer);
+            case Frame.LEAVING -> messenger.departures().onLeaving(from, getInt(frame + Control.ID));
             case Frame.CREDIT -> {}
             default -> throw new IllegalStateException("a frame is of the unknown kind " + kind);
         }

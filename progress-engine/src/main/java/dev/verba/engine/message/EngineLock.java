@@ -84,7 +84,7 @@ public final class EngineLock implements AutoCloseable {
     }
 
     /** {@return whether other threads may want to enter, so that a wait must let go between polls} */
-    boolean isShared() {
+    public boolean isShared() {
         return shared;
     }
 

@@ -41,6 +41,12 @@ final class Frame {
     /** A {@link Control} that carries only credit. */
     static final int CREDIT = 10;
 
+    /** A {@link Control}: its sender wants a LEAVING once this rank has reached Finalize. */
+    static final int ASK = 11;
+
+    /** A {@link Control} with the number of transfers that are still pending: no more messages will follow. */
+    static final int LEAVING = 12;
+
     static final int KIND_BITS = 8;
     static final int KIND_MASK = (1 << KIND_BITS) - 1;
     static final int MAX_CREDIT = -1 >>> KIND_BITS;

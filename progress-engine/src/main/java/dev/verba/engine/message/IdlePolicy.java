@@ -7,6 +7,11 @@ public interface IdlePolicy {
 
     void idle();
 
+    /** {@return whether the wait has now been idle for long} True at most once between resets. */
+    default boolean hasJustStalled() {
+        return false;
+    }
+
     /** A call that may not wait has found nothing, and the program will probably ask again at once. */
     void testFoundNothing();
 }

@@ -9,6 +9,7 @@ import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.Network;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's messages in flight. It hands out sends and receives, and moves them on when it is polled. */
@@ -50,18 +51,22 @@ public final class Messenger implements AutoCloseable {
 
     private final Dispatcher dispatcher = new Dispatcher(this);
     private final SlabPool scratch;
+    private final Departures departures;
     private final int jobSize;
     private final long unexpectedLimitBytes;
     private final ArrayDeque<Peer> busyPeers = new ArrayDeque<>();
     private final ArrayDeque<Composite> resumable = new ArrayDeque<>();
     private @Nullable Peer[] peers = new Peer[0];
     private int nextPartitionTag;
+    private boolean metOtherJobs;
 
-    public Messenger(Network network, int jobSize, Params params, Diagnostics diagnostics, Trouble trouble) {
+    public Messenger(
+            Network network, int ownPeer, int jobSize, Params params, Diagnostics diagnostics, Trouble trouble) {
         this.network = network;
         this.trouble = trouble;
         this.counters = MessageCounters.in(diagnostics);
         this.jobSize = jobSize;
+        this.departures = new Departures(this, ownPeer, jobSize);
         this.unexpectedLimitBytes = params.get(UNEXPECTED_LIMIT);
         this.scratch = new SlabPool("scratch", Long.MAX_VALUE, Registrar.NONE, diagnostics);
         this.unexpected = new UnexpectedMessages(scratch);
@@ -98,6 +103,10 @@ public final class Messenger implements AutoCloseable {
      */
     public SlabPool scratch() {
         return scratch;
+    }
+
+    public Departures departures() {
+        return departures;
     }
 
     public Trouble trouble() {
@@ -142,6 +151,19 @@ public final class Messenger implements AutoCloseable {
         return peer != null ? peer : meet(index);
     }
 
+    boolean hasMet(int index) {
+        return index < peers.length && peers[index] != null;
+    }
+
+    boolean hasMetOtherJobs() {
+        return metOtherJobs;
+    }
+
+    /** {@return whether any receive that awaits its match, or transfer that a peer can name, passes the test} */
+    boolean hasTransfer(Predicate<Transfer> test) {
+        return posted.anyMatch(test) || transfers.anyMatch(test);
+    }
+
     private Peer meet(int index) {
         if (index >= peers.length) {
             peers = Arrays.copyOf(peers, Math.max(index + 1, 2 * peers.length));
@@ -151,6 +173,7 @@ public final class Messenger implements AutoCloseable {
                 index,
                 unexpectedLimitBytes / (index < jobSize ? jobSize : Math.max(jobSize, SHARES_ACROSS_JOBS)));
         peers[index] = peer;
+        metOtherJobs |= index >= jobSize;
         return peer;
     }
 

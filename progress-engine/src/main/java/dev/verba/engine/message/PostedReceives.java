@@ -1,5 +1,8 @@
 package dev.verba.engine.message;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Receives that wait for a message. A message takes the oldest that matches, found by one look-up per pattern. */
@@ -14,6 +17,12 @@ final class PostedReceives {
         if (Pattern.of(source, tag) != Pattern.EXACT) {
             wildcards++;
         }
+    }
+
+    boolean anyMatch(Predicate<? super Receive> test) {
+        List<Receive> all = new ArrayList<>();
+        index.forEach(entry -> all.add(entry.item));
+        return all.stream().anyMatch(test);
     }
 
     void remove(Receive receive) {

@@ -25,6 +25,8 @@ public final class Progress {
     private final IdlePolicy idlePolicy;
     private final ArrayDeque<Waiter> parked = new ArrayDeque<>();
     private @Nullable Thread driver;
+    private @Nullable StallWatcher stallWatcher;
+    private long stalls;
     private long eventsSeen;
     private int threadsWaiting;
     private boolean newcomer;
@@ -38,6 +40,15 @@ public final class Progress {
     /** {@return whether any other thread is in {@link #await}} */
     public boolean hasWaiters() {
         return threadsWaiting > 0;
+    }
+
+    public void watchStalls(StallWatcher watcher) {
+        stallWatcher = watcher;
+    }
+
+    /** {@return how often a wait has been idle for long} */
+    public long stalls() {
+        return stalls;
     }
 
     /** Does the work that is ready, without waiting. {@return whether the condition is then met} */
@@ -70,8 +81,21 @@ public final class Progress {
             if (condition.isMet()) {
                 return;
             }
+            if (!moved && idlePolicy.hasJustStalled()) {
+                reportStall(condition);
+            }
         }
         awaitAmongThreads(condition);
+    }
+
+    private void reportStall(Condition own) {
+        stalls++;
+        if (stallWatcher != null) {
+            stallWatcher.stalled(own, Thread.currentThread());
+            for (Waiter waiter : parked) {
+                stallWatcher.stalled(waiter.condition, waiter.thread);
+            }
+        }
     }
 
     private void awaitAmongThreads(Condition condition) {
@@ -106,6 +130,8 @@ public final class Progress {
                 newcomer = false;
                 if (lively) {
                     idlePolicy.reset();
+                } else if (idlePolicy.hasJustStalled()) {
+                    reportStall(condition);
                 }
                 pause(!lively);
             }

@@ -35,6 +35,7 @@ public final class Receive extends Transfer implements Receipt {
     private long context;
     private int wantedSource;
     private int wantedTag;
+    private int expectedPeer;
     private @Nullable Combiner combiner;
     private boolean combining;
 
@@ -51,6 +52,12 @@ public final class Receive extends Transfer implements Receipt {
 
     /** Says which messages match, for every later start. Source and tag may be {@link Messenger#ANY}. */
     public void address(long context, int source, int tag) {
+        address(context, source, tag, Departures.UNKNOWN);
+    }
+
+    /** The same, naming the source's peer too, so that a wait for one that is leaving can be recognised. */
+    public void address(long context, int source, int tag, int peer) {
+        this.expectedPeer = peer;
         this.context = context;
         this.wantedSource = source;
         this.wantedTag = tag;
@@ -248,6 +255,11 @@ public final class Receive extends Transfer implements Receipt {
                 fail(failure);
             }
         }
+    }
+
+    @Override
+    public boolean isHopeless(Departures departures) {
+        return stage == Stage.AWAITING_MATCH && departures.sendsNoMore(expectedPeer);
     }
 
     @Override

@@ -37,6 +37,7 @@ public final class Send extends Transfer {
     private int tag;
     private int stamp;
     private boolean synchronous;
+    private long announcedAtFrame;
     private long unpushedBytes;
     private int fragmentBytes;
     private boolean awaitingRelease;
@@ -131,6 +132,7 @@ public final class Send extends Transfer {
         putLong(frame + Announce.KEY, registration == null ? 0 : registration.key());
         putInt(frame + Announce.SEND_ID, id);
         peer.commit();
+        announcedAtFrame = messenger.framesSent;
         stage = Stage.AWAITING_ANSWER;
         return true;
     }
@@ -228,6 +230,11 @@ public final class Send extends Transfer {
     private void end(Peer peer) {
         stage = Stage.NOTHING;
         finish(peer);
+    }
+
+    @Override
+    public boolean isHopeless(Departures departures) {
+        return stage == Stage.AWAITING_ANSWER && departures.receivesNoMore(peerIndex, announcedAtFrame);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.verba.engine.message;
 
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives small, reused ids to the transfers that a peer's frames will name. */
@@ -30,6 +31,10 @@ final class TransferTable {
             throw new IllegalStateException("a frame names " + end.getSimpleName() + " " + id + ", which is unknown");
         }
         return end.cast(transfer);
+    }
+
+    boolean anyMatch(Predicate<Transfer> test) {
+        return Arrays.stream(transfers).anyMatch(transfer -> transfer != null && test.test(transfer));
     }
 
     private void grow() {
