@@ -9,7 +9,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("huge")
+@Tag("slow")
 class HugeAllReduceTest {
     private static final long LIMIT_KIB = 64 << 10;
 
