@@ -1,7 +1,9 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.message.Composite;
+import dev.verba.engine.message.Escort;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Send;
@@ -13,6 +15,7 @@ final class BufferedSend extends Operation {
     private final Cursor data = new Cursor();
     private final int dest;
     private final int tag;
+    private final @Nullable Escort escort = Hook.escort();
 
     BufferedSend(CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag) {
         super(comm.rank.messenger);
@@ -33,6 +36,7 @@ final class BufferedSend extends Operation {
             BufferedSends room = comm.roomForBufferedSends();
             BufferedSends.Claim claim = room.reserve(bytes, comm.rank.progress);
             Send send = comm.newSend(new byte[Math.toIntExact(bytes)], 0, bytes, MPI.BYTE, dest, tag, false);
+            send.escortBy(escort);
             data.seek(0);
             send.data().copyFrom(data, bytes);
             new Delivery(comm.rank, room, claim, send).start();

@@ -1,6 +1,10 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
 import dev.verba.engine.collective.CollectiveCall;
+import dev.verba.engine.message.Escort;
+import dev.verba.engine.message.HeldBack;
+import dev.verba.engine.message.Operation;
 
 /** The three ways to use a collective call that is ready to start. */
 enum CallForm {
@@ -14,10 +18,12 @@ enum CallForm {
             comm.run(call);
             return MPI.REQUEST_NULL;
         }
+        Escort escort = Hook.escort();
+        Operation operation = escort == null ? call : new HeldBack(call, escort);
         if (this == NON_BLOCKING) {
-            return comm.start(call);
+            return comm.start(operation);
         }
         comm.collectives().persist(call);
-        return new Prequest(comm, call);
+        return new Prequest(comm, operation);
     }
 }

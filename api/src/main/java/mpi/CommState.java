@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
 import dev.verba.engine.collective.Collectives;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.group.Directory;
@@ -218,6 +219,7 @@ final class CommState {
         Send send = rank.messenger.newSend();
         address(send, dest, tag, synchronous);
         send.data().openAt(buffer, offset, count, Datatype.planOf(type), false);
+        send.escortBy(Hook.escort());
         return send;
     }
 
@@ -227,6 +229,7 @@ final class CommState {
         Receive receive = rank.messenger.newReceive();
         receive.data().openAt(buffer, offset, count, Datatype.planOf(type), true);
         receive.address(communicator.context(), source, tag, peerOfSource(source));
+        receive.escortBy(Hook.escort());
         return receive;
     }
 

@@ -84,6 +84,7 @@ public final class Errhandler {
                 name + ": rank " + rank.worldRank() + ", in " + call + ": " + mistake.getMessage(),
                 mistake.getCause());
         if (endsJob) {
+            RankSlot.current().tellToolsOfFatalError();
             rank.abort(mistake.errorClass, name + " in " + call + ": " + mistake.getMessage(), error);
         }
         if (function != null && mayCallProgram) {

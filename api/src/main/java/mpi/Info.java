@@ -3,8 +3,10 @@ package mpi;
 import dev.verba.api.hook.MpiCall;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ public final class Info implements Freeable, Cloneable {
     static final class Pairs {
         private final List<String> keys = new ArrayList<>();
         private final Map<String, String> values = new HashMap<>();
+
+        /** The keys that the library has looked for. */
+        private final Set<String> sought = new HashSet<>();
 
         void put(String key, String value) {
             if (values.put(key, value) == null) {
@@ -81,11 +86,23 @@ public final class Info implements Freeable, Cloneable {
             return null;
         }
         synchronized (current) {
+            current.sought.add(key);
             return current.values.get(key);
         }
     }
 
-    private @Nullable Pairs pairs() {
+    boolean isUnderstood(String key) {
+        Pairs current = pairs();
+        if (current == null) {
+            return false;
+        }
+        synchronized (current) {
+            return current.sought.contains(key);
+        }
+    }
+
+    @Nullable
+    Pairs pairs() {
         if (!environment) {
             return pairs;
         }

@@ -13,7 +13,7 @@ public final class Op implements Freeable {
 
     private final boolean commutative;
     /** Null for a predefined operation, and once freed. */
-    private volatile @Nullable UserFunction function;
+    volatile @Nullable UserFunction function;
 
     Op(Operator operator) {
         this.operator = operator;
@@ -94,6 +94,12 @@ public final class Op implements Freeable {
     /** {@return whether it has been freed} */
     public boolean isNull() {
         return operator == null && function == null;
+    }
+
+    /** {@return a predefined operation's name, such as {@code SUM}, or a few words on the program's own} */
+    @Override
+    public String toString() {
+        return operator != null ? operator.name() : "a " + (commutative ? "" : "non-") + "commutative UserFunction";
     }
 
     /** Frees a user's operation. Requests that use it, persistent ones too, are not affected. */

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.Messenger;
@@ -29,7 +30,8 @@ final class Partitions {
         int peer = peer(comm, dest, "destination", tag);
         Cursor data = open(buffer, offset, partitions, count, type, false);
         long context = comm.communicator.collectiveContext();
-        return new PartitionedSend(comm.rank.messenger, data, partitions, peer, context, comm.communicator.rank(), tag);
+        return new PartitionedSend(
+                comm.rank.messenger, data, partitions, peer, context, comm.communicator.rank(), tag, Hook.escort());
     }
 
     static PartitionedReceive receive(
@@ -44,7 +46,7 @@ final class Partitions {
         peer(comm, source, "source", tag);
         Cursor data = open(buffer, offset, partitions, count, type, true);
         long context = comm.communicator.collectiveContext();
-        return new PartitionedReceive(comm.rank.messenger, data, partitions, context, source, tag);
+        return new PartitionedReceive(comm.rank.messenger, data, partitions, context, source, tag, Hook.escort());
     }
 
     private static int peer(CommState comm, int rank, String role, int tag) {

@@ -29,6 +29,9 @@ final class RankSlot {
     /** Once any thread has had its own, the predefined communicators ask the calling thread for good. */
     private static boolean hasThreadSlots;
 
+    /** Null for the process's slot. */
+    final @Nullable ThreadGroup threads;
+
     private final @Nullable Supplier<Engine> threadEngine;
     private volatile @Nullable LocalRank rank;
     private volatile boolean initialized;
@@ -42,6 +45,7 @@ final class RankSlot {
 
     private RankSlot(@Nullable Supplier<Engine> threadEngine) {
         this.threadEngine = threadEngine;
+        this.threads = threadEngine == null ? null : Thread.currentThread().getThreadGroup();
     }
 
     static RankSlot current() {
@@ -181,6 +185,13 @@ final class RankSlot {
     /** It takes no lock, since a thread that is waiting in Finalize holds that. */
     boolean wouldLeaveAtExit() {
         return leavesAtExit && openSessions == 0 && initialized == finalized;
+    }
+
+    void tellToolsOfFatalError() {
+        Interceptor chosen = tools;
+        if (chosen != null) {
+            chosen.failing();
+        }
     }
 
     void tellToolsOfAbort() {

@@ -3,6 +3,7 @@ package mpi;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.api.hook.Interceptor;
 import dev.verba.api.hook.RequestWatcher;
+import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Arrival;
@@ -56,6 +57,9 @@ final class ToolHost implements HookedRank {
         if (handle instanceof Win win) {
             return win.isNull() ? null : win.state().comm;
         }
+        if (handle instanceof WinState made) {
+            return made.comm;
+        }
         if (handle instanceof File file) {
             return file.isNull() ? null : file.state().comm;
         }
@@ -97,5 +101,37 @@ final class ToolHost implements HookedRank {
     @Override
     public void watch(Object request, RequestWatcher watcher) {
         ((Request) request).watcher = watcher;
+    }
+
+    @Override
+    public @Nullable Type typeOf(@Nullable Object datatype) {
+        return datatype instanceof Datatype type && !type.isNull() ? Datatype.typeOf(type) : null;
+    }
+
+    @Override
+    public Object identityOf(Object handle) {
+        Object identity = switch (handle) {
+            case Win win when !win.isNull() -> win.state();
+            case File file when !file.isNull() -> file.state();
+            case Info info -> info.pairs();
+            case Op op -> op.function;
+            default -> null;
+        };
+        return identity != null ? identity : handle;
+    }
+
+    @Override
+    public boolean isUnderstood(Object info, String key) {
+        return ((Info) info).isUnderstood(key);
+    }
+
+    @Override
+    public boolean isUnwinding() {
+        return ThrowingCode.isRunning();
+    }
+
+    @Override
+    public @Nullable ThreadGroup threadGroup() {
+        return slot.threads;
     }
 }

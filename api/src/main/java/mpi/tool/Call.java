@@ -74,6 +74,15 @@ public interface Call {
     Object proceed();
 
     /**
+     * {@return what {@link #proceed()} does} The escort follows the operation that the call starts.
+     *
+     * @param escort of which a call can have one
+     * @throws IllegalStateException if an earlier tool has given one
+     */
+    @Nullable
+    Object proceed(Escort escort);
+
+    /**
      * {@return a call like this with one argument changed, on which to {@link #proceed}}
      *
      * @param index the argument's position, from 0

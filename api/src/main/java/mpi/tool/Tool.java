@@ -42,6 +42,12 @@ public interface Tool {
     default void completed(Completion completion) {}
 
     /**
+     * Runs inside the {@link Call#proceed} of a call whose error is about to end the job, unless a callback made that
+     * call. It may communicate, and may end the job itself with a better explanation.
+     */
+    default void failing() {}
+
+    /**
      * Runs once, just before the rank leaves the job: in {@code Finalize}, or at the process's exit if sessions outlast
      * that. It may communicate, and must stop the tool's threads. Tools finish in reverse order. An exception ends the
      * job.

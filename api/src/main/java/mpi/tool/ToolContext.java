@@ -17,6 +17,9 @@ public interface ToolContext {
      */
     Intracomm world();
 
+    /** {@return what tells of signatures, memory and members behind this rank's handles} */
+    Inspector inspector();
+
     /**
      * {@return the absolute folder for the tool's files, from {@code mpi_tools_dir}} It is made if it is missing. Ranks
      * on different hosts need not see the same one.

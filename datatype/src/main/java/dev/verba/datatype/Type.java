@@ -26,6 +26,7 @@ public final class Type {
     private @Nullable Plan plan;
 
     private @Nullable Signature signature;
+    private @Nullable SignatureHash itemHash;
 
     private Type(Tree tree, Members members, Summary summary, int depth) {
         this.tree = tree;
@@ -283,6 +284,29 @@ public final class Type {
             signature = made;
         }
         return made;
+    }
+
+    SignatureHash itemHash() {
+        SignatureHash made = itemHash;
+        if (made == null) {
+            made = SignatureHash.ofItem(this);
+            itemHash = made;
+        }
+        return made;
+    }
+
+    /**
+     * {@return a hash of the predefined types in so many packed bytes of this type, or -1 if they end inside one} Layout
+     * and nesting leave no trace in it, and it is the same in every process.
+     */
+    public long signatureHash(long bytes) {
+        SignatureHash hash = SignatureHash.ofPrefix(this, bytes);
+        return hash == null ? -1 : hash.value();
+    }
+
+    /** {@return the predefined types in so many items, in a few words} */
+    public String signatureText(long count) {
+        return SignatureText.of(this, count);
     }
 
     /** {@return the form that a {@link Cursor} runs} It is made once, and shared with the types built on this one. */

@@ -1,5 +1,6 @@
 package dev.verba.api.hook;
 
+import dev.verba.engine.message.Escort;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,11 @@ public final class Hook {
 
     public static boolean isWanted() {
         return HAS_TOOLS && ThreadState.current().isInProgram();
+    }
+
+    /** {@return what a tool wants to follow the operation that this thread's call is starting, or null} */
+    public static @Nullable Escort escort() {
+        return HAS_TOOLS ? ThreadState.current().escort() : null;
     }
 
     /** Keeps all later calls of this thread from the tools, since it is the library's or a tool's own. */

@@ -1,5 +1,6 @@
 package dev.verba.api.hook;
 
+import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Arrival;
@@ -39,4 +40,19 @@ public interface HookedRank {
     RequestWatcher watcherOf(Object request);
 
     void watch(Object request, RequestWatcher watcher);
+
+    /** {@return null if that is no valid datatype} */
+    @Nullable
+    Type typeOf(@Nullable Object datatype);
+
+    /** {@return what a handle shares with the result of the call that made it} */
+    Object identityOf(Object handle);
+
+    boolean isUnderstood(Object info, String key);
+
+    boolean isUnwinding();
+
+    /** {@return null unless the rank is a thread} */
+    @Nullable
+    ThreadGroup threadGroup();
 }

@@ -23,6 +23,9 @@ public interface Interceptor {
     /** The rank is about to leave its job. The engine's lock is not held. */
     void finish();
 
+    /** This thread's call has met an error that is about to end the job. */
+    void failing();
+
     /** The rank, a thread, has ended without leaving its job. */
     void aborted();
 }

@@ -1,7 +1,9 @@
 package dev.verba.api.hook;
 
+import dev.verba.engine.message.Escort;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Whose code a thread is running. It exists only where there are tools, and only its thread uses it. */
 public final class ThreadState {
@@ -10,6 +12,7 @@ public final class ThreadState {
     private final List<Runnable> notices = new ArrayList<>();
     private boolean inProgram = true;
     private int depth;
+    private @Nullable Escort escort;
 
     private ThreadState() {}
 
@@ -32,6 +35,18 @@ public final class ThreadState {
     /** {@return how many of the program's calls are under way} Callbacks make it more than one. */
     public int depth() {
         return depth;
+    }
+
+    @Nullable
+    Escort escort() {
+        return escort;
+    }
+
+    /** {@return the earlier one} It is null except while the library runs the call that it is for. */
+    public @Nullable Escort setEscort(@Nullable Escort value) {
+        Escort earlier = escort;
+        escort = value;
+        return earlier;
     }
 
     public void enterCall() {

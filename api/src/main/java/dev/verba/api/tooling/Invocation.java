@@ -23,8 +23,12 @@ final class Invocation {
     /** 1 unless a callback made the call. */
     final int depth;
 
+    /** Null unless a tool has given one. */
+    @Nullable
+    ToolEscort escort;
+
     private final Thread thread = Thread.currentThread();
-    private final ThreadState state;
+    final ThreadState state;
     private final int outerNotices;
 
     /** Not volatile, which would cost every call a fence: taking another thread's stack makes its writes visible. */

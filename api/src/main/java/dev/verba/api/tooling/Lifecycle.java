@@ -64,7 +64,7 @@ final class Lifecycle {
         }
         for (Tool tool : tools) {
             try {
-                tool.start(new RankContext(engine, (Intracomm) rank.newWorld()));
+                tool.start(new RankContext(engine, (Intracomm) rank.newWorld(), new RankInspector(rank, engine)));
             } catch (RuntimeException | LinkageError e) {
                 fail(engine, tool, "start", e);
             }
@@ -86,6 +86,10 @@ final class Lifecycle {
             running.remove(tool);
         }
         removeExitHook();
+    }
+
+    void failing() {
+        running.forEach(Tool::failing);
     }
 
     private void removeExitHook() {

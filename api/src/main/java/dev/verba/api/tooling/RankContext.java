@@ -8,10 +8,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import mpi.Intracomm;
+import mpi.tool.Inspector;
 import mpi.tool.ToolContext;
 
 /** What one tool is given. */
-record RankContext(Engine engine, Intracomm world) implements ToolContext {
+record RankContext(Engine engine, Intracomm world, Inspector inspector) implements ToolContext {
     @Override
     public int rank() {
         return engine.bootstrap().rank();

@@ -1,6 +1,7 @@
 package dev.verba.api.tooling;
 
 import dev.verba.api.hook.RequestWatcher;
+import dev.verba.engine.Engine;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -10,6 +11,7 @@ import mpi.Status;
 import mpi.tool.Call;
 import mpi.tool.Communication;
 import mpi.tool.Completion;
+import mpi.tool.Escort;
 import org.jspecify.annotations.Nullable;
 
 /** A call as the tool at one place in the chain sees it. If it makes a request, it watches that for the tool. */
@@ -101,6 +103,20 @@ final class ToolCall implements Call, RequestWatcher {
                     operation() + " can proceed only from the tool's intercept, on the thread that made the call.");
         }
         return invocation.chain.pass(level + 1, invocation, arguments, description);
+    }
+
+    @Override
+    public @Nullable Object proceed(Escort escort) {
+        if (invocation.escort != null) {
+            throw new IllegalStateException(operation() + " has an escort already. Choose only one tool that escorts.");
+        }
+        Engine engine = invocation.chain.rank.engine();
+        invocation.escort = engine == null ? null : new ToolEscort(Objects.requireNonNull(escort), engine);
+        try {
+            return proceed();
+        } finally {
+            invocation.escort = null;
+        }
     }
 
     @Override

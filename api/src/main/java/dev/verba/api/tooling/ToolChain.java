@@ -4,6 +4,7 @@ import dev.verba.api.hook.HookedMethod;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.api.hook.Interceptor;
 import dev.verba.api.hook.ThreadState;
+import dev.verba.engine.message.Escort;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import mpi.Comm;
@@ -39,6 +40,7 @@ public final class ToolChain implements Interceptor {
         Signature signature = Signature.of(method);
         ThreadState state = ThreadState.current();
         state.enterCall();
+        Escort outerEscort = state.setEscort(null);
         Invocation invocation = new Invocation(this, method, signature, target, state);
         try {
             if (invocation.depth == 1) {
@@ -51,6 +53,7 @@ public final class ToolChain implements Interceptor {
                 invocation.tellCompletions();
             } finally {
                 invocation.end();
+                state.setEscort(outerEscort);
                 state.leaveCall();
             }
         }
@@ -76,6 +79,7 @@ public final class ToolChain implements Interceptor {
 
     private @Nullable Object callLibrary(Invocation invocation, @Nullable Object[] arguments) {
         Signature signature = invocation.signature;
+        invocation.state.setEscort(invocation.escort);
         try {
             Object result = invocation.method.invoke(
                     invocation.target, signature.takesCallbacks ? Callbacks.wrap(signature, arguments) : arguments);
@@ -84,6 +88,7 @@ public final class ToolChain implements Interceptor {
             }
             return result;
         } finally {
+            invocation.state.setEscort(null);
             invocation.tellCompletions();
         }
     }
@@ -105,6 +110,15 @@ public final class ToolChain implements Interceptor {
     private void tellStrays() {
         for (Runnable notice = strayNotices.poll(); notice != null; notice = strayNotices.poll()) {
             notice.run();
+        }
+    }
+
+    @Override
+    public void failing() {
+        ThreadState state = ThreadState.current();
+        if (state.depth() == 1) {
+            state.setEscort(null);
+            lifecycle.failing();
         }
     }
 

@@ -157,6 +157,16 @@ public final class Region {
                         && heapScope().equals(other.heapScope()));
     }
 
+    /** {@return null off the heap; else the array, or the buffer that hides it} */
+    public @Nullable Object home() {
+        return isOffHeap() ? null : base instanceof View view ? view.owner() : base;
+    }
+
+    /** {@return the address of an offset, or where it lies in the array} */
+    public long placeOf(long offset) {
+        return offset + viewStart();
+    }
+
     private long viewStart() {
         return base instanceof View view ? view.memory().address() : 0;
     }

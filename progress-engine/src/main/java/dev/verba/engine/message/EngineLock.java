@@ -88,6 +88,11 @@ public final class EngineLock implements AutoCloseable {
         return shared;
     }
 
+    /** {@return whether the calling thread is inside} */
+    public boolean isHeldHere() {
+        return (isFounder() && founderInside) || lock.isHeldByCurrentThread();
+    }
+
     boolean hasQueuedThreads() {
         return lock.hasQueuedThreads();
     }

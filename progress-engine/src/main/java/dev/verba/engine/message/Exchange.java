@@ -27,7 +27,7 @@ public final class Exchange extends Composite implements Receipt {
         run();
     }
 
-    private static void replaceWithCopy(Cursor outgoing) {
+    static void replaceWithCopy(Cursor outgoing) {
         long bytes = outgoing.length();
         Cursor copy = new Cursor();
         long[] words = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];

@@ -2,6 +2,7 @@ package dev.verba.engine.message;
 
 import dev.verba.datatype.Cursor;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Receives a {@link PartitionedSend}, whose partitions may be of another size. It can be started many times. */
 public final class PartitionedReceive extends Composite implements Receipt {
@@ -19,7 +20,14 @@ public final class PartitionedReceive extends Composite implements Receipt {
     private boolean posted;
     private long receivedBytes;
 
-    public PartitionedReceive(Messenger messenger, Cursor data, int partitions, long context, int source, int tag) {
+    public PartitionedReceive(
+            Messenger messenger,
+            Cursor data,
+            int partitions,
+            long context,
+            int source,
+            int tag,
+            @Nullable Escort escort) {
         super(messenger);
         this.data = data;
         this.partitions = partitions;
@@ -29,6 +37,7 @@ public final class PartitionedReceive extends Composite implements Receipt {
         offer = messenger.newReceive();
         channel.open(offer.data());
         offer.address(context, source == Messenger.NOBODY ? source : PartitionChannel.offerSource(source), tag);
+        offer.escortBy(escort);
         offer.start();
     }
 

@@ -2,6 +2,7 @@ package dev.verba.engine.message;
 
 import dev.verba.datatype.Cursor;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** A message whose partitions leave one by one, as they are marked ready. It can be started many times. */
 public final class PartitionedSend extends Composite {
@@ -16,7 +17,14 @@ public final class PartitionedSend extends Composite {
 
     /** Tells the receiver of the channel at once, since the two ends pair up in the order in which they were made. */
     public PartitionedSend(
-            Messenger messenger, Cursor data, int partitions, int peer, long context, int rank, int tag) {
+            Messenger messenger,
+            Cursor data,
+            int partitions,
+            int peer,
+            long context,
+            int rank,
+            int tag,
+            @Nullable Escort escort) {
         super(messenger);
         this.data = data;
         this.peer = peer;
@@ -27,6 +35,7 @@ public final class PartitionedSend extends Composite {
         Send offer = messenger.newSend();
         channel.open(offer.data());
         offer.address(peer, context, PartitionChannel.offerSource(rank), tag, 0, false);
+        offer.escortBy(escort);
         offer.start();
     }
 

@@ -24,7 +24,7 @@ final class Peer {
     private static final int CACHE_LINE_BYTES = 64;
 
     private final Messenger messenger;
-    private final int index;
+    final int index;
     private final long creditReturnBytes;
     private final ArrayDeque<Outgoing> headers = new ArrayDeque<>(0);
     private final ArrayDeque<Outgoing> control = new ArrayDeque<>(0);

@@ -125,7 +125,7 @@ public final class Receive extends Transfer implements Receipt {
     }
 
     void onEager(Peer peer, int source, int tag, int stamp, long payload, long bytes) {
-        matched(source, tag, stamp, bytes);
+        matched(peer, source, tag, stamp, bytes);
         store(payload, receivedBytes);
         peer.oweCredit(bytes);
         stage = Stage.NOTHING;
@@ -133,7 +133,7 @@ public final class Receive extends Transfer implements Receipt {
     }
 
     void onAnnounce(Peer peer, Arrival message) {
-        matched(message.source, message.tag, message.stamp, message.bytes);
+        matched(peer, message.source, message.tag, message.stamp, message.bytes);
         peerIndex = message.peer;
         peerId = message.sendId;
         peerAddress = message.address;
@@ -142,7 +142,10 @@ public final class Receive extends Transfer implements Receipt {
         peer.submitControl(outgoing);
     }
 
-    private void matched(int source, int tag, int stamp, long messageBytes) {
+    private void matched(Peer peer, int source, int tag, int stamp, long messageBytes) {
+        if (escort != null) {
+            escort.matched(peer.index, stamp);
+        }
         this.source = source;
         this.tag = tag;
         this.stamp = stamp;
@@ -266,7 +269,7 @@ public final class Receive extends Transfer implements Receipt {
     public void cancel() {
         if (stage == Stage.AWAITING_MATCH) {
             messenger.posted.remove(this);
-            markCancelled();
+            withdraw();
             closeEmpty(Messenger.ANY);
         }
     }
@@ -281,7 +284,7 @@ public final class Receive extends Transfer implements Receipt {
 
     @Override
     public void recycle() {
-        data.close();
+        clear();
         if (combining) {
             combining = false;
             Objects.requireNonNull(combiner).release();

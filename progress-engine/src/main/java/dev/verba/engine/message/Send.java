@@ -69,6 +69,9 @@ public final class Send extends Transfer {
             close();
             return;
         }
+        if (escort != null) {
+            stamp = escort.label();
+        }
         Peer peer = messenger.peer(peerIndex);
         if (!(peer.isReadyForHeader() && sendHeader(peer))) {
             stage = Stage.HEADER;
@@ -97,7 +100,7 @@ public final class Send extends Transfer {
             fail(Failure.BUFFER_CLOSED);
             return announce(peer, bytes);
         }
-        if (synchronous || !peer.maySendEagerly(bytes)) {
+        if (synchronous || !peer.maySendEagerly(bytes) || (escort != null && isHeldBy(escort, peer))) {
             return announce(peer, bytes);
         }
         long frame = peer.claim(Frame.EAGER, Envelope.BYTES + (int) bytes);
@@ -110,6 +113,29 @@ public final class Send extends Transfer {
         peer.spendCredit(bytes);
         messenger.counters.eagerSends().increment();
         end(peer);
+        return true;
+    }
+
+    /** The receiver must not learn an address, since {@link #release} moves the data. */
+    private boolean isHeldBy(Escort holder, Peer peer) {
+        return directAddress(peer, data.length()) == 0 && holder.holds(() -> release(holder));
+    }
+
+    /** Completes a send that was announced only because it was held. A copy of its message awaits the answer. */
+    private boolean release(Escort holder) {
+        if (!holder.equals(escort) || stage != Stage.AWAITING_ANSWER || !data.isAlive()) {
+            return false;
+        }
+        Send heir = new Send(messenger);
+        heir.data.openRange(data, 0, data.length());
+        Exchange.replaceWithCopy(heir.data);
+        heir.open();
+        heir.peerIndex = peerIndex;
+        heir.stage = stage;
+        heir.id = id;
+        messenger.transfers.replace(id, heir);
+        id = NO_ID;
+        end(messenger.peer(peerIndex));
         return true;
     }
 
@@ -269,13 +295,13 @@ public final class Send extends Transfer {
     }
 
     void onCancelled(Peer peer) {
-        markCancelled();
+        withdraw();
         end(peer);
     }
 
     @Override
     public void recycle() {
-        data.close();
+        clear();
         messenger.spareSends.give(this);
     }
 }

@@ -25,6 +25,10 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     @Nullable
     Registration registration;
 
+    /** Null unless a tool follows it. */
+    @Nullable
+    Escort escort;
+
     private final DirectAccess.Completion completion = this::transferred;
     private boolean startingDirect;
     private boolean directPending;
@@ -36,6 +40,28 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** {@return the cursor to open on the user's buffer before starting} */
     public final Cursor data() {
         return data;
+    }
+
+    /** Has every start followed, until it is recycled. */
+    public final void escortBy(@Nullable Escort follower) {
+        if (follower != null) {
+            escort = follower;
+        }
+    }
+
+    /** Lets go of the buffer and the escort. */
+    final void clear() {
+        data.close();
+        if (escort != null) {
+            escort = null;
+        }
+    }
+
+    final void withdraw() {
+        markCancelled();
+        if (escort != null) {
+            escort.withdrawn();
+        }
     }
 
     abstract boolean advance(Peer peer);

@@ -19,6 +19,10 @@ final class TransferTable {
         return id;
     }
 
+    void replace(int id, Transfer heir) {
+        transfers[id] = heir;
+    }
+
     void remove(int id) {
         transfers[id] = null;
         freeIds[freeCount++] = id;

@@ -1,0 +1,80 @@
+package mpi.tool;
+
+import java.util.List;
+import mpi.Comm;
+import mpi.Datatype;
+import mpi.Info;
+import org.jspecify.annotations.Nullable;
+
+/** Looks behind one rank's handles. No question reports an error or waits, and any thread may ask. */
+public interface Inspector {
+    /**
+     * {@return a datatype's signature, or null if it is not valid}
+     *
+     * @param type committed or not
+     */
+    @Nullable
+    TypeSignature signatureOf(Datatype type);
+
+    /**
+     * {@return the memory of a transfer whose blocks lie side by side, or null if the library would refuse it}
+     *
+     * @param transfer not one with displacements, which would be ignored
+     */
+    @Nullable
+    Footprint footprintOf(Transfer transfer);
+
+    /**
+     * {@return the ranks of a communicator, window or file, or null if it is none that is valid}
+     *
+     * @param handle also what the call that makes one returns
+     */
+    @Nullable
+    Members membersOf(@Nullable Object handle);
+
+    /**
+     * {@return this rank's neighbours, in the order of their blocks, or null if there is no topology}
+     *
+     * @param comm whose ranks name them
+     * @param destinations false for the sources
+     */
+    int @Nullable [] neighboursOf(Comm comm, boolean destinations);
+
+    /**
+     * {@return an object that is the same for a handle and for the result of the call that made it} The two differ where
+     * the program called a constructor.
+     *
+     * @param handle one that has not been freed
+     */
+    Object identityOf(Object handle);
+
+    /**
+     * {@return whether any call has looked for that key in an {@code Info}}
+     *
+     * @param info one that has been passed to a call
+     * @param key one of its keys
+     */
+    boolean isUnderstood(Info info, String key);
+
+    /** {@return false if this thread is in a callback, such as a reduction, that may not communicate} */
+    boolean mayCommunicate();
+
+    /**
+     * {@return whether this thread is in a {@code finally} block or a {@code close} that an exception is passing through}
+     * Finding out takes milliseconds.
+     */
+    boolean isUnwinding();
+
+    /** {@return the group of this rank's threads if ranks are threads of one JVM, and otherwise null} */
+    @Nullable
+    ThreadGroup threadGroup();
+
+    /**
+     * The processes of a communicator, by their numbers in the job. Those of another job are {@code MPI.UNDEFINED}.
+     *
+     * @param id its {@link Communication#commId}
+     * @param local its group, in the order of their ranks
+     * @param remote an intercommunicator's other group, and otherwise empty
+     */
+    record Members(long id, List<Integer> local, List<Integer> remote) {}
+}

@@ -1,0 +1,55 @@
+package dev.verba.engine.message;
+
+/** An operation that begins only when its escort lets it. It can be started again if the operation can. */
+public final class HeldBack extends Composite {
+    private final Operation operation;
+    private final Escort escort;
+    private final Signal release;
+    private boolean begun;
+
+    public HeldBack(Operation operation, Escort escort) {
+        super(operation.messenger);
+        this.operation = operation;
+        this.escort = escort;
+        this.release = new Signal(messenger);
+    }
+
+    @Override
+    public void start() {
+        begin();
+        begun = false;
+        if (escort.holds(this::letGo)) {
+            adopt(release);
+            release.start();
+        } else {
+            run();
+        }
+    }
+
+    private boolean letGo() {
+        boolean waiting = !release.isMet();
+        if (waiting) {
+            release.give();
+        }
+        return waiting;
+    }
+
+    @Override
+    protected boolean startRound() {
+        if (begun) {
+            return false;
+        }
+        begun = true;
+        adopt(operation);
+        operation.start();
+        return true;
+    }
+
+    @Override
+    protected void collect(Operation part) {}
+
+    @Override
+    public void recycle() {
+        operation.recycle();
+    }
+}
