@@ -75,12 +75,23 @@ for verba_jar in "$verba_lib"/*.jar; do
     esac
 done
 
+verba_cache=
+if [ "${VERBA_AOT:-on}" != off ]; then
+    # shellcheck source=bin/aot.sh
+    . "$VERBA_HOME/bin/aot.sh"
+fi
+
 # Replaces this shell with a JVM that runs one of the launcher's classes and is set up to start fast.
 verba_exec() {
     case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
         *+Use*GC*) ;;
         *) set -- -XX:+UseSerialGC "$@" ;;
     esac
+    if [ -n "$verba_cache" ] && [ -f "$verba_cache/launcher.aot" ] &&
+        [ -z "${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}" ]; then
+        set -- -XX:AOTCache="$verba_cache/launcher.aot" '-Xlog:aot*=off,cds*=off' "$@"
+    fi
     exec "$verba_jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
-        -Dverba.library="$verba_library" -cp "$verba_lib/launcher/*:$verba_library" "$@"
+        -Dverba.library="$verba_library" -Dverba.cache="$verba_cache" \
+        -cp "$verba_lib/launcher/*:$verba_library" "$@"
 }

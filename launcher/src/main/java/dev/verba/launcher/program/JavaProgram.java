@@ -25,6 +25,9 @@ record JavaProgram(
         String site = System.getenv().getOrDefault("VERBA_JAVA_OPTIONS", "");
         String given = inheritedOptions + " " + site + " " + String.join(" ", options);
         command.addAll(JvmDefaults.options(ranksOnHost, coresOnHost, given));
+        if (java.equals(ProgramResolver.ownJava())) {
+            command.addAll(AotCache.options(classPath, JvmDefaults.heapPercent(ranksOnHost), given));
+        }
         command.addAll(Arrays.stream(site.split("\\s+"))
                 .filter(word -> !word.isEmpty())
                 .toList());

@@ -23,7 +23,7 @@ final class JvmDefaults {
             options.add("-XX:ParallelGCThreads=" + cores);
         }
         if (!mentions(userOptions, "-Xmx", "MaxHeapSize=", "MaxRAM")) {
-            options.add("-XX:MaxRAMPercentage=" + Math.clamp(100 / ranksOnHost, 3, 75));
+            options.add("-XX:MaxRAMPercentage=" + heapPercent(ranksOnHost));
         }
         // A killed JVM would leave its statistics file behind.
         if (!mentions(userOptions, "UsePerfData")) {
@@ -34,6 +34,11 @@ final class JvmDefaults {
             options.add("-XX:CompileCommandFile=" + boundaries);
         }
         return options;
+    }
+
+    /** {@return the share of the host's memory that a rank's heap may take by default} */
+    static int heapPercent(int ranksOnHost) {
+        return Math.clamp(100 / ranksOnHost, 3, 75);
     }
 
     private static boolean choosesCollector(String userOptions) {

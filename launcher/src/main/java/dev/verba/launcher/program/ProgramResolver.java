@@ -145,6 +145,7 @@ public record ProgramResolver(String library, Map<String, String> environment, P
     }
 
     private static String join(String firstPath, String secondPath) {
-        return firstPath + File.pathSeparator + secondPath;
+        String[] entries = (firstPath + File.pathSeparator + secondPath).split(File.pathSeparator, -1);
+        return String.join(File.pathSeparator, new LinkedHashSet<>(List.of(entries)));
     }
 }

@@ -16,6 +16,8 @@ final class Installation {
         Command.of("cp", "-RP", Checkout.path("bin"), Checkout.path("etc"), Checkout.path("launcher/target/lib"), home)
                 .run()
                 .expectStatus(0);
+        // No folder can be made here now, so no copy spends seconds on caches of its own.
+        Files.createFile(home.resolve("aot"));
         return home.toRealPath();
     }
 }

@@ -78,6 +78,7 @@ class ScriptsTest {
 
     private Command run(Path home) {
         return Command.of(home.resolve("bin/mpiexec"), "-n", 1, "cat")
+                .variable("VERBA_AOT", "off")
                 .variable("PATH", folder + ":" + System.getenv("PATH"));
     }
 

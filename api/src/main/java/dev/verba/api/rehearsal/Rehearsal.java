@@ -1,0 +1,57 @@
+package dev.verba.api.rehearsal;
+
+import java.util.List;
+import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.Request;
+
+/** Makes the calls that most programs make, on three ranks, so that the classes which they need get into the cache. */
+public final class Rehearsal {
+    private static final int RANKS = 3;
+    private static final int LONG_COUNT = 1 << 15;
+
+    private Rehearsal() {}
+
+    public static void main(String[] args) {
+        MPI.Init(args);
+        try (Intracomm comm = MPI.COMM_WORLD.dup();
+                Datatype strided = Datatype.createVector(LONG_COUNT / 2, 1, 2, MPI.DOUBLE)) {
+            strided.commit();
+            for (int count : new int[] {1, LONG_COUNT}) {
+                exchange(comm, new byte[RANKS * count], new byte[RANKS * count], count, MPI.BYTE);
+                exchange(comm, new int[RANKS * count], new int[RANKS * count], count, MPI.INT);
+                exchange(comm, new long[RANKS * count], new long[RANKS * count], count, MPI.LONG);
+                exchange(comm, new double[RANKS * count], new double[RANKS * count], count, MPI.DOUBLE);
+                exchange(
+                        comm,
+                        MPI.newDoubleBuffer(RANKS * count),
+                        MPI.newDoubleBuffer(RANKS * count),
+                        count,
+                        MPI.DOUBLE);
+            }
+            comm.bcast(new double[LONG_COUNT], 1, strided, 0);
+            comm.split(0, 0).free();
+            comm.barrier();
+            // Programs print their results.
+            System.out.printf("%s %d %.1f%n", List.of(MPI.getProcessorName()), comm.getRank(), MPI.wtime());
+        }
+        MPI.Finalize();
+    }
+
+    private static void exchange(Intracomm comm, Object out, Object in, int count, Datatype type) {
+        int next = (comm.getRank() + 1) % RANKS;
+        int last = (next + 1) % RANKS;
+        Request receive = comm.iRecv(in, count, type, last, 0);
+        comm.send(out, count, type, next, 0);
+        Request.waitAll(new Request[] {receive});
+        comm.sendRecv(out, count, type, next, 0, in, count, type, last, 0);
+        comm.bcast(out, count, type, 0);
+        comm.reduce(out, in, count, type, MPI.MAX, 0);
+        comm.allReduce(out, in, count, type, MPI.SUM);
+        comm.gather(out, count, type, in, count, type, 0);
+        comm.scatter(out, count, type, in, count, type, 0);
+        comm.allGather(out, count, type, in, count, type);
+        comm.allToAll(out, count, type, in, count, type);
+    }
+}
