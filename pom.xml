@@ -23,6 +23,7 @@
     <module>transport-shm</module>
     <module>transport-tcp</module>
     <module>transport-rdma</module>
+    <module>disni</module>
     <module>api</module>
     <module>launcher</module>
     <module>tests</module>

@@ -27,6 +27,12 @@
     </dependency>
     <dependency>
       <groupId>dev.verba</groupId>
+      <artifactId>verba-disni</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.verba</groupId>
       <artifactId>verba-launcher</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -23,6 +23,13 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only gathered, for verba-info to name. -->
+    <dependency>
+      <groupId>dev.verba</groupId>
+      <artifactId>verba-disni</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -31,7 +38,8 @@
   </dependencies>
 
   <!--
-    Packaging gathers what the commands in bin run: the library in target/lib, the launcher in target/lib/launcher.
+    Packaging gathers what the commands in bin run: the library in target/lib, the launcher in target/lib/launcher,
+    and what only DiSNI programs need in target/lib/disni.
     The folder is emptied first, so that no old jar stays. The launcher's jar comes last and dates the whole.
   -->
   <build>
@@ -70,6 +78,17 @@
               <includeScope>runtime</includeScope>
               <excludeArtifactIds>picocli</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>gather-disni</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>verba-disni,disni,slf4j-api,commons-cli</includeArtifactIds>
+              <outputDirectory>${project.build.directory}/lib/disni</outputDirectory>
             </configuration>
           </execution>
           <execution>

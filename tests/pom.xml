@@ -35,6 +35,13 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- After ArchUnit, whose newer SLF4J then wins. -->
+    <dependency>
+      <groupId>dev.verba</groupId>
+      <artifactId>verba-disni</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -4,6 +4,7 @@ import dev.verba.engine.params.ParamCatalog;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.program.ProgramResolver;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -20,6 +21,9 @@ public final class VerbaInfo implements Callable<Integer> {
 
     @Option(names = "--classpath", description = "Prints only the library's class path.")
     boolean classPath;
+
+    @Option(names = "--disni-classpath", description = "Prints only the class path that runs DiSNI programs.")
+    boolean disniClassPath;
 
     @Option(names = "--java", description = "Prints only the java in use.")
     boolean java;
@@ -42,13 +46,21 @@ public final class VerbaInfo implements Callable<Integer> {
         if (classPath) {
             System.out.println(System.getProperty("verba.library"));
         }
+        if (disniClassPath) {
+            try {
+                System.out.println(DisniClassPath.beside(System.getProperty("verba.library")));
+            } catch (IOException e) {
+                System.err.println("verba-info: cannot list DiSNI's jars: " + e);
+                return 1;
+            }
+        }
         if (java) {
             System.out.println(ProgramResolver.ownJava());
         }
         if (markdown) {
             System.out.print(ParameterReference.markdown(ParamCatalog.declared().values()));
         }
-        return classPath || java || markdown ? 0 : report();
+        return classPath || disniClassPath || java || markdown ? 0 : report();
     }
 
     private static int report() {

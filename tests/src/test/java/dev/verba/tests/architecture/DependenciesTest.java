@@ -21,13 +21,14 @@ class DependenciesTest {
     private static final String ENGINE = "dev.verba.engine..";
     private static final String TRANSPORTS = "dev.verba.transport..";
     private static final String LAUNCHER = "dev.verba.launcher..";
+    private static final String DISNI = "dev.verba.disni..";
     private static final String ENGINE_ROOT = "dev.verba.engine";
     private static final String NATIVE_MEMORY = "dev.verba.datatype.memory..";
 
     @Test
     void everyClassBelongsToAModule() {
         List<String> modules = new ArrayList<>(List.of(API));
-        modules.addAll(List.of(DATATYPE, TRANSPORTS, LAUNCHER, ENGINE_ROOT));
+        modules.addAll(List.of(DATATYPE, TRANSPORTS, DISNI, LAUNCHER, ENGINE_ROOT));
         modules.addAll(engine("params bootstrap diagnostics memory transport group message collective onesided file"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
@@ -60,6 +61,11 @@ class DependenciesTest {
                 .should()
                 .notDependOnEachOther()
                 .check(Library.CLASSES);
+    }
+
+    @Test
+    void disniUsesOnlyTheVerbsBinding() {
+        expectOnly(List.of(DISNI), List.of("dev.verba.transport.rdma.verbs"));
     }
 
     @Test

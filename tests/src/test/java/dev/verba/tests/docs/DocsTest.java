@@ -27,6 +27,7 @@ class DocsTest {
     List<DynamicTest> everyJavaBlockRuns(@TempDir Path folder) throws IOException {
         List<Snippet> snippets = Page.all().stream()
                 .flatMap(page -> page.javaSnippets().stream())
+                .filter(snippet -> !snippet.origin().startsWith("disni.md")) // It needs a device: hw-tests runs it.
                 .toList();
         assertFalse(snippets.isEmpty(), "the manual has no Java block");
         compile(snippets, folder);

@@ -42,7 +42,7 @@ public final class ConnectionId implements AutoCloseable {
     }
 
     public void resolveRoute(int timeoutMillis) throws VerbsException {
-        library.check("rdma_resolve_route", id.address(), timeoutMillis);
+        callOnDevice("rdma_resolve_route", timeoutMillis);
     }
 
     public void connect(Terms terms) throws VerbsException {
@@ -62,12 +62,20 @@ public final class ConnectionId implements AutoCloseable {
                     .set("initiator_depth", Cma.RDMA_MAX_INIT_DEPTH)
                     .set("retry_count", terms.retries())
                     .set("rnr_retry_count", terms.receiverNotReadyRetries());
-            library.check(function, id.address(), param.address());
+            callOnDevice(function, param.address());
         }
     }
 
     public void disconnect() throws VerbsException {
-        library.check("rdma_disconnect", id.address());
+        callOnDevice("rdma_disconnect", 0);
+    }
+
+    /** These functions follow the id's pointer to its device without looking whether it has one. */
+    private void callOnDevice(String function, long argument) throws VerbsException {
+        if (device() == null) {
+            throw new VerbsException(function, VerbsException.ENODEV, "the id's address has not been resolved");
+        }
+        library.check(function, id.address(), argument);
     }
 
     /** Creates the id's one reliable queue pair. The id has a device, to which the other arguments belong. */
