@@ -32,7 +32,7 @@ public final class AllocatedMemory implements Freeable {
     static void release(@Nullable AllocatedMemory given) {
         LocalRank rank = given != null ? given.rank : LocalRank.current();
         try (var _ = rank.enter()) {
-            if (given == null || !given.getSegment().scope().isAlive()) {
+            if (given == null || given.isNull()) {
                 throw new Mistake(MPI.ERR_BASE, "The memory is null or has been freed. Free what allocMem gave, once.");
             }
             given.memory.free();
@@ -49,6 +49,12 @@ public final class AllocatedMemory implements Freeable {
     /** {@return a new buffer in native order on the memory, which must be under 2 GiB} */
     public ByteBuffer getBuffer() {
         return WinBuffers.asBuffer(memory.segment());
+    }
+
+    /** {@return whether it has been freed} */
+    @Override
+    public boolean isNull() {
+        return !getSegment().scope().isAlive();
     }
 
     /** The same as {@link MPI#freeMem}. */

@@ -1,8 +1,8 @@
 package mpi;
 
 import java.lang.StackWalker.StackFrame;
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Finds on the stack which MPI method the program called, so that no call pays for carrying its name. */
 final class CallSite {
@@ -18,10 +18,17 @@ final class CallSite {
                 .orElseThrow();
     }
 
-    /** {@return the program's method that has called the library} */
-    static Optional<StackFrame> caller() {
-        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(frames -> frames.dropWhile(CallSite::isOurs).findFirst());
+    /**
+     * {@return the program's method that has called the library and, for as long as they are closing something of their own,
+     * its callers}
+     */
+    static List<StackFrame> closers() {
+        List<StackFrame> callers = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.dropWhile(CallSite::isOurs).toList());
+        long closing = callers.stream()
+                .takeWhile(frame -> frame.getMethodName().startsWith("close"))
+                .count();
+        return callers.stream().limit(closing + 1).toList();
     }
 
     private static boolean isOurs(StackFrame frame) {

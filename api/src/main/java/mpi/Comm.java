@@ -19,6 +19,8 @@ public non-sealed class Comm
                 CollectiveOperations,
                 AdjacentBlockOperations,
                 ScalarOperations,
+                WholeMessageOperations,
+                ObjectOperations,
                 PackOperations {
     /** For {@link Intracomm#splitType}: the ranks that are on one host. */
     public static final int TYPE_SHARED = 0;
@@ -365,6 +367,7 @@ public non-sealed class Comm
     }
 
     /** {@return whether this is no communicator} */
+    @Override
     public final boolean isNull() {
         return predefined == null && state == null && request == null;
     }
@@ -373,6 +376,14 @@ public non-sealed class Comm
     @MpiCall("MPI_Comm_free")
     public final void free() throws MPIException {
         release(false);
+    }
+
+    /** Calls {@code MPI_Comm_free}, unless it is null or predefined. */
+    @Override
+    public void close() throws MPIException {
+        if (predefined == null) {
+            Freeable.super.close();
+        }
     }
 
     /**

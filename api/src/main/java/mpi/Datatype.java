@@ -11,6 +11,8 @@ import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Tree;
 import dev.verba.datatype.Type;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.ValueLayout;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -90,6 +92,11 @@ public final class Datatype implements Freeable, Cloneable {
         return type;
     }
 
+    /** {@return whether both are one handle, or stand for one record class} */
+    static boolean areSame(@Nullable Datatype one, @Nullable Datatype other) {
+        return one == other || (one != null && other != null && one.type != null && one.type == other.type);
+    }
+
     /** {@return the type, for a call on this handle} A handle that is null is reported here. */
     private Type checked() {
         LocalRank rank = LocalRank.current();
@@ -119,6 +126,33 @@ public final class Datatype implements Freeable, Cloneable {
 
     private int inBaseElements(long bytes) {
         return DatatypeCalls.narrow(bytes / baseBytes());
+    }
+
+    /**
+     * {@return a committed type whose extent is the layout's size, and whose data leaves out its padding} It is what {@code
+     * MPI_Type_create_struct} and {@code MPI_Type_create_resized} would make, and needs no Init. A union, or a value in
+     * foreign byte order, is {@link MPI#ERR_TYPE}.
+     */
+    public static Datatype of(MemoryLayout layout) throws MPIException {
+        try {
+            Type type = Layouts.typeOf(Mistake.requireGiven(layout, MPI.ERR_ARG, "layout"));
+            return committed(layout instanceof ValueLayout ? Type.dup(type) : type, false);
+        } catch (RuntimeException e) {
+            throw LocalRank.raiseAtAnyTime(e);
+        }
+    }
+
+    /**
+     * {@return a committed type for a record of primitives, or of such records} The components lie in their order, each
+     * aligned as {@code MPI_Type_create_struct} would find it in a C struct. It needs no Init. {@link RecordArray} holds
+     * records in that form.
+     */
+    public static Datatype of(Class<? extends Record> recordClass) throws MPIException {
+        try {
+            return RecordForm.of(recordClass).newDatatype();
+        } catch (RuntimeException e) {
+            throw LocalRank.raiseAtAnyTime(e);
+        }
     }
 
     /** {@return a type of so many items in a row} */
@@ -549,6 +583,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     /** {@return whether this is no datatype} */
+    @Override
     public boolean isNull() {
         return type == null;
     }
@@ -565,6 +600,14 @@ public final class Datatype implements Freeable, Cloneable {
         run(_ -> attributes.clear(rank, this));
         type = null;
         plan = null;
+    }
+
+    /** Calls {@code MPI_Type_free}, unless it is null or predefined. */
+    @Override
+    public void close() throws MPIException {
+        if (!predefined) {
+            Freeable.super.close();
+        }
     }
 
     /** {@return the tree of constructors, a line each, with sizes and bounds in bytes} A huge one is cut short. */

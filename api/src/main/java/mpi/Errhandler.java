@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What an error leads to: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_ABORT}, {@link MPI#ERRORS_RETURN}, or a
  * program's own function, from {@link Comm#createErrhandler}. It needs no freeing.
  */
-public final class Errhandler {
+public final class Errhandler implements AutoCloseable {
     static final Errhandler FATAL = new Errhandler(true, Object.class, null);
     static final Errhandler ABORT = new Errhandler(true, Object.class, null);
     static final Errhandler RETURN = new Errhandler(false, Object.class, null);
@@ -46,6 +46,10 @@ public final class Errhandler {
         ErrorFunction<Object> own = function;
         return own == null ? this : new Errhandler(false, Object.class, (_, error) -> own.handle(owner, error));
     }
+
+    /** Does nothing: the garbage collector does the work of {@code MPI_Errhandler_free}. */
+    @Override
+    public void close() {}
 
     boolean endsJob() {
         return endsJob;

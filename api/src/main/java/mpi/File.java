@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A file that the ranks of a communicator have opened together. Reading and writing are in the interfaces. Errors are
  * thrown unless another handler is set, and a collective call that fails on one rank fails on all.
  */
-public final class File implements AutoCloseable, FileOffsetOperations, FilePointerOperations, SharedPointerOperations {
+public final class File implements Freeable, FileOffsetOperations, FilePointerOperations, SharedPointerOperations {
     /** Null only for what a handler is given when there is no file. */
     private final @Nullable FileState state;
 
@@ -62,13 +62,23 @@ public final class File implements AutoCloseable, FileOffsetOperations, FilePoin
     /** Waits for what is pending, stores what was written, and closes the file. Every rank calls this. */
     @Override
     @MpiCall("MPI_File_close")
-    public void close() throws MPIException {
+    public void free() throws MPIException {
         state().close();
     }
 
+    /**
+     * Calls {@link #free}, which is {@code MPI_File_close}. If an exception is leaving the block, it waits for nobody, and
+     * the file is closed at the start of this thread's next MPI call.
+     */
+    @Override
+    public void close() throws MPIException {
+        state().comm.rank.deferredCloses.closeCollective(this);
+    }
+
     /** {@return whether it has been closed} */
+    @Override
     public boolean isNull() {
-        return state == null || state.isClosed();
+        return state == null || state.isClosed() || state.comm.rank.deferredCloses.has(this);
     }
 
     /** Deletes a file. One rank calls this. */

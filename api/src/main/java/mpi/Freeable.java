@@ -5,9 +5,16 @@ public interface Freeable extends AutoCloseable {
     /** Frees the handle, which then is null. Operations that use it still complete. */
     void free() throws MPIException;
 
-    /** Frees the handle. */
+    /** {@return whether there is nothing to free} */
+    default boolean isNull() {
+        return false;
+    }
+
+    /** Frees the handle, unless it is null. */
     @Override
     default void close() throws MPIException {
-        free();
+        if (!isNull()) {
+            DeferredCloses.close(this);
+        }
     }
 }

@@ -85,6 +85,7 @@ public final class Group implements Freeable {
     }
 
     /** {@return whether it has been freed} An empty group is not null. */
+    @Override
     public boolean isNull() {
         return members == null;
     }

@@ -208,6 +208,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     /** {@return whether it is {@link MPI#INFO_NULL} or has been freed} */
+    @Override
     public boolean isNull() {
         return !environment && pairs == null;
     }

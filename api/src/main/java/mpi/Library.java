@@ -1,5 +1,8 @@
 package mpi;
 
+import dev.verba.engine.bootstrap.JobAbortedError;
+import java.time.Duration;
+
 /**
  * The library, from {@link MPI#start} to the end of a {@code try} block:
  *
@@ -10,6 +13,9 @@ package mpi;
  * }
  */
 public final class Library implements AutoCloseable {
+    /** How long an exception has to reach its thread's handler, which ends the job and shows it. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
     private final LocalRank rank = LocalRank.current();
 
     Library() {}
@@ -29,10 +35,23 @@ public final class Library implements AutoCloseable {
         if (MPI.isFinalized()) {
             return;
         }
-        if (Unwinding.isUnderWay()) {
-            Unwinding.abortSoon(rank);
+        if (ThrowingCode.isClosing()) {
+            Thread unwinding = Thread.currentThread();
+            Throwable site = new Throwable();
+            Thread.ofPlatform().name("verba-abort").daemon(false).start(() -> abortAfter(unwinding, site));
         } else {
             MPI.Finalize();
+        }
+    }
+
+    private void abortAfter(Thread unwinding, Throwable site) {
+        try {
+            unwinding.join(GRACE);
+            if (!rank.isFinalized()) {
+                rank.abort(1, "left the block of MPI.start by an exception, which was caught outside it.", site);
+            }
+        } catch (InterruptedException | JobAbortedError _) {
+            // The job has ended, and its ranks were threads of this process.
         }
     }
 }

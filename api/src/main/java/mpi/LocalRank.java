@@ -5,6 +5,8 @@ import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Progress;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** This rank, from Init to Finalize: its engine and its predefined communicators. */
@@ -20,6 +22,9 @@ final class LocalRank {
     final long startNanos = System.nanoTime();
     final PredefinedTypes predefinedTypes = new PredefinedTypes();
     final Datareps datareps = new Datareps();
+    final DeferredCloses deferredCloses = new DeferredCloses();
+    /** Guarded by the engine's lock. */
+    final Set<RequestFuture> unfinishedFutures = new HashSet<>();
 
     /** For opening and deleting files, and what a file starts with. */
     volatile Errhandler fileErrhandler = Errhandler.RETURN;
@@ -106,6 +111,9 @@ final class LocalRank {
 
     /** Enters the engine, to be left by closing the result. */
     EngineLock enter() {
+        if (deferredCloses.hasAny()) {
+            deferredCloses.runOwn(this);
+        }
         lock.enter();
         if (finalized) {
             lock.close();
@@ -140,6 +148,9 @@ final class LocalRank {
             }
             finalized = true;
             engine.leave(ThrowingCode::isRunning);
+            if (!unfinishedFutures.isEmpty()) {
+                RequestFuture.abandonAll(this);
+            }
         } catch (RuntimeException e) {
             throw raise(e);
         }

@@ -12,7 +12,7 @@ final class LocalReduction {
 
     static void run(Span left, Span right, Op op) {
         Datatype type = Spans.type(left);
-        if (type != Spans.type(right) || Spans.count(left) != Spans.count(right)) {
+        if (!Datatype.areSame(type, Spans.type(right)) || Spans.count(left) != Spans.count(right)) {
             throw Spans.unlike(type, Spans.type(right), Spans.count(left), Spans.count(right));
         }
         Datatype.planOf(type);

@@ -118,6 +118,12 @@ public final class MPI {
     /** A {@code double}. */
     public static final Datatype DOUBLE = Datatype.predefined(Primitive.DOUBLE);
 
+    /** An IEEE binary16 number in a {@code short}, as {@link Float#floatToFloat16} makes it. */
+    public static final Datatype FLOAT16 = Datatype.predefined(Primitive.FLOAT16);
+
+    /** A bfloat16 number in a {@code short}, as {@link mpi.datatype.BFloat16} makes it. */
+    public static final Datatype BFLOAT16 = Datatype.predefined(Primitive.BFLOAT16);
+
     /** A byte of packed data. */
     public static final Datatype PACKED = Datatype.predefined(Primitive.PACKED);
 

@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a probed message, which no other thread can then take, until it is received. */
-public final class Message {
+public final class Message implements AutoCloseable {
     /** Null while it holds no message. */
     @Nullable
     CommState comm;
@@ -109,5 +109,13 @@ public final class Message {
     @MpiCall("MPI_Imrecv")
     public Request imRecv(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
         return imRecv((Object) buf, count, type);
+    }
+
+    /** Drops the message, if it holds one, by an {@code MPI_Imrecv} of nothing, so that its sender does not wait. */
+    @Override
+    public void close() throws MPIException {
+        if (!isNull()) {
+            imRecv(Span.of(new byte[0])).free();
+        }
     }
 }

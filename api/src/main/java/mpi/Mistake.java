@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.serial.ObjectException;
 import dev.verba.datatype.DatatypeException;
 import dev.verba.engine.file.FileException;
 import dev.verba.engine.message.EngineLock;
@@ -69,6 +70,7 @@ final class Mistake extends RuntimeException {
         return switch (exception) {
             case Mistake mistake -> mistake;
             case DatatypeException refusal -> new Mistake(errorClass(refusal.problem()), refusal.getMessage(), null);
+            case ObjectException refusal -> new Mistake(MPI.ERR_TYPE, refusal.getMessage(), refusal.getCause());
             case WindowException refusal -> of(refusal);
             case FileException refusal -> FileErrors.mistake(refusal);
             case EngineLock.ReentryException _ ->

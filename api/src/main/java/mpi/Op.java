@@ -4,6 +4,11 @@ import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Reduction;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How a reduction combines two elements. A predefined one also serves derived types made of one predefined type. */
@@ -31,6 +36,85 @@ public final class Op implements Freeable {
         this.function = create(function, commute);
     }
 
+    /**
+     * {@return an operation on {@code int}s, by {@code MPI_Op_create}} The function must be associative.
+     *
+     * @param commute false to have the operands combined in rank order
+     */
+    public static Op ofInts(IntBinaryOperator function, boolean commute) throws MPIException {
+        return of(
+                function,
+                commute,
+                () -> LambdaFunction.onNumbers(
+                        Primitive.INT,
+                        (left, right, at) -> right.putInt(at, function.applyAsInt(left.getInt(at), right.getInt(at)))));
+    }
+
+    /**
+     * {@return an operation on {@code long}s, by {@code MPI_Op_create}} The function must be associative.
+     *
+     * @param commute false to have the operands combined in rank order
+     */
+    public static Op ofLongs(LongBinaryOperator function, boolean commute) throws MPIException {
+        return of(
+                function,
+                commute,
+                () -> LambdaFunction.onNumbers(
+                        Primitive.LONG,
+                        (left, right, at) ->
+                                right.putLong(at, function.applyAsLong(left.getLong(at), right.getLong(at)))));
+    }
+
+    /**
+     * {@return an operation on {@code float}s, by {@code MPI_Op_create}} The function must be associative.
+     *
+     * @param commute false to have the operands combined in rank order
+     */
+    public static Op ofFloats(FloatBinaryOperator function, boolean commute) throws MPIException {
+        return of(
+                function,
+                commute,
+                () -> LambdaFunction.onNumbers(
+                        Primitive.FLOAT,
+                        (left, right, at) ->
+                                right.putFloat(at, function.applyAsFloat(left.getFloat(at), right.getFloat(at)))));
+    }
+
+    /**
+     * {@return an operation on {@code double}s, by {@code MPI_Op_create}} The function must be associative.
+     *
+     * @param commute false to have the operands combined in rank order
+     */
+    public static Op ofDoubles(DoubleBinaryOperator function, boolean commute) throws MPIException {
+        return of(
+                function,
+                commute,
+                () -> LambdaFunction.onNumbers(
+                        Primitive.DOUBLE,
+                        (left, right, at) ->
+                                right.putDouble(at, function.applyAsDouble(left.getDouble(at), right.getDouble(at)))));
+    }
+
+    /**
+     * {@return an operation on the records of a {@link RecordArray}, by {@code MPI_Op_create}} The function must be
+     * associative.
+     *
+     * @param commute false to have the operands combined in rank order
+     */
+    public static <R extends Record> Op ofRecords(Class<R> recordClass, BinaryOperator<R> function, boolean commute)
+            throws MPIException {
+        return of(function, commute, () -> LambdaFunction.onRecords(recordClass, function));
+    }
+
+    private static Op of(@Nullable Object lambda, boolean commute, Supplier<UserFunction> adapter) {
+        try {
+            Mistake.requireGiven(lambda, MPI.ERR_ARG, "function");
+            return new Op(adapter.get(), commute);
+        } catch (RuntimeException e) {
+            throw LocalRank.raiseAtAnyTime(e);
+        }
+    }
+
     @MpiCall("MPI_Op_create")
     @SuppressWarnings("UnusedVariable") // Tools see every argument.
     static UserFunction create(@Nullable UserFunction function, boolean commute) {
@@ -43,9 +127,11 @@ public final class Op implements Freeable {
     /** {@return the arithmetic of one collective reduction} The type is committed. */
     static Reduction reductionOf(@Nullable Op op, Datatype type) {
         Op given = Mistake.requireGiven(op, MPI.ERR_OP, "op");
-        return given.operator != null
-                ? predefined(given.operator, type)
-                : new UserReduction(given.requireFunction(), given.commutative, type);
+        if (given.operator != null) {
+            return predefined(given.operator, type);
+        }
+        UserFunction function = given.requireFunction();
+        return new UserReduction(function, given.commutative, function.operandType(type));
     }
 
     /** {@return what a one-sided call is to do, which no user's function can} */
@@ -92,6 +178,7 @@ public final class Op implements Freeable {
     }
 
     /** {@return whether it has been freed} */
+    @Override
     public boolean isNull() {
         return operator == null && function == null;
     }
@@ -100,6 +187,14 @@ public final class Op implements Freeable {
     @Override
     public String toString() {
         return operator != null ? operator.name() : "a " + (commutative ? "" : "non-") + "commutative UserFunction";
+    }
+
+    /** Calls {@code MPI_Op_free}, unless it is null or predefined. */
+    @Override
+    public void close() throws MPIException {
+        if (operator == null) {
+            Freeable.super.close();
+        }
     }
 
     /** Frees a user's operation. Requests that use it, persistent ones too, are not affected. */

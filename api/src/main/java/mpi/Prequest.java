@@ -30,6 +30,7 @@ public final class Prequest extends Request {
             owner.checkRoomForRequest();
             prepared.start();
             operation = prepared;
+            future = null;
         } catch (RuntimeException e) {
             throw owner.raise(e);
         }

@@ -144,6 +144,9 @@ final class RankSlot {
     void finalizeWorld() {
         LocalRank running = LocalRank.current();
         requireWorld();
+        if (running.deferredCloses.hasAny()) {
+            running.deferredCloses.settleForFinalize(running);
+        }
         running.clearAttributes();
         synchronized (this) {
             if (openSessions == 0) {

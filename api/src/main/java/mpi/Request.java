@@ -6,6 +6,7 @@ import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Operation;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,10 @@ public class Request implements Freeable {
     /** Null unless a tool has seen the call that made it. */
     @Nullable
     RequestWatcher watcher;
+
+    /** Null unless the program has asked for the future of the current run. Guarded by the engine's lock. */
+    @Nullable
+    RequestFuture future;
 
     Request(@Nullable CommState comm, @Nullable Operation operation) {
         this.comm = comm;
@@ -57,7 +62,8 @@ public class Request implements Freeable {
             tellWatcher(status(), failure != null, false);
         }
         operation = null;
-        if (!isPersistent()) {
+        // With a future, another thread may complete the request while the program's own still waits on the operation.
+        if (!isPersistent() && future == null) {
             finished.recycle();
         }
         return failure;
@@ -151,11 +157,35 @@ public class Request implements Freeable {
         return query(Query.PEEK);
     }
 
+    /**
+     * {@return a future that completes, with the status, when {@code MPI_Wait} would return} The progress thread runs
+     * meanwhile, so nobody need poll. The future completes the request, which needs no wait; a persistent one may then be
+     * started again, and gives a new future.
+     *
+     * <p>Callbacks run on a virtual thread, and may make any MPI call. An error goes to the error handler, and then fails
+     * the future. Cancelling the request cancels the future. Cancelling the future calls {@link #cancel}, and returns true
+     * only if the operation is withdrawn at once, as an unmatched receive is; otherwise the future ends as the operation does.
+     */
+    public final CompletableFuture<Status> toFuture() throws MPIException {
+        CommState owner = comm != null ? comm : LocalRank.current().world;
+        try (var _ = owner.rank.enter()) {
+            if (future == null && operation != null) {
+                future = RequestFuture.watch(this, operation, owner.rank);
+            }
+            return future != null ? future : CompletableFuture.completedFuture(Status.empty());
+        } catch (RuntimeException e) {
+            throw owner.raise(e);
+        }
+    }
+
     /** Asks to withdraw a send or receive that is not matched yet. It must still be waited for, or freed. */
     @MpiCall("MPI_Cancel")
     public final void cancel() throws MPIException {
         CommState owner = comm != null ? comm : LocalRank.current().world;
         try (var _ = owner.rank.enter()) {
+            if (operation == null && future != null) {
+                return; // Its future may complete it at any moment, so the program cannot know.
+            }
             if (operation == null) {
                 throw new Mistake(MPI.ERR_REQUEST, "The request is not active, so it cannot be cancelled.");
             }
@@ -183,6 +213,7 @@ public class Request implements Freeable {
     }
 
     /** {@return whether it has been completed or freed} */
+    @Override
     public final boolean isNull() {
         return operation == null && !isPersistent();
     }

@@ -82,6 +82,7 @@ public final class Session implements Freeable {
     }
 
     /** {@return whether it has been finalized} */
+    @Override
     public boolean isNull() {
         return !open.get();
     }

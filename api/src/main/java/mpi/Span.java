@@ -132,6 +132,11 @@ public final class Span {
         return new Span(buffer, (long) buffer.position() * type.baseBytes(), buffer.remaining(), type);
     }
 
+    /** {@return all the records, as {@link Datatype#of(Class)} describes them} */
+    public static Span of(@Nullable RecordArray<?> records) {
+        return records == null ? none() : records.span();
+    }
+
     /** {@return the whole segment, as {@link MPI#BYTE}} */
     public static Span of(@Nullable MemorySegment segment) {
         return segment == null ? none() : new Span(segment, 0, segment.byteSize(), MPI.BYTE);
@@ -187,7 +192,15 @@ public final class Span {
         if (memory instanceof MemorySegment segment) {
             return segment.byteSize();
         }
-        return memory instanceof Buffer buffer ? buffer.capacity() : Array.getLength(memory);
+        if (memory instanceof Buffer buffer) {
+            return buffer.capacity();
+        }
+        if (!memory.getClass().isArray() || memory instanceof Object[]) {
+            throw new IllegalArgumentException(
+                    "A span cannot lie in a " + memory.getClass().getSimpleName()
+                            + ". Pass a primitive array, an NIO buffer or a MemorySegment, and copy records with RecordArray.of.");
+        }
+        return Array.getLength(memory);
     }
 
     private static long extentOf(Datatype datatype) {

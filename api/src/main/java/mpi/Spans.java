@@ -133,7 +133,7 @@ final class Spans {
     }
 
     private static void requireResult(Comm comm, @Nullable Span input, @Nullable Span output, long items) {
-        if (type(input) != type(output) || count(output) != items) {
+        if (!Datatype.areSame(type(input), type(output)) || count(output) != items) {
             throw comm.state().raise(unlike(type(input), type(output), items, count(output)));
         }
     }
@@ -143,7 +143,7 @@ final class Spans {
         if (input == Datatype.OF_NO_SPAN || output == Datatype.OF_NO_SPAN) {
             return missing();
         }
-        if (input != output) {
+        if (!Datatype.areSame(input, output)) {
             return new Mistake(
                     MPI.ERR_TYPE,
                     "One span's datatype is " + input + " and the other's " + output

@@ -25,7 +25,8 @@ import java.util.List;
 /**
  * Tells whether an exception is on its way out of the calling thread. Java does not let a {@code finally} block or a
  * {@code close} see that, but the compiler gives them separate code for it: code that only a handler reaches, and that
- * can only end in a throw. Reading that takes milliseconds, so ask only when a wait has stalled.
+ * can only end in a throw. Reading that takes milliseconds, so ask only when a wait has stalled or a window, a file
+ * or the library is closed.
  */
 final class ThrowingCode {
     private final CodeAttribute code;
@@ -47,6 +48,11 @@ final class ThrowingCode {
     static boolean isRunning() {
         return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
                 .walk(frames -> frames.anyMatch(ThrowingCode::isUnwinding));
+    }
+
+    /** {@return whether such code has called the {@code close} that is running} It looks no further up, so is quicker. */
+    static boolean isClosing() {
+        return CallSite.closers().stream().anyMatch(ThrowingCode::isUnwinding);
     }
 
     private static boolean isUnwinding(StackFrame frame) {

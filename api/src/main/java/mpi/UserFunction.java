@@ -26,6 +26,11 @@ public abstract class UserFunction {
         callOnArrays(in, inOut, count, datatype);
     }
 
+    /** {@return the type of the items that the function is given, in a reduction of that type} */
+    Datatype operandType(Datatype type) {
+        return type;
+    }
+
     final void callOnArrays(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) {
         Primitive base = datatype.baseElement();
         Object result = BaseArrays.copyOf(inOut, base);

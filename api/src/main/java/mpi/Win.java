@@ -260,8 +260,20 @@ public final class Win
     }
 
     /** {@return whether it has been freed} */
+    @Override
     public boolean isNull() {
-        return state.window.isFreed();
+        return state.window.isFreed() || state.comm.rank.deferredCloses.has(this);
+    }
+
+    /**
+     * Calls {@code MPI_Win_free}, unless the window is null. If an exception is leaving the block, it waits for nobody, and
+     * the window is freed at the start of this thread's next MPI call.
+     */
+    @Override
+    public void close() throws MPIException {
+        if (!isNull()) {
+            state.comm.rank.deferredCloses.closeCollective(this);
+        }
     }
 
     /**

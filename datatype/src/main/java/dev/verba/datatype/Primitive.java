@@ -3,7 +3,7 @@ package dev.verba.datatype;
 import dev.verba.datatype.kernel.Arithmetic;
 
 /**
- * The predefined types: Java's, then those of C on 64-bit Linux, then Fortran's. A pair is a value and an {@code int}
+ * The predefined types: Java's, those of C on 64-bit Linux, Fortran's, and two 16-bit floats. A pair is a value and an {@code int}
  * index, laid out as C lays out such a struct.
  */
 public enum Primitive {
@@ -74,7 +74,9 @@ public enum Primitive {
     COMPLEX4(Shape.COMPLEX, Encoding.BITS_16, Arithmetic.HALF_COMPLEX),
     COMPLEX8(Shape.COMPLEX, Encoding.BITS_32, Arithmetic.FLOAT_COMPLEX),
     COMPLEX16(Shape.COMPLEX, Encoding.BITS_64, Arithmetic.DOUBLE_COMPLEX),
-    COMPLEX32(Shape.COMPLEX, Encoding.BITS_128, Arithmetic.QUAD_COMPLEX);
+    COMPLEX32(Shape.COMPLEX, Encoding.BITS_128, Arithmetic.QUAD_COMPLEX),
+    FLOAT16(Shape.SCALAR, Encoding.BITS_16, Arithmetic.HALF),
+    BFLOAT16(Shape.SCALAR, Encoding.BITS_16, Arithmetic.BRAIN_FLOAT);
 
     private enum Shape {
         SCALAR,

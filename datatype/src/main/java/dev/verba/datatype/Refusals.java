@@ -36,6 +36,8 @@ final class Refusals {
         } else if (buffer instanceof Object[]
                 && buffer.getClass().componentType().isArray()) {
             remedy = "Its rows are separate objects: pass one row, or keep the data in one flat array.";
+        } else if (buffer instanceof Record[]) {
+            remedy = "Its records are separate objects: copy them with RecordArray.of, and pass a Span of that.";
         } else if (buffer instanceof Object[]) {
             remedy = "It holds objects: pass an array of a primitive type, such as int[] or double[].";
         }

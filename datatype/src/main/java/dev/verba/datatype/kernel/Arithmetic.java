@@ -15,6 +15,7 @@ public enum Arithmetic {
     LONG,
     INT128,
     HALF,
+    BRAIN_FLOAT,
     FLOAT,
     DOUBLE,
     QUAD,
@@ -43,6 +44,7 @@ public enum Arithmetic {
             case LONG -> LongKernels.of(operator);
             case INT128 -> SoftKernels.ofInt128(operator);
             case HALF -> HalfKernels.of(operator);
+            case BRAIN_FLOAT -> BrainFloatKernels.of(operator);
             case FLOAT -> FloatKernels.of(operator);
             case DOUBLE -> DoubleKernels.of(operator);
             case QUAD -> SoftKernels.ofReal(FloatFormat.BINARY128, operator);

@@ -12,6 +12,7 @@ public abstract class Operation implements Condition {
     private boolean done;
     private boolean cancelled;
     private @Nullable Failure failure;
+    private @Nullable Runnable listener;
 
     protected Operation(Messenger messenger) {
         this.messenger = messenger;
@@ -32,6 +33,15 @@ public abstract class Operation implements Condition {
 
     public final boolean isCancelled() {
         return cancelled;
+    }
+
+    /** Runs the listener once, when this run completes or now if it has. It runs inside the engine, so it must be brief. */
+    public final void whenComplete(Runnable once) {
+        if (done) {
+            once.run();
+        } else {
+            listener = once;
+        }
     }
 
     /** Asks for it to be withdrawn. It completes either way; {@link #isCancelled} then tells which. */
@@ -64,6 +74,11 @@ public abstract class Operation implements Condition {
     protected final void complete() {
         done = true;
         messenger.events++;
+        Runnable once = listener;
+        if (once != null) {
+            listener = null;
+            once.run();
+        }
         Composite whole = parent;
         if (whole != null) {
             parent = null;

@@ -1,0 +1,163 @@
+package mpi;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.verba.datatype.Type;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle.AccessMode;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How a record of primitives, or of such records, lies in bytes: its components in order, each aligned as in a C struct.
+ * Immutable, and made once for each class.
+ */
+final class RecordForm {
+    private static final ClassValue<RecordForm> OF_CLASS = new ClassValue<>() {
+        @Override
+        protected RecordForm computeValue(Class<?> type) {
+            return new RecordForm(type, shapeOf(type, List.of()));
+        }
+    };
+
+    private static final List<ValueLayout> PRIMITIVES = List.of(
+            ValueLayout.JAVA_BOOLEAN,
+            ValueLayout.JAVA_BYTE,
+            ValueLayout.JAVA_SHORT,
+            ValueLayout.JAVA_CHAR,
+            ValueLayout.JAVA_INT,
+            ValueLayout.JAVA_LONG,
+            ValueLayout.JAVA_FLOAT,
+            ValueLayout.JAVA_DOUBLE);
+
+    /** A type's layout, with handles {@code T read(segment, offset)} and {@code void write(segment, offset, T)}. */
+    private record Shape(MemoryLayout layout, MethodHandle read, MethodHandle write) {}
+
+    final Class<?> recordClass;
+    final Type type;
+    private final MethodHandle read;
+    private final MethodHandle write;
+
+    private RecordForm(Class<?> recordClass, Shape shape) {
+        this.recordClass = recordClass;
+        type = Layouts.typeOf(shape.layout());
+        read = shape.read().asType(methodType(Object.class, MemorySegment.class, long.class));
+        write = shape.write().asType(methodType(void.class, MemorySegment.class, long.class, Object.class));
+    }
+
+    static RecordForm of(Class<?> recordClass) {
+        return OF_CLASS.get(Mistake.requireGiven(recordClass, MPI.ERR_TYPE, "recordClass"));
+    }
+
+    /** {@return a handle that the program may free} */
+    Datatype newDatatype() {
+        return Datatype.committed(type, false);
+    }
+
+    /** {@return how many records fit in a {@code byte[]}} */
+    long maxLength() {
+        return NewArrays.MAX_LENGTH / type.extent();
+    }
+
+    Object get(MemorySegment records, long index) {
+        try {
+            return (Object) read.invokeExact(records, index * type.extent());
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new UndeclaredThrowableException(e);
+        }
+    }
+
+    void set(MemorySegment records, long index, Object value) {
+        try {
+            write.invokeExact(records, index * type.extent(), value);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new UndeclaredThrowableException(e);
+        }
+    }
+
+    private static Shape shapeOf(Class<?> type, List<Class<?>> enclosing) {
+        for (ValueLayout primitive : PRIMITIVES) {
+            if (primitive.carrier() == type && !enclosing.isEmpty()) {
+                var access = primitive.withByteAlignment(1).varHandle();
+                return new Shape(
+                        primitive, access.toMethodHandle(AccessMode.GET), access.toMethodHandle(AccessMode.SET));
+            }
+        }
+        if (!type.isRecord() || enclosing.contains(type) || type.getRecordComponents().length == 0) {
+            String subject =
+                    enclosing.isEmpty() ? "The class is " : enclosing.getLast().getTypeName() + " holds a ";
+            throw new Mistake(
+                    MPI.ERR_TYPE,
+                    subject + type.getTypeName() + ". A datatype needs a record of one or more primitives or such"
+                            + " records, which does not hold itself. Send any other with sendObject.");
+        }
+        try {
+            return recordShape(
+                    type, Stream.concat(enclosing.stream(), Stream.of(type)).toList());
+        } catch (ReflectiveOperationException e) {
+            throw new Mistake(
+                    MPI.ERR_TYPE,
+                    "The record " + type.getTypeName() + " is out of reach. Open its package to this library.",
+                    e);
+        }
+    }
+
+    private static Shape recordShape(Class<?> type, List<Class<?>> path) throws ReflectiveOperationException {
+        RecordComponent[] components = type.getRecordComponents();
+        var constructor = type.getDeclaredConstructor(
+                Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+        constructor.trySetAccessible();
+        RecordForm.class.getModule().addReads(type.getModule());
+        MethodHandle read = MethodHandles.lookup().unreflectConstructor(constructor);
+        MethodHandle write = MethodHandles.empty(methodType(void.class, MemorySegment.class, long.class, type));
+        read = MethodHandles.dropArguments(read, components.length, MemorySegment.class, long.class);
+        List<MemoryLayout> members = new ArrayList<>();
+        List<MethodHandle> readers = new ArrayList<>();
+        long alignment = 1;
+        for (RecordComponent component : components) {
+            Shape part = shapeOf(component.getType(), path);
+            alignment = Math.max(alignment, part.layout().byteAlignment());
+            long offset = padTo(members, part.layout().byteAlignment());
+            members.add(part.layout());
+            readers.add(shifted(part.read(), offset));
+            var accessor = component.getAccessor();
+            accessor.trySetAccessible();
+            MethodHandle value = MethodHandles.lookup().unreflect(accessor);
+            write = MethodHandles.foldArguments(
+                    write, MethodHandles.filterArguments(shifted(part.write(), offset), 2, value));
+        }
+        // Each reader turns the trailing (segment, offset) into the argument just before them.
+        for (int i = components.length - 1; i >= 0; i--) {
+            read = MethodHandles.foldArguments(read, i, readers.get(i));
+        }
+        padTo(members, alignment);
+        return new Shape(MemoryLayout.structLayout(members.toArray(MemoryLayout[]::new)), read, write);
+    }
+
+    /** {@return the members' bytes, once they are padded to a multiple of the alignment} */
+    private static long padTo(List<MemoryLayout> members, long alignment) {
+        long bytes = members.stream().mapToLong(MemoryLayout::byteSize).sum();
+        long padding = -bytes & (alignment - 1);
+        if (padding > 0) {
+            members.add(MemoryLayout.paddingLayout(padding));
+        }
+        return bytes + padding;
+    }
+
+    private static MethodHandle shifted(MethodHandle access, long bytes) throws ReflectiveOperationException {
+        MethodHandle sum =
+                MethodHandles.lookup().findStatic(Long.class, "sum", methodType(long.class, long.class, long.class));
+        return MethodHandles.filterArguments(access, 1, MethodHandles.insertArguments(sum, 0, bytes));
+    }
+}

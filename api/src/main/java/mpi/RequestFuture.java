@@ -1,0 +1,105 @@
+package mpi;
+
+import dev.verba.engine.message.Failure;
+import dev.verba.engine.message.Operation;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The future of one run of a request. It keeps the progress thread going until the operation has finished, and is then
+ * completed by a virtual thread of its own, so that its callbacks run outside the engine and may wait in MPI calls.
+ */
+final class RequestFuture extends CompletableFuture<Status> {
+    private final Request request;
+    private final LocalRank rank;
+    /** Made by the program's thread, from which it inherits the rank. */
+    private final Thread completer = Thread.ofVirtual().name("verba-future").unstarted(this::toFuture);
+
+    /** Null while the operation is unfinished. */
+    private volatile @Nullable Status outcome;
+
+    private @Nullable Failure failure;
+
+    private RequestFuture(Request request, LocalRank rank) {
+        this.request = request;
+        this.rank = rank;
+    }
+
+    /** {@return the future of a request's operation} The lock is held. */
+    static RequestFuture watch(Request request, Operation operation, LocalRank rank) {
+        RequestFuture future = new RequestFuture(request, rank);
+        rank.unfinishedFutures.add(future);
+        rank.engine.progressThread().acquire();
+        operation.whenComplete(() -> future.finished(operation));
+        return future;
+    }
+
+    private void finished(Operation operation) {
+        if (rank.unfinishedFutures.remove(this)) {
+            rank.engine.progressThread().release();
+            failure = operation.failure();
+            outcome = Outcomes.statusOf(operation);
+            completer.start();
+        }
+    }
+
+    /** Fails the futures that Finalize has left unfinished. The lock is held. */
+    static void abandonAll(LocalRank rank) {
+        rank.unfinishedFutures.forEach(future -> future.completer.start());
+        rank.unfinishedFutures.clear();
+    }
+
+    /** Completes the future. Errors name the outermost method of the library, so this one has the name that users know. */
+    private void toFuture() {
+        try {
+            Status status = outcome;
+            if (status == null) {
+                throw new MPIException("Rank " + rank.worldRank() + " called MPI.Finalize before this request had"
+                        + " finished. Wait for its future first.");
+            }
+            Status tested = retire();
+            if (failure != null) {
+                throw Errhandler.RETURN.raise(rank, null, Mistake.of(failure));
+            }
+            if (status.cancelled) {
+                super.cancel(false);
+            } else {
+                complete(tested != null ? tested : status);
+            }
+        } catch (Throwable e) {
+            completeExceptionally(e);
+        }
+    }
+
+    /** Completes the request as a test would, unless the program has. {@return a generalised request's own status} */
+    private @Nullable Status retire() {
+        try {
+            Status status = isCurrent() ? request.testStatus() : null;
+            return request instanceof Grequest ? status : null;
+        } catch (MPIException e) {
+            if (rank.isFinalized()) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    private boolean isCurrent() {
+        try (var _ = rank.enter()) {
+            return request.isActive() && equals(request.future);
+        }
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        if (outcome == null && !rank.isFinalized()) {
+            request.cancel();
+        }
+        Status status = outcome;
+        if (status != null && status.cancelled) {
+            retire();
+            super.cancel(mayInterruptIfRunning);
+        }
+        return isCancelled();
+    }
+}
