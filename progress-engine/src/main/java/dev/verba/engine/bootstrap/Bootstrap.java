@@ -20,6 +20,11 @@ public interface Bootstrap extends AutoCloseable {
     /** {@return the random bytes that only this job's ranks know} */
     byte[] secret();
 
+    /** {@return whether the launcher removes the {@link JobFiles} of a rank that is killed} */
+    default boolean removesFiles() {
+        return true;
+    }
+
     /** Publishes a value, which other ranks can get after the next fence. Keys are short and alphanumeric. */
     void put(String key, byte[] value);
 

@@ -1,9 +1,14 @@
 package dev.verba.engine.bootstrap;
 
+import dev.verba.engine.params.ParamException;
+import dev.verba.engine.params.Params;
 import java.util.Map;
 
 /** Finds out what started this process. */
 public final class Bootstraps {
+    private static final String OPEN_MPI_SIZE = "OMPI_COMM_WORLD_SIZE";
+    private static final String SLURM_SIZE = "SLURM_STEP_NUM_TASKS";
+
     private Bootstraps() {}
 
     /**
@@ -20,18 +25,49 @@ public final class Bootstraps {
         if (ticket != null) {
             return PmiBootstrap.join(new MpiexecLine(ticket), ticket.rank(), ticket.size(), ticket.job());
         }
-        if (environment.containsKey("PMI_FD")) {
+        // Inside a Slurm job, the ranks of Hydra and of mpirun inherit what srun gave their daemons.
+        boolean pmix = environment.containsKey("PMIX_RANK");
+        if (environment.containsKey("PMI_FD") && !(pmix && environment.containsKey(OPEN_MPI_SIZE))) {
             PmiLine line = new DescriptorLine(number(environment, "PMI_FD"));
             return PmiBootstrap.join(line, number(environment, "PMI_RANK"), number(environment, "PMI_SIZE"), null);
         }
-        String size = environment.getOrDefault("OMPI_COMM_WORLD_SIZE", environment.get("SLURM_STEP_NUM_TASKS"));
-        boolean pmix = environment.containsKey("PMIX_RANK");
-        if ((pmix || environment.containsKey("PMI_PORT")) && !"1".equals(size)) {
-            throw new BootstrapException("This process was started as a rank by a launcher that offers only "
-                    + (pmix ? "PMIx" : "PMI_PORT") + ", which Verba does not speak. Start the job with Verba's"
-                    + " mpiexec, with srun --mpi=pmi2, or with MPICH's mpiexec.");
+        String size = environment.getOrDefault(OPEN_MPI_SIZE, environment.get(SLURM_SIZE));
+        if (pmix) {
+            return joinPmix("1".equals(size));
+        }
+        if (!"1".equals(size) && (size != null || environment.containsKey("PMI_PORT"))) {
+            throw new BootstrapException(whyNotAlone(environment));
         }
         return new LoneBootstrap();
+    }
+
+    private static Bootstrap joinPmix(boolean alone) {
+        PmixLibrary library;
+        try {
+            library = new PmixLibrary(Params.load().get(PmixLibrary.PATH));
+        } catch (ParamException e) {
+            throw new BootstrapException(String.valueOf(e.getMessage()), e);
+        } catch (BootstrapException e) {
+            if (alone) {
+                return new LoneBootstrap();
+            }
+            throw e;
+        }
+        return PmixBootstrap.join(library);
+    }
+
+    private static String whyNotAlone(Map<String, String> environment) {
+        if (environment.containsKey("PMI_PORT")) {
+            return "The launcher offers PMI only through PMI_PORT, which Verba does not speak. Leave out Hydra's"
+                    + " -pmi-port, or start the job with Verba's mpiexec.";
+        }
+        if (environment.containsKey(OPEN_MPI_SIZE)) {
+            return "This Open MPI's mpirun offers no PMIx, so its ranks cannot find each other. Use version 4 or later,"
+                    + " or Verba's mpiexec. To run as a job of one rank, unset " + OPEN_MPI_SIZE + ".";
+        }
+        return "srun started " + environment.get(SLURM_SIZE) + " tasks, but gave them no way to find each other. Add"
+                + " --mpi=pmix or --mpi=pmi2 (srun --mpi=list shows what it has). To run each task as a job of one"
+                + " rank instead, unset " + SLURM_SIZE + ".";
     }
 
     static int number(Map<String, String> environment, String name) {

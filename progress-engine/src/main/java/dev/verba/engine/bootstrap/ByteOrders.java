@@ -3,6 +3,7 @@ package dev.verba.engine.bootstrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteOrder;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -48,8 +49,9 @@ public final class ByteOrders {
 
     private static String hostsByOrder(Bootstrap job) {
         Map<String, Set<String>> hosts = new TreeMap<>();
+        Set<Integer> seen = new HashSet<>();
         for (int rank = 0; rank < job.size(); rank++) {
-            byte[] published = job.get(rank, KEY);
+            byte[] published = seen.add(job.hostOf(rank)) ? job.get(rank, KEY) : null;
             if (published != null) {
                 String[] words = orderAndHost(published);
                 hosts.computeIfAbsent(words[0], _ -> new TreeSet<>()).add(words[1]);

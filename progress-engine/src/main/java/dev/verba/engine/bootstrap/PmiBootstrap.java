@@ -18,9 +18,11 @@ final class PmiBootstrap implements Bootstrap {
     private final int size;
     private final JobIdentity job;
     private final int[] hostOfRank;
+    private final boolean ownLauncher;
     private boolean closed;
 
-    private PmiBootstrap(PmiLine line, PmiClient client, int rank, int size, JobIdentity job) {
+    private PmiBootstrap(PmiLine line, PmiClient client, int rank, int size, JobIdentity job, boolean ownLauncher) {
+        this.ownLauncher = ownLauncher;
         this.line = line;
         this.client = client;
         this.rank = rank;
@@ -32,7 +34,8 @@ final class PmiBootstrap implements Bootstrap {
     /** Joins the job. With no identity from the launcher, rank 0 makes one, and all ranks meet to learn it. */
     static PmiBootstrap join(PmiLine line, int rank, int size, @Nullable JobIdentity job) {
         PmiClient client = new PmiClient(line, rank);
-        return new PmiBootstrap(line, client, rank, size, job != null ? job : agreeOnIdentity(client, rank));
+        return new PmiBootstrap(
+                line, client, rank, size, job != null ? job : agreeOnIdentity(client, rank), job != null);
     }
 
     private static JobIdentity agreeOnIdentity(PmiClient client, int rank) {
@@ -81,6 +84,11 @@ final class PmiBootstrap implements Bootstrap {
     }
 
     @Override
+    public boolean removesFiles() {
+        return ownLauncher;
+    }
+
+    @Override
     public synchronized void put(String key, byte[] value) {
         String text = PmiMessage.encode(value);
         int pieces = text.length() / PIECE_CHARS + 1;
@@ -113,7 +121,13 @@ final class PmiBootstrap implements Bootstrap {
     /** Takes no lock, since another thread may be waiting in a fence. */
     @Override
     public void abort(int status, String message) {
-        line.abort(status, message);
+        try {
+            if (!ownLauncher) {
+                JobFiles.remove(job.id());
+            }
+        } finally {
+            line.abort(status, message);
+        }
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class ProcessMapping {
 
     /** {@return each rank's host} With no mapping each is taken to be alone, which is slower but never wrong. */
     static int[] hostOfRank(@Nullable String mapping, int size) {
-        return hosts(mapping == null ? new int[] {0, size, 1} : blocks(mapping), size);
+        return hosts(mapping == null || mapping.isEmpty() ? new int[] {0, size, 1} : blocks(mapping), size);
     }
 
     static int[] hostRanks(int[] hostOfRank, int rank) {

@@ -17,7 +17,7 @@ public final class Spawns {
     public static void request(SpawnRequest request) {
         Ticket ticket = Ticket.from(System.getenv());
         if (ticket == null) {
-            throw new BootstrapException((System.getenv("PMI_FD") == null
+            throw new BootstrapException((System.getenv("PMI_FD") == null && System.getenv("PMIX_RANK") == null
                             ? "This process has no launcher, so it cannot spawn."
                             : "This job's launcher cannot spawn.")
                     + " Start the program with Verba's mpiexec, or start the other job yourself and join the two with"

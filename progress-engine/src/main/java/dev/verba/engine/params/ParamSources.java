@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class ParamSources {
     private static final String FILE_NAME = "mca-params.conf";
 
+    /** What Open MPI's mpirun sets for every rank, or has itself acted on, so that it merits no warning. */
+    private static final String OF_MPIRUN = "(ess|orte|prte|oob|plm|ras|rmaps|routed|hwloc|shmem)(_.*)?"
+            + "|pmix|mpi_oversubscribe|initial_wdir|cpu_type|num_procs|prefixes";
+
     private ParamSources() {}
 
     static Map<String, Setting> read(Map<String, String> environment, Map<String, String> properties) {
@@ -24,7 +28,11 @@ final class ParamSources {
         }
         String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
         settings.putAll(ParamFile.read(Path.of(home, ".verba", FILE_NAME)));
-        settings.putAll(withPrefix(environment, "OMPI_MCA_", "the variable OMPI_MCA_"));
+        Map<String, Setting> openMpi = withPrefix(environment, "OMPI_MCA_", "the variable OMPI_MCA_");
+        if (environment.containsKey("PMIX_RANK") && environment.containsKey("OMPI_COMM_WORLD_SIZE")) {
+            openMpi.keySet().removeIf(name -> name.matches(OF_MPIRUN));
+        }
+        settings.putAll(openMpi);
         settings.putAll(withPrefix(environment, "VERBA_MCA_", "the variable VERBA_MCA_"));
         settings.putAll(withPrefix(properties, "mca.", "the property -Dmca."));
         settings.putAll(withPrefix(environment, Params.COMMAND_LINE_PREFIX, "the command line, --mca "));

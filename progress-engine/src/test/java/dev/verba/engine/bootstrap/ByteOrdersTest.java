@@ -74,6 +74,9 @@ class ByteOrdersTest {
                     if (method.getName().equals("hostRanks")) {
                         return new int[] {rank.rank() & ~1, rank.rank() | 1};
                     }
+                    if (method.getName().equals("hostOf")) {
+                        return (int) arguments[0] / 2;
+                    }
                     if (method.getName().equals("get")) {
                         fetches.incrementAndGet();
                     }

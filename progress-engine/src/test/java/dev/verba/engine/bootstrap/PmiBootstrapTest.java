@@ -86,12 +86,16 @@ class PmiBootstrapTest {
     }
 
     @Test
-    void aPmixLauncherIsRefusedUnlessItStartedOneRank() {
-        assertThrows(BootstrapException.class, () -> Bootstraps.detect(Map.of("PMIX_RANK", "0")));
-        assertEquals(
-                1,
-                Bootstraps.detect(Map.of("PMIX_RANK", "0", "SLURM_STEP_NUM_TASKS", "1"))
-                        .size());
+    void tasksThatCannotFindEachOtherAreRefusedUnlessThereIsOne() {
+        Map.of("SLURM_STEP_NUM_TASKS", "--mpi=pmix", "OMPI_COMM_WORLD_SIZE", "offers no PMIx", "PMI_PORT", "-pmi-port")
+                .forEach((variable, remedy) -> {
+                    String message = assertThrows(
+                                    BootstrapException.class, () -> Bootstraps.detect(Map.of(variable, "4")))
+                            .getMessage();
+                    assertTrue(message.contains(remedy), message);
+                });
+        assertEquals(1, Bootstraps.detect(Map.of("SLURM_STEP_NUM_TASKS", "1")).size());
+        assertEquals(1, Bootstraps.detect(Map.of("SLURM_NTASKS", "4")).size(), "a batch script's own process");
     }
 
     @Property(seed = "1")

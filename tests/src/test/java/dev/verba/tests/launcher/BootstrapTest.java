@@ -46,9 +46,12 @@ class BootstrapTest {
     }
 
     @Test
-    void aPmixLauncherIsRefusedRatherThanGivingLoneRanks() {
-        Command pmix = Command.of().variable("PMIX_RANK", 1).variable("OMPI_COMM_WORLD_SIZE", 4);
-        scenario(pmix, "exchange").expectStatus(1).expectErrorOnce("offers only PMIx");
+    void aMissingPmixLibraryIsAnErrorRatherThanGivingLoneRanks() {
+        Command pmix = Command.of()
+                .variable("PMIX_RANK", 1)
+                .variable("OMPI_COMM_WORLD_SIZE", 4)
+                .variable("VERBA_MCA_pmix_library", "/no/libpmix.so.2");
+        scenario(pmix, "exchange").expectStatus(1).expectErrorOnce("\"/no/libpmix.so.2\" cannot be loaded");
     }
 
     @Test

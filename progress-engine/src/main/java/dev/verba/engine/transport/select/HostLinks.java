@@ -29,9 +29,13 @@ final class HostLinks {
         this.own = Verdict.of(btl, Btl.SHM);
     }
 
-    /** Fences twice, whatever this rank allows or finds, since other ranks may differ. */
+    /** Fences equally often whatever this rank allows or finds, since other ranks may differ. */
     void connect(Transports transports) {
         int[] hostRanks = bootstrap.hostRanks();
+        if (!bootstrap.removesFiles()) {
+            // No file is made until every rank is past its checks: one that fails them gets the others killed.
+            bootstrap.fence();
+        }
         if (hostRanks.length > 1) {
             publish(transports);
         }
