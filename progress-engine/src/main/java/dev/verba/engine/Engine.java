@@ -181,6 +181,7 @@ public final class Engine {
         if (otherJobs != null) {
             otherJobs.leave();
         }
+        progress.await(() -> !network.needsLauncher());
         trouble.expectPeersToLeave();
         return CompletableFuture.runAsync(
                 bootstrap()::fence,

@@ -11,4 +11,9 @@ public interface Network extends Transport {
      */
     @Nullable
     Link link(int peer);
+
+    /** {@return whether a link that is being made has yet to ask the launcher, which a fence would keep it from} */
+    default boolean needsLauncher() {
+        return false;
+    }
 }

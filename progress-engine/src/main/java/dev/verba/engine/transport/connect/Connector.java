@@ -1,12 +1,17 @@
 package dev.verba.engine.transport.connect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.HostName;
+import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.TransportUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -14,10 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Gets exactly one authenticated socket to each peer that this rank calls or is called by. When both call at once, the
- * lower rank keeps the socket that it authenticates first and says so on each.
+ * lower rank keeps the socket that it authenticates first and says so on each. The first link to another host
+ * is followed by a second call, whose socket goes to the {@link HostWatch} at both ends.
  */
 public final class Connector implements AutoCloseable {
     /** Called on helper threads. A peer gets one call of {@code connected}, and one of {@code failed}, at most. */
@@ -37,26 +44,40 @@ public final class Connector implements AutoCloseable {
     private static final Duration ANSWER_TIME = Duration.ofMinutes(2);
     private static final byte KEEP = 1;
     private static final byte SPARE = 2;
+    private static final char WATCH = '+';
+    private static final char NO_WATCH = '-';
 
     private final Bootstrap bootstrap;
     private final Handler handler;
     private final Dialer dialer;
     private final Listener listener;
     private final Map<Integer, State> states = new ConcurrentHashMap<>();
-    private final Set<Integer> callers = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Integer> callsFrom = new ConcurrentHashMap<>();
+    private final AtomicInteger lookUpsDue = new AtomicInteger();
+    private final KeepAlive keepAlive;
+    private final HostWatch watch;
+    private final Set<Integer> watchedHosts = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
+    private final Set<Integer> told = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
     // Kept apart so that ranks whose threads are all calling each other can still answer.
     private final HelperThreads calling = new HelperThreads("verba-link-call");
     private final HelperThreads answering = new HelperThreads("verba-link-answer");
 
-    private Connector(Bootstrap bootstrap, List<Subnet> subnets, Handler handler) throws IOException {
+    private Connector(Bootstrap bootstrap, Params params, List<Subnet> subnets, Handler handler) throws IOException {
         this.bootstrap = bootstrap;
+        this.keepAlive = new KeepAlive(params);
+        this.watch = new HostWatch(keepAlive, this::hostLost);
         this.handler = handler;
         Handshake handshake = new Handshake(bootstrap.rank(), bootstrap.size(), bootstrap.secret());
         this.dialer = new Dialer(handshake, subnets);
-        this.listener =
-                new Listener(subnets.stream().map(Subnet::address).toList(), handshake, ANSWER_TIME, this::admit);
+        this.listener = new Listener(
+                subnets.stream().map(Subnet::address).toList(),
+                new PortRange(params, bootstrap),
+                handshake,
+                ANSWER_TIME,
+                this::admit);
     }
 
     /** Starts listening, and publishes where. Peers can call after the next fence. */
@@ -65,7 +86,7 @@ public final class Connector implements AutoCloseable {
         List<Subnet> subnets = subnets(bootstrap, interfaces);
         Connector connector;
         try {
-            connector = new Connector(bootstrap, subnets, handler);
+            connector = new Connector(bootstrap, interfaces.params(), subnets, handler);
         } catch (IOException e) {
             throw TransportUnavailableException.broken("cannot listen on " + e.getMessage());
         }
@@ -84,16 +105,30 @@ public final class Connector implements AutoCloseable {
     /** Starts calling a peer, unless it has called first. Call it once for a peer. */
     public void connect(int peer) {
         if (!states.containsKey(peer)) {
+            lookUpsDue.incrementAndGet();
             calling.run(() -> call(peer));
         }
     }
 
+    /** {@return whether a call has yet to ask the launcher where its peer listens} */
+    public boolean needsLauncher() {
+        return lookUpsDue.get() > 0;
+    }
+
     private void call(int peer) {
-        if (states.containsKey(peer)) {
-            return;
-        }
-        try (Conversation conversation = dialer.dial(peer, lookUp(peer))) {
-            settle(peer, conversation);
+        try {
+            List<InetSocketAddress> endpoints;
+            try {
+                if (states.containsKey(peer)) {
+                    return;
+                }
+                endpoints = lookUp(peer);
+            } finally {
+                lookUpsDue.decrementAndGet();
+            }
+            try (Conversation conversation = dialer.dial(peer, endpoints)) {
+                settle(peer, conversation, true);
+            }
         } catch (IOException | RuntimeException | Error e) {
             failUnlessSettled(peer, e);
         }
@@ -112,10 +147,21 @@ public final class Connector implements AutoCloseable {
     }
 
     private void admit(Handshake.Caller caller, SocketChannel socket) {
-        if (callers.add(caller.rank())) {
-            answering.run(() -> answer(caller, socket));
-        } else {
-            Conversation.discard(socket);
+        switch (callsFrom.merge(caller.rank(), 1, Integer::sum)) {
+            case 1 -> answering.run(() -> answer(caller, socket));
+            case 2 -> admitWatch(caller, socket);
+            default -> Conversation.discard(socket);
+        }
+    }
+
+    /** Runs on the listener's thread, since every answering thread may be waiting for a caller who waits for this. */
+    private void admitWatch(Handshake.Caller caller, SocketChannel socket) {
+        try (Conversation conversation = new Conversation(socket)) {
+            conversation.begin();
+            conversation.write(caller.proof());
+            watch.add(caller.rank(), conversation);
+        } catch (IOException e) {
+            tell(caller.rank(), failure(e));
         }
     }
 
@@ -123,40 +169,75 @@ public final class Connector implements AutoCloseable {
         try (Conversation conversation = new Conversation(socket)) {
             conversation.begin();
             conversation.write(caller.proof());
-            settle(caller.rank(), conversation);
+            settle(caller.rank(), conversation, false);
         } catch (IOException | RuntimeException | Error e) {
             failUnlessSettled(caller.rank(), e);
         }
     }
 
     /** Where this rank has already given up on the peer it says nothing, and the closed socket tells the peer. */
-    private void settle(int peer, Conversation conversation) throws IOException {
+    private void settle(int peer, Conversation conversation, boolean called) throws IOException {
         boolean decides = bootstrap.rank() < peer;
         if (!decides && conversation.read(1)[0] == SPARE) {
             return;
         }
         State earlier = states.putIfAbsent(peer, State.CONNECTED);
         if (earlier == null) {
-            use(peer, conversation, decides);
+            use(peer, conversation, decides, called);
         } else if (decides && earlier == State.CONNECTED) {
             conversation.write(ByteBuffer.wrap(new byte[] {SPARE}));
         }
     }
 
-    private void use(int peer, Conversation conversation, boolean decides) {
+    private void use(int peer, Conversation conversation, boolean decides, boolean called) {
         try {
             if (decides) {
                 conversation.write(ByteBuffer.wrap(new byte[] {KEEP}));
             }
+            if (bootstrap.hostOf(peer) != bootstrap.hostOf(bootstrap.rank())) {
+                watchHost(peer, conversation, called);
+            }
             handler.connected(peer, conversation);
         } catch (IOException | RuntimeException | Error e) {
-            handler.failed(peer, failure(e));
+            tell(peer, failure(e));
+        }
+    }
+
+    /** Each end names its host, and says if it wants a watch on the other's. If either does, the caller calls again. */
+    private void watchHost(int peer, Conversation link, boolean called) throws IOException {
+        int host = bootstrap.hostOf(peer);
+        boolean wanted = keepAlive.isOn() && watchedHosts.add(host);
+        String theirs =
+                new String(link.exchange(((wanted ? WATCH : NO_WATCH) + HostName.read()).getBytes(UTF_8)), UTF_8);
+        hostNames.put(host, theirs.substring(1));
+        if (called && (wanted || theirs.charAt(0) == WATCH)) {
+            InetSocketAddress endpoint = (InetSocketAddress) link.socket().getRemoteAddress();
+            try (Conversation idle = dialer.dial(peer, List.of(endpoint))) {
+                watch.add(peer, idle);
+            }
+        }
+    }
+
+    /** Only a reset, which Java tells by its class, could come from the end of the rank alone. */
+    private void hostLost(int peer, IOException cause) {
+        tell(
+                peer,
+                new LinkFailure(
+                        cause instanceof SocketException,
+                        "its host " + hostNames.get(bootstrap.hostOf(peer)) + " has stopped answering ("
+                                + cause.getMessage() + "). If the host is up and the network was only out for over "
+                                + keepAlive.seconds() + " s, raise " + KeepAlive.TIMEOUT.name() + "."));
+    }
+
+    private void tell(int peer, LinkFailure failure) {
+        if (told.add(peer)) {
+            handler.failed(peer, failure);
         }
     }
 
     private void failUnlessSettled(int peer, Throwable cause) {
         if (states.putIfAbsent(peer, State.FAILED) == null) {
-            handler.failed(peer, failure(cause));
+            tell(peer, failure(cause));
         }
     }
 
@@ -180,5 +261,6 @@ public final class Connector implements AutoCloseable {
         listener.close();
         calling.close();
         answering.close();
+        watch.close();
     }
 }

@@ -13,7 +13,7 @@ import java.time.Duration;
 /** Blocking talk over a socket, which an interrupt ends. Closing it closes the socket, unless that was taken. */
 final class Conversation implements Negotiation, AutoCloseable {
     /** A live peer may be this slow on an emulated or crowded host. A dead one closes its socket, and is seen at once. */
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final SocketChannel socket;
     private boolean taken;
@@ -29,9 +29,13 @@ final class Conversation implements Negotiation, AutoCloseable {
         socket.socket().setSoTimeout((int) PATIENCE.toMillis());
     }
 
-    void waitWithoutLimit() throws IOException {
+    void waitWithoutLimit(KeepAlive keepAlive) throws IOException {
         socket.socket().setSoTimeout(0);
-        socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        keepAlive.apply(socket);
+    }
+
+    SocketChannel socket() {
+        return socket;
     }
 
     byte[] read(int bytes) throws IOException {

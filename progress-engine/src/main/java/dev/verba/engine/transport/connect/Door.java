@@ -38,22 +38,25 @@ public final class Door implements AutoCloseable {
     public Door(TransportContext context, Consumer<Visit> visitors) throws IOException {
         byte[] secret = new byte[SECRET_BYTES];
         new SecureRandom().nextBytes(secret);
+        KeepAlive keepAlive = new KeepAlive(context.params());
         listener = new Listener(
                 subnets(context).stream().map(Subnet::address).toList(),
+                new PortRange(context.params(), context.bootstrap()),
                 new Handshake(OWNER, PARTS, secret),
                 ANSWER_TIME,
-                (caller, socket) -> admit(caller, socket, visitors));
+                (caller, socket) -> admit(caller, socket, keepAlive, visitors));
         HexFormat hex = HexFormat.of();
         name = PREFIX + hex.formatHex(secret) + ":" + PmiMessage.encode(Endpoints.encode(listener.endpoints()));
         listener.start();
     }
 
-    private static void admit(Handshake.Caller caller, SocketChannel socket, Consumer<Visit> visitors) {
+    private static void admit(
+            Handshake.Caller caller, SocketChannel socket, KeepAlive keepAlive, Consumer<Visit> visitors) {
         Conversation conversation = new Conversation(socket);
         try {
             conversation.begin();
             conversation.write(caller.proof());
-            visitors.accept(new Visit(conversation));
+            visitors.accept(new Visit(conversation, keepAlive));
         } catch (IOException _) {
             conversation.close(); // The caller has gone.
         }
@@ -92,7 +95,8 @@ public final class Door implements AutoCloseable {
             throw new IllegalArgumentException("its addresses are damaged", e);
         }
         Handshake handshake = new Handshake(VISITOR, PARTS, HexFormat.of().parseHex(fields[1]));
-        return new Visit(new Dialer(handshake, subnets(context)).dial(OWNER, endpoints));
+        return new Visit(
+                new Dialer(handshake, subnets(context)).dial(OWNER, endpoints), new KeepAlive(context.params()));
     }
 
     @Override

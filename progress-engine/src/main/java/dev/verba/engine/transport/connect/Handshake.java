@@ -73,14 +73,13 @@ final class Handshake {
         return new Caller(caller, ByteBuffer.wrap(sign(LISTENER, challenge, claim)));
     }
 
-    /** Plays the caller's part. */
-    void call(int peer, Conversation conversation) throws IOException {
+    /** Plays the caller's part, once the challenge has come. */
+    void call(int peer, byte[] challenge, Conversation conversation) throws IOException {
         byte[] claim = ByteBuffer.allocate(CLAIM_BYTES)
                 .putInt(rank)
                 .putInt(peer)
                 .put(nonce())
                 .array();
-        byte[] challenge = conversation.read(CHALLENGE_BYTES);
         if (!Arrays.equals(challenge, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
             throw new ProtocolException("another program, or another version of Verba, listens there");
         }

@@ -14,6 +14,8 @@ public record InterfaceList(List<String> names, List<Subnet> subnets) {
                 subnets.add(Subnet.parse(item));
             } else if (item.matches("[0-9]+(\\.[0-9]+){3}")) {
                 subnets.add(Subnet.parse(item + "/32"));
+            } else if (item.indexOf(':') != item.lastIndexOf(':')) { // One colon makes an alias, as in eth0:1.
+                subnets.add(Subnet.parse(item + "/128"));
             } else if (!item.isEmpty()) {
                 names.add(item);
             }

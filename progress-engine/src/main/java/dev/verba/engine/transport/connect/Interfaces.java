@@ -4,10 +4,11 @@ import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportUnavailableException;
+import java.io.IOException;
 import java.net.Inet6Address;
+import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -39,11 +40,13 @@ public final class Interfaces {
         }
     }
 
+    private final Params params;
     private final InterfaceList include;
     private final InterfaceList exclude;
 
     /** Checks the parameters, without yet looking at the host. */
     public Interfaces(Params params) {
+        this.params = params;
         include = params.get(INCLUDE);
         exclude = params.get(EXCLUDE);
         if (!include.isEmpty() && !exclude.isEmpty()) {
@@ -51,11 +54,15 @@ public final class Interfaces {
         }
     }
 
+    Params params() {
+        return params;
+    }
+
     /** {@return the allowed addresses, IPv4 first} Loopback counts only if it is named or there is nothing else. */
     public List<Address> choose() throws TransportUnavailableException {
         try {
             return choose(ofThisHost());
-        } catch (SocketException e) {
+        } catch (IOException e) {
             throw TransportUnavailableException.broken("cannot list the network interfaces: " + e.getMessage());
         }
     }
@@ -84,15 +91,19 @@ public final class Interfaces {
                 : include.contains(each.interfaceName(), each.subnet().address());
     }
 
-    private static List<Address> ofThisHost() throws SocketException {
+    private static List<Address> ofThisHost() throws IOException {
         List<Address> present = new ArrayList<>();
-        for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+        List<NetworkInterface> devices = Collections.list(NetworkInterface.getNetworkInterfaces());
+        // The kernel's order has the cards before the bridges that containers add, of which there can be dozens.
+        devices.sort(Comparator.comparingInt(NetworkInterface::getIndex));
+        for (NetworkInterface device : devices) {
             for (InterfaceAddress each : device.getInterfaceAddresses()) {
                 // An IPv6 link-local address means nothing without a scope, which differs from host to host.
                 boolean needsScope = each.getAddress() instanceof Inet6Address six && six.isLinkLocalAddress();
                 if (device.isUp() && !needsScope) {
-                    present.add(new Address(
-                            device.getName(), new Subnet(each.getAddress(), each.getNetworkPrefixLength())));
+                    InetAddress unscoped =
+                            InetAddress.getByAddress(each.getAddress().getAddress());
+                    present.add(new Address(device.getName(), new Subnet(unscoped, each.getNetworkPrefixLength())));
                 }
             }
         }

@@ -11,11 +11,14 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedSet;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /**
  * Accepts connections and passes on those that answer the challenge. One thread serves all callers without waiting for
@@ -25,7 +28,6 @@ final class Listener implements AutoCloseable {
     /** Beyond this many callers who have yet to answer, the oldest is dropped. A rank that is dropped calls again. */
     static final int MAX_UNPROVEN = 256;
 
-    private static final int BACKLOG = 4096;
     private static final Duration ACCEPT_RETRY = Duration.ofMillis(100);
 
     private final Handshake handshake;
@@ -50,6 +52,7 @@ final class Listener implements AutoCloseable {
     /** Listens on those of the addresses that can be bound, and throws if none can. */
     Listener(
             List<InetAddress> addresses,
+            PortRange ports,
             Handshake handshake,
             Duration answerTime,
             BiConsumer<Handshake.Caller, SocketChannel> admit)
@@ -58,17 +61,20 @@ final class Listener implements AutoCloseable {
         this.answerTime = answerTime;
         this.admit = admit;
         this.selector = Selector.open();
-        List<String> failures = new ArrayList<>();
+        Map<String, List<String>> failures = new LinkedHashMap<>();
         for (InetAddress address : addresses) {
             try {
-                bind(address);
+                bind(address, ports);
             } catch (IOException e) {
-                failures.add(address.getHostAddress() + ": " + e.getMessage());
+                failures.computeIfAbsent(String.valueOf(e.getMessage()), _ -> new ArrayList<>())
+                        .add(address.getHostAddress());
             }
         }
         if (endpoints.isEmpty()) {
             selector.close();
-            throw new IOException(String.join("; ", failures));
+            throw new IOException(failures.entrySet().stream()
+                    .map(each -> String.join(", ", each.getValue()) + ": " + each.getKey())
+                    .collect(Collectors.joining("; ")));
         }
         this.thread = Thread.ofPlatform().daemon().name("verba-listener").unstarted(this::serve);
     }
@@ -81,10 +87,10 @@ final class Listener implements AutoCloseable {
         thread.start();
     }
 
-    private void bind(InetAddress address) throws IOException {
-        ServerSocketChannel server = ServerSocketChannel.open();
+    private void bind(InetAddress address, PortRange ports) throws IOException {
+        ServerSocketChannel server = ports.listen(address);
         try {
-            server.bind(new InetSocketAddress(address, 0), BACKLOG).configureBlocking(false);
+            server.configureBlocking(false);
             server.register(selector, SelectionKey.OP_ACCEPT);
             endpoints.add(new InetSocketAddress(address, server.socket().getLocalPort()));
         } catch (IOException e) {

@@ -11,14 +11,16 @@ public final class Visit implements AutoCloseable {
     private static final int MAX_MESSAGE_BYTES = 64 << 20;
 
     private final Conversation conversation;
+    private final KeepAlive keepAlive;
 
-    Visit(Conversation conversation) {
+    Visit(Conversation conversation, KeepAlive keepAlive) {
+        this.keepAlive = keepAlive;
         this.conversation = conversation;
     }
 
     /** From now on a read waits for as long as the other end lives. */
     public void waitWithoutLimit() throws IOException {
-        conversation.waitWithoutLimit();
+        conversation.waitWithoutLimit(keepAlive);
     }
 
     public void send(byte[] message) throws IOException {

@@ -154,6 +154,11 @@ public final class SelectedNetwork implements Network {
     }
 
     @Override
+    public boolean needsLauncher() {
+        return sockets != null && sockets.needsLauncher();
+    }
+
+    @Override
     public int poll(FrameSink sink) {
         int work = shm == null ? 0 : shm.poll(sink);
         if (self != null) {

@@ -3,6 +3,9 @@ package dev.verba.engine.transport.select;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
 import dev.verba.engine.transport.connect.Interfaces;
+import dev.verba.engine.transport.connect.KeepAlive;
+import dev.verba.engine.transport.connect.PortRange;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Lists the parameters of the choice of transports and of link set-up. */
@@ -12,6 +15,9 @@ public final class SelectionParams implements ParamCatalog {
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(Btl.PARAM, ChoiceLog.VERBOSE, Interfaces.INCLUDE, Interfaces.EXCLUDE);
+        List<Param<?>> all = new ArrayList<>(
+                List.of(Btl.PARAM, ChoiceLog.VERBOSE, Interfaces.INCLUDE, Interfaces.EXCLUDE, KeepAlive.TIMEOUT));
+        all.addAll(PortRange.PARAMS);
+        return all;
     }
 }

@@ -57,6 +57,10 @@ final class SocketLinks implements Transport {
         }
     }
 
+    boolean needsLauncher() {
+        return connector != null && connector.needsLauncher();
+    }
+
     @Override
     public int poll(FrameSink sink) {
         int work = 0;

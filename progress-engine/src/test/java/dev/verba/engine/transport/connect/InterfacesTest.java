@@ -39,6 +39,7 @@ class InterfacesTest {
             192.0.2.0/25,ib0,gone0  | ''                  | ib0
             198.51.100.7            | ''                  | ib0
             2001:db8::/32           | ''                  | six
+            2001:db8::5             | ''                  | six
             0.0.0.0/0               | ''                  | lo eth0 ib0
             ''                      | eth0                | ib0 six
             ''                      | lo,198.51.100.0/24  | eth0 six

@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +39,11 @@ class ListenerTest {
 
     private void listen(Duration answerTime) throws IOException {
         listener = new Listener(
-                List.of(InetAddress.getLoopbackAddress()), new Handshake(0, 3, SECRET), answerTime, this::admit);
+                List.of(InetAddress.getLoopbackAddress()),
+                new PortRange(Params.of(Map.of()), new ThreadJob(1).bootstrap(0)),
+                new Handshake(0, 3, SECRET),
+                answerTime,
+                this::admit);
         listener.start();
     }
 
@@ -141,7 +146,7 @@ class ListenerTest {
         Conversation caller = dial(1, SECRET, 0);
         Conversation called = conversations.getFirst();
         FutureTask<Void> call = new FutureTask<>(() -> {
-            new Handshake(1, 3, SECRET).call(0, caller);
+            new Handshake(1, 3, SECRET).call(0, caller.read(Handshake.CHALLENGE_BYTES), caller);
             return null;
         });
         new Thread(call).start();
@@ -170,6 +175,33 @@ class ListenerTest {
         listen(LONG_WAIT);
         dial(1, SECRET, 0).write(ByteBuffer.allocate(Integer.BYTES).putInt(0, Integer.MAX_VALUE));
         assertThrows(ProtocolException.class, () -> conversations.getFirst().exchange(new byte[0]));
+    }
+
+    @Test
+    void addressesThatRefuseBabbleOrStaySilentArePassedOver() throws Exception {
+        listen(LONG_WAIT);
+        InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        try (SocketChannel refusing = SocketChannel.open().bind(anyPort);
+                ServerSocketChannel babbling = ServerSocketChannel.open().bind(anyPort);
+                ServerSocketChannel full = ServerSocketChannel.open().bind(anyPort, 1);
+                var _ = SocketChannel.open(full.getLocalAddress());
+                var _ = SocketChannel.open(full.getLocalAddress())) { // Its kernel now drops further calls.
+            FutureTask<Void> babble = new FutureTask<>(() -> {
+                try (SocketChannel caller = babbling.accept()) {
+                    caller.write(ByteBuffer.allocate(100));
+                }
+                return null;
+            });
+            new Thread(babble).start();
+            List<InetSocketAddress> endpoints = List.of(
+                    (InetSocketAddress) refusing.getLocalAddress(),
+                    (InetSocketAddress) babbling.getLocalAddress(),
+                    (InetSocketAddress) full.getLocalAddress(),
+                    listener.endpoints().getFirst());
+            conversations.add(new Dialer(new Handshake(2, 3, SECRET), List.of()).dial(0, endpoints));
+            babble.get();
+            assertEquals(List.of(2), admitted);
+        }
     }
 
     @Test

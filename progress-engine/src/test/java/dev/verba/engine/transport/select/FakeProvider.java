@@ -18,7 +18,7 @@ import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 
 /** A transport of all ranks that carries nothing, fails where it is told to, and counts what it is asked. */
-final class FakeProvider implements TransportProvider {
+public final class FakeProvider implements TransportProvider {
     final AtomicInteger probes = new AtomicInteger();
     final AtomicInteger opens = new AtomicInteger();
     final AtomicInteger negotiations = new AtomicInteger();
@@ -31,7 +31,7 @@ final class FakeProvider implements TransportProvider {
 
     private final String name;
 
-    FakeProvider(String name) {
+    public FakeProvider(String name) {
         this.name = name;
     }
 

@@ -1,0 +1,78 @@
+package dev.verba.engine.transport.connect;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices hosts that vanish, by an idle socket to each. A link's own socket cannot serve: the kernel sends no keep-alive
+ * probe while data is unacknowledged, but retries for a quarter of an hour, and a link over RDMA has no socket.
+ */
+final class HostWatch implements AutoCloseable {
+    private final KeepAlive keepAlive;
+    private final BiConsumer<Integer, IOException> onLoss;
+    private @Nullable Selector selector;
+    private @Nullable Thread thread;
+    private boolean closed;
+
+    /** The consumer is told the peer at the other end of a socket that broke, on the watch's own thread. */
+    HostWatch(KeepAlive keepAlive, BiConsumer<Integer, IOException> onLoss) {
+        this.keepAlive = keepAlive;
+        this.onLoss = onLoss;
+    }
+
+    /** Takes the conversation's socket, on which nothing more is said. */
+    synchronized void add(int peer, Conversation conversation) throws IOException {
+        if (closed) {
+            return;
+        }
+        if (selector == null) {
+            Selector opened = Selector.open();
+            selector = opened;
+            thread = Thread.ofPlatform().daemon().name("verba-link-watch").start(() -> watch(opened));
+        }
+        keepAlive.apply(conversation.socket());
+        conversation.socket().configureBlocking(false).register(selector, SelectionKey.OP_READ, peer);
+        conversation.takeSocket();
+        selector.wakeup();
+    }
+
+    private void watch(Selector sockets) {
+        try (sockets) {
+            while (!Thread.currentThread().isInterrupted()) {
+                sockets.select(this::end);
+            }
+            List.copyOf(sockets.keys()).forEach(key -> Conversation.discard(key.channel()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** An orderly end comes from a live host, whose launcher knows what became of the rank. */
+    private void end(SelectionKey key) {
+        try (SocketChannel socket = (SocketChannel) key.channel()) {
+            socket.read(ByteBuffer.allocate(1));
+        } catch (IOException e) {
+            onLoss.accept((Integer) key.attachment(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        Thread started;
+        synchronized (this) {
+            closed = true;
+            started = thread;
+        }
+        if (started != null) {
+            started.interrupt();
+            HelperThreads.awaitEnd(started);
+        }
+    }
+}
