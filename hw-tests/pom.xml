@@ -38,6 +38,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.verba</groupId>
+      <artifactId>verba-tests</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>

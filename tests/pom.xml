@@ -46,6 +46,22 @@
 
   <build>
     <plugins>
+      <!-- hw-tests runs commands with the same helpers. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/verba/tests/support/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The examples and benchmarks are compiled with the tests, so that the same checks apply to them. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
