@@ -1,7 +1,6 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
-import dev.verba.engine.bootstrap.Spawns;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ public sealed interface CachingOperations permits Comm {
                 MPI.HOST, MPI.PROC_NULL,
                 MPI.IO, MPI.ANY_SOURCE,
                 MPI.WTIME_IS_GLOBAL, false,
-                MPI.APPNUM, Spawns.appNumber(),
+                MPI.APPNUM, rank.engine.bootstrap().appNumber(),
                 MPI.LASTUSEDCODE, rank.errorCodes.lastClass(),
                 MPI.UNIVERSE_SIZE, rank.world.size);
     }

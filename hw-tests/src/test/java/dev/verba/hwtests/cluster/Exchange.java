@@ -51,6 +51,7 @@ public final class Exchange {
                     world.iProbe(MPI.ANY_SOURCE, 0);
                 }
             }
+            case "app" -> System.out.println("rank " + world.getRank() + " runs " + world.getAttr(MPI.APPNUM));
             case "pause" -> pauseThenMeetAtPort(world);
             default -> {}
         }

@@ -104,14 +104,14 @@ class LaunchersTest {
         String manual = Files.readString(Checkout.path("docs/cluster.md"));
         int start = manual.indexOf("#!/bin/sh");
         Files.writeString(folder.resolve("job.sh"), manual.substring(start, manual.indexOf("```", start)));
-        Files.createSymbolicLink(folder.resolve("classes"), Checkout.classPathOf(Exchange.class));
         Files.writeString(
                 folder.resolve("Main.java"),
                 "class Main { public static void main(String[] args) throws Exception { " + Exchange.class.getName()
                         + ".main(args); } }");
         // sbatch --wait asks at ever longer intervals. No ssh server runs, so only srun can reach node2.
-        Result result = hosts.run("cd " + folder + "; PATH=" + Checkout.path("bin") + ":$PATH; " + """
-                CLASSPATH=classes sbatch --quiet --output=out job.sh
+        Result result = hosts.run("cd " + folder + "; cp -r " + Checkout.classPathOf(Exchange.class) + " classes; PATH="
+                + Checkout.path("bin") + ":$PATH; " + """
+                sbatch --quiet --output=out job.sh
                 while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done
                 cat out
                 scontrol show job | grep -A 3 JobName=job.sh | grep -o 'JobState=[A-Z]*'
@@ -131,6 +131,18 @@ class LaunchersTest {
         Result result =
                 hosts.run("salloc --quiet -N 2 -n 2 " + Checkout.path("bin/mpiexec") + " " + PROGRAM + " abort");
         result.expectStatus(7).expectErrorOnce("[verba] rank 1");
+    }
+
+    /** Both start their daemons with srun, whose own PMI variables then reach the ranks. */
+    @ParameterizedTest
+    @CsvSource({"pmix, mpiexec.hydra", "pmi2, mpirun.openmpi --allow-run-as-root --bind-to none"})
+    void twoProgramsRunUnderALauncherInsideAnAllocation(String plugin, String launcher) {
+        String app = " -n 1 " + PROGRAM + " app ";
+        Result result =
+                hosts.run("SLURM_MPI_TYPE=" + plugin + " salloc --quiet -N 2 -n 2 " + launcher + app + ":" + app);
+        assertEquals(
+                List.of("rank 0 on node1 is right", "rank 0 runs 0", "rank 1 on node2 is right", "rank 1 runs 1"),
+                result.expectStatus(0).sortedLines());
     }
 
     @Test

@@ -11,6 +11,11 @@ public interface Bootstrap extends AutoCloseable {
 
     int size();
 
+    /** {@return which of its job's commands this rank runs, from 0} */
+    default int appNumber() {
+        return Spawns.appNumber();
+    }
+
     /** {@return the ranks that the launcher put on this host, in ascending order and including this one} */
     int[] hostRanks();
 

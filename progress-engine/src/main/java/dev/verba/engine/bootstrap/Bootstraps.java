@@ -31,29 +31,28 @@ public final class Bootstraps {
             PmiLine line = new DescriptorLine(number(environment, "PMI_FD"));
             return PmiBootstrap.join(line, number(environment, "PMI_RANK"), number(environment, "PMI_SIZE"), null);
         }
-        String size = environment.getOrDefault(OPEN_MPI_SIZE, environment.get(SLURM_SIZE));
-        if (pmix) {
-            return joinPmix("1".equals(size));
+        boolean ofSlurm =
+                environment.getOrDefault("PMIX_NAMESPACE", PmixClient.SLURM).startsWith(PmixClient.SLURM);
+        String size = environment.getOrDefault(OPEN_MPI_SIZE, ofSlurm ? environment.get(SLURM_SIZE) : null);
+        if ("1".equals(size)) {
+            // It needs no library, and can be run again and again from the shell of an interactive step.
+            return new LoneBootstrap();
         }
-        if (!"1".equals(size) && (size != null || environment.containsKey("PMI_PORT"))) {
+        if (pmix) {
+            return PmixBootstrap.join(new PmixLibrary(pmixLibrary()));
+        }
+        if (size != null || environment.containsKey("PMI_PORT")) {
             throw new BootstrapException(whyNotAlone(environment));
         }
         return new LoneBootstrap();
     }
 
-    private static Bootstrap joinPmix(boolean alone) {
-        PmixLibrary library;
+    private static String pmixLibrary() {
         try {
-            library = new PmixLibrary(Params.load().get(PmixLibrary.PATH));
+            return Params.load().get(PmixLibrary.PATH);
         } catch (ParamException e) {
             throw new BootstrapException(String.valueOf(e.getMessage()), e);
-        } catch (BootstrapException e) {
-            if (alone) {
-                return new LoneBootstrap();
-            }
-            throw e;
         }
-        return PmixBootstrap.join(library);
     }
 
     private static String whyNotAlone(Map<String, String> environment) {

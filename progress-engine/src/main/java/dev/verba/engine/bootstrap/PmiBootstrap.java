@@ -69,6 +69,11 @@ final class PmiBootstrap implements Bootstrap {
     }
 
     @Override
+    public synchronized int appNumber() {
+        return ownLauncher ? Spawns.appNumber() : client.appNumber();
+    }
+
+    @Override
     public int[] hostRanks() {
         return ProcessMapping.hostRanks(hostOfRank, rank);
     }

@@ -39,6 +39,12 @@ final class PmiClient {
         return answer.succeeded() ? answer.field("value") : null;
     }
 
+    /** Slurm has none to give, and answers -1. */
+    int appNumber() {
+        String number = ask(PmiMessage.command("get_appnum"), "appnum").field("appnum");
+        return number.matches("[0-9]{1,9}") ? Integer.parseInt(number) : 0;
+    }
+
     void finish() {
         require(PmiMessage.command("finalize"), "finalize_ack");
         try {

@@ -25,6 +25,7 @@ final class PmixAbi {
     static final int PMIX_BYTE_OBJECT = 27;
 
     static final String PMIX_JOB_SIZE = "pmix.job.size";
+    static final String PMIX_APPNUM = "pmix.appnum";
     static final String PMIX_HOSTNAME = "pmix.hname";
     static final String PMIX_COLLECT_DATA = "pmix.collect";
     static final String PMIX_TIMEOUT = "pmix.timeout";

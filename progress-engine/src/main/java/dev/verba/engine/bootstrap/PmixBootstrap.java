@@ -69,6 +69,11 @@ final class PmixBootstrap implements Bootstrap {
     }
 
     @Override
+    public int appNumber() {
+        return server.appNumber();
+    }
+
+    @Override
     public int[] hostRanks() {
         return ProcessMapping.hostRanks(hostOfRank, rank());
     }

@@ -1,6 +1,7 @@
 package dev.verba.engine.bootstrap;
 
 import static dev.verba.engine.bootstrap.PmixAbi.INFO;
+import static dev.verba.engine.bootstrap.PmixAbi.PMIX_APPNUM;
 import static dev.verba.engine.bootstrap.PmixAbi.PMIX_BOOL;
 import static dev.verba.engine.bootstrap.PmixAbi.PMIX_BYTE_OBJECT;
 import static dev.verba.engine.bootstrap.PmixAbi.PMIX_COLLECT_DATA;
@@ -35,6 +36,9 @@ import java.util.function.Function;
 
 /** The launcher's PMIx server, reached through libpmix. A process has one at most. */
 final class PmixClient implements PmixServer {
+    /** How the names of Slurm's jobs begin. */
+    static final String SLURM = "slurm.";
+
     private static final long RANK = PROC.byteOffset(groupElement("rank"));
     private static final long TYPE = VALUE.byteOffset(groupElement("type"));
     private static final long DATA = VALUE.byteOffset(groupElement("data"));
@@ -76,10 +80,11 @@ final class PmixClient implements PmixServer {
     /** Halts this process if its server dies, since nothing else would end it then. The action runs first. */
     void haltWithServer(Runnable lastAction) {
         MemorySegment handler = library.eventHandler(() -> {
+            if (leaving) {
+                return;
+            }
             try {
-                if (!leaving) {
-                    Exit.print("[verba] rank " + rank + ": its launcher has gone.");
-                }
+                Exit.print("[verba] rank " + rank + ": its launcher has gone.");
                 lastAction.run();
             } finally {
                 Exit.halt(1);
@@ -98,6 +103,15 @@ final class PmixClient implements PmixServer {
     @Override
     public int size() {
         return size;
+    }
+
+    @Override
+    public int appNumber() {
+        try {
+            return get(rank, PMIX_APPNUM, PMIX_UINT32, value -> value.get(JAVA_INT, DATA));
+        } catch (BootstrapException _) {
+            return 0; // A launcher that runs one program need not say.
+        }
     }
 
     /** PMIx 4 knows the node numbers of this host's ranks only, but every rank's host name. */
@@ -131,7 +145,7 @@ final class PmixClient implements PmixServer {
     public void fence() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment collect = info(arena, PMIX_COLLECT_DATA, PMIX_BOOL);
-            collect.set(JAVA_BOOLEAN, INFO_VALUE + DATA, self.getString(0).startsWith("slurm."));
+            collect.set(JAVA_BOOLEAN, INFO_VALUE + DATA, self.getString(0).startsWith(SLURM));
             require("PMIx_Fence", library.fence, NULL, 0L, collect, 1L);
         }
     }

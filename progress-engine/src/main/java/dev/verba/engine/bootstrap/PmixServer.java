@@ -6,6 +6,8 @@ interface PmixServer {
 
     int size();
 
+    int appNumber();
+
     /** {@return the launcher's name for that rank's host} */
     String hostOf(int rank);
 

@@ -172,6 +172,11 @@ class StartUpGetsTest {
         }
 
         @Override
+        public int appNumber() {
+            return 0;
+        }
+
+        @Override
         public String hostOf(int other) {
             hostNamesRead.incrementAndGet();
             return "node" + other / PER_HOST;
