@@ -7,6 +7,13 @@ import java.util.ArrayDeque;
 final class Agenda {
     private final ArrayDeque<TcpLink> links = new ArrayDeque<>();
 
+    private long turns;
+
+    /** {@return how often the links have been attended to, which is once a poll} */
+    long turns() {
+        return turns;
+    }
+
     void add(TcpLink link) {
         if (!link.listed) {
             link.listed = true;
@@ -22,6 +29,7 @@ final class Agenda {
 
     /** {@return the work done in giving each link one turn} */
     int attend(FrameSink sink, boolean retryFlush) {
+        turns++;
         int work = 0;
         for (int count = links.size(); count > 0; count--) {
             TcpLink link = links.getFirst();

@@ -26,6 +26,7 @@ final class Receiver {
     private @Nullable Buffer body;
 
     private int bodyBytes;
+    private boolean sawMark;
 
     /** The range that holds {@link #body}, if that is a direct write. */
     private Ranges.@Nullable Range range;
@@ -43,6 +44,13 @@ final class Receiver {
             return inbox.view();
         }
         return range == null || range.isUsable() ? body.view() : Unpooled.EMPTY_BUFFER;
+    }
+
+    /** {@return whether a marked frame has been delivered since the last call} */
+    boolean takeMark() {
+        boolean saw = sawMark;
+        sawMark = false;
+        return saw;
     }
 
     boolean isInLongRecord() {
@@ -77,13 +85,14 @@ final class Receiver {
             long header = source.readAddress();
             int kind = Wire.kind(header);
             int bytes = Wire.bytes(header);
-            if (kind == Wire.FRAME && bytes > 0 && bytes <= Wire.MAX_FRAME_BYTES) {
+            if ((kind == Wire.FRAME || kind == Wire.MARKED_FRAME) && bytes > 0 && bytes <= Wire.MAX_FRAME_BYTES) {
                 int recordBytes = Wire.FRAME_HEADER_BYTES + bytes;
                 if (unread.readableBytes() < recordBytes) {
                     carryOver(source, recordBytes);
                     return;
                 }
                 unread.skipBytes(recordBytes);
+                sawMark |= kind == Wire.MARKED_FRAME;
                 counters.framesReceived.increment();
                 sink.onFrame(peer, header + Wire.FRAME_HEADER_BYTES, bytes);
             } else if (kind != Wire.WRITE || bytes <= 0) {

@@ -66,8 +66,16 @@ final class Sender {
         return gathering.writeAddress() + Wire.FRAME_HEADER_BYTES;
     }
 
-    void commit() {
-        Objects.requireNonNull(gathering).advanceWriter(claimedBytes);
+    int claimedBytes() {
+        return claimedBytes;
+    }
+
+    void commit(boolean marked) {
+        Buffer batch = Objects.requireNonNull(gathering);
+        if (marked) {
+            Wire.markFrame(batch.writeAddress());
+        }
+        batch.advanceWriter(claimedBytes);
         counters.framesSent.increment();
         counters.frameBytesSent.add(claimedBytes - Wire.FRAME_HEADER_BYTES);
         if (inFlight == null) {

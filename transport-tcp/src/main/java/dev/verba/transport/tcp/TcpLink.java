@@ -31,6 +31,7 @@ final class TcpLink implements Link, DirectAccess {
     private final Agenda agenda;
     private final PeerChannel channel;
     private final Ranges ranges = new Ranges();
+    private final Burst burst;
     private final Sender sender;
     private final Receiver receiver;
     private boolean registered;
@@ -47,6 +48,7 @@ final class TcpLink implements Link, DirectAccess {
         this.limits = limits;
         this.agenda = agenda;
         this.channel = new PeerChannel(socket);
+        this.burst = new Burst(socket);
         this.sender = new Sender(channel, pool, counters);
         this.receiver = new Receiver(peer, pool, ranges, counters);
         channel.config().setRecvByteBufAllocator(new InPlaceAllocator(receiver));
@@ -83,8 +85,12 @@ final class TcpLink implements Link, DirectAccess {
 
     @Override
     public void commit() {
-        sender.commit();
-        if (!sender.isIdle()) {
+        boolean marked = burst.marks(sender.claimedBytes(), agenda.turns());
+        sender.commit(marked);
+        if (marked && sender.isIdle()) {
+            burst.begin();
+        }
+        if (marked || !sender.isIdle()) {
             agenda.add(this);
         }
     }
@@ -126,6 +132,7 @@ final class TcpLink implements Link, DirectAccess {
         if (!isReady() || sender.isWriting()) {
             return false;
         }
+        burst.end();
         sender.start(new Sender.Write((Ranges.Range) local, address, peerKey, peerAddress, bytes, done));
         agenda.add(this);
         return true;
@@ -153,7 +160,11 @@ final class TcpLink implements Link, DirectAccess {
         if (reported) {
             return 0;
         }
+        burst.end();
         int work = receive(sink);
+        if (receiver.takeMark()) {
+            burst.acknowledge();
+        }
         if (failure == null) {
             work += sender.advance(retryFlush);
         }

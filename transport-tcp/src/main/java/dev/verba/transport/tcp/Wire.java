@@ -25,6 +25,9 @@ final class Wire {
     static final int FRAME = 1;
     static final int WRITE = 2;
 
+    /** A frame behind which the sender's kernel may be holding others. See {@link Burst}. */
+    static final int MARKED_FRAME = 3;
+
     /** No rank sends more in a frame, whatever its parameters. */
     static final int MAX_PAYLOAD_BYTES = 4 << 20;
 
@@ -49,6 +52,10 @@ final class Wire {
     static void putFrameHeader(long header, int bytes) {
         NativeMemory.putInt(header + KIND, FRAME);
         NativeMemory.putInt(header + BYTES, bytes);
+    }
+
+    static void markFrame(long header) {
+        NativeMemory.putInt(header + KIND, MARKED_FRAME);
     }
 
     static void putWriteHeader(long header, int bytes, long key, long address) {

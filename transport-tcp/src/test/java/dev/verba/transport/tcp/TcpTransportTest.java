@@ -162,6 +162,29 @@ class TcpTransportTest {
         assertEquals(stream.position(), far.write(stream.flip()));
     }
 
+    @Test
+    void aRunOfShortFramesIsMarkedAndArrivesWithoutAnotherPoll() throws IOException {
+        int count = 3 * Burst.FRAMES_TO_BEGIN;
+        ByteBuffer expected = stream();
+        for (int i = 1; i <= count; i++) {
+            NativeMemory.putInt(link.claim(Integer.BYTES), i);
+            link.commit();
+            assertTrue(link.isFlushed());
+            expected.putInt(i < Burst.FRAMES_TO_BEGIN ? Wire.FRAME : Wire.MARKED_FRAME);
+            expected.putInt(Integer.BYTES).putInt(i);
+        }
+        ByteBuffer arrived = stream().limit(expected.position());
+        far.configureBlocking(true);
+        while (arrived.hasRemaining()) {
+            assertTrue(far.read(arrived) > 0);
+        }
+        assertEquals(expected.flip(), arrived.flip());
+
+        feed(arrived.position(arrived.limit()));
+        pollUntil(() -> frames.size() == count);
+        assertEquals(List.of(), failures);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {3, 50, 9000, 100_000})
     void theStreamMayBeCutAnywhere(int maxPieceBytes) throws IOException {
