@@ -1,6 +1,7 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.transport.Link;
 import java.lang.foreign.Arena;
@@ -39,7 +40,22 @@ public record Windows(Services services, Team team) {
                 ? members.size() > 1
                 : toLeader.transportName().equals("shm");
         long[] said = team.allGather(bytes, unitBytes, near ? 1 : 0);
-        return allAgree(said) ? share(Flavor.ALLOCATED, shapeIn(said), false) : allocateApart(shapeIn(said));
+        if (allAgree(said)) {
+            try {
+                return share(Flavor.ALLOCATED, shapeIn(said), false);
+            } catch (WindowException e) { // Every rank has it.
+                if (members.rank() == 0) {
+                    services.diagnostics()
+                            .notice(
+                                    "a window of "
+                                            + Arrays.stream(shapeIn(said).sizes())
+                                                    .sum()
+                                            + " bytes does not fit in " + JobFiles.folder()
+                                            + ", so it uses private memory and messages, which is slower. Enlarge that file system.");
+                }
+            }
+        }
+        return allocateApart(shapeIn(said));
     }
 
     /**
