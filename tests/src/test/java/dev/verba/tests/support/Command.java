@@ -41,6 +41,13 @@ public final class Command {
         return mpiexec("-n", ranks).arguments(options).arguments("-cp", Checkout.classPathOf(main), main.getName());
     }
 
+    /** The same for a program from examples or benchmarks, which has no package and so cannot be named in Java. */
+    public static Command job(int ranks, String main, Object... options) {
+        return mpiexec("-n", ranks)
+                .arguments(options)
+                .arguments("-cp", Checkout.path("tests/target/test-classes"), main);
+    }
+
     public Command arguments(Object... more) {
         Arrays.stream(more).map(Object::toString).forEach(builder.command()::add);
         return this;
