@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  */
 final class AotCache {
     private static final Pattern HARMLESS = Pattern.compile("-D(?!java\\.system\\.class\\.loader|jdk\\.module).*"
-            + "|-Xm[sn].*|-Xss.*|-Xmx\\d{1,15}[kKmMgG]?|-[ed]s?a(:.*)?|-Xint|-XX:TieredStopAtLevel=.*"
+            + "|-Xm[sn].*|-Xss.*|-Xmx\\d{1,15}[kKmMgG]?|-[ed]s?a(:.*)?|-Xint|-XX:(TieredStopAtLevel|CompileThresholdScaling)=.*"
             + "|-XX:\\+Use(Serial|Parallel|G1)GC|-XX:MaxDirectMemorySize=.*|--enable-native-access=ALL-UNNAMED|");
 
     /** The cache holds compressed references, which a larger heap cannot use. */
