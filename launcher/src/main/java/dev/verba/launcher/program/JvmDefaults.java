@@ -16,13 +16,16 @@ final class JvmDefaults {
         List<String> options = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
         int cores = Math.max(1, coresOnHost / ranksOnHost);
         // With so few cores a concurrent collector only takes time from the program, and it starts more slowly.
-        if (cores <= 2 && !choosesCollector(userOptions)) {
+        // But the serial one keeps a third of the heap for young objects, so data that fits the user's size might not
+        // fit.
+        boolean sizesHeap = mentions(userOptions, "-Xmx", "MaxHeapSize=", "MaxRAM");
+        if (cores <= 2 && !sizesHeap && !choosesCollector(userOptions)) {
             options.add("-XX:+UseSerialGC");
         }
         if (!mentions(userOptions, "GCThreads=", "ActiveProcessorCount=")) {
             options.add("-XX:ParallelGCThreads=" + cores);
         }
-        if (!mentions(userOptions, "-Xmx", "MaxHeapSize=", "MaxRAM")) {
+        if (!sizesHeap) {
             options.add("-XX:MaxRAMPercentage=" + heapPercent(ranksOnHost));
         }
         // A killed JVM would leave its statistics file behind.
