@@ -31,6 +31,7 @@ import java.lang.reflect.AccessFlag;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -70,7 +71,11 @@ final class WeaveHook {
         return false;
     }
 
+    /** A bridge has its target's annotations, and only calls that. */
     private static Optional<String> operation(MethodModel method) {
+        if (method.flags().has(AccessFlag.BRIDGE)) {
+            return Optional.empty();
+        }
         return method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
                 .flatMap(attribute -> attribute.annotations().stream())
                 .filter(annotation -> annotation.classSymbol().equals(MPI_CALL))
@@ -102,14 +107,18 @@ final class WeaveHook {
 
     /** Tools are told the parameters' names, which the compiler keeps only as debug information. */
     private static MethodParametersAttribute names(MethodModel method) {
-        return MethodParametersAttribute.of(
+        List<MethodParameterInfo> names =
                 method.code().flatMap(code -> code.findAttribute(Attributes.localVariableTable())).stream()
                         .flatMap(table -> table.localVariables().stream())
                         .filter(variable ->
                                 variable.startPc() == 0 && !variable.name().equalsString("this"))
                         .sorted(Comparator.comparingInt(LocalVariableInfo::slot))
                         .map(variable -> MethodParameterInfo.of(Optional.of(variable.name()), 0))
-                        .toList());
+                        .toList();
+        if (names.size() != method.methodTypeSymbol().parameterCount()) {
+            throw new IllegalStateException(method + " has no parameter names. Compile it with -g.");
+        }
+        return MethodParametersAttribute.of(names);
     }
 
     private static void askHook(CodeBuilder code, ClassModel type, MethodModel method) {

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Primitive;
@@ -33,7 +34,8 @@ public final class Op implements Freeable {
     public Op(UserFunction function, boolean commute) {
         this.operator = null;
         this.commutative = commute;
-        this.function = create(function, commute);
+        UserFunction checked = create(function, commute);
+        this.function = Hook.isWanted() ? ObservedFunction.of(checked) : checked;
     }
 
     /**

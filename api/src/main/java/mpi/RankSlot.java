@@ -206,10 +206,11 @@ final class RankSlot {
 
     void leave(LocalRank running) {
         Interceptor chosen = tools;
-        if (chosen != null) {
-            chosen.finish();
+        if (chosen == null) {
+            running.finish();
+        } else {
+            ToolHost.leave(running, chosen);
         }
-        running.finish();
     }
 
     private LocalRank start() {

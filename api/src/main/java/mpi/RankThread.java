@@ -145,6 +145,11 @@ final class RankThread {
         }
 
         @Override
+        public boolean hasJustStalled() {
+            return backoff.hasJustStalled();
+        }
+
+        @Override
         public void testFoundNothing() {
             job.checkRunning();
             backoff.testFoundNothing();

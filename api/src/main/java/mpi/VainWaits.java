@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.ToolThread;
 import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Messenger;
@@ -17,6 +18,9 @@ final class VainWaits implements StallWatcher {
 
     @Override
     public void stalled(Condition condition, Thread waiter) {
+        if (waiter instanceof ToolThread) {
+            return;
+        }
         int culprit = rank.messenger.departures().blame(condition);
         boolean threads =
                 rank.threadLevel == MPI.THREAD_MULTIPLE || rank.engine.lock().isShared();

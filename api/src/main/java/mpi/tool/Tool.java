@@ -48,9 +48,9 @@ public interface Tool {
     default void failing() {}
 
     /**
-     * Runs once, just before the rank leaves the job: in {@code Finalize}, or at the process's exit if sessions outlast
-     * that. It may communicate, and must stop the tool's threads. Tools finish in reverse order. An exception ends the
-     * job.
+     * Runs once, when all ranks are about to leave the job: in {@code Finalize}, or at the process's exit if sessions
+     * outlast that. It may communicate, and must stop the tool's threads. Tools finish in reverse order. An exception
+     * ends the job.
      */
     default void finish() {}
 

@@ -41,6 +41,7 @@ public final class Engine {
     private final ContextMint contexts;
     private final Network network;
     private @Nullable OtherJobs otherJobs;
+    private @Nullable CompletableFuture<Void> meeting;
     private boolean closed;
 
     /** The calling thread can enter without locking, until another does. */
@@ -156,19 +157,46 @@ public final class Engine {
             return;
         }
         CompletableFuture<Void> fence = beginLeaving();
-        long stalls = progress.stalls();
-        progress.await(() -> fence.isDone() || progress.stalls() != stalls);
-        if (!fence.isDone() && isFailing.getAsBoolean()) {
+        if (stallsWhileFailing(fence, isFailing)) {
             leaveLater(fence);
         } else {
             finishLeaving(fence);
         }
     }
 
+    /**
+     * Waits until every rank has reached Finalize, as {@link #leave} does, but they can still communicate afterwards. The
+     * lock is held.
+     *
+     * @return false if it has stopped waiting because the caller is failing; call it again after {@link #awaitException}
+     */
+    public boolean meetAtFinalize(BooleanSupplier isFailing) {
+        CompletableFuture<Void> fence = meeting != null ? meeting : beginFence();
+        meeting = fence;
+        if (stallsWhileFailing(fence, isFailing)) {
+            return false;
+        }
+        messenger.departures().announce();
+        progress.await(fence::isDone);
+        fence.join();
+        messenger.departures().dismiss();
+        return true;
+    }
+
+    private boolean stallsWhileFailing(CompletableFuture<Void> fence, BooleanSupplier isFailing) {
+        long stalls = progress.stalls();
+        progress.await(() -> fence.isDone() || progress.stalls() != stalls);
+        return !fence.isDone() && isFailing.getAsBoolean();
+    }
+
+    /** An uncaught exception ends the job within this time, and says more than a rank that waits in vain can. */
+    public static void awaitException() {
+        LockSupport.parkNanos(EXCEPTION_GRACE_NANOS);
+    }
+
     private void leaveLater(@Nullable CompletableFuture<Void> fence) {
         Thread.ofPlatform().name("verba-leave").daemon(false).start(() -> {
-            // An uncaught exception ends the job within this time, and says more than a rank that waits in vain can.
-            LockSupport.parkNanos(EXCEPTION_GRACE_NANOS);
+            awaitException();
             try (var _ = lock.enter()) {
                 finishLeaving(fence != null ? fence : beginLeaving());
             } catch (JobAbortedError | CompletionException _) {
@@ -183,6 +211,10 @@ public final class Engine {
         }
         progress.await(() -> !network.needsLauncher());
         trouble.expectPeersToLeave();
+        return beginFence();
+    }
+
+    private CompletableFuture<Void> beginFence() {
         return CompletableFuture.runAsync(
                 bootstrap()::fence,
                 task -> Thread.ofPlatform().name("verba-finalize").daemon().start(task));

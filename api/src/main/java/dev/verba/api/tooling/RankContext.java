@@ -1,7 +1,7 @@
 package dev.verba.api.tooling;
 
-import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.ToolParams;
+import dev.verba.api.hook.ToolThread;
 import dev.verba.engine.Engine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,10 +38,9 @@ record RankContext(Engine engine, Intracomm world, Inspector inspector) implemen
 
     @Override
     public Thread startThread(String name, Runnable task) {
-        return Thread.ofPlatform().daemon().name(name).start(() -> {
-            Hook.hideThread();
-            task.run();
-        });
+        Thread thread = new ToolThread(name, task);
+        thread.start();
+        return thread;
     }
 
     @Override

@@ -20,17 +20,19 @@ public final class SlabPool implements AutoCloseable {
     private final Registrar registrar;
     private final Counter slabsTaken;
     private final Counter pooledBytes;
+    private final Counter bytesInUse;
     private final Arena arena = Arena.ofShared();
     private final List<Registration> registrations = new ArrayList<>();
     private final @Nullable Slab[] free = new Slab[Integer.SIZE];
     private long unusedLimitBytes;
 
-    /** Counts into {@code NAME_slabs_taken} and {@code NAME_bytes}. */
+    /** Counts into {@code NAME_slabs_taken}, {@code NAME_bytes} and {@code NAME_bytes_in_use}. */
     public SlabPool(String name, long limitBytes, Registrar registrar, Diagnostics diagnostics) {
         this.registrar = registrar;
         this.unusedLimitBytes = limitBytes;
         this.slabsTaken = diagnostics.counter(name + "_slabs_taken");
         this.pooledBytes = diagnostics.counter(name + "_bytes");
+        this.bytesInUse = diagnostics.counter(name + "_bytes_in_use");
     }
 
     /**
@@ -51,6 +53,7 @@ public final class SlabPool implements AutoCloseable {
         }
         free[slab.sizeClass] = slab.nextFree;
         slabsTaken.increment();
+        bytesInUse.add(1L << slab.sizeClass);
         return slab;
     }
 
@@ -64,6 +67,11 @@ public final class SlabPool implements AutoCloseable {
     }
 
     public void release(Slab slab) {
+        bytesInUse.add(-(1L << slab.sizeClass));
+        shelve(slab);
+    }
+
+    private void shelve(Slab slab) {
         slab.nextFree = free[slab.sizeClass];
         free[slab.sizeClass] = slab;
     }
@@ -88,7 +96,7 @@ public final class SlabPool implements AutoCloseable {
         unusedLimitBytes -= chunkBytes;
         pooledBytes.add(chunkBytes);
         for (long offset = chunkBytes - slabBytes; offset >= 0; offset -= slabBytes) {
-            release(new Slab(chunk.address() + offset, registration.key(), sizeClass));
+            shelve(new Slab(chunk.address() + offset, registration.key(), sizeClass));
         }
     }
 

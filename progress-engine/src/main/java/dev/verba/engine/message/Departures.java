@@ -27,6 +27,7 @@ public final class Departures {
     private final Map<Integer, Inquiry> inquiries = new HashMap<>();
     private final List<Peer> askers = new ArrayList<>();
     private boolean leaving;
+    private boolean dismissed;
     private int culprit = UNKNOWN;
 
     Departures(Messenger messenger, int ownPeer, int jobSize) {
@@ -71,6 +72,11 @@ public final class Departures {
         askers.clear();
     }
 
+    /** Every rank has reached Finalize, and tools may have more to say. So from now on, no peer counts as leaving. */
+    public void dismiss() {
+        dismissed = true;
+    }
+
     /** A wildcard is no reason to make links to strangers. */
     private boolean allOthersAreLeaving() {
         for (int peer = 0; peer < jobSize; peer++) {
@@ -82,7 +88,7 @@ public final class Departures {
     }
 
     private boolean isLeaving(int peer) {
-        if (peer < 0 || peer >= jobSize || peer == ownPeer) {
+        if (dismissed || peer < 0 || peer >= jobSize || peer == ownPeer) {
             return false;
         }
         Inquiry inquiry = inquiry(peer);

@@ -8,7 +8,9 @@ import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.Network;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,9 @@ public final class Messenger implements AutoCloseable {
 
     final Network network;
     final Trouble trouble;
+    final Diagnostics diagnostics;
     final MessageCounters counters;
-    final PostedReceives posted = new PostedReceives();
+    final PostedReceives posted;
     final UnexpectedMessages unexpected;
     final TransferTable transfers = new TransferTable();
     final Spares<Send> spareSends = new Spares<>();
@@ -64,12 +67,14 @@ public final class Messenger implements AutoCloseable {
             Network network, int ownPeer, int jobSize, Params params, Diagnostics diagnostics, Trouble trouble) {
         this.network = network;
         this.trouble = trouble;
+        this.diagnostics = diagnostics;
+        this.posted = new PostedReceives(diagnostics);
         this.counters = MessageCounters.in(diagnostics);
         this.jobSize = jobSize;
         this.departures = new Departures(this, ownPeer, jobSize);
         this.unexpectedLimitBytes = params.get(UNEXPECTED_LIMIT);
         this.scratch = new SlabPool("scratch", Long.MAX_VALUE, Registrar.NONE, diagnostics);
-        this.unexpected = new UnexpectedMessages(scratch);
+        this.unexpected = new UnexpectedMessages(scratch, diagnostics);
     }
 
     public Send newSend() {
@@ -107,6 +112,17 @@ public final class Messenger implements AutoCloseable {
 
     public Departures departures() {
         return departures;
+    }
+
+    /** {@return what has been sent on each link that this rank has opened, by peer} */
+    public List<Traffic> traffic() {
+        List<Traffic> links = new ArrayList<>();
+        for (Peer peer : peers) {
+            if (peer != null && peer.traffic != null) {
+                links.add(peer.traffic);
+            }
+        }
+        return links;
     }
 
     public Trouble trouble() {

@@ -31,6 +31,10 @@ final class Peer {
     private final ArrayDeque<Outgoing> data = new ArrayDeque<>(0);
     private final ArrayDeque<Transfer> unflushed = new ArrayDeque<>(0);
 
+    /** Null until there is a link. */
+    @Nullable
+    Traffic traffic;
+
     private @Nullable Link link;
     private @Nullable DirectAccess directAccess;
     private int eagerBytes;
@@ -55,6 +59,7 @@ final class Peer {
             if (link != null) {
                 directAccess = link.directAccess();
                 eagerBytes = link.limits().eagerBytes();
+                traffic = new Traffic(index, link.transportName(), messenger.diagnostics);
                 messenger.events++;
             } else {
                 markBusy();
@@ -65,6 +70,10 @@ final class Peer {
 
     private Link link() {
         return Objects.requireNonNull(link);
+    }
+
+    Traffic traffic() {
+        return Objects.requireNonNull(traffic);
     }
 
     @Nullable

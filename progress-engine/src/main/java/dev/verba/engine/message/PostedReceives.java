@@ -1,5 +1,7 @@
 package dev.verba.engine.message;
 
+import dev.verba.engine.diagnostics.Counter;
+import dev.verba.engine.diagnostics.Diagnostics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -8,11 +10,17 @@ import org.jspecify.annotations.Nullable;
 /** Receives that wait for a message. A message takes the oldest that matches, found by one look-up per pattern. */
 final class PostedReceives {
     private final MatchIndex<Receive> index = new MatchIndex<>();
+    private final Counter depth;
     private long nextSequence;
     private int wildcards;
 
+    PostedReceives(Diagnostics diagnostics) {
+        depth = diagnostics.counter("posted_queue_depth");
+    }
+
     void add(Receive receive, long context, int source, int tag) {
         receive.sequence = nextSequence++;
+        depth.increment();
         index.add(receive.entry, context, source, tag);
         if (Pattern.of(source, tag) != Pattern.EXACT) {
             wildcards++;
@@ -26,6 +34,7 @@ final class PostedReceives {
     }
 
     void remove(Receive receive) {
+        depth.decrement();
         index.remove(receive.entry);
         if (Pattern.of(receive.entry.source, receive.entry.tag) != Pattern.EXACT) {
             wildcards--;

@@ -112,6 +112,7 @@ public final class Send extends Transfer {
         peer.commit();
         peer.spendCredit(bytes);
         messenger.counters.eagerSends().increment();
+        peer.traffic().countEager(bytes);
         end(peer);
         return true;
     }
@@ -176,18 +177,22 @@ public final class Send extends Transfer {
         peerAddress = getLong(frame + Accept.ADDRESS);
         peerKey = getLong(frame + Accept.KEY);
         unpushedBytes = getLong(frame + Accept.PUSH_BYTES);
-        awaitingRelease = getLong(frame + Accept.READ_BYTES) > 0;
+        long readBytes = getLong(frame + Accept.READ_BYTES);
+        awaitingRelease = readBytes > 0;
         if (unpushedBytes == 0) {
+            peer.traffic().countAccepted(0, readBytes);
             pushed(peer);
             return;
         }
         if (peerAddress != 0 && data.isAlive() && register(peer, unpushedBytes, false)) {
             stage = Stage.WRITE;
             messenger.counters.directSends().increment();
+            peer.traffic().countAccepted(0, readBytes + unpushedBytes);
         } else {
             stage = Stage.FRAGMENTS;
             fragmentBytes = peer.fragmentBytes(unpushedBytes);
             messenger.counters.pipelinedSends().increment();
+            peer.traffic().countAccepted(unpushedBytes, readBytes);
         }
         peer.submitData(outgoing);
     }
@@ -201,6 +206,7 @@ public final class Send extends Transfer {
         // A receiver that reads everything sends no ACCEPT.
         if (stage == Stage.AWAITING_ANSWER || stage == Stage.AWAITING_CANCEL_ANSWER) {
             messenger.counters.directSends().increment();
+            peer.traffic().countAccepted(0, data.length());
             end(peer);
         } else if (stage == Stage.NOTHING) {
             end(peer);

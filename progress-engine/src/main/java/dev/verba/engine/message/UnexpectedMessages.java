@@ -1,6 +1,8 @@
 package dev.verba.engine.message;
 
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.diagnostics.Counter;
+import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.memory.SlabPool;
 import java.util.ArrayList;
@@ -18,12 +20,16 @@ final class UnexpectedMessages {
     private final MatchIndex<Arrival> index = new MatchIndex<>();
     private final Spares<Arrival> spares = new Spares<>();
     private final SlabPool payloads;
+    private final Counter depth;
+    private final Counter peakDepth;
     private int patternsInUse = 1 << Pattern.EXACT;
     private long nextSequence;
 
     /** The pool needs no limit of its own, because the senders' credits bound what it holds. */
-    UnexpectedMessages(SlabPool payloads) {
+    UnexpectedMessages(SlabPool payloads, Diagnostics diagnostics) {
         this.payloads = payloads;
+        this.depth = diagnostics.counter("unexpected_queue_depth");
+        this.peakDepth = diagnostics.counter("unexpected_queue_peak");
     }
 
     Arrival newArrival() {
@@ -41,6 +47,8 @@ final class UnexpectedMessages {
 
     void add(Arrival message) {
         message.sequence = nextSequence++;
+        depth.increment();
+        peakDepth.raiseTo(depth.value());
         for (int rest = patternsInUse; rest != 0; rest &= rest - 1) {
             addUnder(Integer.numberOfTrailingZeros(rest), message);
         }
@@ -99,6 +107,7 @@ final class UnexpectedMessages {
     }
 
     private void remove(Arrival message) {
+        depth.decrement();
         for (int rest = patternsInUse; rest != 0; rest &= rest - 1) {
             index.remove(message.entry(Integer.numberOfTrailingZeros(rest)));
         }

@@ -38,6 +38,13 @@ class DependenciesTest {
         expectOnly(List.of(API), List.of(ENGINE, DATATYPE));
     }
 
+    /** So a third party's tool can do all that they do. */
+    @Test
+    void theBuiltInToolsUseOnlyThePublicApi() {
+        expectOnly(List.of("dev.verba.api.builtin.."), List.of("mpi.."));
+        expectOnly(List.of("mpi.tool.."), List.of("mpi.."));
+    }
+
     @Test
     void theEngineUsesOnlyDatatypes() {
         expectOnly(List.of(ENGINE), List.of(DATATYPE));

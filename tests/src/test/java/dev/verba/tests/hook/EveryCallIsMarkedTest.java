@@ -23,7 +23,7 @@ class EveryCallIsMarkedTest {
     /** Patterns for the methods that are no MPI operations, or only call one that is. */
     private static final List<String> PLAIN = List.of(
             "(CartParms|GraphParms|ShiftParms|DistGraphNeighbors|Count|Version|MPIException)\\..*",
-            "(FloatComplex|DoubleComplex|FileView|UserFunction)\\..*",
+            "(FloatComplex|DoubleComplex|FileView|UserFunction|Parameter|Link)\\..*",
             ".*\\.(isNull|clone|toString)",
             "(Freeable|Comm|Datatype|Op|Win|File|Errhandler)\\.close|Session\\.free",
             "MPI\\.(new\\w+Buffer|slice)",

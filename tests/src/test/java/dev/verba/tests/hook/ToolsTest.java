@@ -7,7 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.tests.support.Command;
 import dev.verba.tests.support.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Tools in a real process. The traces are whole, so a call that should be unseen would show. */
 class ToolsTest {
@@ -47,10 +52,22 @@ class ToolsTest {
     }
 
     @Test
-    void toolsOnTheClassPathDoNothingUnlessChosen() {
+    void toolsOnTheClassPathAreNotEvenLoadedUnlessChosen(@TempDir Path folder) throws IOException {
+        Path log = folder.resolve("classes");
         assertEquals(
                 "size 1\nreceived 42\ncaught error class 6\n",
-                Command.job(1, Traced.class).run().expectStatus(0).out());
+                Command.job(1, Traced.class, "-Xlog:class+load:file=" + log + ":none")
+                        .run()
+                        .expectStatus(0)
+                        .out());
+        assertEquals(
+                List.of("dev.verba.api.hook.Hook", "dev.verba.api.hook.ToolParams"),
+                Files.readAllLines(log).stream()
+                        .map(line -> line.substring(0, line.indexOf(' ')))
+                        .filter(name ->
+                                name.matches("(mpi\\.tool\\.|mpi\\.Tool|dev\\.verba\\.api\\.(hook|tooling|builtin)).*"))
+                        .sorted()
+                        .toList());
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DynamicConstantDesc;
+import java.lang.reflect.AccessFlag;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -79,6 +80,9 @@ class WeavingTest {
     }
 
     private static Optional<String> operation(MethodModel method) {
+        if (method.flags().has(AccessFlag.BRIDGE)) {
+            return Optional.empty();
+        }
         return method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
                 .flatMap(attribute -> attribute.annotations().stream())
                 .filter(annotation -> annotation.className().equalsString(MpiCall.class.descriptorString()))

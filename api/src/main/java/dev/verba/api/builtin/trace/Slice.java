@@ -1,0 +1,30 @@
+package dev.verba.api.builtin.trace;
+
+import mpi.tool.Call;
+
+/** One call on the timeline, or a run of polls that found nothing. */
+final class Slice {
+    final Call call;
+    final String operation;
+    final long lane;
+
+    /** What was known before the call, as members of a JSON object. */
+    final String arguments;
+
+    long beginNanos = System.nanoTime();
+    long endNanos;
+    long calls = 1;
+
+    Slice(Call call, long lane, String arguments) {
+        this.call = call;
+        this.operation = call.operation();
+        this.lane = lane;
+        this.arguments = arguments;
+    }
+
+    /** {@return the members, with the place in the program if that can still be found} */
+    Json addSiteTo(Json members) {
+        StackTraceElement site = call.callSite();
+        return site == null ? members : members.add("site", site.toString());
+    }
+}

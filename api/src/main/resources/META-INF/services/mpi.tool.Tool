@@ -1,0 +1,3 @@
+dev.verba.api.builtin.jfr.JfrTool
+dev.verba.api.builtin.profile.ProfileTool
+dev.verba.api.builtin.trace.TraceTool
