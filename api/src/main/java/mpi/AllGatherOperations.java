@@ -37,7 +37,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
         return allGather(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllGather(Object, int, Datatype, Object, int, Datatype)}. */
     @MpiCall("MPI_Iallgather")
     default Request iAllGather(
             @Nullable Buffer sendbuf,
@@ -77,7 +77,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
         return allGather(CallForm.NON_BLOCKING, buf, 0, count, type);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllGather(Object, int, Datatype)}. */
     @MpiCall("MPI_Iallgather")
     default Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
         return allGather(CallForm.NON_BLOCKING, buf, 0, count, type);
@@ -130,7 +130,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
                 Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
     @MpiCall("MPI_Iallgatherv")
     default Request iAllGatherv(
             @Nullable Buffer sendbuf,
@@ -186,7 +186,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
         return allGatherv(CallForm.NON_BLOCKING, Rows.ragged(buf, counts, displs, type));
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllGatherv(Object, int[], int[], Datatype)}. */
     @MpiCall("MPI_Iallgatherv")
     default Request iAllGatherv(@Nullable Buffer buf, int[] counts, int[] displs, Datatype type) throws MPIException {
         return allGatherv(CallForm.NON_BLOCKING, Rows.ragged(buf, counts, displs, type));

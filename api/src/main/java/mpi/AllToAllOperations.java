@@ -36,7 +36,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
         return allToAll(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllToAll(Object, int, Datatype, Object, int, Datatype)}. */
     @MpiCall("MPI_Ialltoall")
     default Request iAllToAll(
             @Nullable Buffer sendbuf,
@@ -119,7 +119,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
                 Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
     @MpiCall("MPI_Ialltoallv")
     default Request iAllToAllv(
             @Nullable Buffer sendbuf,
@@ -199,7 +199,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
                 Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #allToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}. */
     @MpiCall("MPI_Alltoallw")
     default void allToAllw(
             @Nullable Buffer sendbuf,
@@ -235,7 +235,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
                 Rows.mixed(recvbuf, recvcounts, rdispls, recvtypes));
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}. */
     @MpiCall("MPI_Ialltoallw")
     default Request iAllToAllw(
             @Nullable Buffer sendbuf,

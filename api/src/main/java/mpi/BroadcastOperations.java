@@ -41,7 +41,7 @@ public sealed interface BroadcastOperations permits CollectiveOperations {
         return bcast(CallForm.NON_BLOCKING, buf, 0, count, type, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iBcast(Object, int, Datatype, int)}. */
     @MpiCall("MPI_Ibcast")
     default Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
         return bcast(CallForm.NON_BLOCKING, buf, 0, count, type, root);

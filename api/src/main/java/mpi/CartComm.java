@@ -12,7 +12,7 @@ public final class CartComm extends Intracomm {
         return (Grid) Objects.requireNonNull(comm.topology);
     }
 
-    /** The same as {@link #dup}. */
+    /** The same as {@link #dup}, which is {@code MPI_Comm_dup}. */
     @Override
     public CartComm clone() {
         return dup();

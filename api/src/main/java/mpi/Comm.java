@@ -206,7 +206,7 @@ public non-sealed class Comm
         return Math.max(MPI.CONGRUENT, worse);
     }
 
-    /** The same as {@link #dup}, and so collective. */
+    /** The same as {@link #dup}, which is {@code MPI_Comm_dup}, and so collective. */
     @Override
     public Comm clone() {
         return dup();

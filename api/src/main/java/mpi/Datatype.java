@@ -161,7 +161,7 @@ public final class Datatype implements Freeable, Cloneable {
         return derive(() -> Type.contiguous(count, typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_contiguous")
     public static Datatype createContiguous(long count, Datatype oldType) throws MPIException {
         return derive(() -> Type.contiguous(count, typeOf(oldType)));
@@ -173,7 +173,7 @@ public final class Datatype implements Freeable, Cloneable {
         return derive(() -> Type.vector(count, blockLength, stride, typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_vector")
     public static Datatype createVector(long count, long blockLength, long stride, Datatype oldType)
             throws MPIException {
@@ -186,7 +186,7 @@ public final class Datatype implements Freeable, Cloneable {
         return derive(() -> Type.hvector(count, blockLength, stride, typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_hvector")
     public static Datatype createHVector(long count, long blockLength, long stride, Datatype oldType)
             throws MPIException {
@@ -201,7 +201,7 @@ public final class Datatype implements Freeable, Cloneable {
                 given(blockLengths, "blockLengths"), given(displacements, "displacements"), typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_indexed")
     public static Datatype createIndexed(long[] blockLengths, long[] displacements, Datatype oldType)
             throws MPIException {
@@ -217,7 +217,7 @@ public final class Datatype implements Freeable, Cloneable {
                 given(blockLengths, "blockLengths"), given(displacements, "displacements"), typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_hindexed")
     public static Datatype createHIndexed(long[] blockLengths, long[] displacements, Datatype oldType)
             throws MPIException {
@@ -232,7 +232,7 @@ public final class Datatype implements Freeable, Cloneable {
         return derive(() -> Type.indexedBlock(blockLength, given(displacements, "displacements"), typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_indexed_block")
     public static Datatype createIndexedBlock(long blockLength, long[] displacements, Datatype oldType)
             throws MPIException {
@@ -246,7 +246,7 @@ public final class Datatype implements Freeable, Cloneable {
         return derive(() -> Type.hindexedBlock(blockLength, given(displacements, "displacements"), typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_hindexed_block")
     public static Datatype createHIndexedBlock(long blockLength, long[] displacements, Datatype oldType)
             throws MPIException {
@@ -260,7 +260,7 @@ public final class Datatype implements Freeable, Cloneable {
                 given(blockLengths, "blockLengths"), given(displacements, "displacements"), types));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_struct")
     public static Datatype createStruct(long[] blockLengths, long[] displacements, Datatype[] types)
             throws MPIException {
@@ -276,7 +276,7 @@ public final class Datatype implements Freeable, Cloneable {
                 given(sizes, "sizes"), given(subsizes, "subsizes"), given(starts, "starts"), order, typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_subarray")
     public static Datatype createSubarray(long[] sizes, long[] subsizes, long[] starts, int order, Datatype oldType)
             throws MPIException {
@@ -303,7 +303,7 @@ public final class Datatype implements Freeable, Cloneable {
                 typeOf(oldType)));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_darray")
     public static Datatype createDarray(
             int size, int rank, long[] gsizes, int[] distribs, int[] dargs, int[] psizes, int order, Datatype oldType)
@@ -325,7 +325,7 @@ public final class Datatype implements Freeable, Cloneable {
         return derive(() -> Type.resized(typeOf(oldType), lb, extent));
     }
 
-    /** The same with large counts. {@return the new type} */
+    /** The same with large counts. Returns the new type. */
     @MpiCall("MPI_Type_create_resized")
     public static Datatype createResized(Datatype oldType, long lb, long extent) throws MPIException {
         return derive(() -> Type.resized(typeOf(oldType), lb, extent));
@@ -370,7 +370,7 @@ public final class Datatype implements Freeable, Cloneable {
         return copy;
     }
 
-    /** The same as {@link #dup}. */
+    /** The same as {@link #dup}, which is {@code MPI_Type_dup}. */
     @Override
     public Datatype clone() {
         return dup();
@@ -466,7 +466,7 @@ public final class Datatype implements Freeable, Cloneable {
         return whole.isEmpty() ? Optional.empty() : Optional.of(Decoding.contents(whole.significantTree()));
     }
 
-    /** Packs items in the representation "external32", at a position in bytes. {@return the position after them} */
+    /** Packs items in the representation "external32", at a position in bytes. Returns the position after them. */
     @MpiCall("MPI_Pack_external")
     public static int packExternal(
             String datarep, @Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
@@ -474,7 +474,7 @@ public final class Datatype implements Freeable, Cloneable {
         return (int) packExternal(datarep, inbuf, (long) incount, type, outbuf, (long) position);
     }
 
-    /** The same into a {@code byte[]}, a {@code ByteBuffer} or a segment. {@return the position after the items} */
+    /** The same into a {@code byte[]}, a {@code ByteBuffer} or a segment. Returns the position after the items. */
     @MpiCall("MPI_Pack_external")
     public static long packExternal(
             String datarep, @Nullable Object inbuf, long incount, Datatype type, Object outbuf, long position)
@@ -482,13 +482,13 @@ public final class Datatype implements Freeable, Cloneable {
         return call(() -> Packing.external(datarep).pack(new Span(inbuf, 0, incount, type), outbuf, position));
     }
 
-    /** Packs one span into the bytes of another, in "external32". {@return the position after the items, in bytes} */
+    /** Packs one span into the bytes of another, in "external32". Returns the position after the items, in bytes. */
     @MpiCall("MPI_Pack_external")
     public static long packExternal(String datarep, Span inbuf, Span outbuf, long position) throws MPIException {
         return call(() -> Packing.external(datarep).pack(inbuf, outbuf, position));
     }
 
-    /** Unpacks items from the representation "external32", at a position in bytes. {@return the position after them} */
+    /** Unpacks items from the representation "external32", at a position in bytes. Returns the position after them. */
     @MpiCall("MPI_Unpack_external")
     public static int unpackExternal(
             String datarep, byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
@@ -496,7 +496,7 @@ public final class Datatype implements Freeable, Cloneable {
         return (int) unpackExternal(datarep, inbuf, (long) position, outbuf, (long) outcount, type);
     }
 
-    /** The same from a {@code byte[]}, a {@code ByteBuffer} or a segment. {@return the position after the items} */
+    /** The same from a {@code byte[]}, a {@code ByteBuffer} or a segment. Returns the position after the items. */
     @MpiCall("MPI_Unpack_external")
     public static long unpackExternal(
             String datarep, Object inbuf, long position, @Nullable Object outbuf, long outcount, Datatype type)
@@ -504,7 +504,7 @@ public final class Datatype implements Freeable, Cloneable {
         return call(() -> Packing.external(datarep).unpack(inbuf, position, new Span(outbuf, 0, outcount, type)));
     }
 
-    /** Fills a span from the bytes of another, in "external32". {@return the position after the items, in bytes} */
+    /** Fills a span from the bytes of another, in "external32". Returns the position after the items, in bytes. */
     @MpiCall("MPI_Unpack_external")
     public static long unpackExternal(String datarep, Span inbuf, long position, Span outbuf) throws MPIException {
         return call(() -> Packing.external(datarep).unpack(inbuf, position, outbuf));

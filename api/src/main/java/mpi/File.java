@@ -14,12 +14,12 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
     /** Null only for what a handler is given when there is no file. */
     private final @Nullable FileState state;
 
-    /** Opens a file, as {@link #open} does, with no hints. */
+    /** Opens a file by {@code MPI_File_open}, as {@link #open} does, with no hints. */
     public File(Comm comm, String filename, int amode) throws MPIException {
         this(comm, filename, amode, MPI.INFO_NULL);
     }
 
-    /** Opens a file, as {@link #open} does. */
+    /** Opens a file by {@code MPI_File_open}, as {@link #open} does. */
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
         this(open(comm, filename, amode, info).state);
     }
@@ -154,7 +154,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
         setView(disp, etype, filetype, datarep, MPI.INFO_NULL);
     }
 
-    /** The same, and changes the hints that are given. */
+    /** Does what {@link #setView(long, Datatype, Datatype, String)} does, and changes the hints that are given. */
     @MpiCall("MPI_File_set_view")
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep, Info info) throws MPIException {
         FileState open = state();

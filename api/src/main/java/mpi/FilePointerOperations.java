@@ -7,25 +7,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A file's accesses at the rank's own pointer. Each at once moves it past all that is asked for. */
 public sealed interface FilePointerOperations permits File {
-    /** Reads at this rank's pointer. {@return a status with the count} */
+    /** Reads at this rank's pointer. Returns a status with the count. */
     @MpiCall("MPI_File_read")
     default Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().access(FileAccesses.READ, 0, new Span(buf, 0, count, type));
     }
 
-    /** Reads a span at this rank's pointer. {@return a status with the count} */
+    /** Reads a span at this rank's pointer. Returns a status with the count. */
     @MpiCall("MPI_File_read")
     default Status read(Span buf) throws MPIException {
         return ((File) this).state().access(FileAccesses.READ, 0, buf);
     }
 
-    /** Starts {@link #read(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
+    /** Starts {@link #read(Object, int, Datatype)}. Returns its request. The buffer is in use until that completes. */
     @MpiCall("MPI_File_iread")
     default Request iRead(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().start(FileAccesses.READ, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #read(Span)}. {@return its request} The span is in use until that completes. */
+    /** Starts {@link #read(Span)}. Returns its request. The span is in use until that completes. */
     @MpiCall("MPI_File_iread")
     default Request iRead(Span buf) throws MPIException {
         return ((File) this).state().start(FileAccesses.READ, 0, buf);
@@ -37,25 +37,25 @@ public sealed interface FilePointerOperations permits File {
         return iRead((Object) buf, count, type);
     }
 
-    /** Reads at this rank's pointer, together with every other rank. {@return a status with the count} */
+    /** Reads at this rank's pointer, together with every other rank. Returns a status with the count. */
     @MpiCall("MPI_File_read_all")
     default Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().access(FileAccesses.READ_ALL, 0, new Span(buf, 0, count, type));
     }
 
-    /** Reads a span at this rank's pointer, together with every other rank. {@return a status with the count} */
+    /** Reads a span at this rank's pointer, together with every other rank. Returns a status with the count. */
     @MpiCall("MPI_File_read_all")
     default Status readAll(Span buf) throws MPIException {
         return ((File) this).state().access(FileAccesses.READ_ALL, 0, buf);
     }
 
-    /** Starts {@link #readAll(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
+    /** Starts {@link #readAll(Object, int, Datatype)}. Returns its request. The buffer is in use until that completes. */
     @MpiCall("MPI_File_iread_all")
     default Request iReadAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().start(FileAccesses.READ_ALL, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #readAll(Span)}. {@return its request} The span is in use until that completes. */
+    /** Starts {@link #readAll(Span)}. Returns its request. The span is in use until that completes. */
     @MpiCall("MPI_File_iread_all")
     default Request iReadAll(Span buf) throws MPIException {
         return ((File) this).state().start(FileAccesses.READ_ALL, 0, buf);
@@ -79,31 +79,31 @@ public sealed interface FilePointerOperations permits File {
         ((File) this).state().begin(FileAccesses.READ_ALL, 0, buf);
     }
 
-    /** Waits for {@link #readAllBegin}. {@return a status with the count} */
+    /** Waits for {@link #readAllBegin}. Returns a status with the count. */
     @MpiCall("MPI_File_read_all_end")
     default Status readAllEnd(@Nullable Object buf) throws MPIException {
         return ((File) this).state().end(FileAccesses.READ_ALL);
     }
 
-    /** Writes at this rank's pointer. {@return a status with the count} */
+    /** Writes at this rank's pointer. Returns a status with the count. */
     @MpiCall("MPI_File_write")
     default Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().access(FileAccesses.WRITE, 0, new Span(buf, 0, count, type));
     }
 
-    /** Writes a span at this rank's pointer. {@return a status with the count} */
+    /** Writes a span at this rank's pointer. Returns a status with the count. */
     @MpiCall("MPI_File_write")
     default Status write(Span buf) throws MPIException {
         return ((File) this).state().access(FileAccesses.WRITE, 0, buf);
     }
 
-    /** Starts {@link #write(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
+    /** Starts {@link #write(Object, int, Datatype)}. Returns its request. The buffer is in use until that completes. */
     @MpiCall("MPI_File_iwrite")
     default Request iWrite(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().start(FileAccesses.WRITE, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #write(Span)}. {@return its request} The span is in use until that completes. */
+    /** Starts {@link #write(Span)}. Returns its request. The span is in use until that completes. */
     @MpiCall("MPI_File_iwrite")
     default Request iWrite(Span buf) throws MPIException {
         return ((File) this).state().start(FileAccesses.WRITE, 0, buf);
@@ -115,25 +115,25 @@ public sealed interface FilePointerOperations permits File {
         return iWrite((Object) buf, count, type);
     }
 
-    /** Writes at this rank's pointer, together with every other rank. {@return a status with the count} */
+    /** Writes at this rank's pointer, together with every other rank. Returns a status with the count. */
     @MpiCall("MPI_File_write_all")
     default Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().access(FileAccesses.WRITE_ALL, 0, new Span(buf, 0, count, type));
     }
 
-    /** Writes a span at this rank's pointer, together with every other rank. {@return a status with the count} */
+    /** Writes a span at this rank's pointer, together with every other rank. Returns a status with the count. */
     @MpiCall("MPI_File_write_all")
     default Status writeAll(Span buf) throws MPIException {
         return ((File) this).state().access(FileAccesses.WRITE_ALL, 0, buf);
     }
 
-    /** Starts {@link #writeAll(Object, int, Datatype)}. {@return its request} The buffer is in use until that completes. */
+    /** Starts {@link #writeAll(Object, int, Datatype)}. Returns its request. The buffer is in use until that completes. */
     @MpiCall("MPI_File_iwrite_all")
     default Request iWriteAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return ((File) this).state().start(FileAccesses.WRITE_ALL, 0, new Span(buf, 0, count, type));
     }
 
-    /** Starts {@link #writeAll(Span)}. {@return its request} The span is in use until that completes. */
+    /** Starts {@link #writeAll(Span)}. Returns its request. The span is in use until that completes. */
     @MpiCall("MPI_File_iwrite_all")
     default Request iWriteAll(Span buf) throws MPIException {
         return ((File) this).state().start(FileAccesses.WRITE_ALL, 0, buf);
@@ -157,7 +157,7 @@ public sealed interface FilePointerOperations permits File {
         ((File) this).state().begin(FileAccesses.WRITE_ALL, 0, buf);
     }
 
-    /** Waits for {@link #writeAllBegin}. {@return a status with the count} */
+    /** Waits for {@link #writeAllBegin}. Returns a status with the count. */
     @MpiCall("MPI_File_write_all_end")
     default Status writeAllEnd(@Nullable Object buf) throws MPIException {
         return ((File) this).state().end(FileAccesses.WRITE_ALL);

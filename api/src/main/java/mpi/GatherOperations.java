@@ -41,7 +41,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
         return gather(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iGather(Object, int, Datatype, Object, int, Datatype, int)}. */
     @MpiCall("MPI_Igather")
     default Request iGather(
             @Nullable Buffer sendbuf,
@@ -83,7 +83,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
         return gather(CallForm.NON_BLOCKING, buf, 0, count, type, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iGather(Object, int, Datatype, int)}. */
     @MpiCall("MPI_Igather")
     default Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
         return gather(CallForm.NON_BLOCKING, buf, 0, count, type, root);
@@ -143,7 +143,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
                 root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iGatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)}. */
     @MpiCall("MPI_Igatherv")
     default Request iGatherv(
             @Nullable Buffer sendbuf,
@@ -207,7 +207,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
         return gatherv(CallForm.NON_BLOCKING, Rows.ragged(recvbuf, recvcounts, rdispls, recvtype), root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iGatherv(Object, int[], int[], Datatype, int)}. */
     @MpiCall("MPI_Igatherv")
     default Request iGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype, int root)
             throws MPIException {
@@ -234,7 +234,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
         return gatherv(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iGatherv(Object, int, Datatype, int)}. */
     @MpiCall("MPI_Igatherv")
     default Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
         return gatherv(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, root);

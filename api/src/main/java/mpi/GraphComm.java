@@ -15,7 +15,7 @@ public final class GraphComm extends Intracomm {
                 "The graph is distributed, so a rank knows only its own edges. Use getDistGraphNeighbors.");
     }
 
-    /** The same as {@link #dup}. */
+    /** The same as {@link #dup}, which is {@code MPI_Comm_dup}. */
     @Override
     public GraphComm clone() {
         return dup();

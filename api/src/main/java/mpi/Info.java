@@ -45,7 +45,7 @@ public final class Info implements Freeable, Cloneable {
     private final boolean environment;
     private volatile @Nullable Pairs pairs;
 
-    /** An empty one. */
+    /** An empty one, by {@code MPI_Info_create}. */
     public Info() throws MPIException {
         this(create().pairs, false);
     }

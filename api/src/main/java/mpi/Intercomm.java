@@ -6,7 +6,7 @@ import dev.verba.api.hook.MpiCall;
 public final class Intercomm extends Comm {
     Intercomm() {}
 
-    /** The same as {@link #dup}. */
+    /** The same as {@link #dup}, which is {@code MPI_Comm_dup}. */
     @Override
     public Intercomm clone() {
         return dup();

@@ -12,7 +12,7 @@ public non-sealed class Intracomm extends Comm
         super(predefined);
     }
 
-    /** The same as {@link #dup}. */
+    /** The same as {@link #dup}, which is {@code MPI_Comm_dup}. */
     @Override
     public Intracomm clone() {
         return dup();

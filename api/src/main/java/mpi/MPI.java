@@ -3,7 +3,6 @@ package mpi;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.ArrayTypes;
 import dev.verba.datatype.Operator;
-import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Slices;
 import dev.verba.engine.message.Messenger;
 import java.nio.ByteBuffer;
@@ -18,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and ends MPI, and holds its constants. */
-public final class MPI {
+public final class MPI implements DatatypeConstants, ErrorClasses {
     /** All ranks of the job. */
     public static final Intracomm COMM_WORLD = new Intracomm(Comm.Predefined.WORLD);
 
@@ -91,237 +90,6 @@ public final class MPI {
     /** In a one-sided call, the old element. */
     public static final Op NO_OP = new Op(Operator.NO_OP);
 
-    /** No datatype. */
-    public static final Datatype DATATYPE_NULL = Datatype.nullType();
-
-    /** A {@code byte}, which reductions take as unsigned. */
-    public static final Datatype BYTE = Datatype.predefined(Primitive.BYTE);
-
-    /** A {@code char}. */
-    public static final Datatype CHAR = Datatype.predefined(Primitive.CHAR);
-
-    /** A {@code short}. */
-    public static final Datatype SHORT = Datatype.predefined(Primitive.SHORT);
-
-    /** A {@code boolean}. */
-    public static final Datatype BOOLEAN = Datatype.predefined(Primitive.BOOLEAN);
-
-    /** An {@code int}. */
-    public static final Datatype INT = Datatype.predefined(Primitive.INT);
-
-    /** A {@code long}. */
-    public static final Datatype LONG = Datatype.predefined(Primitive.LONG);
-
-    /** A {@code float}. */
-    public static final Datatype FLOAT = Datatype.predefined(Primitive.FLOAT);
-
-    /** A {@code double}. */
-    public static final Datatype DOUBLE = Datatype.predefined(Primitive.DOUBLE);
-
-    /** An IEEE binary16 number in a {@code short}, as {@link Float#floatToFloat16} makes it. */
-    public static final Datatype FLOAT16 = Datatype.predefined(Primitive.FLOAT16);
-
-    /** A bfloat16 number in a {@code short}, as {@link mpi.datatype.BFloat16} makes it. */
-    public static final Datatype BFLOAT16 = Datatype.predefined(Primitive.BFLOAT16);
-
-    /** A byte of packed data. */
-    public static final Datatype PACKED = Datatype.predefined(Primitive.PACKED);
-
-    /** Two {@code float}s: the real part, then the imaginary. */
-    public static final Datatype FLOAT_COMPLEX = Datatype.predefined(Primitive.FLOAT_COMPLEX);
-
-    /** Two {@code double}s: the real part, then the imaginary. */
-    public static final Datatype DOUBLE_COMPLEX = Datatype.predefined(Primitive.DOUBLE_COMPLEX);
-
-    /** An {@code int} value and an {@code int} index. */
-    public static final Datatype INT2 = Datatype.predefined(Primitive.INT2);
-
-    /** A {@code short} value and, at byte 4, an {@code int} index. */
-    public static final Datatype SHORT_INT = Datatype.predefined(Primitive.SHORT_INT);
-
-    /** A {@code long} value and an {@code int} index, in 16 bytes. */
-    public static final Datatype LONG_INT = Datatype.predefined(Primitive.LONG_INT);
-
-    /** A {@code float} value and an {@code int} index. */
-    public static final Datatype FLOAT_INT = Datatype.predefined(Primitive.FLOAT_INT);
-
-    /** A {@code double} value and an {@code int} index, in 16 bytes. */
-    public static final Datatype DOUBLE_INT = Datatype.predefined(Primitive.DOUBLE_INT);
-
-    /** C's {@code char}: 1 byte. */
-    public static final Datatype C_CHAR = Datatype.predefined(Primitive.C_CHAR);
-
-    /** C's {@code signed char}: 1 byte. */
-    public static final Datatype SIGNED_CHAR = Datatype.predefined(Primitive.SIGNED_CHAR);
-
-    /** C's {@code unsigned char}: 1 byte. */
-    public static final Datatype UNSIGNED_CHAR = Datatype.predefined(Primitive.UNSIGNED_CHAR);
-
-    /** C's {@code wchar_t}: 4 bytes in memory, and 2 in external32. */
-    public static final Datatype WCHAR = Datatype.predefined(Primitive.WCHAR);
-
-    /** C's {@code short}: 2 bytes. */
-    public static final Datatype C_SHORT = Datatype.predefined(Primitive.C_SHORT);
-
-    /** C's {@code unsigned short}: 2 bytes. */
-    public static final Datatype UNSIGNED_SHORT = Datatype.predefined(Primitive.UNSIGNED_SHORT);
-
-    /** C's {@code int}: 4 bytes. */
-    public static final Datatype C_INT = Datatype.predefined(Primitive.C_INT);
-
-    /** C's {@code unsigned}: 4 bytes. */
-    public static final Datatype UNSIGNED = Datatype.predefined(Primitive.UNSIGNED);
-
-    /** C's {@code long}: 8 bytes in memory, and 4 in external32. */
-    public static final Datatype C_LONG = Datatype.predefined(Primitive.C_LONG);
-
-    /** C's {@code unsigned long}: 8 bytes in memory, and 4 in external32. */
-    public static final Datatype UNSIGNED_LONG = Datatype.predefined(Primitive.UNSIGNED_LONG);
-
-    /** C's {@code long long}: 8 bytes. */
-    public static final Datatype LONG_LONG_INT = Datatype.predefined(Primitive.LONG_LONG_INT);
-
-    /** C's {@code unsigned long long}: 8 bytes. */
-    public static final Datatype UNSIGNED_LONG_LONG = Datatype.predefined(Primitive.UNSIGNED_LONG_LONG);
-
-    /** An IEEE binary128 number in 16 bytes. {@link mpi.datatype.LongDouble} reads and writes one. */
-    public static final Datatype LONG_DOUBLE = Datatype.predefined(Primitive.LONG_DOUBLE);
-
-    /** C's {@code bool}: 1 byte. */
-    public static final Datatype C_BOOL = Datatype.predefined(Primitive.C_BOOL);
-
-    /** C's {@code int8_t}: a {@code byte} that reductions take as signed. */
-    public static final Datatype INT8_T = Datatype.predefined(Primitive.INT8_T);
-
-    /** C's {@code uint8_t}. */
-    public static final Datatype UINT8_T = Datatype.predefined(Primitive.UINT8_T);
-
-    /** C's {@code uint32_t}. */
-    public static final Datatype UINT32_T = Datatype.predefined(Primitive.UINT32_T);
-
-    /** C's {@code uint64_t}. */
-    public static final Datatype UINT64_T = Datatype.predefined(Primitive.UINT64_T);
-
-    /** An address or displacement: 8 bytes. */
-    public static final Datatype AINT = Datatype.predefined(Primitive.AINT);
-
-    /** A large count: 8 bytes. */
-    public static final Datatype COUNT = Datatype.predefined(Primitive.COUNT);
-
-    /** A file offset: 8 bytes. */
-    public static final Datatype OFFSET = Datatype.predefined(Primitive.OFFSET);
-
-    /** Two {@link #LONG_DOUBLE}s: the real part, then the imaginary. */
-    public static final Datatype C_LONG_DOUBLE_COMPLEX = Datatype.predefined(Primitive.C_LONG_DOUBLE_COMPLEX);
-
-    /** C++'s {@code bool}: 1 byte. */
-    public static final Datatype CXX_BOOL = Datatype.predefined(Primitive.CXX_BOOL);
-
-    /** C++'s complex number of two {@code float}s. */
-    public static final Datatype CXX_FLOAT_COMPLEX = Datatype.predefined(Primitive.CXX_FLOAT_COMPLEX);
-
-    /** C++'s complex number of two {@code double}s. */
-    public static final Datatype CXX_DOUBLE_COMPLEX = Datatype.predefined(Primitive.CXX_DOUBLE_COMPLEX);
-
-    /** C++'s complex number of two {@link #LONG_DOUBLE}s. */
-    public static final Datatype CXX_LONG_DOUBLE_COMPLEX = Datatype.predefined(Primitive.CXX_LONG_DOUBLE_COMPLEX);
-
-    /** Fortran's CHARACTER: 1 byte. */
-    public static final Datatype CHARACTER = Datatype.predefined(Primitive.CHARACTER);
-
-    /** Fortran's LOGICAL: 4 bytes, of which any but 0 is true. */
-    public static final Datatype LOGICAL = Datatype.predefined(Primitive.LOGICAL);
-
-    /** Fortran's INTEGER: 4 bytes. */
-    public static final Datatype INTEGER = Datatype.predefined(Primitive.INTEGER);
-
-    /** Fortran's REAL: a {@code float}. */
-    public static final Datatype REAL = Datatype.predefined(Primitive.REAL);
-
-    /** Fortran's DOUBLE PRECISION: a {@code double}. */
-    public static final Datatype DOUBLE_PRECISION = Datatype.predefined(Primitive.DOUBLE_PRECISION);
-
-    /** Fortran's COMPLEX: two {@code float}s. */
-    public static final Datatype COMPLEX = Datatype.predefined(Primitive.COMPLEX);
-
-    /** Fortran's INTEGER of 1 byte. */
-    public static final Datatype INTEGER1 = Datatype.predefined(Primitive.INTEGER1);
-
-    /** Fortran's INTEGER of 2 bytes. */
-    public static final Datatype INTEGER2 = Datatype.predefined(Primitive.INTEGER2);
-
-    /** Fortran's INTEGER of 4 bytes. */
-    public static final Datatype INTEGER4 = Datatype.predefined(Primitive.INTEGER4);
-
-    /** Fortran's INTEGER of 8 bytes. */
-    public static final Datatype INTEGER8 = Datatype.predefined(Primitive.INTEGER8);
-
-    /** Fortran's INTEGER of 16 bytes. */
-    public static final Datatype INTEGER16 = Datatype.predefined(Primitive.INTEGER16);
-
-    /** Fortran's LOGICAL of 1 byte. */
-    public static final Datatype LOGICAL1 = Datatype.predefined(Primitive.LOGICAL1);
-
-    /** Fortran's LOGICAL of 2 bytes. */
-    public static final Datatype LOGICAL2 = Datatype.predefined(Primitive.LOGICAL2);
-
-    /** Fortran's LOGICAL of 4 bytes. */
-    public static final Datatype LOGICAL4 = Datatype.predefined(Primitive.LOGICAL4);
-
-    /** Fortran's LOGICAL of 8 bytes. */
-    public static final Datatype LOGICAL8 = Datatype.predefined(Primitive.LOGICAL8);
-
-    /** Fortran's LOGICAL of 16 bytes. */
-    public static final Datatype LOGICAL16 = Datatype.predefined(Primitive.LOGICAL16);
-
-    /** Fortran's REAL of 2 bytes: IEEE binary16. */
-    public static final Datatype REAL2 = Datatype.predefined(Primitive.REAL2);
-
-    /** Fortran's REAL of 4 bytes: IEEE binary32. */
-    public static final Datatype REAL4 = Datatype.predefined(Primitive.REAL4);
-
-    /** Fortran's REAL of 8 bytes: IEEE binary64. */
-    public static final Datatype REAL8 = Datatype.predefined(Primitive.REAL8);
-
-    /** Fortran's REAL of 16 bytes: IEEE binary128. */
-    public static final Datatype REAL16 = Datatype.predefined(Primitive.REAL16);
-
-    /** Fortran's COMPLEX of two {@link #REAL2}s. */
-    public static final Datatype COMPLEX4 = Datatype.predefined(Primitive.COMPLEX4);
-
-    /** Fortran's COMPLEX of two {@link #REAL4}s. */
-    public static final Datatype COMPLEX8 = Datatype.predefined(Primitive.COMPLEX8);
-
-    /** Fortran's COMPLEX of two {@link #REAL8}s. */
-    public static final Datatype COMPLEX16 = Datatype.predefined(Primitive.COMPLEX16);
-
-    /** Fortran's COMPLEX of two {@link #REAL16}s. */
-    public static final Datatype COMPLEX32 = Datatype.predefined(Primitive.COMPLEX32);
-
-    /** Another name for {@link #LONG_LONG_INT}. */
-    public static final Datatype LONG_LONG = LONG_LONG_INT;
-
-    /** Another name for {@link #SHORT}. */
-    public static final Datatype INT16_T = SHORT;
-
-    /** Another name for {@link #CHAR}. */
-    public static final Datatype UINT16_T = CHAR;
-
-    /** Another name for {@link #INT}. */
-    public static final Datatype INT32_T = INT;
-
-    /** Another name for {@link #LONG}. */
-    public static final Datatype INT64_T = LONG;
-
-    /** Another name for {@link #FLOAT_COMPLEX}. */
-    public static final Datatype C_COMPLEX = FLOAT_COMPLEX;
-
-    /** Another name for {@link #FLOAT_COMPLEX}. */
-    public static final Datatype C_FLOAT_COMPLEX = FLOAT_COMPLEX;
-
-    /** Another name for {@link #DOUBLE_COMPLEX}. */
-    public static final Datatype C_DOUBLE_COMPLEX = DOUBLE_COMPLEX;
-
     /** Reads and writes {@link #INT2} pairs in bytes. */
     public static final Int2 int2 = new Int2();
 
@@ -357,189 +125,6 @@ public final class MPI {
 
     /** An error is thrown as an {@link MPIException}. */
     public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
-
-    /** No error. */
-    public static final int SUCCESS = 0;
-
-    /** Error class: a buffer that cannot be used. */
-    public static final int ERR_BUFFER = 1;
-
-    /** Error class: a bad count. */
-    public static final int ERR_COUNT = 2;
-
-    /** Error class: a bad datatype. */
-    public static final int ERR_TYPE = 3;
-
-    /** Error class: a bad tag. */
-    public static final int ERR_TAG = 4;
-
-    /** Error class: a bad communicator. */
-    public static final int ERR_COMM = 5;
-
-    /** Error class: a bad rank. */
-    public static final int ERR_RANK = 6;
-
-    /** Error class: a bad request. */
-    public static final int ERR_REQUEST = 7;
-
-    /** Error class: a bad root. */
-    public static final int ERR_ROOT = 8;
-
-    /** Error class: a bad group. */
-    public static final int ERR_GROUP = 9;
-
-    /** Error class: a bad operation. */
-    public static final int ERR_OP = 10;
-
-    /** Error class: a bad topology. */
-    public static final int ERR_TOPOLOGY = 11;
-
-    /** Error class: bad dimensions. */
-    public static final int ERR_DIMS = 12;
-
-    /** Error class: some other bad argument. */
-    public static final int ERR_ARG = 13;
-
-    /** Error class: an unknown error. */
-    public static final int ERR_UNKNOWN = 14;
-
-    /** Error class: a message longer than its receive. */
-    public static final int ERR_TRUNCATE = 15;
-
-    /** Error class: an error of no other class. */
-    public static final int ERR_OTHER = 16;
-
-    /** Error class: a fault in the library. */
-    public static final int ERR_INTERN = 17;
-
-    /** Error class: an error in one of several requests. */
-    public static final int ERR_IN_STATUS = 18;
-
-    /** Error class: a request that is still pending. */
-    public static final int ERR_PENDING = 19;
-
-    /** Error class: a denied permission. */
-    public static final int ERR_ACCESS = 20;
-
-    /** Error class: a bad access mode. */
-    public static final int ERR_AMODE = 21;
-
-    /** Error class: a bad assertion. */
-    public static final int ERR_ASSERT = 22;
-
-    /** Error class: a bad file name. */
-    public static final int ERR_BAD_FILE = 23;
-
-    /** Error class: a bad base address. */
-    public static final int ERR_BASE = 24;
-
-    /** Error class: a value that does not fit its representation. */
-    public static final int ERR_CONVERSION = 25;
-
-    /** Error class: a bad displacement. */
-    public static final int ERR_DISP = 26;
-
-    /** Error class: a representation that is already defined. */
-    public static final int ERR_DUP_DATAREP = 27;
-
-    /** Error class: a file that exists. */
-    public static final int ERR_FILE_EXISTS = 28;
-
-    /** Error class: a file that is in use. */
-    public static final int ERR_FILE_IN_USE = 29;
-
-    /** Error class: a bad file handle. */
-    public static final int ERR_FILE = 30;
-
-    /** Error class: a bad info key. */
-    public static final int ERR_INFO_KEY = 31;
-
-    /** Error class: a missing info key. */
-    public static final int ERR_INFO_NOKEY = 32;
-
-    /** Error class: a bad info value. */
-    public static final int ERR_INFO_VALUE = 33;
-
-    /** Error class: a bad info object. */
-    public static final int ERR_INFO = 34;
-
-    /** Error class: some other failure of input or output. */
-    public static final int ERR_IO = 35;
-
-    /** Error class: a bad attribute key. */
-    public static final int ERR_KEYVAL = 36;
-
-    /** Error class: a bad lock type. */
-    public static final int ERR_LOCKTYPE = 37;
-
-    /** Error class: an unpublished service name. */
-    public static final int ERR_NAME = 38;
-
-    /** Error class: a lack of memory. */
-    public static final int ERR_NO_MEM = 39;
-
-    /** Error class: arguments that differ between ranks. */
-    public static final int ERR_NOT_SAME = 40;
-
-    /** Error class: a full disk. */
-    public static final int ERR_NO_SPACE = 41;
-
-    /** Error class: a missing file. */
-    public static final int ERR_NO_SUCH_FILE = 42;
-
-    /** Error class: a bad port name. */
-    public static final int ERR_PORT = 43;
-
-    /** Error class: a peer that has aborted. */
-    public static final int ERR_PROC_ABORTED = 74;
-
-    /** Error class: an exceeded quota. */
-    public static final int ERR_QUOTA = 44;
-
-    /** Error class: a read-only file or file system. */
-    public static final int ERR_READ_ONLY = 45;
-
-    /** Error class: conflicting accesses to a window. */
-    public static final int ERR_RMA_CONFLICT = 46;
-
-    /** Error class: wrong synchronisation of a window. */
-    public static final int ERR_RMA_SYNC = 47;
-
-    /** Error class: an access outside a window. */
-    public static final int ERR_RMA_RANGE = 68;
-
-    /** Error class: memory that cannot be attached to a window. */
-    public static final int ERR_RMA_ATTACH = 69;
-
-    /** Error class: a call for another kind of window. */
-    public static final int ERR_RMA_FLAVOR = 70;
-
-    /** Error class: memory that cannot be shared. */
-    public static final int ERR_RMA_SHARED = 71;
-
-    /** Error class: a bad service name. */
-    public static final int ERR_SERVICE = 48;
-
-    /** A session is not valid. */
-    public static final int ERR_SESSION = 78;
-
-    /** Error class: a bad size. */
-    public static final int ERR_SIZE = 49;
-
-    /** Error class: a failure to spawn. */
-    public static final int ERR_SPAWN = 50;
-
-    /** Error class: an unsupported representation. */
-    public static final int ERR_UNSUPPORTED_DATAREP = 51;
-
-    /** Error class: an unsupported operation. */
-    public static final int ERR_UNSUPPORTED_OPERATION = 52;
-
-    /** Error class: a bad window. */
-    public static final int ERR_WIN = 53;
-
-    /** No predefined error class is larger. */
-    public static final int ERR_LASTCODE = 92;
 
     /** The group with no members. */
     public static final Group GROUP_EMPTY = Group.empty();
@@ -751,22 +336,22 @@ public final class MPI {
     /** There is no need for an instance. */
     public MPI() {}
 
-    /** Joins the job; without a launcher, that is a job of one rank. {@return a copy of the arguments} */
+    /** Joins the job; without a launcher, that is a job of one rank. Returns a copy of the arguments. */
     @MpiCall("MPI_Init")
     public static String[] Init(String @Nullable [] args) throws MPIException {
         RankSlot.current().initialize(THREAD_SINGLE);
         return args == null ? new String[0] : args.clone();
     }
 
-    /** Joins the job. {@return the thread level, which is always the one required} */
+    /** Joins the job. Returns the thread level, which is always the one required. */
     @MpiCall("MPI_Init_thread")
     public static int InitThread(String @Nullable [] args, int required) throws MPIException {
         return RankSlot.current().initialize(Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE)).threadLevel;
     }
 
     /**
-     * Joins the job by {@code MPI_Init_thread}, at {@link #THREAD_MULTIPLE}. {@return the library, for a {@code try} block
-     * whose end finalizes it}
+     * Joins the job by {@code MPI_Init_thread}, at {@link #THREAD_MULTIPLE}. Returns the library, for a {@code try} block
+     * whose end finalizes it.
      */
     public static Library start(String @Nullable ... args) throws MPIException {
         InitThread(args, THREAD_MULTIPLE);
@@ -859,7 +444,7 @@ public final class MPI {
         }
     }
 
-    /** Waits until the attached room is free. {@return the array that was attached, or null if none was} */
+    /** Waits until the attached room is free. Returns the array that was attached, or null if none was. */
     @MpiCall("MPI_Buffer_detach")
     public static byte @Nullable [] detachBuffer() throws MPIException {
         LocalRank rank = LocalRank.current();

@@ -30,13 +30,13 @@ public final class Message implements AutoCloseable {
         return comm != null && arrival == null;
     }
 
-    /** Waits for a message, and takes it. {@return its source, tag and length} */
+    /** Waits for a message, and takes it. Returns its source, tag and length. */
     @MpiCall("MPI_Mprobe")
     public Status mProbe(int source, int tag, Comm comm) throws MPIException {
         return Objects.requireNonNull(probe(source, tag, comm, true));
     }
 
-    /** Takes a message if one has arrived. {@return its status, or null if none has} */
+    /** Takes a message if one has arrived. Returns its status, or null if none has. */
     @MpiCall("MPI_Improbe")
     public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
         return probe(source, tag, comm, false);
@@ -63,25 +63,25 @@ public final class Message implements AutoCloseable {
         }
     }
 
-    /** Receives the message, which leaves this holder empty. {@return its source, tag and length} */
+    /** Receives the message, which leaves this holder empty. Returns its source, tag and length. */
     @MpiCall("MPI_Mrecv")
     public Status mRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return imRecv(buf, count, type).waitStatus();
     }
 
-    /** Starts receiving the message, which leaves this holder empty. {@return the receive's request} */
+    /** Starts receiving the message, which leaves this holder empty. Returns the receive's request. */
     @MpiCall("MPI_Imrecv")
     public Request imRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
         return imRecv(new Span(buf, 0, count, type));
     }
 
-    /** Receives the message into a span, which leaves this holder empty. {@return its source, tag and length} */
+    /** Receives the message into a span, which leaves this holder empty. Returns its source, tag and length. */
     @MpiCall("MPI_Mrecv")
     public Status mRecv(Span buf) throws MPIException {
         return imRecv(buf).waitStatus();
     }
 
-    /** Starts receiving the message into a span, which leaves this holder empty. {@return the receive's request} */
+    /** Starts receiving the message into a span, which leaves this holder empty. Returns the receive's request. */
     @MpiCall("MPI_Imrecv")
     public Request imRecv(Span buf) throws MPIException {
         CommState state = comm;

@@ -38,7 +38,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
                 CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iNeighborAllGather(Object, int, Datatype, Object, int, Datatype)}. */
     @MpiCall("MPI_Ineighbor_allgather")
     default Request iNeighborAllGather(
             @Nullable Buffer sendbuf,
@@ -110,7 +110,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
                 Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iNeighborAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
     @MpiCall("MPI_Ineighbor_allgatherv")
     default Request iNeighborAllGatherv(
             @Nullable Buffer sendbuf,
@@ -181,7 +181,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
                 CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iNeighborAllToAll(Object, int, Datatype, Object, int, Datatype)}. */
     @MpiCall("MPI_Ineighbor_alltoall")
     default Request iNeighborAllToAll(
             @Nullable Buffer sendbuf,
@@ -248,7 +248,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
                 Rows.ragged(recvbuf, recvcounts, rdispls, recvtype));
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iNeighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
     @MpiCall("MPI_Ineighbor_alltoallv")
     default Request iNeighborAllToAllv(
             @Nullable Buffer sendbuf,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's sends and receives that return at once. Arrays and heap buffers serve as well as direct ones. */
 public sealed interface NonBlockingMessageOperations permits Comm {
-    /** Starts a send. {@return its request} The buffer must not change until that completes. */
+    /** Starts a send. Returns its request. The buffer must not change until that completes. */
     @MpiCall("MPI_Isend")
     default Request iSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return iSend(buf, 0, count, type, dest, tag);
@@ -26,7 +26,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         return iSend((Object) buf, count, type, dest, tag);
     }
 
-    /** Starts a send. {@return a request that completes once the receive has begun} */
+    /** Starts a send. Returns a request that completes once the receive has begun. */
     @MpiCall("MPI_Issend")
     default Request isSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return isSend(buf, 0, count, type, dest, tag);
@@ -38,7 +38,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         return isSend((Object) buf, count, type, dest, tag);
     }
 
-    /** Sends a copy of a message, in room from {@link MPI#attachBuffer}. {@return a request that is ready} */
+    /** Sends a copy of a message, in room from {@link MPI#attachBuffer}. Returns a request that is ready. */
     @MpiCall("MPI_Ibsend")
     default Request ibSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return ibSend(buf, 0, count, type, dest, tag);
@@ -62,7 +62,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         return irSend((Object) buf, count, type, dest, tag);
     }
 
-    /** Starts a receive. {@return its request} The buffer must not be used until that completes. */
+    /** Starts a receive. Returns its request. The buffer must not be used until that completes. */
     @MpiCall("MPI_Irecv")
     default Request iRecv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         return iRecv(buf, 0, count, type, source, tag);
@@ -74,7 +74,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         return iRecv((Object) buf, count, type, source, tag);
     }
 
-    /** Starts a send and a receive. {@return one request for both, whose status is the receive's} */
+    /** Starts a send and a receive. Returns one request for both, whose status is the receive's. */
     @MpiCall("MPI_Isendrecv")
     default Request iSendRecv(
             @Nullable Object sendbuf,
@@ -92,7 +92,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
                 sendbuf, 0, sendcount, sendtype, dest, sendtag, recvbuf, 0, recvcount, recvtype, source, recvtag);
     }
 
-    /** Starts sending a copy of the buffer and receiving into it. {@return one request for both} */
+    /** Starts sending a copy of the buffer and receiving into it. Returns one request for both. */
     @MpiCall("MPI_Isendrecv_replace")
     default Request iSendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
@@ -100,19 +100,19 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         return iSendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
     }
 
-    /** Starts a send. {@return its request} The span must not change until that completes. */
+    /** Starts a send. Returns its request. The span must not change until that completes. */
     @MpiCall("MPI_Isend")
     default Request iSend(Span buf, int dest, int tag) throws MPIException {
         return iSend(memory(buf), offset(buf), count(buf), type(buf), dest, tag);
     }
 
-    /** Starts a send. {@return a request that completes once the receive has begun} */
+    /** Starts a send. Returns a request that completes once the receive has begun. */
     @MpiCall("MPI_Issend")
     default Request isSend(Span buf, int dest, int tag) throws MPIException {
         return isSend(memory(buf), offset(buf), count(buf), type(buf), dest, tag);
     }
 
-    /** Sends a copy of a span, in room from {@link MPI#attachBuffer}. {@return a request that is ready} */
+    /** Sends a copy of a span, in room from {@link MPI#attachBuffer}. Returns a request that is ready. */
     @MpiCall("MPI_Ibsend")
     default Request ibSend(Span buf, int dest, int tag) throws MPIException {
         return ibSend(memory(buf), offset(buf), count(buf), type(buf), dest, tag);
@@ -124,13 +124,13 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         return iSend(memory(buf), offset(buf), count(buf), type(buf), dest, tag);
     }
 
-    /** Starts a receive. {@return its request} The span must not be used until that completes. */
+    /** Starts a receive. Returns its request. The span must not be used until that completes. */
     @MpiCall("MPI_Irecv")
     default Request iRecv(Span buf, int source, int tag) throws MPIException {
         return iRecv(memory(buf), offset(buf), count(buf), type(buf), source, tag);
     }
 
-    /** Starts a send and a receive. {@return one request for both, whose status is the receive's} */
+    /** Starts a send and a receive. Returns one request for both, whose status is the receive's. */
     @MpiCall("MPI_Isendrecv")
     default Request iSendRecv(Span sendbuf, int dest, int sendtag, Span recvbuf, int source, int recvtag)
             throws MPIException {
@@ -149,7 +149,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
                 recvtag);
     }
 
-    /** Starts sending a copy of the span and receiving into it. {@return one request for both} */
+    /** Starts sending a copy of the span and receiving into it. Returns one request for both. */
     @MpiCall("MPI_Isendrecv_replace")
     default Request iSendRecvReplace(Span buf, int dest, int sendtag, int source, int recvtag) throws MPIException {
         return iSendRecv(buf, dest, sendtag, buf, source, recvtag);

@@ -21,7 +21,7 @@ public sealed interface ObjectOperations permits Comm {
         objects().send(value, dest, tag);
     }
 
-    /** Starts sending a copy of an object as it is now, by {@code MPI_Isend}. {@return its request} */
+    /** Starts sending a copy of an object as it is now, by {@code MPI_Isend}. Returns its request. */
     default Request iSendObject(@Nullable Object value, int dest, int tag) throws MPIException {
         return objects().startSend(value, dest, tag);
     }

@@ -27,7 +27,8 @@ public final class Op implements Freeable {
     }
 
     /**
-     * Makes an operation of an associative function. It serves any number of calls, and may be made before Init.
+     * Makes an operation of an associative function, by {@code MPI_Op_create}. It serves any number of calls, and may be
+     * made before Init.
      *
      * @param commute false to have the operands combined in rank order
      */

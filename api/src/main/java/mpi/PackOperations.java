@@ -8,21 +8,21 @@ import org.jspecify.annotations.Nullable;
  * and sizes are in bytes.
  */
 public sealed interface PackOperations permits Comm {
-    /** Packs items at a position. {@return the position after them} */
+    /** Packs items at a position. Returns the position after them. */
     @MpiCall("MPI_Pack")
     default int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
             throws MPIException {
         return (int) pack(inbuf, (long) incount, type, outbuf, (long) position);
     }
 
-    /** Packs items into a {@code byte[]}, a {@code ByteBuffer} or a segment. {@return the position after them} */
+    /** Packs items into a {@code byte[]}, a {@code ByteBuffer} or a segment. Returns the position after them. */
     @MpiCall("MPI_Pack")
     default long pack(@Nullable Object inbuf, long incount, Datatype type, Object outbuf, long position)
             throws MPIException {
         return packInto(new Span(inbuf, 0, incount, type), outbuf, position);
     }
 
-    /** Packs one span into the bytes of another, at a position. {@return the position after the items} */
+    /** Packs one span into the bytes of another, at a position. Returns the position after the items. */
     @MpiCall("MPI_Pack")
     default long pack(Span inbuf, Span outbuf, long position) throws MPIException {
         return packInto(inbuf, outbuf, position);
@@ -37,21 +37,21 @@ public sealed interface PackOperations permits Comm {
         }
     }
 
-    /** Unpacks items from a position. {@return the position after them} */
+    /** Unpacks items from a position. Returns the position after them. */
     @MpiCall("MPI_Unpack")
     default int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
             throws MPIException {
         return (int) unpack(inbuf, (long) position, outbuf, (long) outcount, type);
     }
 
-    /** Unpacks items from a {@code byte[]}, a {@code ByteBuffer} or a segment. {@return the position after them} */
+    /** Unpacks items from a {@code byte[]}, a {@code ByteBuffer} or a segment. Returns the position after them. */
     @MpiCall("MPI_Unpack")
     default long unpack(Object inbuf, long position, @Nullable Object outbuf, long outcount, Datatype type)
             throws MPIException {
         return unpackFrom(inbuf, position, new Span(outbuf, 0, outcount, type));
     }
 
-    /** Fills a span from the bytes of another, from a position. {@return the position after the items} */
+    /** Fills a span from the bytes of another, from a position. Returns the position after the items. */
     @MpiCall("MPI_Unpack")
     default long unpack(Span inbuf, long position, Span outbuf) throws MPIException {
         return unpackFrom(inbuf, position, outbuf);

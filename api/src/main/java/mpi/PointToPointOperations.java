@@ -42,7 +42,7 @@ public sealed interface PointToPointOperations permits Comm {
         }
     }
 
-    /** Waits until this communicator's own room is free. {@return the array that was attached, or null if none was} */
+    /** Waits until this communicator's own room is free. Returns the array that was attached, or null if none was. */
     @MpiCall("MPI_Comm_detach_buffer")
     default byte @Nullable [] detachBuffer() throws MPIException {
         CommState comm = ((Comm) this).state();
@@ -76,13 +76,13 @@ public sealed interface PointToPointOperations permits Comm {
         send(buf, count, type, dest, tag);
     }
 
-    /** Receives a message of at most {@code count} items. {@return its source, tag and length} */
+    /** Receives a message of at most {@code count} items. Returns its source, tag and length. */
     @MpiCall("MPI_Recv")
     default Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         return recvItems(buf, 0, count, type, source, tag);
     }
 
-    /** Sends and receives at the same time, so that a ring or a swap cannot deadlock. {@return the receive's status} */
+    /** Sends and receives at the same time, so that a ring or a swap cannot deadlock. Returns the receive's status. */
     @MpiCall("MPI_Sendrecv")
     default Status sendRecv(
             @Nullable Object sendbuf,
@@ -100,7 +100,7 @@ public sealed interface PointToPointOperations permits Comm {
                 sendbuf, 0, sendcount, sendtype, dest, sendtag, recvbuf, 0, recvcount, recvtype, source, recvtag);
     }
 
-    /** Sends the buffer and receives into it, through a copy of the message. {@return the receive's status} */
+    /** Sends the buffer and receives into it, through a copy of the message. Returns the receive's status. */
     @MpiCall("MPI_Sendrecv_replace")
     default Status sendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
@@ -108,7 +108,7 @@ public sealed interface PointToPointOperations permits Comm {
         return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
     }
 
-    /** Waits for a message without receiving it. {@return its source, tag and length} */
+    /** Waits for a message without receiving it. Returns its source, tag and length. */
     @MpiCall("MPI_Probe")
     default Status probe(int source, int tag) throws MPIException {
         CommState comm = ((Comm) this).state();
@@ -154,13 +154,13 @@ public sealed interface PointToPointOperations permits Comm {
         sendItems(memory(buf), offset(buf), count(buf), type(buf), dest, tag);
     }
 
-    /** Receives a message into a span, which it need not fill. {@return its source, tag and length} */
+    /** Receives a message into a span, which it need not fill. Returns its source, tag and length. */
     @MpiCall("MPI_Recv")
     default Status recv(Span buf, int source, int tag) throws MPIException {
         return recvItems(memory(buf), offset(buf), count(buf), type(buf), source, tag);
     }
 
-    /** Sends and receives at the same time, so that a ring or a swap cannot deadlock. {@return the receive's status} */
+    /** Sends and receives at the same time, so that a ring or a swap cannot deadlock. Returns the receive's status. */
     @MpiCall("MPI_Sendrecv")
     default Status sendRecv(Span sendbuf, int dest, int sendtag, Span recvbuf, int source, int recvtag)
             throws MPIException {
@@ -179,7 +179,7 @@ public sealed interface PointToPointOperations permits Comm {
                 recvtag);
     }
 
-    /** Sends the span and receives into it, through a copy of the message. {@return the receive's status} */
+    /** Sends the span and receives into it, through a copy of the message. Returns the receive's status. */
     @MpiCall("MPI_Sendrecv_replace")
     default Status sendRecvReplace(Span buf, int dest, int sendtag, int source, int recvtag) throws MPIException {
         return sendRecv(buf, dest, sendtag, buf, source, recvtag);

@@ -77,7 +77,7 @@ public final class RecordArray<R extends Record> extends AbstractList<R> impleme
         return recordClass.cast(form.get(segment, Objects.checkIndex(index, length)));
     }
 
-    /** Stores a record's components at that index. {@return the record that was there} */
+    /** Stores a record's components at that index. Returns the record that was there. */
     @Override
     public R set(int index, R record) {
         R old = get(index);

@@ -26,7 +26,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return reduce(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iReduce(Object, Object, int, Datatype, Op, int)}. */
     @MpiCall("MPI_Ireduce")
     default Request iReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
@@ -60,7 +60,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return reduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iReduce(Object, int, Datatype, Op, int)}. */
     @MpiCall("MPI_Ireduce")
     default Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
         return reduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op, root);
@@ -87,7 +87,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return allReduce(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllReduce(Object, Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
@@ -114,7 +114,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return allReduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iAllReduce(Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
         return allReduce(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
@@ -145,7 +145,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return reduceScatter(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, Rows.widen(recvcounts), type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iReduceScatter(Object, Object, int[], Datatype, Op)}. */
     @MpiCall("MPI_Ireduce_scatter")
     default Request iReduceScatter(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int[] recvcounts, Datatype type, Op op)
@@ -178,7 +178,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return reduceScatter(CallForm.NON_BLOCKING, null, 0, buf, 0, Rows.widen(counts), type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iReduceScatter(Object, int[], Datatype, Op)}. */
     @MpiCall("MPI_Ireduce_scatter")
     default Request iReduceScatter(@Nullable Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
         return reduceScatter(CallForm.NON_BLOCKING, null, 0, buf, 0, Rows.widen(counts), type, op);
@@ -207,7 +207,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return reduceScatterBlock(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iReduceScatterBlock(Object, Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Ireduce_scatter_block")
     default Request iReduceScatterBlock(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int recvcount, Datatype type, Op op)
@@ -243,7 +243,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         return reduceScatterBlock(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iReduceScatterBlock(Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Ireduce_scatter_block")
     default Request iReduceScatterBlock(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
         return reduceScatterBlock(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);

@@ -53,7 +53,7 @@ public class Request implements Freeable {
         return operation == null ? Status.empty() : Outcomes.statusOf(operation);
     }
 
-    /** Completes a request that is ready. {@return its failure, if it had one} */
+    /** Completes a request that is ready. Returns its failure, if it had one. */
     @Nullable
     Failure retire() {
         Operation finished = Objects.requireNonNull(operation);
@@ -133,7 +133,7 @@ public class Request implements Freeable {
         query(Query.WAIT);
     }
 
-    /** Waits until the operation has finished. {@return its status} */
+    /** Waits until the operation has finished. Returns its status. */
     @MpiCall("MPI_Wait")
     public final Status waitStatus() throws MPIException {
         return Objects.requireNonNull(query(Query.WAIT));
@@ -218,13 +218,13 @@ public class Request implements Freeable {
         return operation == null && !isPersistent();
     }
 
-    /** Waits for one of the requests. {@return its index, or {@link MPI#UNDEFINED} if all are null} */
+    /** Waits for one of the requests. Returns its index, or {@link MPI#UNDEFINED} if all are null. */
     @MpiCall("MPI_Waitany")
     public static int waitAny(Request[] requests) throws MPIException {
         return waitAnyStatus(requests).getIndex();
     }
 
-    /** Waits for one of the requests. {@return its status, whose index is {@link MPI#UNDEFINED} if all are null} */
+    /** Waits for one of the requests. Returns its status, whose index is {@link MPI#UNDEFINED} if all are null. */
     @MpiCall("MPI_Waitany")
     public static Status waitAnyStatus(Request[] requests) throws MPIException {
         return Objects.requireNonNull(RequestSet.of(requests).any(true));
@@ -249,7 +249,7 @@ public class Request implements Freeable {
         RequestSet.of(requests).all(true, null);
     }
 
-    /** Waits for all the requests. {@return their statuses} */
+    /** Waits for all the requests. Returns their statuses. */
     @MpiCall("MPI_Waitall")
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
         RequestSet set = RequestSet.of(requests);
@@ -272,13 +272,13 @@ public class Request implements Freeable {
         return set.all(false, statuses) ? statuses : null;
     }
 
-    /** Waits for at least one of the requests. {@return the indexes of those finished, or null if all are null} */
+    /** Waits for at least one of the requests. Returns the indexes of those finished, or null if all are null. */
     @MpiCall("MPI_Waitsome")
     public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
         return RequestSet.indexes(waitSomeStatus(requests));
     }
 
-    /** Waits for at least one of the requests. {@return the statuses of those finished, or null if all are null} */
+    /** Waits for at least one of the requests. Returns the statuses of those finished, or null if all are null. */
     @MpiCall("MPI_Waitsome")
     public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
         return RequestSet.of(requests).some(true);

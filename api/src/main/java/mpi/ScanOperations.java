@@ -25,7 +25,7 @@ public sealed interface ScanOperations permits Intracomm {
         return scan(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iScan(Object, Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iscan")
     default Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
@@ -52,7 +52,7 @@ public sealed interface ScanOperations permits Intracomm {
         return scan(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iScan(Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iscan")
     default Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
         return scan(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
@@ -81,7 +81,7 @@ public sealed interface ScanOperations permits Intracomm {
         return exScan(CallForm.NON_BLOCKING, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iExScan(Object, Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iexscan")
     default Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
@@ -108,7 +108,7 @@ public sealed interface ScanOperations permits Intracomm {
         return exScan(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iExScan(Object, int, Datatype, Op)}. */
     @MpiCall("MPI_Iexscan")
     default Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
         return exScan(CallForm.NON_BLOCKING, null, 0, buf, 0, count, type, op);

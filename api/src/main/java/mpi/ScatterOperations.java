@@ -39,7 +39,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
         return scatter(CallForm.NON_BLOCKING, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iScatter(Object, int, Datatype, Object, int, Datatype, int)}. */
     @MpiCall("MPI_Iscatter")
     default Request iScatter(
             @Nullable Buffer sendbuf,
@@ -81,7 +81,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
         return scatter(CallForm.NON_BLOCKING, buf, 0, count, type, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iScatter(Object, int, Datatype, int)}. */
     @MpiCall("MPI_Iscatter")
     default Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
         return scatter(CallForm.NON_BLOCKING, buf, 0, count, type, root);
@@ -141,7 +141,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
                 root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iScatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)}. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(
             @Nullable Buffer sendbuf,
@@ -205,7 +205,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
         return scatterv(CallForm.NON_BLOCKING, Rows.ragged(sendbuf, sendcounts, sdispls, sendtype), root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iScatterv(Object, int[], int[], Datatype, int)}. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(@Nullable Buffer sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
@@ -233,7 +233,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
         return scatterv(CallForm.NON_BLOCKING, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The same, on NIO buffers. */
+    /** The same as {@link #iScatterv(Object, int, Datatype, int)}. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root)
             throws MPIException {

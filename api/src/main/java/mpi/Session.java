@@ -75,7 +75,7 @@ public final class Session implements Freeable {
         });
     }
 
-    /** The same as {@link #Finalize}. */
+    /** The same as {@link #Finalize}, which is {@code MPI_Session_finalize}. */
     @Override
     public void free() throws MPIException {
         Finalize();
@@ -148,7 +148,7 @@ public final class Session implements Freeable {
         });
     }
 
-    /** Waits until this session's room is free. {@return the array that was attached, or null if none was} */
+    /** Waits until this session's room is free. Returns the array that was attached, or null if none was. */
     @MpiCall("MPI_Session_detach_buffer")
     public byte @Nullable [] detachBuffer() throws MPIException {
         return inEngine(() -> Optional.ofNullable(bufferedSends.detach(rank.progress)))

@@ -29,17 +29,17 @@ public final class Status {
         return bytes;
     }
 
-    /** {@return the rank that sent the message} */
+    /** {@return the rank that sent the message, which is {@code MPI_SOURCE}} */
     public int getSource() {
         return source;
     }
 
-    /** {@return the message's tag} */
+    /** {@return the message's tag, which is {@code MPI_TAG}} */
     public int getTag() {
         return tag;
     }
 
-    /** {@return {@link MPI#SUCCESS}, or the class of the request's error} */
+    /** {@return {@link MPI#SUCCESS}, or the class of the request's error, which is {@code MPI_ERROR}} */
     public int getError() {
         return error;
     }

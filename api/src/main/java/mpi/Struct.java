@@ -77,98 +77,98 @@ public abstract class Struct {
         return (T) view;
     }
 
-    /** Says where the next field starts, which must not be before the end of the last. {@return this struct} */
+    /** Says at which byte the next field starts, which must not be before the end of the last. Returns this struct. */
     public final Struct setOffset(int offset) {
         fields.skipTo(offset);
         return this;
     }
 
-    /** Adds a {@code byte}. {@return its offset} */
+    /** Adds a {@code byte}. Returns its offset. */
     public final int addByte() {
         return addByte(1);
     }
 
-    /** Adds an array of {@code byte}s. {@return its offset} */
+    /** Adds an array of {@code byte}s. Returns its offset. */
     public final int addByte(int length) {
         return fields.add(Type.of(Primitive.BYTE), length);
     }
 
-    /** Adds a {@code char}. {@return its offset} */
+    /** Adds a {@code char}. Returns its offset. */
     public final int addChar() {
         return addChar(1);
     }
 
-    /** Adds an array of {@code char}s. {@return its offset} */
+    /** Adds an array of {@code char}s. Returns its offset. */
     public final int addChar(int length) {
         return fields.add(Type.of(Primitive.CHAR), length);
     }
 
-    /** Adds a {@code short}. {@return its offset} */
+    /** Adds a {@code short}. Returns its offset. */
     public final int addShort() {
         return addShort(1);
     }
 
-    /** Adds an array of {@code short}s. {@return its offset} */
+    /** Adds an array of {@code short}s. Returns its offset. */
     public final int addShort(int length) {
         return fields.add(Type.of(Primitive.SHORT), length);
     }
 
-    /** Adds an {@code int}. {@return its offset} */
+    /** Adds an {@code int}. Returns its offset. */
     public final int addInt() {
         return addInt(1);
     }
 
-    /** Adds an array of {@code int}s. {@return its offset} */
+    /** Adds an array of {@code int}s. Returns its offset. */
     public final int addInt(int length) {
         return fields.add(Type.of(Primitive.INT), length);
     }
 
-    /** Adds a {@code long}. {@return its offset} */
+    /** Adds a {@code long}. Returns its offset. */
     public final int addLong() {
         return addLong(1);
     }
 
-    /** Adds an array of {@code long}s. {@return its offset} */
+    /** Adds an array of {@code long}s. Returns its offset. */
     public final int addLong(int length) {
         return fields.add(Type.of(Primitive.LONG), length);
     }
 
-    /** Adds a {@code float}. {@return its offset} */
+    /** Adds a {@code float}. Returns its offset. */
     public final int addFloat() {
         return addFloat(1);
     }
 
-    /** Adds an array of {@code float}s. {@return its offset} */
+    /** Adds an array of {@code float}s. Returns its offset. */
     public final int addFloat(int length) {
         return fields.add(Type.of(Primitive.FLOAT), length);
     }
 
-    /** Adds a {@code double}. {@return its offset} */
+    /** Adds a {@code double}. Returns its offset. */
     public final int addDouble() {
         return addDouble(1);
     }
 
-    /** Adds an array of {@code double}s. {@return its offset} */
+    /** Adds an array of {@code double}s. Returns its offset. */
     public final int addDouble(int length) {
         return fields.add(Type.of(Primitive.DOUBLE), length);
     }
 
-    /** Adds a nested record, and fixes its layout. {@return its offset} */
+    /** Adds a nested record, and fixes its layout. Returns its offset. */
     public final int addStruct(Struct struct) throws MPIException {
         return addStruct(struct, 1);
     }
 
-    /** Adds an array of nested records, and fixes their layout. {@return its offset} */
+    /** Adds an array of nested records, and fixes their layout. Returns its offset. */
     public final int addStruct(Struct struct, int length) throws MPIException {
         return addData(struct.getType(), length);
     }
 
-    /** Adds an item of any type. {@return its offset} */
+    /** Adds an item of any type. Returns its offset. */
     public final int addData(Datatype type) throws MPIException {
         return addData(type, 1);
     }
 
-    /** Adds an array of items of any type. {@return its offset} */
+    /** Adds an array of items of any type. Returns its offset. */
     public final int addData(Datatype type, int length) throws MPIException {
         return fields.add(DatatypeCalls.call(() -> Datatype.typeOf(type)), length);
     }

@@ -23,26 +23,26 @@ public final class Win
 
     private final WinState state;
 
-    /** The same as the form that takes any buffer. */
+    /** A window on an NIO buffer, by {@code MPI_Win_create}. The size and the unit of displacement count its elements. */
     public Win(@Nullable Buffer base, int size, int dispUnit, @Nullable Info info, Comm comm) throws MPIException {
         this((Object) base, (long) size, dispUnit, info, comm);
     }
 
     /**
-     * A window on the program's own array, NIO buffer or segment. The size and the unit of displacement count its
-     * elements, which in a segment are bytes.
+     * A window on the program's own array, NIO buffer or segment, by {@code MPI_Win_create}. The size and the unit of
+     * displacement count its elements, which in a segment are bytes.
      */
     public Win(@Nullable Object base, long size, int dispUnit, @Nullable Info info, Comm comm) throws MPIException {
         this(create(base, size, dispUnit, info, comm));
     }
 
-    /** A window on all the memory of a span's items. Displacements count its items. */
+    /** A window on all the memory of a span's items, by {@code MPI_Win_create}. Displacements count its items. */
     public Win(Span base, @Nullable Info info, Comm comm) throws MPIException {
         this(create(base, info, comm));
     }
 
     /**
-     * A window on new memory, which {@link #getMemory} hands out.
+     * A window on new memory, by {@code MPI_Win_allocate} or {@code MPI_Win_allocate_shared}. {@link #getMemory} hands it out.
      *
      * @param base only its class matters: the size and the unit of displacement count such elements
      * @param flavor {@link #FLAVOR_PRIVATE} or {@link #FLAVOR_SHARED}
@@ -52,7 +52,10 @@ public final class Win
         this(allocated(size, dispUnit, WinBuffers.elementBytes(base), info, comm, flavor).state);
     }
 
-    /** A dynamic window, which has no memory until {@link #attach}. Its displacements are {@link MPI#getAddress addresses}. */
+    /**
+     * A dynamic window, by {@code MPI_Win_create_dynamic}, which has no memory until {@link #attach}. Its displacements
+     * are {@link MPI#getAddress addresses}.
+     */
     public Win(@Nullable Info info, Comm comm) throws MPIException {
         this(createDynamic(info, comm));
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * order of its calls. Units and buffers are as in {@link WinTransferOperations}. The operation is a predefined one.
  */
 public sealed interface WinAtomicOperations permits Win {
-    /** Starts combining items into the target's part. */
+    /** Starts combining items into the target's part. The displacement is in the target's units. */
     @MpiCall("MPI_Accumulate")
     default void accumulate(
             @Nullable Object origin,
@@ -44,7 +44,7 @@ public sealed interface WinAtomicOperations permits Win {
         accesses().accumulate(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op, false);
     }
 
-    /** Does what {@code accumulate} does. {@return a request that completes when this rank's buffers are free} */
+    /** Does what {@code accumulate} does. Returns a request that completes when this rank's buffers are free. */
     @MpiCall("MPI_Raccumulate")
     default Request rAccumulate(
             @Nullable Object origin,
@@ -142,7 +142,7 @@ public sealed interface WinAtomicOperations permits Win {
                         false);
     }
 
-    /** Does what {@code getAccumulate} does. {@return a request that completes when this rank's buffers are free} */
+    /** Does what {@code getAccumulate} does. Returns a request that completes when this rank's buffers are free. */
     @MpiCall("MPI_Rget_accumulate")
     default Request rGetAccumulate(
             @Nullable Object origin,
@@ -250,7 +250,10 @@ public sealed interface WinAtomicOperations permits Win {
         accesses().compareAndSwap(origin, 0, compare, 0, result, 0, type, targetRank, targetDisp);
     }
 
-    /** Starts combining a span into the target's part, where it has the same layout. */
+    /**
+     * Starts combining a span into the target's part, where it has the same layout. The displacement is in the target's
+     * units.
+     */
     @MpiCall("MPI_Accumulate")
     default void accumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
         accesses()
@@ -286,8 +289,8 @@ public sealed interface WinAtomicOperations permits Win {
     }
 
     /**
-     * Does what {@link #accumulate(Span, int, long, Op)} does. {@return a request that completes when this rank's spans
-     * are free}
+     * Does what {@link #accumulate(Span, int, long, Op)} does. Returns a request that completes when this rank's spans
+     * are free.
      */
     @MpiCall("MPI_Raccumulate")
     default Request rAccumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
@@ -306,8 +309,8 @@ public sealed interface WinAtomicOperations permits Win {
     }
 
     /**
-     * Does what {@link #accumulate(Span, int, long, long, Datatype, Op)} does. {@return a request that completes when
-     * this rank's spans are free}
+     * Does what {@link #accumulate(Span, int, long, long, Datatype, Op)} does. Returns a request that completes when
+     * this rank's spans are free.
      */
     @MpiCall("MPI_Raccumulate")
     default Request rAccumulate(
@@ -385,8 +388,8 @@ public sealed interface WinAtomicOperations permits Win {
     }
 
     /**
-     * Does what {@link #getAccumulate(Span, Span, int, long, Op)} does. {@return a request that completes when this
-     * rank's spans are free}
+     * Does what {@link #getAccumulate(Span, Span, int, long, Op)} does. Returns a request that completes when this
+     * rank's spans are free.
      */
     @MpiCall("MPI_Rget_accumulate")
     default Request rGetAccumulate(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
@@ -410,8 +413,8 @@ public sealed interface WinAtomicOperations permits Win {
     }
 
     /**
-     * Does what {@link #getAccumulate(Span, Span, int, long, long, Datatype, Op)} does. {@return a request that
-     * completes when this rank's spans are free}
+     * Does what {@link #getAccumulate(Span, Span, int, long, long, Datatype, Op)} does. Returns a request that
+     * completes when this rank's spans are free.
      */
     @MpiCall("MPI_Rget_accumulate")
     default Request rGetAccumulate(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * be an array, an NIO buffer or a segment, and is in use until a flush or the end of the epoch.
  */
 public sealed interface WinTransferOperations permits Win {
-    /** Starts copying items into the target's part. */
+    /** Starts copying items into the target's part. The displacement is in the target's units. */
     @MpiCall("MPI_Put")
     default void put(
             @Nullable Object origin,
@@ -42,7 +42,7 @@ public sealed interface WinTransferOperations permits Win {
         accesses().put(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
     }
 
-    /** Does what {@code put} does. {@return a request that completes when this rank's buffers are free} */
+    /** Does what {@code put} does. Returns a request that completes when this rank's buffers are free. */
     @MpiCall("MPI_Rput")
     default Request rPut(
             @Nullable Object origin,
@@ -70,7 +70,7 @@ public sealed interface WinTransferOperations permits Win {
         return accesses().put(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
     }
 
-    /** Starts copying items out of the target's part. */
+    /** Starts copying items out of the target's part. The displacement is in the target's units. */
     @MpiCall("MPI_Get")
     default void get(
             @Nullable Object origin,
@@ -98,7 +98,7 @@ public sealed interface WinTransferOperations permits Win {
         accesses().get(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, false);
     }
 
-    /** Does what {@code get} does. {@return a request that completes when this rank's buffers are free} */
+    /** Does what {@code get} does. Returns a request that completes when this rank's buffers are free. */
     @MpiCall("MPI_Rget")
     default Request rGet(
             @Nullable Object origin,
@@ -126,7 +126,10 @@ public sealed interface WinTransferOperations permits Win {
         return accesses().get(origin, 0, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, true);
     }
 
-    /** Starts copying a span into the target's part, where it has the same layout. */
+    /**
+     * Starts copying a span into the target's part, where it has the same layout. The displacement is in the target's
+     * units.
+     */
     @MpiCall("MPI_Put")
     default void put(Span origin, int targetRank, long targetDisp) throws MPIException {
         accesses()
@@ -160,7 +163,7 @@ public sealed interface WinTransferOperations permits Win {
     }
 
     /**
-     * Does what {@link #put(Span, int, long)} does. {@return a request that completes when this rank's spans are free}
+     * Does what {@link #put(Span, int, long)} does. Returns a request that completes when this rank's spans are free.
      */
     @MpiCall("MPI_Rput")
     default Request rPut(Span origin, int targetRank, long targetDisp) throws MPIException {
@@ -178,8 +181,8 @@ public sealed interface WinTransferOperations permits Win {
     }
 
     /**
-     * Does what {@link #put(Span, int, long, long, Datatype)} does. {@return a request that completes when this rank's
-     * spans are free}
+     * Does what {@link #put(Span, int, long, long, Datatype)} does. Returns a request that completes when this rank's
+     * spans are free.
      */
     @MpiCall("MPI_Rput")
     default Request rPut(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
@@ -197,7 +200,10 @@ public sealed interface WinTransferOperations permits Win {
                         true);
     }
 
-    /** Starts filling a span from the target's part, where it has the same layout. */
+    /**
+     * Starts filling a span from the target's part, where it has the same layout. The displacement is in the target's
+     * units.
+     */
     @MpiCall("MPI_Get")
     default void get(Span origin, int targetRank, long targetDisp) throws MPIException {
         accesses()
@@ -231,7 +237,7 @@ public sealed interface WinTransferOperations permits Win {
     }
 
     /**
-     * Does what {@link #get(Span, int, long)} does. {@return a request that completes when this rank's spans are free}
+     * Does what {@link #get(Span, int, long)} does. Returns a request that completes when this rank's spans are free.
      */
     @MpiCall("MPI_Rget")
     default Request rGet(Span origin, int targetRank, long targetDisp) throws MPIException {
@@ -249,8 +255,8 @@ public sealed interface WinTransferOperations permits Win {
     }
 
     /**
-     * Does what {@link #get(Span, int, long, long, Datatype)} does. {@return a request that completes when this rank's
-     * spans are free}
+     * Does what {@link #get(Span, int, long, long, Datatype)} does. Returns a request that completes when this rank's
+     * spans are free.
      */
     @MpiCall("MPI_Rget")
     default Request rGet(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)

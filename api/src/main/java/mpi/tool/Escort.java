@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
  * <p>The methods run inside the library, on any thread. They must be quick, throw nothing and make no MPI call.
  */
 public interface Escort {
-    /** A send is starting. {@return a number that its message carries to {@link #matched}} Other messages carry 0. */
+    /** A send is starting. Returns a number that its message carries to {@link #matched}. Other messages carry 0. */
     default int label() {
         return 0;
     }
