@@ -48,7 +48,7 @@ public final class Exchange {
                 while (true) {
                     world.send(new int[1], 1, MPI.INT, 1 - world.getRank(), 0);
                     Thread.sleep(20);
-                    world.iProbe(MPI.ANY_SOURCE, 0);
+                    world.iProbe(MPI.ANY_SOURCE, 1); // It finds nothing, and so makes progress.
                 }
             }
             case "app" -> System.out.println("rank " + world.getRank() + " runs " + world.getAttr(MPI.APPNUM));
