@@ -1,6 +1,7 @@
 package dev.verba.engine;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.HostProcessors;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.diagnostics.Diagnostics;
@@ -68,7 +69,7 @@ public final class Engine {
     public static Engine join(Bootstrap bootstrap, Params params, Diagnostics diagnostics) {
         TransportContext context = new TransportContext(bootstrap, params, diagnostics);
         boolean spin = !params.get(BackoffIdlePolicy.YIELD_WHEN_IDLE)
-                && bootstrap.hostRanks().length <= Runtime.getRuntime().availableProcessors();
+                && bootstrap.hostRanks().length <= HostProcessors.count();
         return new Engine(context, SelectedNetwork.open(context), new BackoffIdlePolicy(spin, System::nanoTime));
     }
 

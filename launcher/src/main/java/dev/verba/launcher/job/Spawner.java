@@ -81,6 +81,9 @@ final class Spawner {
         });
         Params.load(added, options.properties()).validate();
         added.put(SpawnRequest.PARENT_PORT, request.parentPort());
+        if (ranksAt.size() > 1) {
+            added.put(SpawnRequest.KIN_ELSEWHERE, "true");
+        }
         added.put(SpawnRequest.APP_NUMBER, Integer.toString(index));
         return new WorldPlan.Part(program, app.ranks(), folder, added);
     }

@@ -1,5 +1,6 @@
 package dev.verba.launcher.site;
 
+import dev.verba.engine.bootstrap.HostProcessors;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.bootstrap.Ticket;
 import dev.verba.engine.params.Params;
@@ -23,6 +24,8 @@ public final class RankCommand {
                 && !variable.startsWith("PMI_")
                 && !variable.startsWith("PMIX_")
                 && !variable.startsWith("OMPI_COMM_WORLD_")
+                && !variable.equals(HostProcessors.VARIABLE)
+                && !variable.equals(SpawnRequest.KIN_ELSEWHERE)
                 && !variable.equals(SpawnRequest.PARENT_PORT)
                 && !variable.equals(SpawnRequest.APP_NUMBER);
     }
@@ -50,6 +53,11 @@ public final class RankCommand {
         environment.putAll(launch.variables());
         environment.putAll(launch.program().environment());
         environment.putAll(ticket.environment());
+        if (!bound.isEmpty()) {
+            environment.put(
+                    HostProcessors.VARIABLE,
+                    Integer.toString(Runtime.getRuntime().availableProcessors()));
+        }
         // Wrapper scripts pick a card or a folder by these: MPICH's names, then Open MPI's.
         environment.put("MPI_LOCALRANKID", Integer.toString(launch.indexOnHost()));
         environment.put("MPI_LOCALNRANKS", Integer.toString(launch.ranksOnHost()));

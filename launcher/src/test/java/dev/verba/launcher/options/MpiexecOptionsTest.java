@@ -42,6 +42,31 @@ class MpiexecOptionsTest {
         assertEquals(List.of("Main", "x"), options.apps().getFirst().words());
     }
 
+    @Test
+    void variablesAndParametersReachEveryProgramButEnvOnlyItsOwn() {
+        List<App> apps = new MpiexecOptions(
+                        "-x A=b=c -genv G=1 -env E 1 --tool a,b P -n : -x A=own -genv H 2 --tool c -wdir w Q"
+                                .split(" "))
+                .apps();
+        String tools = Params.COMMAND_LINE_PREFIX + "mpi_tools";
+        assertEquals(
+                Map.of("A", "b=c", "G", "1", "H", "2", "E", "1", tools, "a,b,c"),
+                apps.get(0).variables());
+        assertEquals(
+                Map.of("A", "own", "G", "1", "H", "2", tools, "a,b,c"),
+                apps.get(1).variables());
+        assertEquals(List.of("P", "-n"), apps.get(0).words());
+        assertEquals("w", apps.get(1).folder().toString());
+    }
+
+    @Test
+    void theHelpHasEveryDocumentedOption() {
+        String help = new MpiexecOptions("-help").information();
+        for (Option option : Option.values()) {
+            option.shownNames().forEach(name -> assertTrue(help.contains(" " + name), name));
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             -n 2                             | Name the program
@@ -54,6 +79,14 @@ class MpiexecOptionsTest {
             --mca btl=tcp Main               | Write --mca NAME VALUE
             --mca btl                        | needs a name and a value
             -x =1 Main                       | -x needs
+            --map-by rack Main               | --map-by takes slot, node
+            --map-by ppr:0:node Main         | not 0
+            --bind-to core:tight Main        | --bind-to takes none
+            -N 1 -ppn 2 Main                 | given twice
+            --tag-output=yes Main            | takes no value
+            --debug-rank 2 Main              | from 0 to 1, not 2
+            --tool a --mca mpi_tools b Main  | given twice
+            Main :                           | each side
             --frobnicate Main                | Unknown option --frobnicate
             """)
     void aMistakeIsNamed(String line, String expected) {

@@ -27,6 +27,9 @@ public record SpawnRequest(String parentPort, String classPath, Map<String, Stri
     /** The variable that holds the index of a new rank's {@link App}. */
     public static final String APP_NUMBER = "VERBA_APP_NUMBER";
 
+    /** The variable that is set in new ranks if their parents, or those ranks' parents, are on several hosts. */
+    public static final String KIN_ELSEWHERE = "VERBA_KIN_ELSEWHERE";
+
     /** Some ranks that run one command, with its arguments, in one folder. */
     public record App(List<String> words, int ranks, String folder) {}
 

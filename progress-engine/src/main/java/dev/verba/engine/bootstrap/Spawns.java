@@ -46,6 +46,11 @@ public final class Spawns {
         return System.getenv(SpawnRequest.PARENT_PORT);
     }
 
+    /** {@return whether ranks on other hosts may call this one, even if its own job is on one host} */
+    public static boolean hasKinElsewhere() {
+        return System.getenv(SpawnRequest.KIN_ELSEWHERE) != null;
+    }
+
     /** {@return which of its job's commands this rank runs, from 0} */
     public static int appNumber() {
         return Integer.parseInt(System.getenv().getOrDefault(SpawnRequest.APP_NUMBER, "0"));

@@ -57,6 +57,7 @@ final class ParamFile {
                     name,
                     new Setting(unquoted(line.substring(equals + 1).strip()), origin));
         }
+        OpenMpiNames.rename(settings);
         return settings;
     }
 

@@ -58,6 +58,7 @@ final class ParamSources {
                 add(source, name, new Setting(entry.getValue().strip(), originBeforeName + name));
             }
         }
+        OpenMpiNames.rename(source);
         return source;
     }
 

@@ -16,6 +16,7 @@ public final class Params {
 
     private Params(Map<String, Setting> settings) {
         this.settings = new TreeMap<>(settings);
+        OpenMpiNames.followUcx(this.settings);
     }
 
     /** {@return exactly these values, and defaults for the rest} */
@@ -74,7 +75,7 @@ public final class Params {
     /**
      * Checks the values in force against the declarations of every {@link ParamCatalog}.
      *
-     * @return a warning for each name that is not declared
+     * @return a warning for each name that is not declared, but only one for all that are Open MPI's
      * @throws ParamException if a value is not allowed
      */
     public List<String> validate() {
@@ -84,16 +85,22 @@ public final class Params {
 
     List<String> validate(SortedMap<String, Param<?>> declared) {
         List<String> warnings = new ArrayList<>();
+        List<String> foreign = new ArrayList<>();
         for (Map.Entry<String, Setting> given : settings.entrySet()) {
             Param<?> param = declared.get(given.getKey());
             if (param != null) {
                 get(param);
+            } else if (OpenMpiNames.isTheirs(given.getKey()) && !Spelling.isSlip(given.getKey(), declared.keySet())) {
+                foreign.add(given.getKey());
             } else {
                 String nearest = Spelling.nearest(given.getKey(), declared.keySet());
                 warnings.add("Ignoring the unknown parameter " + given.getKey() + " (from "
                         + given.getValue().origin() + "). "
                         + (nearest == null ? "verba-info lists the known ones." : "Did you mean " + nearest + "?"));
             }
+        }
+        if (!foreign.isEmpty()) {
+            warnings.add(OpenMpiNames.notice(foreign, settings));
         }
         return warnings;
     }

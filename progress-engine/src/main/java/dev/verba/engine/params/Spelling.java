@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Guesses which name a mistyped one stands for. */
 final class Spelling {
+    /** Open MPI's frameworks have names such as btl, mtl and pml, which differ by one letter and are all meant. */
+    private static final int SHORT_NAME_CHARS = 8;
+
     private Spelling() {}
 
     /** {@return the known name that takes the fewest edits, or null if none is close} */
@@ -21,8 +24,17 @@ final class Spelling {
         return best;
     }
 
+    /** {@return whether it is so like a known name that it can hardly be meant as another} */
+    static boolean isSlip(String typed, Collection<String> known) {
+        String nearest = nearest(typed, known);
+        return nearest != null && typed.length() > SHORT_NAME_CHARS && editDistance(typed, nearest) <= 2;
+    }
+
     /** Counts insertions, deletions, replacements and swaps of neighbours. */
     private static int editDistance(String a, String b) {
+        if (a.length() > 2 * b.length()) {
+            return a.length(); // Too far apart to matter, and a huge name would take a huge table.
+        }
         int[][] edits = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {
             for (int j = 0; j <= b.length(); j++) {

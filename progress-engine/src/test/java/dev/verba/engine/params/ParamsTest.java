@@ -47,6 +47,42 @@ class ParamsTest {
     }
 
     @Test
+    void openMpisParametersGetOneNoticeButASlipIsStillPointedOut() {
+        Map<String, String> given = Map.of(
+                "mtl",
+                "^ofi",
+                "pml",
+                "ob1",
+                "coll_hcoll_enable",
+                "0",
+                "oob_tcp_if_include",
+                "eth0",
+                "btl_base_verbos",
+                "1");
+        assertEquals(
+                List.of(
+                        "Ignoring the unknown parameter btl_base_verbos (from the program). Did you mean btl_base_verbose?",
+                        "Ignoring Open MPI parameters that have no meaning here: coll_hcoll_enable, mtl, oob_tcp_if_include, pml."),
+                Params.of(given).validate());
+    }
+
+    @Test
+    void pmlUcxAllowsEveryTransportWhateverBtlSays() {
+        Param<String> btl = Param.text("btl", "unset", "", "");
+        Params ucx = Params.of(Map.of("pml", "UCX", "btl", "^openib,nonsense"));
+        assertEquals("", ucx.get(btl));
+        assertEquals(List.of("pml ucx means RDMA between hosts that have it, whatever btl says."), ucx.validate());
+        assertEquals("self", Params.of(Map.of("pml", "^ucx", "btl", "self")).get(btl));
+    }
+
+    @Test
+    void openMpisNameForOneOfOursCountsWithTheStrengthOfItsSource() {
+        Map<String, String> environment =
+                Map.of("OMPI_MCA_btl_rdma_if_include", "weak", "VERBA_MCA_btl_openib_if_include", "mlx5_0:1");
+        assertEquals("mlx5_0:1", Params.load(environment, Map.of()).given().get("btl_rdma_if_include"));
+    }
+
+    @Test
     void oneSourceMayNotGiveTwoValues() {
         Map<String, String> environment = Map.of("VERBA_MCA_btl", "tcp", "VERBA_MCA_BTL", "shm");
         assertThrows(ParamException.class, () -> Params.load(environment, Map.of()));

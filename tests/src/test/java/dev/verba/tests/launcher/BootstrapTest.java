@@ -10,6 +10,7 @@ import dev.verba.tests.support.Command;
 import dev.verba.tests.support.Result;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Joining a job under each kind of launcher. Hydra is Debian's package mpich, which ./check installs. */
@@ -22,6 +23,7 @@ class BootstrapTest {
     }
 
     @Test
+    @Tag("slow")
     void ranksMeetWhenAScriptStartsTheirJvms() {
         assertThreeRanksMet(scenario(Command.mpiexec("-n", 3, "env"), "exchange"));
     }
@@ -32,6 +34,7 @@ class BootstrapTest {
     }
 
     @Test
+    @Tag("slow")
     void anAbortUnderHydraGivesItsStatus() {
         scenario(hydra(1), "all-abort", 9).expectStatus(9);
     }

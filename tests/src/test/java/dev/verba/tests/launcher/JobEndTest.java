@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,7 @@ class JobEndTest {
             abort                  | 7   | still in a buffer | rank 1 gives up
             no-finalize            | 1   | ready             | rank 1 exited without calling MPI.Finalize
             """)
+    @Tag("slow")
     void aFaultEndsTheJobAndLeavesNothing(String fault, int status, String output, String message) {
         try (Running job = Command.job(2, Scenario.class).arguments(fault).start()) {
             Result result = job.finish().expectStatus(status).expectErrorOnce(message);
@@ -43,6 +45,7 @@ class JobEndTest {
             throw-after-finalize | at dev.verba.tests.launcher.Scenario.throwWithAnotherThreadAlive
             no-init              | exited without calling MPI.Init
             """)
+    @Tag("slow")
     void soDoesAFaultOutsideMpi(String fault, String message) {
         Command.job(2, Scenario.class)
                 .arguments(fault)
@@ -60,6 +63,7 @@ class JobEndTest {
     }
 
     @Test
+    @Tag("slow")
     void anExceptionThatTheProgramHandlesEndsNothing() {
         Result result =
                 Command.job(1, Scenario.class).arguments("handled").run().expectStatus(0);
@@ -67,6 +71,7 @@ class JobEndTest {
     }
 
     @Test
+    @Tag("slow")
     void aFailureAfterFinalizeLetsTheOthersFinish() {
         Result result = Command.job(2, Scenario.class).arguments("late-failure").run();
         result.expectStatus(5).expectErrorOnce("rank 1 exited with status 5 after MPI.Finalize");
@@ -90,6 +95,7 @@ class JobEndTest {
     }
 
     @Test
+    @Tag("slow")
     void aDaemonThatKeepsThePipesOpenDoesNotHoldTheJob() {
         String script = "echo $(setsid sh -c 'echo $$; exec sleep 300 >&2' &)";
         Result result = Command.mpiexec("-n", 1, "sh", "-c", script).run();
@@ -100,6 +106,7 @@ class JobEndTest {
     }
 
     @Test
+    @Tag("slow")
     void theTimeLimitEndsTheJob() {
         Command.mpiexec("-n", 2, "--timeout", 1, "sleep", 300)
                 .run()
@@ -109,6 +116,7 @@ class JobEndTest {
 
     @ParameterizedTest(name = "SIG{0}")
     @CsvSource({"INT, 130", "KILL, 137"})
+    @Tag("slow")
     void aSignalToTheLauncherLeavesNothing(String signal, int status, @TempDir Path folder) throws IOException {
         Path source = Files.writeString(folder.resolve("Waits.java"), """
                 package dev.verba.tests.launcher;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -61,6 +62,7 @@ class ParametersTest {
     }
 
     @Test
+    @Tag("slow")
     void plainJavaFindsTheSiteFileBesideTheJars() throws IOException {
         Path home = Installation.copyInto(folder);
         Path site = Files.writeString(home.resolve("etc/mca-params.conf"), "a = site");

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,7 @@ class ProgramFormsTest {
                 "-n 1 java @options app.Main",
                 "-n 1 -x CLASSPATH=classes -Dn=7 app.Main"
             })
+    @Tag("slow")
     void runsWithItsArgumentsUnchanged(String form) {
         Result result = Command.bin("mpirun", (Object[]) form.split(" ", -1))
                 .arguments(AWKWARD.toArray())
@@ -89,6 +91,7 @@ class ProgramFormsTest {
     }
 
     @Test
+    @Tag("slow")
     void compileErrorsAreShownOnce(@TempDir Path temporary) throws IOException {
         write("Broken.java", "void main() {\n int x = \"text\"; }");
         Command.mpiexec("-n", 4, "Broken.java")
@@ -108,6 +111,7 @@ class ProgramFormsTest {
     }
 
     @Test
+    @Tag("slow")
     void theUsersJvmOptionsBeatOurs() {
         Result result = Command.mpiexec("-n", 1, "-XX:+PrintCommandLineFlags", "-cp", "classes", "app.Main")
                 .variable("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC -XX:ParallelGCThreads=3")

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,6 +49,7 @@ class ScriptsTest {
     }
 
     @Test
+    @Tag("slow")
     void aCheckoutIsBuiltOnceWhenMissingOrStale() throws IOException {
         Path home = fakeCheckout(
                 "sleep 0.3; mkdir -p launcher/target; rm -rf launcher/target/lib; cp -R lib launcher/target");
@@ -70,6 +72,7 @@ class ScriptsTest {
     }
 
     @Test
+    @Tag("slow")
     void aFailedBuildIsShownAndNothingRuns() throws IOException {
         Result result = run(fakeCheckout("exit 1")).run().expectErrorOnce("Maven speaks");
         assertNotEquals(0, result.status());

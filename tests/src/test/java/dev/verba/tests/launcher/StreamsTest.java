@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Standard input, output and error between the user and the ranks. */
 class StreamsTest {
     @Test
+    @Tag("slow")
     void linesStayWholeHoweverTheyAreWrittenAndHoweverLong() {
         String script = """
                 r=$PMI_RANK; i=0
@@ -49,6 +51,7 @@ class StreamsTest {
     }
 
     @Test
+    @Tag("slow")
     void aLineLargerThanTheLaunchersHeapGetsThrough() {
         Result result = shell("JDK_JAVA_OPTIONS=-Xmx24m \"$0\" -n 1 head -c 100000000 /dev/zero | wc -c")
                 .run();

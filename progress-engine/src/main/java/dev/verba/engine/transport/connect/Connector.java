@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.HostName;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.bootstrap.Spawns;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.TransportUnavailableException;
@@ -97,7 +98,7 @@ public final class Connector implements AutoCloseable {
 
     /** {@return where a rank of this job listens} */
     static List<Subnet> subnets(Bootstrap bootstrap, Interfaces interfaces) throws TransportUnavailableException {
-        return bootstrap.hostRanks().length == bootstrap.size()
+        return bootstrap.hostRanks().length == bootstrap.size() && !Spawns.hasKinElsewhere()
                 ? List.of(new Subnet(InetAddress.getLoopbackAddress(), 0))
                 : interfaces.choose().stream().map(Interfaces.Address::subnet).toList();
     }
