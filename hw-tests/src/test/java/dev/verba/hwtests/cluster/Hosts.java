@@ -38,6 +38,10 @@ final class Hosts implements AutoCloseable {
         return new Hosts();
     }
 
+    static Hosts withSshd() {
+        return new Hosts(Checkout.path("hw-tests/cluster/sshd"));
+    }
+
     static Hosts withSlurm() {
         return new Hosts(Checkout.path("hw-tests/cluster/slurm"));
     }
