@@ -151,7 +151,8 @@ class SshTest {
         Path checkout = Checkout.path("");
         String install = "mkdir -p /run/local/verba; cp -RP " + checkout + "/bin " + checkout + "/etc " + checkout
                 + "/launcher/target/lib /run/local/verba";
-        String job = "VERBA_AOT=off /run/local/verba/bin/mpiexec --mca plm_rsh_agent 'ssh -F /run/ssh/config' -H node2 true";
+        String job =
+                "VERBA_AOT=off /run/local/verba/bin/mpiexec --mca plm_rsh_agent 'ssh -F /run/ssh/config' -H node2 true";
         hosts.run(install + "; " + job).expectStatus(1).expectErrorOnce("Verba is not in /run/local/verba there");
         // Stands for a host on which none of the places that it knows has a JDK.
         hosts.on(2, install + "; sed -i '/^try() {/a return 0' /run/local/verba/bin/find-jdk");

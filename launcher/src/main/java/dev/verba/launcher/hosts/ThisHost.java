@@ -1,10 +1,9 @@
 package dev.verba.launcher.hosts;
 
+import dev.verba.engine.bootstrap.HostName;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -30,10 +29,9 @@ public final class ThisHost {
                 : new ThisHost(kernelName(), true);
     }
 
-    /** {@return the name that the host gives itself} Unlike {@link InetAddress#getLocalHost}, it never waits. */
-    public static String kernelName() {
+    private static String kernelName() {
         try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+            return HostName.read();
         } catch (IOException e) {
             return "localhost";
         }

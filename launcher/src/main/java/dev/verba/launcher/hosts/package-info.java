@@ -1,4 +1,4 @@
-/** Which hosts a job may use, and which rank goes to which. Starts nothing. May use the engine's {@code params}. */
+/** Which hosts a job may use, and which rank goes to which. Starts nothing. May use the engine's {@code bootstrap}. */
 @NullMarked
 package dev.verba.launcher.hosts;
 

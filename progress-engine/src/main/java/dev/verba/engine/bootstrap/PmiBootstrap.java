@@ -47,7 +47,7 @@ final class PmiBootstrap implements Bootstrap {
         client.barrier();
         String id = client.get("verba-id");
         String secret = client.get("verba-secret");
-        if (id == null || secret == null) {
+        if (id == null || secret == null || !JobIdentity.isWellFormed(id, secret)) {
             throw new BootstrapException("Rank " + rank + " cannot join the job: rank 0 is not a Verba program.");
         }
         return new JobIdentity(id, secret);
@@ -116,9 +116,14 @@ final class PmiBootstrap implements Bootstrap {
             if (part == null) {
                 return null;
             }
-            text.append(part, 0, part.length() - 1);
-            if (part.charAt(part.length() - 1) == LAST) {
-                return PmiMessage.decode(text.toString());
+            try {
+                text.append(part, 0, part.length() - 1);
+                if (part.charAt(part.length() - 1) == LAST) {
+                    return PmiMessage.decode(text.toString());
+                }
+            } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+                throw new BootstrapException(
+                        "The launcher gave rank " + rank + " a damaged copy of what rank " + owner + " published.", e);
             }
         }
     }

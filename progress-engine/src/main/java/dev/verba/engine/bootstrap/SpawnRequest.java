@@ -79,6 +79,9 @@ public record SpawnRequest(String parentPort, String classPath, Map<String, Stri
                 }
                 apps.add(new App(words, in.readInt(), read(in)));
             }
+            if (apps.isEmpty() || apps.stream().anyMatch(app -> app.ranks < 1 || app.words.isEmpty())) {
+                throw new IllegalArgumentException("the request has nothing to start");
+            }
             return new SpawnRequest(parentPort, classPath, parameters, apps);
         } catch (IOException e) {
             throw new IllegalArgumentException("the request is cut short", e);

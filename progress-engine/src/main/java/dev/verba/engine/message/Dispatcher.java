@@ -73,6 +73,9 @@ final class Dispatcher implements FrameSink {
     private void onAnnounce(Peer peer, int from, long frame) {
         Arrival message =
                 arrival(from, frame, getLong(frame + Announce.MESSAGE_BYTES), getInt(frame + Announce.SEND_ID));
+        if (message.bytes < 0 || message.sendId < 0) {
+            throw new IllegalStateException("a frame announces " + message.bytes + " bytes of send " + message.sendId);
+        }
         message.address = getLong(frame + Announce.ADDRESS);
         message.key = getLong(frame + Announce.KEY);
         Receive receive = messenger.posted.take(message.context, message.source, message.tag);

@@ -179,12 +179,18 @@ public final class Send extends Transfer {
         unpushedBytes = getLong(frame + Accept.PUSH_BYTES);
         long readBytes = getLong(frame + Accept.READ_BYTES);
         awaitingRelease = readBytes > 0;
+        if (stage != Stage.AWAITING_ANSWER && stage != Stage.AWAITING_CANCEL_ANSWER) {
+            throw new IllegalStateException("a frame accepts a send that is at the stage " + stage);
+        }
+        if (unpushedBytes < 0 || unpushedBytes > data.length()) {
+            throw new IllegalStateException("a frame asks for " + unpushedBytes + " of " + data.length() + " bytes");
+        }
         if (unpushedBytes == 0) {
             peer.traffic().countAccepted(0, readBytes);
             pushed(peer);
             return;
         }
-        if (peerAddress != 0 && data.isAlive() && register(peer, unpushedBytes, false)) {
+        if (peerAddress != 0 && directAddress(peer, data.length()) != 0 && register(peer, unpushedBytes, false)) {
             stage = Stage.WRITE;
             messenger.counters.directSends().increment();
             peer.traffic().countAccepted(0, readBytes + unpushedBytes);
@@ -301,6 +307,9 @@ public final class Send extends Transfer {
     }
 
     void onCancelled(Peer peer) {
+        if (stage != Stage.HEADER && stage != Stage.AWAITING_CANCEL_ANSWER) {
+            throw new IllegalStateException("a frame withdraws a send that is at the stage " + stage);
+        }
         withdraw();
         end(peer);
     }

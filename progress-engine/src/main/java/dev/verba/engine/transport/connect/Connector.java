@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.HostName;
-import dev.verba.engine.params.Params;
 import dev.verba.engine.bootstrap.Spawns;
+import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.TransportUnavailableException;

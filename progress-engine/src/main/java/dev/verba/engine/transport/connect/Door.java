@@ -6,7 +6,6 @@ import dev.verba.engine.transport.TransportUnavailableException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import java.nio.BufferUnderflowException;
 import java.nio.channels.SocketChannel;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -91,7 +90,7 @@ public final class Door implements AutoCloseable {
         List<InetSocketAddress> endpoints;
         try {
             endpoints = Endpoints.decode(PmiMessage.decode(fields[2]));
-        } catch (UnknownHostException | BufferUnderflowException | NegativeArraySizeException e) {
+        } catch (UnknownHostException e) {
             throw new IllegalArgumentException("its addresses are damaged", e);
         }
         Handshake handshake = new Handshake(VISITOR, PARTS, HexFormat.of().parseHex(fields[1]));

@@ -27,7 +27,10 @@ final class Endpoints {
         List<InetSocketAddress> endpoints = new ArrayList<>();
         ByteBuffer bytes = ByteBuffer.wrap(published);
         while (bytes.hasRemaining()) {
-            byte[] address = new byte[bytes.get()];
+            byte[] address = new byte[Byte.toUnsignedInt(bytes.get())];
+            if (bytes.remaining() < address.length + Character.BYTES) {
+                throw new UnknownHostException("a published address is cut short");
+            }
             bytes.get(address);
             endpoints.add(new InetSocketAddress(InetAddress.getByAddress(address), bytes.getChar()));
         }
