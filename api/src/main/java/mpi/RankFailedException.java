@@ -10,8 +10,8 @@ public final class RankFailedException extends RuntimeException {
     /** The rank that failed. */
     private final int rank;
 
-    RankFailedException(int rank, int ranks, Throwable cause) {
-        super("rank " + rank + " of " + ranks + ": " + cause, cause);
+    RankFailedException(int rank, int ranks, Throwable cause, String details) {
+        super("rank " + rank + " of " + ranks + ": " + cause + details, cause);
         this.rank = rank;
         setStackTrace(cause.getStackTrace()); // Test reports point at the first line of the program in it.
     }

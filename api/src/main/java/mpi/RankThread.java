@@ -19,7 +19,8 @@ final class RankThread {
     private static final int MAX_NAPS = 2000;
 
     interface Supervisor {
-        void finished();
+        /** Waits until the job's outcome is settled, since the end of a rank's thread may set off an abort. */
+        void finished() throws InterruptedException;
 
         /** Ends the job. {@return false if it had finished well before, so that nobody will hear of this} */
         boolean failed(int rank, Throwable thrown);
@@ -65,9 +66,6 @@ final class RankThread {
     }
 
     void appendStacks(StringBuilder text) {
-        if (!main.isAlive()) {
-            text.append("\nrank ").append(rank).append(" has finished.");
-        }
         Thread[] threads = new Thread[family.activeCount()];
         family.enumerate(threads);
         for (Thread thread : Arrays.stream(threads).filter(Objects::nonNull).toList()) {

@@ -26,12 +26,13 @@ final class ThreadRun implements RankThread.Supervisor {
     private final List<RankThread> ranks = new ArrayList<>();
     private final CountDownLatch settled = new CountDownLatch(1);
     private final List<RankFailedException> failures = new ArrayList<>();
+    private String stacksAtAbort = "";
     private int unfinished;
     private boolean stopped;
     private boolean over;
 
     ThreadRun(int size, Params params, ThreadRanks.Program program) {
-        job = new ThreadJob(size);
+        job = new ThreadJob(new int[size], this::noteStacks);
         unfinished = size;
         for (int rank = 0; rank < size; rank++) {
             ranks.add(new RankThread(job, rank, params, program, this));
@@ -74,9 +75,13 @@ final class ThreadRun implements RankThread.Supervisor {
     }
 
     private AssertionError hang(String what) {
-        StringBuilder text = new StringBuilder("The " + ranks.size() + " ranks " + what + ".");
+        return new AssertionError("The " + ranks.size() + " ranks " + what + "." + stacks());
+    }
+
+    private String stacks() {
+        StringBuilder text = new StringBuilder();
         ranks.forEach(rank -> rank.appendStacks(text));
-        return new AssertionError(text.toString());
+        return text.toString();
     }
 
     /** Releases the ranks that are left, and waits for their threads. {@return whether that was interrupted} */
@@ -125,17 +130,34 @@ final class ThreadRun implements RankThread.Supervisor {
             throw hang;
         }
         try {
-            job.checkRunning();
+            if (stopped) {
+                job.checkRunning();
+            }
         } catch (JobAbortedError swallowed) {
-            throw new RankFailedException(swallowed.rank(), ranks.size(), swallowed);
+            throw failure(swallowed.rank(), swallowed);
+        }
+    }
+
+    private RankFailedException failure(int rank, Throwable thrown) {
+        return new RankFailedException(
+                rank, ranks.size(), thrown, thrown instanceof JobAbortedError ? stacksAtAbort : "");
+    }
+
+    /** The library aborts a job that it finds hanging, and then the other ranks' stacks are half the story. */
+    private synchronized void noteStacks() {
+        if (!stopped && stacksAtAbort.isEmpty()) {
+            stacksAtAbort = "\nWhere the ranks were:" + stacks();
         }
     }
 
     @Override
-    public synchronized void finished() {
-        if (--unfinished == 0) {
-            settled.countDown();
+    public void finished() throws InterruptedException {
+        synchronized (this) {
+            if (--unfinished == 0) {
+                settled.countDown();
+            }
         }
+        settled.await();
     }
 
     @Override
@@ -144,7 +166,7 @@ final class ThreadRun implements RankThread.Supervisor {
             return stopped;
         }
         if (!isEcho(rank, thrown)) {
-            failures.add(new RankFailedException(rank, ranks.size(), thrown));
+            failures.add(failure(rank, thrown));
         }
         stop();
         return true;

@@ -2,6 +2,7 @@ package mpi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -23,7 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ThreadRanksTest {
     private static RankFailedException failureOf(ThreadRanks job, ThreadRanks.Program program) {
         return assertThrows(
-                RankFailedException.class, () -> job.within(Duration.ZERO).run(program));
+                RankFailedException.class,
+                () -> job.within(Duration.ofSeconds(40)).run(program));
     }
 
     @MpiTest(ranks = 3)
@@ -76,7 +78,7 @@ class ThreadRanksTest {
                             Thread.onSpinWait();
                         }
                     }
-                    case 4 -> {}
+                    case 4 -> MPI.COMM_WORLD.probe(5, 0);
                     default -> {
                         ready.await();
                         throw new IllegalStateException("broken");
@@ -113,6 +115,55 @@ class ThreadRanksTest {
         });
         assertEquals(1, failure.getRank());
         assertTrue(failure.getMessage().contains("error code 9"), failure::getMessage);
+    }
+
+    @Test
+    void aWaitThatTheLibraryFindsVainShowsEveryRanksStack() {
+        RankFailedException failure = failureOf(ThreadRanks.of(2), world -> {
+            if (world.getRank() == 0) {
+                world.recvInt(1, 0);
+            }
+        });
+        assertTrue(
+                failure.getMessage().matches("(?s)rank 0 of 2.*\nrank 0:.*recvInt.*\nrank 1:.*Finalize.*"),
+                failure::getMessage);
+    }
+
+    @Test
+    void anAssertionIsSeenThroughWhatClosesBehindIt() {
+        List<ThreadRanks.Program> programs = List.of(
+                world -> {
+                    try (var _ = MPI.start();
+                            var _ = Win.allocate(8, 1, MPI.INFO_NULL, world)) {
+                        failOnRankOne(world);
+                    }
+                },
+                world -> {
+                    try {
+                        failOnRankOne(world);
+                    } finally {
+                        MPI.Finalize();
+                    }
+                });
+        for (ThreadRanks.Program program : programs) {
+            RankFailedException failure = failureOf(ThreadRanks.of(3), program);
+            assertEquals(1, failure.getRank(), failure::getMessage);
+            assertInstanceOf(AssertionError.class, failure.getCause());
+        }
+    }
+
+    private static void failOnRankOne(Intracomm world) {
+        assertNotEquals(1, world.getRank());
+        world.barrier();
+    }
+
+    @MpiTest
+    void aTestMayExpectAnExceptionOutOfTheLibrarysBlock() {
+        assertThrows(NumberFormatException.class, () -> {
+            try (var _ = MPI.start()) {
+                Integer.parseInt("one");
+            }
+        });
     }
 
     @Test

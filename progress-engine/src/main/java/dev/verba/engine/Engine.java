@@ -199,7 +199,9 @@ public final class Engine {
         Thread.ofPlatform().name("verba-leave").daemon(false).start(() -> {
             awaitException();
             try (var _ = lock.enter()) {
-                finishLeaving(fence != null ? fence : beginLeaving());
+                if (!closed) {
+                    finishLeaving(fence != null ? fence : beginLeaving());
+                }
             } catch (JobAbortedError | CompletionException _) {
                 // The job has ended, and whoever ended it has said why.
             }

@@ -14,6 +14,7 @@ public final class ThreadJob {
     private final byte[] secret = new byte[32];
     private final int size;
     private final int[] hostOfRank;
+    private final Runnable beforeAbort;
     private final Phaser fence;
     private final Map<String, byte[]> published = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable JobAbortedError> firstAbort = new AtomicReference<>();
@@ -24,6 +25,12 @@ public final class ThreadJob {
 
     /** Makes the ranks believe that they are on the hosts with these numbers. */
     public ThreadJob(int[] hostOfRank) {
+        this(hostOfRank, () -> {});
+    }
+
+    /** @param beforeAbort runs in a rank that aborts, while the others are still where they were */
+    public ThreadJob(int[] hostOfRank, Runnable beforeAbort) {
+        this.beforeAbort = beforeAbort;
         this.hostOfRank = hostOfRank.clone();
         this.size = hostOfRank.length;
         this.fence = new Phaser(size);
@@ -107,6 +114,7 @@ public final class ThreadJob {
 
         @Override
         public void abort(int status, String message) {
+            beforeAbort.run();
             end(new JobAbortedError(rank, status, message));
             checkRunning();
         }
