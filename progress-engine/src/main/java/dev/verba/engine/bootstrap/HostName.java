@@ -1,7 +1,8 @@
 package dev.verba.engine.bootstrap;
 
 import java.io.IOException;
-import java.net.InetAddress;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -12,9 +13,12 @@ public final class HostName {
     private HostName() {}
 
     public static String read() throws IOException {
-        // Java's own way asks the name service, which on a cluster node can be slow or fail.
-        return Files.isReadable(KERNEL_HOST_NAME)
-                ? Files.readAllLines(KERNEL_HOST_NAME).getFirst()
-                : InetAddress.getLocalHost().getHostName();
+        // Java's own way asks the name service, which on a cluster node or a laptop can be slow or fail.
+        if (Files.isReadable(KERNEL_HOST_NAME)) {
+            return Files.readAllLines(KERNEL_HOST_NAME).getFirst();
+        }
+        try (InputStream name = new ProcessBuilder("uname", "-n").start().getInputStream()) {
+            return new String(name.readAllBytes(), StandardCharsets.UTF_8).strip();
+        }
     }
 }

@@ -1,178 +1,79 @@
 package dev.verba.engine.file;
 
-import static java.lang.foreign.MemoryLayout.PathElement.groupElement;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-
 import dev.verba.engine.file.FileException.Problem;
-import dev.verba.engine.file.Libc.Function;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.StructLayout;
 
 /** A file that this rank has open. Offsets and lengths are bytes, and failures are {@link FileException}s. */
-final class Descriptor {
-    static final int O_RDONLY = 0;
-    static final int O_WRONLY = 1;
-    static final int O_RDWR = 2;
-    static final int O_CREAT = 0x40;
-    static final int O_EXCL = 0x80;
+sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
+    // Linux's values, whatever the system.
+    int O_RDONLY = 0;
+    int O_WRONLY = 1;
+    int O_RDWR = 2;
+    int O_ACCMODE = 3;
+    int O_CREAT = 0x40;
+    int O_EXCL = 0x80;
 
     /** As a length to lock: all that follows. */
-    static final long TO_THE_END = 0;
-
-    private static final int O_ACCMODE = 3;
-    private static final int O_NONBLOCK = 0x800;
-    private static final int O_CLOEXEC = 0x80000;
-    private static final int SEEK_END = 2;
-    private static final int F_OFD_GETLK = 36;
-    private static final int F_OFD_SETLKW = 38;
-    private static final short F_RDLCK = 0;
-    private static final short F_WRLCK = 1;
-    private static final short F_UNLCK = 2;
-
-    /** {@code struct flock} of {@code <fcntl.h>}. */
-    private static final StructLayout FLOCK = MemoryLayout.structLayout(
-            JAVA_SHORT.withName("l_type"),
-            JAVA_SHORT.withName("l_whence"),
-            MemoryLayout.paddingLayout(4),
-            JAVA_LONG.withName("l_start"),
-            JAVA_LONG.withName("l_len"),
-            JAVA_INT.withName("l_pid"),
-            MemoryLayout.paddingLayout(4));
-
-    private static final long L_TYPE = FLOCK.byteOffset(groupElement("l_type"));
-    private static final long L_START = FLOCK.byteOffset(groupElement("l_start"));
-    private static final long L_LEN = FLOCK.byteOffset(groupElement("l_len"));
-
-    private final Libc libc;
-    private final MemorySegment flock = Arena.ofAuto().allocate(FLOCK);
-    private final String path;
-    private final long number;
-    private final boolean readable;
-
-    private Descriptor(Libc libc, String path, long number, boolean readable) {
-        this.libc = libc;
-        this.path = path;
-        this.number = number;
-        this.readable = readable;
-    }
+    long TO_THE_END = 0;
 
     /** A file that is only to be written is opened for reading too where that is allowed, so that holes can be kept. */
     static Descriptor open(String path, int flags, int permissions) {
-        Libc libc = new Libc();
-        int given = (flags & O_ACCMODE) == O_WRONLY ? (flags & ~O_ACCMODE) | O_RDWR : flags;
-        // Without O_NONBLOCK, opening a pipe would wait for its other end.
-        long number = callOn(libc, Function.open, path, given | O_CLOEXEC | O_NONBLOCK, permissions);
-        if (number == -Errno.EACCES && given != flags) {
-            given = flags;
-            number = callOn(libc, Function.open, path, given | O_CLOEXEC | O_NONBLOCK, permissions);
+        checkName(path);
+        if ((flags & O_ACCMODE) == O_WRONLY) {
+            try {
+                return open(path, (flags & ~O_ACCMODE) | O_RDWR, permissions);
+            } catch (FileException e) {
+                if (e.problem() != Problem.ACCESS) {
+                    throw e;
+                }
+            }
         }
-        if (number < 0) {
-            throw Errno.failure(-number, "open", path);
-        }
-        boolean readable = (given & O_ACCMODE) != O_WRONLY;
-        // Folders and pipes open well, but refuse even an empty read.
-        long probe = readable ? libc.call(Function.pread, number, 0, 0, 0) : 0;
-        if (probe < 0) {
-            long _ = libc.call(Function.close, number, 0, 0, 0);
-            throw Errno.failure(-probe, "open", path);
-        }
-        return new Descriptor(libc, path, number, readable);
+        return isLinux()
+                ? LinuxDescriptor.open(path, flags, permissions)
+                : ChannelDescriptor.open(path, flags, permissions);
     }
 
     static void delete(String path) {
-        long result = callOn(new Libc(), Function.unlink, path, 0, 0);
-        if (result < 0) {
-            throw Errno.failure(-result, "delete", path);
+        checkName(path);
+        if (isLinux()) {
+            LinuxDescriptor.delete(path);
+        } else {
+            ChannelDescriptor.delete(path);
         }
     }
 
-    private static long callOn(Libc libc, Function function, String path, long second, long third) {
+    private static boolean isLinux() {
+        return "Linux".equals(System.getProperty("os.name"));
+    }
+
+    private static void checkName(String path) {
         if (path.indexOf(0) >= 0) {
             throw new FileException(
                     Problem.BAD_FILE, "The name \"" + path.replace("\0", "\\0") + "\" has a NUL in it. Remove that.");
         }
-        try (Arena arena = Arena.ofConfined()) {
-            return libc.call(function, arena.allocateFrom(path).address(), second, third, 0);
-        }
     }
 
-    boolean isReadable() {
-        return readable;
-    }
+    boolean isReadable();
 
     /** {@return the bytes read, which are fewer only at the end of the file} */
-    long read(long address, long bytes, long offset) {
-        long done = 0;
-        while (done < bytes) {
-            long part = checked(libc.call(Function.pread, number, address + done, bytes - done, offset + done), "read");
-            if (part == 0) {
-                break;
-            }
-            done += part;
-        }
-        return done;
-    }
+    long read(long address, long bytes, long offset);
 
-    void write(long address, long bytes, long offset) {
-        for (long done = 0; done < bytes; ) {
-            long part = libc.call(Function.pwrite, number, address + done, bytes - done, offset + done);
-            done += checked(part == 0 ? -Errno.ENOSPC : part, "write");
-        }
-    }
+    void write(long address, long bytes, long offset);
 
-    long size() {
-        return checked(libc.call(Function.lseek, number, 0, SEEK_END, 0), "find the size of");
-    }
+    long size();
 
-    void resize(long bytes) {
-        checked(libc.call(Function.ftruncate, number, bytes, 0, 0), "resize");
-    }
+    void resize(long bytes);
 
-    void preallocate(long bytes) {
-        if (bytes > 0) {
-            checked(libc.call(Function.posix_fallocate, number, 0, bytes, 0), "reserve " + bytes + " bytes for");
-        }
-    }
+    void preallocate(long bytes);
 
-    void sync() {
-        long result = libc.call(Function.fsync, number, 0, 0, 0);
-        // A device such as /dev/null has nothing to store.
-        checked(result == -Errno.EINVAL ? 0 : result, "store");
-    }
+    void sync();
 
     /** {@return whether the file system has locks} */
-    boolean hasLocks() {
-        return control(F_OFD_GETLK, F_RDLCK, 0, 1);
-    }
+    boolean hasLocks();
 
     /** Waits for a lock that belongs to this descriptor, not to the process. {@return false if it is refused} */
-    boolean lock(boolean exclusive, long offset, long bytes) {
-        return control(F_OFD_SETLKW, exclusive || !readable ? F_WRLCK : F_RDLCK, offset, bytes);
-    }
+    boolean lock(boolean exclusive, long offset, long bytes);
 
-    void unlock() {
-        control(F_OFD_SETLKW, F_UNLCK, 0, TO_THE_END);
-    }
+    void unlock();
 
-    private boolean control(int command, short type, long offset, long bytes) {
-        flock.set(JAVA_SHORT, L_TYPE, type);
-        flock.set(JAVA_LONG, L_START, offset);
-        flock.set(JAVA_LONG, L_LEN, bytes);
-        return libc.call(Function.fcntl, number, command, flock.address(), 0) == 0;
-    }
-
-    void close() {
-        checked(libc.call(Function.close, number, 0, 0, 0), "close");
-    }
-
-    private long checked(long result, String action) {
-        if (result < 0) {
-            throw Errno.failure(-result, action, path);
-        }
-        return result;
-    }
+    void close();
 }

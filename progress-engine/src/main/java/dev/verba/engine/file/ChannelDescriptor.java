@@ -1,0 +1,245 @@
+package dev.verba.engine.file;
+
+import static dev.verba.datatype.memory.NativeMemory.ALL;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file through the JDK alone, for systems whose flags, error numbers and locks are not Linux's. The channel is the
+ * asynchronous kind, since the plain one closes when its thread is interrupted.
+ */
+final class ChannelDescriptor implements Descriptor {
+    private static final int MAX_CALL_BYTES = 1 << 30;
+    private static final int ZEROS_BYTES = 1 << 20;
+    private static final long LOCK_RETRY_NANOS = 50_000;
+    private static final int S_IFMT = 0xF000;
+    private static final int S_IFIFO = 0x1000;
+
+    private final AsynchronousFileChannel channel;
+    private final String path;
+    private final boolean readable;
+    private @Nullable FileLock held;
+
+    private interface Step<T> {
+        T run() throws IOException;
+    }
+
+    private ChannelDescriptor(AsynchronousFileChannel channel, String path, boolean readable) {
+        this.channel = channel;
+        this.path = path;
+        this.readable = readable;
+    }
+
+    static ChannelDescriptor open(String path, int flags, int permissions) {
+        Set<StandardOpenOption> options = EnumSet.of(StandardOpenOption.READ, StandardOpenOption.WRITE);
+        if ((flags & O_ACCMODE) != O_RDWR) {
+            options.remove((flags & O_ACCMODE) == O_RDONLY ? StandardOpenOption.WRITE : StandardOpenOption.READ);
+        }
+        if ((flags & O_CREAT) != 0) {
+            options.add((flags & O_EXCL) != 0 ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
+        }
+        Set<PosixFilePermission> allowed = EnumSet.allOf(PosixFilePermission.class);
+        allowed.removeIf(each -> (permissions & 0x100 >> each.ordinal()) == 0);
+        Path file = parse(path, "open");
+        return attempt("open", path, () -> {
+            // A folder would open well, and a pipe would wait for its other end.
+            if (Files.isDirectory(file)) {
+                throw Errno.failure(Errno.EISDIR, "open", path);
+            }
+            if (Files.exists(file) && ((int) Files.getAttribute(file, "unix:mode") & S_IFMT) == S_IFIFO) {
+                throw Errno.failure(Errno.ESPIPE, "open", path);
+            }
+            var channel =
+                    AsynchronousFileChannel.open(file, options, null, PosixFilePermissions.asFileAttribute(allowed));
+            return new ChannelDescriptor(channel, path, options.contains(StandardOpenOption.READ));
+        });
+    }
+
+    static void delete(String path) {
+        Path file = parse(path, "delete");
+        if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw Errno.failure(Errno.EISDIR, "delete", path);
+        }
+        try {
+            Files.delete(file);
+        } catch (IOException e) {
+            throw Errno.failure(e, "delete", path);
+        }
+    }
+
+    private static Path parse(String path, String action) {
+        if (path.isEmpty()) {
+            throw Errno.failure(Errno.ENOENT, action, path);
+        }
+        try {
+            return Path.of(path);
+        } catch (InvalidPathException e) {
+            throw Errno.failure(new IOException(e.getReason(), e), action, path);
+        }
+    }
+
+    @Override
+    public boolean isReadable() {
+        return readable;
+    }
+
+    @Override
+    public long read(long address, long bytes, long offset) {
+        long done = 0;
+        while (done < bytes) {
+            int part = finish(channel.read(view(address + done, bytes - done), offset + done), "read");
+            if (part <= 0) {
+                break;
+            }
+            done += part;
+        }
+        return done;
+    }
+
+    @Override
+    public void write(long address, long bytes, long offset) {
+        for (long done = 0; done < bytes; ) {
+            done += finish(channel.write(view(address + done, bytes - done), offset + done), "write");
+        }
+    }
+
+    private static ByteBuffer view(long address, long bytes) {
+        return ALL.asSlice(address, Math.min(bytes, MAX_CALL_BYTES)).asByteBuffer();
+    }
+
+    @Override
+    public long size() {
+        return attempt("find the size of", path, channel::size);
+    }
+
+    @Override
+    public void resize(long bytes) {
+        if (bytes > size()) {
+            var _ = finish(channel.write(ByteBuffer.allocate(1), bytes - 1), "resize");
+        } else {
+            var _ = attempt("resize", path, () -> channel.truncate(bytes));
+        }
+    }
+
+    /** Reserves what lies past the end. Holes before it stay holes. */
+    @Override
+    public void preallocate(long bytes) {
+        ByteBuffer zeros = ByteBuffer.allocate(ZEROS_BYTES);
+        for (long end = size(); end < bytes; ) {
+            zeros.clear().limit((int) Math.min(bytes - end, ZEROS_BYTES));
+            end += finish(channel.write(zeros, end), "reserve " + bytes + " bytes for");
+        }
+    }
+
+    @Override
+    public void sync() {
+        try {
+            channel.force(true);
+        } catch (IOException e) {
+            // A device such as /dev/null has nothing to store.
+            if (Files.isRegularFile(Path.of(path))) {
+                throw Errno.failure(e, "store", path);
+            }
+        }
+    }
+
+    @Override
+    public boolean hasLocks() {
+        try {
+            var _ = tryLock(false, 0, 1);
+            unlock();
+            return true;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    /** It polls, since the JDK will not wait for a lock that another rank in this JVM holds. */
+    @Override
+    public boolean lock(boolean exclusive, long offset, long bytes) {
+        try {
+            while (!tryLock(exclusive, offset, bytes)) {
+                LockSupport.parkNanos(LOCK_RETRY_NANOS);
+            }
+            return true;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    private boolean tryLock(boolean exclusive, long offset, long bytes) throws IOException {
+        try {
+            held = channel.tryLock(offset, bytes, readable && !exclusive);
+            return held != null;
+        } catch (OverlappingFileLockException _) {
+            return false;
+        }
+    }
+
+    @Override
+    public void unlock() {
+        FileLock lock = held;
+        held = null;
+        try {
+            if (lock != null) {
+                lock.release();
+            }
+        } catch (IOException e) {
+            throw Errno.failure(e, "unlock", path);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw Errno.failure(e, "close", path);
+        }
+    }
+
+    /** MPI calls cannot be interrupted, and the memory must stay until the transfer is over. */
+    private int finish(Future<Integer> transfer, String action) {
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return transfer.get();
+                } catch (InterruptedException _) {
+                    interrupted = true;
+                }
+            }
+        } catch (ExecutionException e) {
+            throw Errno.failure(e.getCause() instanceof IOException io ? io : new IOException(e), action, path);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static <T> T attempt(String action, String path, Step<T> step) {
+        try {
+            return step.run();
+        } catch (IOException e) {
+            throw Errno.failure(e, action, path);
+        }
+    }
+}
