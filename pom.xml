@@ -26,6 +26,7 @@
     <module>disni</module>
     <module>api</module>
     <module>launcher</module>
+    <module>distribution</module>
     <module>tests</module>
     <module>hw-tests</module>
   </modules>
@@ -34,6 +35,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <verba.java>${java.home}/bin/java</verba.java>
+    <verba.module>dev.verba.tests</verba.module>
     <!-- Tables indexed by ordinal keep look-ups off the way of a message; none is stored or sent between versions. -->
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:EnumOrdinal:OFF</errorprone.options>
   </properties>
@@ -71,6 +74,54 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Under a name of their own too, which survives the merging of jars. The class Services reads them. -->
+      <resource>
+        <directory>src/main/resources/META-INF/services</directory>
+        <targetPath>META-INF/verba/${project.artifactId}</targetPath>
+      </resource>
+    </resources>
+
+    <plugins>
+      <!-- A plain "mvn install" only installs: the tests take half an hour, root and QEMU. "test" and "verify" run them. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>install-without-tests</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>regex-property</goal>
+            </goals>
+            <configuration>
+              <name>maven.test.skip</name>
+              <value>goals ${session.goals}</value>
+              <regex>^goals \[(clean, )?(package, )?install]$</regex>
+              <replacement>true</replacement>
+              <failIfNoMatch>false</failIfNoMatch>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Sources and Javadoc come after "package", which is as far as the commands in bin build. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+
     <pluginManagement>
       <plugins>
         <plugin>
@@ -116,10 +167,15 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
           <configuration>
+            <!-- A jar of tests is made even when they are not compiled, since another module depends on it. -->
+            <skip>false</skip>
             <archive>
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${verba.module}</Automatic-Module-Name>
+              </manifestEntries>
             </archive>
           </configuration>
         </plugin>
@@ -163,6 +219,62 @@
   </build>
 
   <profiles>
+    <!-- Where Maven itself runs on an older JDK, the build looks for a newer one. bin/find-jdk says how to get it. -->
+    <profile>
+      <id>older-jdk</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <properties>
+        <verba.java>java</verba.java>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>require-jdk</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/bin/find-jdk</executable>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
+                <arg>-J-XX:+UseSerialGC</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-toolchains-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>select-jdk-toolchain</goal>
+                </goals>
+                <configuration>
+                  <version>[25,)</version>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- What ./check adds to a build: the format check, Error Prone and NullAway, with warnings as errors. -->
     <profile>
       <id>lint</id>

@@ -11,6 +11,10 @@
   <artifactId>verba-api</artifactId>
   <description>The package mpi: the one artifact that a program depends on.</description>
 
+  <properties>
+    <verba.module>dev.verba.api</verba.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>
@@ -78,7 +82,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>${java.home}/bin/java</executable>
+              <executable>${verba.java}</executable>
               <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
@@ -88,6 +92,27 @@
                 <argument>src/build/WeaveHook.java</argument>
                 <argument>${project.build.outputDirectory}</argument>
               </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <subpackages>mpi</subpackages>
+              <additionalOptions>-sourcepath "${project.build.sourceDirectory}"</additionalOptions>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <additionalJOptions>-J-XX:TieredStopAtLevel=1,-J-XX:+UseSerialGC</additionalJOptions>
             </configuration>
           </execution>
         </executions>

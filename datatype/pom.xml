@@ -12,6 +12,7 @@
   <description>Type trees, the cursors that pack and unpack them, and reductions.</description>
 
   <properties>
+    <verba.module>dev.verba.datatype</verba.module>
     <templates.output>${project.build.directory}/generated-sources/templates</templates.output>
   </properties>
 
@@ -28,7 +29,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>${java.home}/bin/java</executable>
+              <executable>${verba.java}</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>-XX:+UseSerialGC</argument>

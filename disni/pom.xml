@@ -11,6 +11,10 @@
   <artifactId>verba-disni</artifactId>
   <description>Runs DiSNI programs on Verba's verbs binding, without libdisni.</description>
 
+  <properties>
+    <verba.module>dev.verba.disni</verba.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>

@@ -11,6 +11,10 @@
   <artifactId>verba-hw-tests</artifactId>
   <description>Tests on an RDMA device: this machine's card, or SoftRoCE in a QEMU guest.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <!-- Built first, because its test classes are run on the device. They need the two that follow. -->
     <dependency>

@@ -11,6 +11,10 @@
   <artifactId>verba-launcher</artifactId>
   <description>mpiexec and verba-info.</description>
 
+  <properties>
+    <verba.module>dev.verba.launcher</verba.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>

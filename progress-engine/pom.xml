@@ -11,6 +11,10 @@
   <artifactId>verba-progress-engine</artifactId>
   <description>Parameters, start-up, the choice of transports, matching, protocols and collectives.</description>
 
+  <properties>
+    <verba.module>dev.verba.engine</verba.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>

@@ -12,6 +12,7 @@
   <description>Tests that span modules: the transport contract, whole processes, the architecture and the docs.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <!-- An example is one file that a user runs as it is, so it has no package. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -Xep:DefaultPackage:OFF</errorprone.options>
   </properties>
@@ -52,6 +53,11 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -11,6 +11,10 @@
   <artifactId>verba-transport-rdma</artifactId>
   <description>The libibverbs binding and the RDMA transport on it.</description>
 
+  <properties>
+    <verba.module>dev.verba.transport.rdma</verba.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>

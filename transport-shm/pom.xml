@@ -11,6 +11,10 @@
   <artifactId>verba-transport-shm</artifactId>
   <description>The transport between ranks on one host.</description>
 
+  <properties>
+    <verba.module>dev.verba.transport.shm</verba.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>

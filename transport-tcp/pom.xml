@@ -11,6 +11,10 @@
   <artifactId>verba-transport-tcp</artifactId>
   <description>The TCP transport, on Netty.</description>
 
+  <properties>
+    <verba.module>dev.verba.transport.tcp</verba.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.verba</groupId>

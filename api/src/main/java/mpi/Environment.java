@@ -2,15 +2,25 @@ package mpi;
 
 import dev.verba.engine.bootstrap.HostName;
 import java.io.IOException;
-import java.util.Objects;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Properties;
 
 /** Facts about the library and its host. */
 final class Environment {
     private Environment() {}
 
     static String libraryVersion() {
-        return "Verba MPI "
-                + Objects.requireNonNullElse(MPI.class.getPackage().getImplementationVersion(), "(unpackaged)");
+        // The manifest would not do: a merged jar has the program's, and the module path ignores it.
+        Properties artifact = new Properties();
+        try (InputStream file = MPI.class.getResourceAsStream("/META-INF/maven/dev.verba/verba-api/pom.properties")) {
+            if (file != null) {
+                artifact.load(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return "Verba MPI " + artifact.getProperty("version", "(unpackaged)");
     }
 
     static String hostName() {

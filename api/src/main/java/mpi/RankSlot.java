@@ -218,6 +218,7 @@ final class RankSlot {
         if (earlier != null && !earlier.isFinalized()) {
             return earlier;
         }
+        NativeAccess.require();
         LocalRank started = new LocalRank(threadEngine != null ? threadEngine.get() : joinJob(), MPI.THREAD_MULTIPLE);
         rank = started;
         String parentPort = System.getenv(SpawnRequest.PARENT_PORT);

@@ -41,6 +41,8 @@ public final class JavaOptions {
             "-server",
             "-showversion",
             "-jar",
+            "-m",
+            "--module",
             "--enable-preview",
             "--illegal-native-access",
             "--sun-misc-unsafe-memory-access",
@@ -49,6 +51,7 @@ public final class JavaOptions {
     private final List<String> options = new ArrayList<>();
     private @Nullable String classPath;
     private boolean jar;
+    private boolean module;
 
     /** {@return whether this is one of the JVM's options, which tells it from a mistyped option of ours} */
     public static boolean isOption(String word) {
@@ -67,7 +70,8 @@ public final class JavaOptions {
         if (word.startsWith("@")) {
             wordsOfFile(word).reversed().forEach(words::addFirst);
         } else if (name.equals("-m") || name.equals("--module")) {
-            throw new ProgramException("A main module (" + name + ") is not supported. Use -cp PATH and a main class.");
+            words.addFirst(value(word, words)); // It is the program's name.
+            module = true;
         } else if (CLASS_PATH.contains(name)) {
             classPath = value(word, words);
         } else if (name.equals("--source")) {
@@ -107,8 +111,12 @@ public final class JavaOptions {
         return jar;
     }
 
+    boolean saysModule() {
+        return module;
+    }
+
     boolean isEmpty() {
-        return options.isEmpty() && classPath == null && !jar;
+        return options.isEmpty() && classPath == null && !jar && !module;
     }
 
     static String name(String option) {

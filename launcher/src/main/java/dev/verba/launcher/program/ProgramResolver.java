@@ -71,7 +71,11 @@ public record ProgramResolver(String library, Map<String, String> environment, P
         }
         List<String> jvmOptions = new ArrayList<>(options.list());
         String mainClass = name;
-        if (options.saysJar() || name.endsWith(".jar")) {
+        if (options.saysModule()) {
+            MainModule module = MainModule.resolve(name, jvmOptions, library, folder);
+            mainClass = module.mainClass();
+            jvmOptions = module.jvmOptions();
+        } else if (options.saysJar() || name.endsWith(".jar")) {
             JarManifest manifest = JarManifest.read(existing(name));
             mainClass = manifest.mainClass();
             jvmOptions.addAll(manifest.jvmOptions());

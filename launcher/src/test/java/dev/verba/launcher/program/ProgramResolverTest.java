@@ -68,7 +68,8 @@ class ProgramResolverTest {
         assertRefused("not an executable", "./absent");
         assertRefused("java needs a program", "java", "-ea");
         assertRefused("-cp needs a value", "java", "-cp");
-        assertRefused("main module", "java", "-m", "a/b.C");
+        assertRefused("needs a module path", "java", "-m", "a/b.C");
+        assertRefused("no module a on", "java", "-p", "nowhere", "-m", "a/b.C");
         assertRefused("argument file absent", "java", "@absent", "Main");
     }
 

@@ -50,7 +50,9 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
         try {
             return TcpTransport.open(limits(context.params()), context.diagnostics());
         } catch (NoClassDefFoundError e) {
-            throw TransportUnavailableException.broken("Netty 4.2 is not on the class path: " + e.getMessage());
+            throw TransportUnavailableException.broken(
+                    "Netty 4.2 is not on the class path (on the module path, use --add-modules io.netty.transport): "
+                            + e.getMessage());
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.verba.engine.transport.select;
 
 import dev.verba.engine.params.Params;
+import dev.verba.engine.params.Services;
 import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.TransportUnavailableException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 
 /** The transports that this process has providers for. */
 public final class Transports {
@@ -20,7 +20,7 @@ public final class Transports {
     }
 
     static Iterable<TransportProvider> installed() {
-        return ServiceLoader.load(TransportProvider.class, Transports.class.getClassLoader());
+        return Services.load(TransportProvider.class);
     }
 
     /** {@return how every transport stands in this process, best first} */

@@ -1,0 +1,236 @@
+package dev.verba.hwtests.install;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.verba.tests.support.Checkout;
+import dev.verba.tests.support.Command;
+import dev.verba.tests.support.Result;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Does what docs/installing.md says, from a clone and into a Maven repository of its own. */
+class InstallationTest {
+    private static final Path JDK = Path.of(System.getProperty("java.home"));
+    private static final Path JAVA = JDK.resolve("bin/java");
+
+    @TempDir
+    static Path folder;
+
+    private static String version;
+    private static String installLog;
+    private static String projectLog;
+    private static Path home;
+    private static Path target;
+
+    @BeforeAll
+    @Timeout(1200)
+    static void installAndBuildANewProject() throws IOException {
+        Path clone = cloneOfTheWorkingTree();
+        // As a newcomer would: on whichever JDK is the system's.
+        installLog = succeed(maven(Files.exists(Path.of("/usr/bin/java")) ? "" : JDK, clone, "install"));
+        version = names(installed("verba-api"))
+                .filter(name -> !name.startsWith("maven-metadata"))
+                .findFirst()
+                .orElseThrow();
+
+        Path spaced = Files.createDirectory(folder.resolve("my tools"));
+        succeed(Command.of("tar", "-xzf", clone.resolve("distribution/target/verba-" + version + ".tar.gz"))
+                .in(spaced));
+        home = spaced.resolve("verba-" + version);
+        succeed(Command.of("rm", "-r", clone));
+
+        Path project = folder.resolve("project");
+        succeed(Command.of("cp", "-R", Checkout.path("hw-tests/src/test/resources/newcomer"), project));
+        projectLog =
+                succeed(maven(JDK, project, "-Dverba.version=" + version, "package", "dependency:copy-dependencies"));
+        target = project.resolve("target");
+    }
+
+    /** What is not yet committed is tested too. */
+    private static Path cloneOfTheWorkingTree() {
+        Path origin = folder.resolve("verba.git");
+        succeed(Command.of("git", "init", "--bare", origin));
+        Object[] git = {"git", "--git-dir", origin, "--work-tree", ".", "-c", "user.name=test", "-c", "user.email=test"
+        };
+        succeed(Command.of(git).arguments("add", "-A").in(Checkout.path("")));
+        succeed(Command.of(git)
+                .arguments("commit", "--no-gpg-sign", "-nm", "all")
+                .in(Checkout.path("")));
+        succeed(Command.of("git", "clone", "file://" + origin, "clone").in(folder));
+        return folder.resolve("clone");
+    }
+
+    /** The user's repository is only read, as a source of plugins, and never for a snapshot. */
+    private static Command maven(Object javaHome, Path project, Object... arguments) throws IOException {
+        Path own = Path.of(System.getProperty("user.home"), ".m2");
+        String source = """
+                <id>cache</id><url>%s</url>
+                <releases><checksumPolicy>ignore</checksumPolicy></releases>
+                <snapshots><enabled>false</enabled></snapshots>
+                """.formatted(own.resolve("repository").toUri());
+        Path settings = Files.writeString(folder.resolve("settings.xml"), """
+                <settings><profiles><profile>
+                  <id>cache</id><activation><activeByDefault>true</activeByDefault></activation>
+                  <repositories><repository>%s</repository></repositories>
+                  <pluginRepositories><pluginRepository>%s</pluginRepository></pluginRepositories>
+                </profile></profiles></settings>
+                """.formatted(source, source));
+        Command maven = Command.of("mvn", "-B", "-ntp", "-s", settings, "-Dmaven.repo.local=" + folder.resolve("m2"));
+        if (Files.exists(own.resolve("settings.xml"))) {
+            maven.arguments("-gs", own.resolve("settings.xml"));
+        }
+        return maven.arguments(arguments)
+                .variable("JAVA_HOME", javaHome)
+                .variable("JAVA25_HOME", JDK)
+                .variable("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Duser.home=" + folder)
+                .timeout(Duration.ofMinutes(10))
+                .in(project);
+    }
+
+    private static String succeed(Command command) {
+        return command.run().expectStatus(0).out();
+    }
+
+    private static Path installed(String artifact) {
+        return folder.resolve("m2/dev/verba").resolve(artifact);
+    }
+
+    private static Stream<String> names(Path parent) {
+        return Stream.of(parent.toFile().list()).sorted();
+    }
+
+    private static Command mpiexec(Object... arguments) {
+        return Command.of(home.resolve("bin/mpiexec"), "-n", 4)
+                .arguments(arguments)
+                .variable("JAVA_HOME", JDK)
+                .in(target);
+    }
+
+    /** The command is no Java program to mpiexec, which therefore adds none of its own jars. */
+    private static Command shadedJarAlone(Object... options) {
+        return mpiexec(options)
+                .arguments("env", JAVA, "--enable-native-access=ALL-UNNAMED", "-jar", "app-1-shaded.jar");
+    }
+
+    private static void expectSum(Command job, int sum, String transport, String module) {
+        Result result = job.run().expectStatus(0);
+        assertEquals(
+                "%d over %s by Verba MPI %s in the module %s\n".formatted(sum, transport, version, module),
+                result.out());
+        assertEquals("", result.err(), "no warning");
+    }
+
+    @Test
+    void installingRunsNoTestsAndGivesSourcesAndJavadoc() throws IOException {
+        assertFalse(installLog.contains("Tests run:"), installLog);
+        assertFalse(Files.exists(installed("verba-tests")));
+        Path jars = installed("verba-api").resolve(version);
+        try (ZipFile sources = new ZipFile(jars + "/verba-api-" + version + "-sources.jar");
+                ZipFile javadoc = new ZipFile(jars + "/verba-api-" + version + "-javadoc.jar")) {
+            assertNotNull(sources.getEntry("mpi/Comm.java"));
+            assertNotNull(javadoc.getEntry("mpi/junit/MpiTest.html"));
+        }
+    }
+
+    @Test
+    void theOneDependencyBringsOnlyTheLibraryAndNetty() {
+        assertEquals(
+                List.of(
+                        "netty-buffer",
+                        "netty-common",
+                        "netty-resolver",
+                        "netty-transport",
+                        "verba-api",
+                        "verba-datatype",
+                        "verba-progress-engine",
+                        "verba-transport-rdma",
+                        "verba-transport-shm",
+                        "verba-transport-tcp"),
+                names(target.resolve("dependency"))
+                        .map(jar -> jar.replaceFirst("-\\d.*", ""))
+                        .toList());
+    }
+
+    @Test
+    void theProjectsOwnTestsRunWithNoFlag() {
+        assertTrue(projectLog.contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0"), projectLog);
+    }
+
+    @Test
+    void theProjectRunsOnTheClassPathAndTheModulePath() {
+        expectSum(mpiexec("-cp", "app-1.jar", "app.Sum"), 6, "shm", null);
+        expectSum(mpiexec("--mca", "btl", "tcp", "-p", "app-1.jar", "-m", "app/app.Sum"), 6, "tcp", "dev.verba.api");
+    }
+
+    @Test
+    void aShadedJarHasEveryTransportAndParameter() {
+        expectSum(mpiexec("app-1-shaded.jar"), 6, "shm", null);
+        expectSum(
+                shadedJarAlone("--mca", "btl_rdma_eager_limit", "4k", "--mca", "coll_segment_size", "64k"),
+                6,
+                "shm",
+                null);
+        expectSum(shadedJarAlone("--mca", "btl", "tcp"), 6, "tcp", null);
+        Result rdma = shadedJarAlone("--mca", "btl", "rdma", "--mca", "btl_rdma_if_include", "none")
+                .run();
+        assertNotEquals(0, rdma.status());
+        assertTrue(rdma.err().contains("rdma") && !rdma.err().contains("class path"), rdma::toString);
+    }
+
+    @Test
+    void withNativeAccessDeniedInitNamesTheFlagThatMendsIt() {
+        String path = "app-1.jar" + File.pathSeparator + "dependency";
+        expectRemedy(null, "-jar", "app-1-shaded.jar");
+        expectRemedy("dev.verba.api", "-p", path, "--add-modules", "io.netty.transport", "-m", "app/app.Sum");
+    }
+
+    private static void expectRemedy(String module, Object... program) {
+        Command denied = Command.of(JAVA, "--illegal-native-access=deny").arguments(program);
+        String refusal = denied.in(target)
+                .run()
+                .expectStatus(1)
+                .err()
+                .lines()
+                .findFirst()
+                .orElseThrow();
+        assertTrue(refusal.contains("MPI.Init: this JVM denies native access"), refusal);
+        String flag = refusal.substring(refusal.lastIndexOf(' ') + 1);
+        Command mended = Command.of(JAVA, "--illegal-native-access=deny", flag).arguments(program);
+        expectSum(mended.in(target), 0, "self", module);
+    }
+
+    @Test
+    void theArchiveRunsJacobiFromAPathWithASpace() {
+        Result job = mpiexec(home.resolve("examples/Jacobi.java")).run().expectStatus(0);
+        assertTrue(job.out().endsWith("The results match.\n"), job::toString);
+        assertEquals("", job.err());
+        assertTrue(Files.exists(home.resolve("etc/mca-params.conf")));
+    }
+
+    @Test
+    void theArchiveHasTheJarsForDisni() {
+        String path = succeed(
+                Command.of(home.resolve("bin/verba-info"), "--disni-classpath").variable("JAVA_HOME", JDK));
+        List<String> jars = List.of(path.strip().split(File.pathSeparator, -1));
+        assertTrue(
+                jars.stream()
+                        .allMatch(jar ->
+                                Files.exists(Path.of(jar)) && Path.of(jar).startsWith(home)),
+                path);
+        assertTrue(path.contains("/verba-disni-") && path.contains("/disni-"), path);
+    }
+}
