@@ -38,7 +38,9 @@ public final class Checkpoint {
             System.out.println(wrong[0] == 0 ? "The results match." : "The results DIFFER.");
         }
         MPI.Finalize();
-        System.exit(wrong[0] == 0 ? 0 : 1);
+        if (wrong[0] != 0) {
+            throw new IllegalStateException(wrong[0] + " values came back wrong.");
+        }
     }
 
     private static void save(Comm comm, String name) {

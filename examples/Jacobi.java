@@ -1,77 +1,81 @@
-import mpi.Comm;
+import java.awt.Color;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import javax.imageio.ImageIO;
+import mpi.CartComm;
 import mpi.Datatype;
+import mpi.Library;
 import mpi.MPI;
+import mpi.Request;
+import mpi.ShiftParms;
+import mpi.Span;
 
 /**
- * Heat spreading over a square plate, by Jacobi iteration. Each rank owns one tile and swaps edges with four neighbours.
+ * Heat spreading over a square plate, by Jacobi iteration. Each rank of a Cartesian grid owns one tile and swaps edges
+ * with four neighbours. Rank 0 then does the whole plate alone, as a check.
  *
- * <pre>bin/mpiexec -n 4 examples/Jacobi.java [SIZE [ITERATIONS]]</pre>
+ * <pre>bin/mpiexec -n 4 examples/Jacobi.java [SIZE [ITERATIONS [PICTURE.png]]]</pre>
  */
 public final class Jacobi {
     private Jacobi() {}
 
-    public static void main(String[] args) {
-        MPI.Init(args);
-        Comm world = MPI.COMM_WORLD;
-        int rank = world.getRank();
-        int ranks = world.getSize();
-
-        // The squarest grid of tiles that uses every rank.
-        int across = (int) Math.sqrt(ranks);
-        while (ranks % across != 0) {
-            across--;
-        }
-        int down = ranks / across;
-        int size = args.length > 0 ? Integer.parseInt(args[0]) : Math.max(101, down);
-        int iterations = args.length > 1 ? Integer.parseInt(args[1]) : 50;
-        if (size < down || iterations < 1) {
-            throw new IllegalArgumentException("SIZE must be at least " + down + ", and ITERATIONS at least 1");
-        }
-
-        int row = rank / across;
-        int column = rank % across;
-        int north = row > 0 ? rank - across : MPI.PROC_NULL;
-        int south = row < down - 1 ? rank + across : MPI.PROC_NULL;
-        int west = column > 0 ? rank - 1 : MPI.PROC_NULL;
-        int east = column < across - 1 ? rank + 1 : MPI.PROC_NULL;
-        Tile tile = new Tile(
-                size * row / down, size * (row + 1) / down, size * column / across, size * (column + 1) / across);
-
-        Datatype rowType = Datatype.createContiguous(tile.columns, MPI.DOUBLE);
-        Datatype columnType = Datatype.createVector(tile.rows, 1, tile.columns + 2, MPI.DOUBLE);
-        rowType.commit();
-        columnType.commit();
-        double[] change = new double[1];
-        for (int i = 0; i < iterations; i++) {
-            shift(tile.cells, rowType, tile.at(1, 1), north, tile.at(tile.rows + 1, 1), south);
-            shift(tile.cells, rowType, tile.at(tile.rows, 1), south, tile.at(0, 1), north);
-            shift(tile.cells, columnType, tile.at(1, 1), west, tile.at(1, tile.columns + 1), east);
-            shift(tile.cells, columnType, tile.at(1, tile.columns), east, tile.at(1, 0), west);
-            change[0] = tile.relax();
-            world.allReduce(change, 1, MPI.DOUBLE, MPI.MAX);
-        }
-        double[] energy = {tile.energy()};
-        world.allReduce(energy, 1, MPI.DOUBLE, MPI.SUM);
-        rowType.free();
-        columnType.free();
-
-        if (rank == 0) {
-            System.out.printf("%d x %d cells, %d x %d ranks, %d iterations%n", size, size, down, across, iterations);
-            System.out.println("transport: " + world.getTransport(ranks - 1));
-        }
-        MPI.Finalize();
-        if (rank == 0 && !matchesSerialRun(size, iterations, energy[0], change[0])) {
-            System.exit(1);
+    public static void main(String[] args) throws IOException {
+        try (Library library = MPI.start(args)) {
+            int[] dims = new int[2];
+            CartComm.createDims(library.world().getSize(), dims);
+            int size = args.length > 0 ? Integer.parseInt(args[0]) : Math.max(101, dims[0]);
+            int iterations = args.length > 1 ? Integer.parseInt(args[1]) : 50;
+            if (size < dims[0] || iterations < 1) {
+                throw new IllegalArgumentException("SIZE must be at least " + dims[0] + ", and ITERATIONS at least 1");
+            }
+            try (CartComm grid = library.world().createCart(dims, new boolean[2], false)) {
+                Tile tile = new Tile(Area.of(grid, grid.getRank(), size));
+                grid.barrier();
+                double start = MPI.wtime();
+                double change = iterate(grid, tile, iterations);
+                double seconds = MPI.wtime() - start;
+                double energy = grid.allReduce(tile.energy(), MPI.SUM);
+                if (args.length > 2) {
+                    draw(grid, tile, size, Path.of(args[2]));
+                }
+                if (grid.getRank() == 0) {
+                    System.out.printf(
+                            "%d x %d cells, %d x %d ranks, %d iterations%n", size, size, dims[0], dims[1], iterations);
+                    System.out.println("transport: " + grid.getTransport(grid.getSize() - 1));
+                    compareWithSerialRun(size, iterations, energy, change, seconds);
+                }
+            }
         }
     }
 
-    /** Sends the edge that starts at one index, and receives the halo that starts at another. */
-    private static void shift(double[] cells, Datatype type, int edge, int to, int halo, int from) {
-        MPI.COMM_WORLD.sendRecv(MPI.slice(cells, edge), 1, type, to, 0, MPI.slice(cells, halo), 1, type, from, 0);
+    /** Returns the largest change of any cell in the last iteration. */
+    private static double iterate(CartComm grid, Tile tile, int iterations) {
+        ShiftParms down = grid.shift(0, 1);
+        ShiftParms right = grid.shift(1, 1);
+        int north = down.getRankSource();
+        int south = down.getRankDest();
+        int west = right.getRankSource();
+        int east = right.getRankDest();
+        double change = 0;
+        try (Datatype column = Datatype.createVector(tile.rows, 1, tile.columns + 2, MPI.DOUBLE)) {
+            column.commit();
+            for (int i = 0; i < iterations; i++) {
+                grid.sendRecv(tile.row(1), north, 0, tile.row(tile.rows + 1), south, 0);
+                grid.sendRecv(tile.row(tile.rows), south, 0, tile.row(0), north, 0);
+                grid.sendRecv(tile.from(1, column), west, 0, tile.from(tile.columns + 1, column), east, 0);
+                grid.sendRecv(tile.from(tile.columns, column), east, 0, tile.from(0, column), west, 0);
+                change = grid.allReduce(tile.relax(), MPI.MAX);
+            }
+        }
+        return change;
     }
 
-    private static boolean matchesSerialRun(int size, int iterations, double energy, double change) {
-        Tile plate = new Tile(0, size, 0, size);
+    private static void compareWithSerialRun(int size, int iterations, double energy, double change, double seconds) {
+        Tile plate = new Tile(new Area(0, 0, size, size));
         double serialChange = 0;
         for (int i = 0; i < iterations; i++) {
             serialChange = plate.relax();
@@ -80,31 +84,82 @@ public final class Jacobi {
         boolean matches = change == serialChange && Math.abs(energy - plate.energy()) <= 1e-10 * plate.energy();
         System.out.printf("parallel: energy %.9e, last change %.9e%n", energy, change);
         System.out.printf("serial:   energy %.9e, last change %.9e%n", plate.energy(), serialChange);
+        System.out.printf("time: %.3f s%n", seconds);
         System.out.println(matches ? "The results match." : "The results DIFFER.");
-        return matches;
+        if (!matches) {
+            throw new IllegalStateException("The parallel result is wrong.");
+        }
     }
 
-    /** A rectangle of the plate, row by row, inside a halo one cell wide. At the plate's rim the halo stays 0. */
+    /** Gathers the tiles on rank 0, which writes one pixel a cell, from blue for cold to red for the hottest. */
+    private static void draw(CartComm grid, Tile tile, int size, Path picture) throws IOException {
+        double[] plate = new double[grid.getRank() == 0 ? Math.multiplyExact(size, size) : 0];
+        try (Datatype interior = Datatype.createVector(tile.rows, tile.columns, tile.columns + 2, MPI.DOUBLE)) {
+            interior.commit();
+            Request sending = grid.iSend(tile.from(1, interior), 0, 0);
+            for (int rank = 0; grid.getRank() == 0 && rank < grid.getSize(); rank++) {
+                Area area = Area.of(grid, rank, size);
+                try (Datatype place = Datatype.createVector(area.rows, area.columns, size, MPI.DOUBLE)) {
+                    place.commit();
+                    grid.recv(Span.of(plate, (long) area.top * size + area.left, 1, place), rank, 0);
+                }
+            }
+            sending.waitFor();
+        }
+        if (grid.getRank() == 0) {
+            double hottest = Arrays.stream(plate).max().orElseThrow();
+            BufferedImage image = new BufferedImage(size, size, BufferedImage.TYPE_INT_RGB);
+            for (int i = 0; i < plate.length; i++) {
+                image.setRGB(i % size, i / size, Color.HSBtoRGB((float) (1 - plate[i] / hottest) * 2 / 3, 0.8f, 0.95f));
+            }
+            try (OutputStream file = Files.newOutputStream(picture)) {
+                ImageIO.write(image, "png", file);
+            }
+        }
+    }
+
+    /** A rectangle of the plate. */
+    private record Area(int top, int left, int rows, int columns) {
+        static Area of(CartComm grid, int rank, int size) {
+            int[] at = grid.getCoords(rank);
+            int down = grid.getTopo().getDim(0);
+            int across = grid.getTopo().getDim(1);
+            int top = size * at[0] / down;
+            int left = size * at[1] / across;
+            return new Area(top, left, size * (at[0] + 1) / down - top, size * (at[1] + 1) / across - left);
+        }
+    }
+
+    /** An area's cells, row by row, inside a halo one cell wide. At the plate's rim the halo stays 0. */
     private static final class Tile {
         final int rows;
         final int columns;
-        double[] cells;
+        private double[] cells;
         private double[] next;
 
-        Tile(int top, int bottom, int left, int right) {
-            rows = bottom - top;
-            columns = right - left;
+        Tile(Area area) {
+            rows = area.rows;
+            columns = area.columns;
             cells = new double[Math.multiplyExact(rows + 2, columns + 2)];
             next = new double[cells.length];
             for (int r = 1; r <= rows; r++) {
                 for (int c = 1; c <= columns; c++) {
-                    cells[at(r, c)] = (7 * (top + r) + 3 * (left + c)) % 101; // an uneven start
+                    cells[at(r, c)] = (7 * (area.top + r) + 3 * (area.left + c)) % 101; // an uneven start
                 }
             }
         }
 
-        int at(int row, int column) {
+        private int at(int row, int column) {
             return row * (columns + 2) + column;
+        }
+
+        Span row(int row) {
+            return Span.of(cells, at(row, 1), columns);
+        }
+
+        /** Returns the cells of this shape that start at the top of a column. */
+        Span from(int column, Datatype shape) {
+            return Span.of(cells, at(1, column), 1, shape);
         }
 
         /** Replaces each cell by the mean of its neighbours, and returns the largest change. */

@@ -51,7 +51,7 @@ public final class WorkQueue {
         }
         MPI.Finalize();
         if (!right) {
-            System.exit(1);
+            throw new IllegalStateException("The table of answers is wrong.");
         }
     }
 
