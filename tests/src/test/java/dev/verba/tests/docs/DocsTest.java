@@ -2,12 +2,17 @@ package dev.verba.tests.docs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
+import dev.verba.tests.support.MainAsThreads;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,12 +22,17 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.junit.platform.launcher.listeners.TestExecutionSummary;
+import org.junit.platform.launcher.listeners.TestExecutionSummary.Failure;
 
 /** The manual's code runs and its links lead somewhere. {@link Snippet} says how a block becomes a program. */
 class DocsTest {
     private static final int RANKS = 4;
 
-    /** One compilation; a job for each whole program, since each calls Init; and one for all the fragments. */
+    /** One compilation; a job for each whole program or test class; and one for all the fragments. */
     @TestFactory
     List<DynamicTest> everyJavaBlockRuns(@TempDir Path folder) throws IOException {
         List<Snippet> snippets = Page.all().stream()
@@ -31,11 +41,18 @@ class DocsTest {
                 .toList();
         assertFalse(snippets.isEmpty(), "the manual has no Java block");
         compile(snippets, folder);
+        ClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, DocsTest.class.getClassLoader());
+        loader.setDefaultAssertionStatus(true);
 
         List<DynamicTest> tests = new ArrayList<>();
         List<String> fragments = new ArrayList<>();
         for (Snippet snippet : snippets) {
-            if (snippet.isProgram()) {
+            if (snippet.isTestClass()) {
+                tests.add(dynamicTest(snippet.origin(), () -> runTests(loader.loadClass(snippet.className()))));
+            } else if (snippet.isProgram() && snippet.suitsThreads()) {
+                tests.add(dynamicTest(
+                        snippet.origin(), () -> MainAsThreads.run(RANKS, loader.loadClass(snippet.className()))));
+            } else if (snippet.isProgram()) {
                 tests.add(dynamicTest(snippet.origin(), () -> run(folder, snippet.className(), List.of())));
             } else {
                 fragments.add(snippet.className());
@@ -72,13 +89,29 @@ class DocsTest {
     }
 
     private static void compile(List<Snippet> snippets, Path folder) throws IOException {
-        Command javac = Command.bin("mpijavac", "-J-XX:TieredStopAtLevel=1", "-d", folder);
+        Command javac = Command.bin("mpijavac", "-J-XX:TieredStopAtLevel=1", "-d", folder)
+                .arguments("-cp", System.getProperty("java.class.path"));
         for (Snippet snippet : snippets) {
             Path file = folder.resolve(snippet.className().replace('.', '/') + ".java");
             Files.createDirectories(file.getParent());
             javac.arguments(Files.writeString(file, snippet.source()));
         }
         javac.run().expectStatus(0);
+    }
+
+    private static void runTests(Class<?> tests) {
+        SummaryGeneratingListener listener = new SummaryGeneratingListener();
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(selectClass(tests))
+                                .build(),
+                        listener);
+        TestExecutionSummary summary = listener.getSummary();
+        assertEquals(
+                List.of(),
+                summary.getFailures().stream().map(Failure::getException).toList());
+        assertNotEquals(0, summary.getTestsSucceededCount());
     }
 
     private static void run(Path folder, String mainClass, List<String> arguments) {
