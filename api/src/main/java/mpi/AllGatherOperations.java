@@ -202,65 +202,37 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
     /** Puts all ranks' send spans into every rank's receive span, which has an equal block for each, in rank order. */
     @MpiCall("MPI_Allgather")
     default void allGather(Span sendbuf, Span recvbuf) throws MPIException {
-        allGather(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRank((Comm) this, recvbuf),
-                type(recvbuf));
+        allGather(CallForm.BLOCKING, sendbuf, recvbuf);
     }
 
     /** Starts {@link #allGather(Span, Span)}. */
     @MpiCall("MPI_Iallgather")
     default Request iAllGather(Span sendbuf, Span recvbuf) throws MPIException {
-        return allGather(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRank((Comm) this, recvbuf),
-                type(recvbuf));
+        return allGather(CallForm.NON_BLOCKING, sendbuf, recvbuf);
     }
 
     /** Sets up {@link #allGather(Span, Span)} to be started many times. */
     @MpiCall("MPI_Allgather_init")
     default Prequest allGatherInit(Span sendbuf, Span recvbuf, @Nullable Info info) throws MPIException {
-        return (Prequest) allGather(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRank((Comm) this, recvbuf),
-                type(recvbuf));
+        return (Prequest) allGather(CallForm.PERSISTENT, sendbuf, recvbuf);
     }
 
     /** Fills a span of one equal block for each rank, of which each rank has its own in place. */
     @MpiCall("MPI_Allgather")
     default void allGather(Span buf) throws MPIException {
-        allGather(CallForm.BLOCKING, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+        allGather(CallForm.BLOCKING, buf);
     }
 
     /** Starts {@link #allGather(Span)}. */
     @MpiCall("MPI_Iallgather")
     default Request iAllGather(Span buf) throws MPIException {
-        return allGather(CallForm.NON_BLOCKING, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+        return allGather(CallForm.NON_BLOCKING, buf);
     }
 
     /** Sets up {@link #allGather(Span)} to be started many times. */
     @MpiCall("MPI_Allgather_init")
     default Prequest allGatherInit(Span buf, @Nullable Info info) throws MPIException {
-        return (Prequest)
-                allGather(CallForm.PERSISTENT, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+        return (Prequest) allGather(CallForm.PERSISTENT, buf);
     }
 
     /**
@@ -268,38 +240,20 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
      */
     @MpiCall("MPI_Allgatherv")
     default void allGatherv(Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls) throws MPIException {
-        allGatherv(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        allGatherv(CallForm.BLOCKING, sendbuf, recvbuf, recvcounts, rdispls);
     }
 
     /** Starts {@link #allGatherv(Span, Span, long[], long[])}. */
     @MpiCall("MPI_Iallgatherv")
     default Request iAllGatherv(Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls) throws MPIException {
-        return allGatherv(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return allGatherv(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcounts, rdispls);
     }
 
     /** Sets up {@link #allGatherv(Span, Span, long[], long[])} to be started many times. */
     @MpiCall("MPI_Allgatherv_init")
     default Prequest allGathervInit(Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls, @Nullable Info info)
             throws MPIException {
-        return (Prequest) allGatherv(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return (Prequest) allGatherv(CallForm.PERSISTENT, sendbuf, recvbuf, recvcounts, rdispls);
     }
 
     /**
@@ -321,6 +275,33 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
     @MpiCall("MPI_Allgatherv_init")
     default Prequest allGathervInit(Span buf, long[] counts, long[] displs, @Nullable Info info) throws MPIException {
         return (Prequest) allGatherv(CallForm.PERSISTENT, Rows.ragged(buf, counts, displs));
+    }
+
+    private Request allGather(CallForm form, Span sendbuf, Span recvbuf) {
+        return allGather(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perRank((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    private Request allGather(CallForm form, Span buf) {
+        return allGather(form, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+    }
+
+    private Request allGatherv(CallForm form, Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls) {
+        return allGatherv(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
     }
 
     private Request allGather(

@@ -300,65 +300,37 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
      */
     @MpiCall("MPI_Alltoall")
     default void allToAll(Span sendbuf, Span recvbuf) throws MPIException {
-        allToAll(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perRank((Comm) this, sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRank((Comm) this, recvbuf),
-                type(recvbuf));
+        allToAll(CallForm.BLOCKING, sendbuf, recvbuf);
     }
 
     /** Starts {@link #allToAll(Span, Span)}. */
     @MpiCall("MPI_Ialltoall")
     default Request iAllToAll(Span sendbuf, Span recvbuf) throws MPIException {
-        return allToAll(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perRank((Comm) this, sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRank((Comm) this, recvbuf),
-                type(recvbuf));
+        return allToAll(CallForm.NON_BLOCKING, sendbuf, recvbuf);
     }
 
     /** Sets up {@link #allToAll(Span, Span)} to be started many times. */
     @MpiCall("MPI_Alltoall_init")
     default Prequest allToAllInit(Span sendbuf, Span recvbuf, @Nullable Info info) throws MPIException {
-        return (Prequest) allToAll(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perRank((Comm) this, sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRank((Comm) this, recvbuf),
-                type(recvbuf));
+        return (Prequest) allToAll(CallForm.PERSISTENT, sendbuf, recvbuf);
     }
 
     /** Swaps block j of rank i's span with block i of rank j's. It has an equal block for each rank. */
     @MpiCall("MPI_Alltoall")
     default void allToAll(Span buf) throws MPIException {
-        allToAll(CallForm.BLOCKING, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+        allToAll(CallForm.BLOCKING, buf);
     }
 
     /** Starts {@link #allToAll(Span)}. */
     @MpiCall("MPI_Ialltoall")
     default Request iAllToAll(Span buf) throws MPIException {
-        return allToAll(CallForm.NON_BLOCKING, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+        return allToAll(CallForm.NON_BLOCKING, buf);
     }
 
     /** Sets up {@link #allToAll(Span)} to be started many times. */
     @MpiCall("MPI_Alltoall_init")
     default Prequest allToAllInit(Span buf, @Nullable Info info) throws MPIException {
-        return (Prequest)
-                allToAll(CallForm.PERSISTENT, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+        return (Prequest) allToAll(CallForm.PERSISTENT, buf);
     }
 
     /**
@@ -368,10 +340,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
     default void allToAllv(
             Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
             throws MPIException {
-        allToAllv(
-                CallForm.BLOCKING,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        allToAllv(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, recvbuf, recvcounts, rdispls);
     }
 
     /** Starts {@link #allToAllv(Span, long[], long[], Span, long[], long[])}. */
@@ -379,10 +348,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
     default Request iAllToAllv(
             Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
             throws MPIException {
-        return allToAllv(
-                CallForm.NON_BLOCKING,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return allToAllv(CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, recvbuf, recvcounts, rdispls);
     }
 
     /** Sets up {@link #allToAllv(Span, long[], long[], Span, long[], long[])} to be started many times. */
@@ -396,10 +362,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
             long[] rdispls,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) allToAllv(
-                CallForm.PERSISTENT,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return (Prequest) allToAllv(CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, recvbuf, recvcounts, rdispls);
     }
 
     /**
@@ -457,6 +420,34 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
     @MpiCall("MPI_Alltoallw_init")
     default Prequest allToAllwInit(Span[] buf, @Nullable Info info) throws MPIException {
         return (Prequest) allToAllw(CallForm.PERSISTENT, Rows.separate(buf));
+    }
+
+    private Request allToAll(CallForm form, Span sendbuf, Span recvbuf) {
+        return allToAll(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRank((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perRank((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    private Request allToAll(CallForm form, Span buf) {
+        return allToAll(form, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf));
+    }
+
+    private Request allToAllv(
+            CallForm form,
+            Span sendbuf,
+            long[] sendcounts,
+            long[] sdispls,
+            Span recvbuf,
+            long[] recvcounts,
+            long[] rdispls) {
+        return allToAllv(form, Rows.ragged(sendbuf, sendcounts, sdispls), Rows.ragged(recvbuf, recvcounts, rdispls));
     }
 
     private Request allToAll(

@@ -251,86 +251,38 @@ public sealed interface GatherOperations permits CollectiveOperations {
     /** Puts all ranks' send spans into the root's receive span, which has an equal block for each, in rank order. */
     @MpiCall("MPI_Gather")
     default void gather(@Nullable Span sendbuf, @Nullable Span recvbuf, int root) throws MPIException {
-        gather(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRankAtRoot((Comm) this, recvbuf, root),
-                type(recvbuf),
-                root);
+        gather(CallForm.BLOCKING, sendbuf, recvbuf, root);
     }
 
     /** Starts {@link #gather(Span, Span, int)}. */
     @MpiCall("MPI_Igather")
     default Request iGather(@Nullable Span sendbuf, @Nullable Span recvbuf, int root) throws MPIException {
-        return gather(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRankAtRoot((Comm) this, recvbuf, root),
-                type(recvbuf),
-                root);
+        return gather(CallForm.NON_BLOCKING, sendbuf, recvbuf, root);
     }
 
     /** Sets up {@link #gather(Span, Span, int)} to be started many times. */
     @MpiCall("MPI_Gather_init")
     default Prequest gatherInit(@Nullable Span sendbuf, @Nullable Span recvbuf, int root, @Nullable Info info)
             throws MPIException {
-        return (Prequest) gather(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perRankAtRoot((Comm) this, recvbuf, root),
-                type(recvbuf),
-                root);
+        return (Prequest) gather(CallForm.PERSISTENT, sendbuf, recvbuf, root);
     }
 
     /** Gathers into the root's span, where its own block is already in place. The others pass just their block. */
     @MpiCall("MPI_Gather")
     default void gather(Span buf, int root) throws MPIException {
-        gather(
-                CallForm.BLOCKING,
-                memory(buf),
-                offset(buf),
-                Spans.perRankAtRoot((Comm) this, buf, root),
-                type(buf),
-                root);
+        gather(CallForm.BLOCKING, buf, root);
     }
 
     /** Starts {@link #gather(Span, int)}. */
     @MpiCall("MPI_Igather")
     default Request iGather(Span buf, int root) throws MPIException {
-        return gather(
-                CallForm.NON_BLOCKING,
-                memory(buf),
-                offset(buf),
-                Spans.perRankAtRoot((Comm) this, buf, root),
-                type(buf),
-                root);
+        return gather(CallForm.NON_BLOCKING, buf, root);
     }
 
     /** Sets up {@link #gather(Span, int)} to be started many times. */
     @MpiCall("MPI_Gather_init")
     default Prequest gatherInit(Span buf, int root, @Nullable Info info) throws MPIException {
-        return (Prequest) gather(
-                CallForm.PERSISTENT,
-                memory(buf),
-                offset(buf),
-                Spans.perRankAtRoot((Comm) this, buf, root),
-                type(buf),
-                root);
+        return (Prequest) gather(CallForm.PERSISTENT, buf, root);
     }
 
     /**
@@ -345,14 +297,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
             long @Nullable [] rdispls,
             int root)
             throws MPIException {
-        gatherv(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls),
-                root);
+        gatherv(CallForm.BLOCKING, sendbuf, recvbuf, recvcounts, rdispls, root);
     }
 
     /** Starts {@link #gatherv(Span, Span, long[], long[], int)}. */
@@ -364,14 +309,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
             long @Nullable [] rdispls,
             int root)
             throws MPIException {
-        return gatherv(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls),
-                root);
+        return gatherv(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcounts, rdispls, root);
     }
 
     /** Sets up {@link #gatherv(Span, Span, long[], long[], int)} to be started many times. */
@@ -384,14 +322,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
             int root,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) gatherv(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls),
-                root);
+        return (Prequest) gatherv(CallForm.PERSISTENT, sendbuf, recvbuf, recvcounts, rdispls, root);
     }
 
     /**
@@ -419,20 +350,58 @@ public sealed interface GatherOperations permits CollectiveOperations {
     /** The call of a gatherv on any rank but the root. */
     @MpiCall("MPI_Gatherv")
     default void gatherv(Span sendbuf, int root) throws MPIException {
-        gatherv(CallForm.BLOCKING, memory(sendbuf), offset(sendbuf), count(sendbuf), type(sendbuf), root);
+        gatherv(CallForm.BLOCKING, sendbuf, root);
     }
 
     /** Starts {@link #gatherv(Span, int)}. */
     @MpiCall("MPI_Igatherv")
     default Request iGatherv(Span sendbuf, int root) throws MPIException {
-        return gatherv(CallForm.NON_BLOCKING, memory(sendbuf), offset(sendbuf), count(sendbuf), type(sendbuf), root);
+        return gatherv(CallForm.NON_BLOCKING, sendbuf, root);
     }
 
     /** Sets up {@link #gatherv(Span, int)} to be started many times. */
     @MpiCall("MPI_Gatherv_init")
     default Prequest gathervInit(Span sendbuf, int root, @Nullable Info info) throws MPIException {
-        return (Prequest)
-                gatherv(CallForm.PERSISTENT, memory(sendbuf), offset(sendbuf), count(sendbuf), type(sendbuf), root);
+        return (Prequest) gatherv(CallForm.PERSISTENT, sendbuf, root);
+    }
+
+    private Request gather(CallForm form, @Nullable Span sendbuf, @Nullable Span recvbuf, int root) {
+        return gather(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perRankAtRoot((Comm) this, recvbuf, root),
+                type(recvbuf),
+                root);
+    }
+
+    private Request gather(CallForm form, Span buf, int root) {
+        return gather(form, memory(buf), offset(buf), Spans.perRankAtRoot((Comm) this, buf, root), type(buf), root);
+    }
+
+    private Request gatherv(
+            CallForm form,
+            @Nullable Span sendbuf,
+            @Nullable Span recvbuf,
+            long @Nullable [] recvcounts,
+            long @Nullable [] rdispls,
+            int root) {
+        return gatherv(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                Rows.ragged(recvbuf, recvcounts, rdispls),
+                root);
+    }
+
+    private Request gatherv(CallForm form, Span sendbuf, int root) {
+        return gatherv(form, memory(sendbuf), offset(sendbuf), count(sendbuf), type(sendbuf), root);
     }
 
     private Request gather(

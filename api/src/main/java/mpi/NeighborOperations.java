@@ -349,46 +349,19 @@ public sealed interface NeighborOperations permits CollectiveOperations {
     /** Sends the send span to every neighbour, and receives an equal block of the receive span from each. */
     @MpiCall("MPI_Neighbor_allgather")
     default void neighborAllGather(Span sendbuf, Span recvbuf) throws MPIException {
-        neighborAllGather(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perSource((Comm) this, recvbuf),
-                type(recvbuf));
+        neighborAllGather(CallForm.BLOCKING, sendbuf, recvbuf);
     }
 
     /** Starts {@link #neighborAllGather(Span, Span)}. */
     @MpiCall("MPI_Ineighbor_allgather")
     default Request iNeighborAllGather(Span sendbuf, Span recvbuf) throws MPIException {
-        return neighborAllGather(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perSource((Comm) this, recvbuf),
-                type(recvbuf));
+        return neighborAllGather(CallForm.NON_BLOCKING, sendbuf, recvbuf);
     }
 
     /** Sets up {@link #neighborAllGather(Span, Span)} to be started many times. */
     @MpiCall("MPI_Neighbor_allgather_init")
     default Prequest neighborAllGatherInit(Span sendbuf, Span recvbuf, @Nullable Info info) throws MPIException {
-        return (Prequest) neighborAllGather(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perSource((Comm) this, recvbuf),
-                type(recvbuf));
+        return (Prequest) neighborAllGather(CallForm.PERSISTENT, sendbuf, recvbuf);
     }
 
     /**
@@ -397,84 +370,39 @@ public sealed interface NeighborOperations permits CollectiveOperations {
      */
     @MpiCall("MPI_Neighbor_allgatherv")
     default void neighborAllGatherv(Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls) throws MPIException {
-        neighborAllGatherv(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        neighborAllGatherv(CallForm.BLOCKING, sendbuf, recvbuf, recvcounts, rdispls);
     }
 
     /** Starts {@link #neighborAllGatherv(Span, Span, long[], long[])}. */
     @MpiCall("MPI_Ineighbor_allgatherv")
     default Request iNeighborAllGatherv(Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls)
             throws MPIException {
-        return neighborAllGatherv(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return neighborAllGatherv(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcounts, rdispls);
     }
 
     /** Sets up {@link #neighborAllGatherv(Span, Span, long[], long[])} to be started many times. */
     @MpiCall("MPI_Neighbor_allgatherv_init")
     default Prequest neighborAllGathervInit(
             Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls, @Nullable Info info) throws MPIException {
-        return (Prequest) neighborAllGatherv(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                count(sendbuf),
-                type(sendbuf),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return (Prequest) neighborAllGatherv(CallForm.PERSISTENT, sendbuf, recvbuf, recvcounts, rdispls);
     }
 
     /** Sends block i to neighbour i, and receives block i from neighbour i. A span's blocks are equal. */
     @MpiCall("MPI_Neighbor_alltoall")
     default void neighborAllToAll(Span sendbuf, Span recvbuf) throws MPIException {
-        neighborAllToAll(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perDestination((Comm) this, sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perSource((Comm) this, recvbuf),
-                type(recvbuf));
+        neighborAllToAll(CallForm.BLOCKING, sendbuf, recvbuf);
     }
 
     /** Starts {@link #neighborAllToAll(Span, Span)}. */
     @MpiCall("MPI_Ineighbor_alltoall")
     default Request iNeighborAllToAll(Span sendbuf, Span recvbuf) throws MPIException {
-        return neighborAllToAll(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perDestination((Comm) this, sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perSource((Comm) this, recvbuf),
-                type(recvbuf));
+        return neighborAllToAll(CallForm.NON_BLOCKING, sendbuf, recvbuf);
     }
 
     /** Sets up {@link #neighborAllToAll(Span, Span)} to be started many times. */
     @MpiCall("MPI_Neighbor_alltoall_init")
     default Prequest neighborAllToAllInit(Span sendbuf, Span recvbuf, @Nullable Info info) throws MPIException {
-        return (Prequest) neighborAllToAll(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perDestination((Comm) this, sendbuf),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.perSource((Comm) this, recvbuf),
-                type(recvbuf));
+        return (Prequest) neighborAllToAll(CallForm.PERSISTENT, sendbuf, recvbuf);
     }
 
     /**
@@ -485,10 +413,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
     default void neighborAllToAllv(
             Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
             throws MPIException {
-        neighborAllToAllv(
-                CallForm.BLOCKING,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        neighborAllToAllv(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, recvbuf, recvcounts, rdispls);
     }
 
     /** Starts {@link #neighborAllToAllv(Span, long[], long[], Span, long[], long[])}. */
@@ -496,10 +421,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
     default Request iNeighborAllToAllv(
             Span sendbuf, long[] sendcounts, long[] sdispls, Span recvbuf, long[] recvcounts, long[] rdispls)
             throws MPIException {
-        return neighborAllToAllv(
-                CallForm.NON_BLOCKING,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return neighborAllToAllv(CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, recvbuf, recvcounts, rdispls);
     }
 
     /** Sets up {@link #neighborAllToAllv(Span, long[], long[], Span, long[], long[])} to be started many times. */
@@ -513,10 +435,8 @@ public sealed interface NeighborOperations permits CollectiveOperations {
             long[] rdispls,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) neighborAllToAllv(
-                CallForm.PERSISTENT,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                Rows.ragged(recvbuf, recvcounts, rdispls));
+        return (Prequest)
+                neighborAllToAllv(CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, recvbuf, recvcounts, rdispls);
     }
 
     /** Sends {@code sendbuf[i]} to neighbour i, and receives {@code recvbuf[i]} from neighbour i. */
@@ -535,6 +455,54 @@ public sealed interface NeighborOperations permits CollectiveOperations {
     @MpiCall("MPI_Neighbor_alltoallw_init")
     default Prequest neighborAllToAllwInit(Span[] sendbuf, Span[] recvbuf, @Nullable Info info) throws MPIException {
         return (Prequest) neighborAllToAllw(CallForm.PERSISTENT, Rows.separate(sendbuf), Rows.separate(recvbuf));
+    }
+
+    private Request neighborAllGather(CallForm form, Span sendbuf, Span recvbuf) {
+        return neighborAllGather(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    private Request neighborAllGatherv(CallForm form, Span sendbuf, Span recvbuf, long[] recvcounts, long[] rdispls) {
+        return neighborAllGatherv(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                count(sendbuf),
+                type(sendbuf),
+                Rows.ragged(recvbuf, recvcounts, rdispls));
+    }
+
+    private Request neighborAllToAll(CallForm form, Span sendbuf, Span recvbuf) {
+        return neighborAllToAll(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perDestination((Comm) this, sendbuf),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.perSource((Comm) this, recvbuf),
+                type(recvbuf));
+    }
+
+    private Request neighborAllToAllv(
+            CallForm form,
+            Span sendbuf,
+            long[] sendcounts,
+            long[] sdispls,
+            Span recvbuf,
+            long[] recvcounts,
+            long[] rdispls) {
+        return neighborAllToAllv(
+                form, Rows.ragged(sendbuf, sendcounts, sdispls), Rows.ragged(recvbuf, recvcounts, rdispls));
     }
 
     private Request neighborAllGather(

@@ -259,108 +259,56 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     /** Combines all ranks' send spans, item by item, into the root's receive span, which is as long. */
     @MpiCall("MPI_Reduce")
     default void reduce(@Nullable Span sendbuf, @Nullable Span recvbuf, Op op, int root) throws MPIException {
-        reduce(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
-                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
-                op,
-                root);
+        reduce(CallForm.BLOCKING, sendbuf, recvbuf, op, root);
     }
 
     /** Starts {@link #reduce(Span, Span, Op, int)}. */
     @MpiCall("MPI_Ireduce")
     default Request iReduce(@Nullable Span sendbuf, @Nullable Span recvbuf, Op op, int root) throws MPIException {
-        return reduce(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
-                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
-                op,
-                root);
+        return reduce(CallForm.NON_BLOCKING, sendbuf, recvbuf, op, root);
     }
 
     /** Sets up {@link #reduce(Span, Span, Op, int)} to be started many times. */
     @MpiCall("MPI_Reduce_init")
     default Prequest reduceInit(@Nullable Span sendbuf, @Nullable Span recvbuf, Op op, int root, @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduce(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
-                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
-                op,
-                root);
+        return (Prequest) reduce(CallForm.PERSISTENT, sendbuf, recvbuf, op, root);
     }
 
     /** Combines all ranks' spans into the root's. The others' stay as they are. */
     @MpiCall("MPI_Reduce")
     default void reduce(Span buf, Op op, int root) throws MPIException {
-        reduce(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+        reduce(CallForm.BLOCKING, buf, op, root);
     }
 
     /** Starts {@link #reduce(Span, Op, int)}. */
     @MpiCall("MPI_Ireduce")
     default Request iReduce(Span buf, Op op, int root) throws MPIException {
-        return reduce(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+        return reduce(CallForm.NON_BLOCKING, buf, op, root);
     }
 
     /** Sets up {@link #reduce(Span, Op, int)} to be started many times. */
     @MpiCall("MPI_Reduce_init")
     default Prequest reduceInit(Span buf, Op op, int root, @Nullable Info info) throws MPIException {
-        return (Prequest)
-                reduce(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+        return (Prequest) reduce(CallForm.PERSISTENT, buf, op, root);
     }
 
     /** Combines all ranks' send spans, item by item, into every rank's receive span, which is as long. */
     @MpiCall("MPI_Allreduce")
     default void allReduce(Span sendbuf, Span recvbuf, Op op) throws MPIException {
-        allReduce(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        allReduce(CallForm.BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Starts {@link #allReduce(Span, Span, Op)}. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(Span sendbuf, Span recvbuf, Op op) throws MPIException {
-        return allReduce(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        return allReduce(CallForm.NON_BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Sets up {@link #allReduce(Span, Span, Op)} to be started many times. */
     @MpiCall("MPI_Allreduce_init")
     default Prequest allReduceInit(Span sendbuf, Span recvbuf, Op op, @Nullable Info info) throws MPIException {
-        return (Prequest) allReduce(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        return (Prequest) allReduce(CallForm.PERSISTENT, sendbuf, recvbuf, op);
     }
 
     /** Replaces every rank's span with the combination of them all. */
@@ -384,44 +332,20 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     /** Combines all ranks' send spans and deals out the result in rank order, {@code recvcounts[i]} items to rank i. */
     @MpiCall("MPI_Reduce_scatter")
     default void reduceScatter(Span sendbuf, Span recvbuf, long[] recvcounts, Op op) throws MPIException {
-        reduceScatter(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
-                type(sendbuf),
-                op);
+        reduceScatter(CallForm.BLOCKING, sendbuf, recvbuf, recvcounts, op);
     }
 
     /** Starts {@link #reduceScatter(Span, Span, long[], Op)}. */
     @MpiCall("MPI_Ireduce_scatter")
     default Request iReduceScatter(Span sendbuf, Span recvbuf, long[] recvcounts, Op op) throws MPIException {
-        return reduceScatter(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
-                type(sendbuf),
-                op);
+        return reduceScatter(CallForm.NON_BLOCKING, sendbuf, recvbuf, recvcounts, op);
     }
 
     /** Sets up {@link #reduceScatter(Span, Span, long[], Op)} to be started many times. */
     @MpiCall("MPI_Reduce_scatter_init")
     default Prequest reduceScatterInit(Span sendbuf, Span recvbuf, long[] recvcounts, Op op, @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduceScatter(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
-                type(sendbuf),
-                op);
+        return (Prequest) reduceScatter(CallForm.PERSISTENT, sendbuf, recvbuf, recvcounts, op);
     }
 
     /**
@@ -429,79 +353,107 @@ public sealed interface ReduceOperations permits CollectiveOperations {
      */
     @MpiCall("MPI_Reduce_scatter")
     default void reduceScatter(Span buf, long[] counts, Op op) throws MPIException {
-        reduceScatter(
-                CallForm.BLOCKING,
-                null,
-                0,
-                memory(buf),
-                offset(buf),
-                Spans.shares((Comm) this, buf, counts),
-                type(buf),
-                op);
+        reduceScatter(CallForm.BLOCKING, buf, counts, op);
     }
 
     /** Starts {@link #reduceScatter(Span, long[], Op)}. */
     @MpiCall("MPI_Ireduce_scatter")
     default Request iReduceScatter(Span buf, long[] counts, Op op) throws MPIException {
-        return reduceScatter(
-                CallForm.NON_BLOCKING,
-                null,
-                0,
-                memory(buf),
-                offset(buf),
-                Spans.shares((Comm) this, buf, counts),
-                type(buf),
-                op);
+        return reduceScatter(CallForm.NON_BLOCKING, buf, counts, op);
     }
 
     /** Sets up {@link #reduceScatter(Span, long[], Op)} to be started many times. */
     @MpiCall("MPI_Reduce_scatter_init")
     default Prequest reduceScatterInit(Span buf, long[] counts, Op op, @Nullable Info info) throws MPIException {
-        return (Prequest) reduceScatter(
-                CallForm.PERSISTENT,
-                null,
-                0,
-                memory(buf),
-                offset(buf),
-                Spans.shares((Comm) this, buf, counts),
-                type(buf),
-                op);
+        return (Prequest) reduceScatter(CallForm.PERSISTENT, buf, counts, op);
     }
 
     /** Combines all ranks' send spans and deals out the result in rank order, in equal blocks. */
     @MpiCall("MPI_Reduce_scatter_block")
     default void reduceScatterBlock(Span sendbuf, Span recvbuf, Op op) throws MPIException {
-        reduceScatterBlock(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.equalShare((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        reduceScatterBlock(CallForm.BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Starts {@link #reduceScatterBlock(Span, Span, Op)}. */
     @MpiCall("MPI_Ireduce_scatter_block")
     default Request iReduceScatterBlock(Span sendbuf, Span recvbuf, Op op) throws MPIException {
-        return reduceScatterBlock(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.equalShare((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        return reduceScatterBlock(CallForm.NON_BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Sets up {@link #reduceScatterBlock(Span, Span, Op)} to be started many times. */
     @MpiCall("MPI_Reduce_scatter_block_init")
     default Prequest reduceScatterBlockInit(Span sendbuf, Span recvbuf, Op op, @Nullable Info info)
             throws MPIException {
-        return (Prequest) reduceScatterBlock(
-                CallForm.PERSISTENT,
+        return (Prequest) reduceScatterBlock(CallForm.PERSISTENT, sendbuf, recvbuf, op);
+    }
+
+    /** Leaves this rank's equal block of the combined spans at the start of its own. What follows is undefined. */
+    @MpiCall("MPI_Reduce_scatter_block")
+    default void reduceScatterBlock(Span buf, Op op) throws MPIException {
+        reduceScatterBlock(CallForm.BLOCKING, buf, op);
+    }
+
+    /** Starts {@link #reduceScatterBlock(Span, Op)}. */
+    @MpiCall("MPI_Ireduce_scatter_block")
+    default Request iReduceScatterBlock(Span buf, Op op) throws MPIException {
+        return reduceScatterBlock(CallForm.NON_BLOCKING, buf, op);
+    }
+
+    /** Sets up {@link #reduceScatterBlock(Span, Op)} to be started many times. */
+    @MpiCall("MPI_Reduce_scatter_block_init")
+    default Prequest reduceScatterBlockInit(Span buf, Op op, @Nullable Info info) throws MPIException {
+        return (Prequest) reduceScatterBlock(CallForm.PERSISTENT, buf, op);
+    }
+
+    private Request reduce(CallForm form, @Nullable Span sendbuf, @Nullable Span recvbuf, Op op, int root) {
+        return reduce(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
+                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
+                op,
+                root);
+    }
+
+    private Request reduce(CallForm form, Span buf, Op op, int root) {
+        return reduce(form, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+    }
+
+    private Request allReduce(CallForm form, Span sendbuf, Span recvbuf, Op op) {
+        return allReduce(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    private Request reduceScatter(CallForm form, Span sendbuf, Span recvbuf, long[] recvcounts, Op op) {
+        return reduceScatter(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
+                type(sendbuf),
+                op);
+    }
+
+    private Request reduceScatter(CallForm form, Span buf, long[] counts, Op op) {
+        return reduceScatter(
+                form, null, 0, memory(buf), offset(buf), Spans.shares((Comm) this, buf, counts), type(buf), op);
+    }
+
+    private Request reduceScatterBlock(CallForm form, Span sendbuf, Span recvbuf, Op op) {
+        return reduceScatterBlock(
+                form,
                 memory(sendbuf),
                 offset(sendbuf),
                 memory(recvbuf),
@@ -511,32 +463,9 @@ public sealed interface ReduceOperations permits CollectiveOperations {
                 op);
     }
 
-    /** Leaves this rank's equal block of the combined spans at the start of its own. What follows is undefined. */
-    @MpiCall("MPI_Reduce_scatter_block")
-    default void reduceScatterBlock(Span buf, Op op) throws MPIException {
-        reduceScatterBlock(
-                CallForm.BLOCKING, null, 0, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf), op);
-    }
-
-    /** Starts {@link #reduceScatterBlock(Span, Op)}. */
-    @MpiCall("MPI_Ireduce_scatter_block")
-    default Request iReduceScatterBlock(Span buf, Op op) throws MPIException {
+    private Request reduceScatterBlock(CallForm form, Span buf, Op op) {
         return reduceScatterBlock(
-                CallForm.NON_BLOCKING,
-                null,
-                0,
-                memory(buf),
-                offset(buf),
-                Spans.perRank((Comm) this, buf),
-                type(buf),
-                op);
-    }
-
-    /** Sets up {@link #reduceScatterBlock(Span, Op)} to be started many times. */
-    @MpiCall("MPI_Reduce_scatter_block_init")
-    default Prequest reduceScatterBlockInit(Span buf, Op op, @Nullable Info info) throws MPIException {
-        return (Prequest) reduceScatterBlock(
-                CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf), op);
+                form, null, 0, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf), op);
     }
 
     private Request reduce(

@@ -124,43 +124,19 @@ public sealed interface ScanOperations permits Intracomm {
     /** Gives rank i the combination of the send spans of ranks 0 to i. */
     @MpiCall("MPI_Scan")
     default void scan(Span sendbuf, Span recvbuf, Op op) throws MPIException {
-        scan(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        scan(CallForm.BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Starts {@link #scan(Span, Span, Op)}. */
     @MpiCall("MPI_Iscan")
     default Request iScan(Span sendbuf, Span recvbuf, Op op) throws MPIException {
-        return scan(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        return scan(CallForm.NON_BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Sets up {@link #scan(Span, Span, Op)} to be started many times. */
     @MpiCall("MPI_Scan_init")
     default Prequest scanInit(Span sendbuf, Span recvbuf, Op op, @Nullable Info info) throws MPIException {
-        return (Prequest) scan(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        return (Prequest) scan(CallForm.PERSISTENT, sendbuf, recvbuf, op);
     }
 
     /** Replaces rank i's span with the combination of those of ranks 0 to i. */
@@ -184,43 +160,19 @@ public sealed interface ScanOperations permits Intracomm {
     /** Gives rank i the combination of the send spans of ranks 0 to i - 1. Rank 0's receive span is not looked at. */
     @MpiCall("MPI_Exscan")
     default void exScan(Span sendbuf, @Nullable Span recvbuf, Op op) throws MPIException {
-        exScan(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.exclusiveCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        exScan(CallForm.BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Starts {@link #exScan(Span, Span, Op)}. */
     @MpiCall("MPI_Iexscan")
     default Request iExScan(Span sendbuf, @Nullable Span recvbuf, Op op) throws MPIException {
-        return exScan(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.exclusiveCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        return exScan(CallForm.NON_BLOCKING, sendbuf, recvbuf, op);
     }
 
     /** Sets up {@link #exScan(Span, Span, Op)} to be started many times. */
     @MpiCall("MPI_Exscan_init")
     default Prequest exScanInit(Span sendbuf, @Nullable Span recvbuf, Op op, @Nullable Info info) throws MPIException {
-        return (Prequest) exScan(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                Spans.exclusiveCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
-                op);
+        return (Prequest) exScan(CallForm.PERSISTENT, sendbuf, recvbuf, op);
     }
 
     /** Replaces rank i's span with the combination of those of ranks 0 to i - 1. Rank 0's stays as it is. */
@@ -239,6 +191,30 @@ public sealed interface ScanOperations permits Intracomm {
     @MpiCall("MPI_Exscan_init")
     default Prequest exScanInit(Span buf, Op op, @Nullable Info info) throws MPIException {
         return (Prequest) exScan(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+    }
+
+    private Request scan(CallForm form, Span sendbuf, Span recvbuf, Op op) {
+        return scan(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.operandCount((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
+    }
+
+    private Request exScan(CallForm form, Span sendbuf, @Nullable Span recvbuf, Op op) {
+        return exScan(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                Spans.exclusiveCount((Comm) this, sendbuf, recvbuf),
+                type(sendbuf),
+                op);
     }
 
     private Request scan(

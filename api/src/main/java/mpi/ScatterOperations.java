@@ -251,86 +251,38 @@ public sealed interface ScatterOperations permits CollectiveOperations {
     /** Deals out the root's send span in rank order, in equal blocks. */
     @MpiCall("MPI_Scatter")
     default void scatter(@Nullable Span sendbuf, @Nullable Span recvbuf, int root) throws MPIException {
-        scatter(
-                CallForm.BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perRankAtRoot((Comm) this, sendbuf, root),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                count(recvbuf),
-                type(recvbuf),
-                root);
+        scatter(CallForm.BLOCKING, sendbuf, recvbuf, root);
     }
 
     /** Starts {@link #scatter(Span, Span, int)}. */
     @MpiCall("MPI_Iscatter")
     default Request iScatter(@Nullable Span sendbuf, @Nullable Span recvbuf, int root) throws MPIException {
-        return scatter(
-                CallForm.NON_BLOCKING,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perRankAtRoot((Comm) this, sendbuf, root),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                count(recvbuf),
-                type(recvbuf),
-                root);
+        return scatter(CallForm.NON_BLOCKING, sendbuf, recvbuf, root);
     }
 
     /** Sets up {@link #scatter(Span, Span, int)} to be started many times. */
     @MpiCall("MPI_Scatter_init")
     default Prequest scatterInit(@Nullable Span sendbuf, @Nullable Span recvbuf, int root, @Nullable Info info)
             throws MPIException {
-        return (Prequest) scatter(
-                CallForm.PERSISTENT,
-                memory(sendbuf),
-                offset(sendbuf),
-                Spans.perRankAtRoot((Comm) this, sendbuf, root),
-                type(sendbuf),
-                memory(recvbuf),
-                offset(recvbuf),
-                count(recvbuf),
-                type(recvbuf),
-                root);
+        return (Prequest) scatter(CallForm.PERSISTENT, sendbuf, recvbuf, root);
     }
 
     /** Deals out the root's span, where its own block stays. The others pass a span for just their block. */
     @MpiCall("MPI_Scatter")
     default void scatter(Span buf, int root) throws MPIException {
-        scatter(
-                CallForm.BLOCKING,
-                memory(buf),
-                offset(buf),
-                Spans.perRankAtRoot((Comm) this, buf, root),
-                type(buf),
-                root);
+        scatter(CallForm.BLOCKING, buf, root);
     }
 
     /** Starts {@link #scatter(Span, int)}. */
     @MpiCall("MPI_Iscatter")
     default Request iScatter(Span buf, int root) throws MPIException {
-        return scatter(
-                CallForm.NON_BLOCKING,
-                memory(buf),
-                offset(buf),
-                Spans.perRankAtRoot((Comm) this, buf, root),
-                type(buf),
-                root);
+        return scatter(CallForm.NON_BLOCKING, buf, root);
     }
 
     /** Sets up {@link #scatter(Span, int)} to be started many times. */
     @MpiCall("MPI_Scatter_init")
     default Prequest scatterInit(Span buf, int root, @Nullable Info info) throws MPIException {
-        return (Prequest) scatter(
-                CallForm.PERSISTENT,
-                memory(buf),
-                offset(buf),
-                Spans.perRankAtRoot((Comm) this, buf, root),
-                type(buf),
-                root);
+        return (Prequest) scatter(CallForm.PERSISTENT, buf, root);
     }
 
     /**
@@ -345,14 +297,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             @Nullable Span recvbuf,
             int root)
             throws MPIException {
-        scatterv(
-                CallForm.BLOCKING,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                memory(recvbuf),
-                offset(recvbuf),
-                count(recvbuf),
-                type(recvbuf),
-                root);
+        scatterv(CallForm.BLOCKING, sendbuf, sendcounts, sdispls, recvbuf, root);
     }
 
     /** Starts {@link #scatterv(Span, long[], long[], Span, int)}. */
@@ -364,14 +309,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             @Nullable Span recvbuf,
             int root)
             throws MPIException {
-        return scatterv(
-                CallForm.NON_BLOCKING,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                memory(recvbuf),
-                offset(recvbuf),
-                count(recvbuf),
-                type(recvbuf),
-                root);
+        return scatterv(CallForm.NON_BLOCKING, sendbuf, sendcounts, sdispls, recvbuf, root);
     }
 
     /** Sets up {@link #scatterv(Span, long[], long[], Span, int)} to be started many times. */
@@ -384,14 +322,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             int root,
             @Nullable Info info)
             throws MPIException {
-        return (Prequest) scatterv(
-                CallForm.PERSISTENT,
-                Rows.ragged(sendbuf, sendcounts, sdispls),
-                memory(recvbuf),
-                offset(recvbuf),
-                count(recvbuf),
-                type(recvbuf),
-                root);
+        return (Prequest) scatterv(CallForm.PERSISTENT, sendbuf, sendcounts, sdispls, recvbuf, root);
     }
 
     /**
@@ -419,20 +350,58 @@ public sealed interface ScatterOperations permits CollectiveOperations {
     /** The call of a scatterv on any rank but the root. */
     @MpiCall("MPI_Scatterv")
     default void scatterv(Span recvbuf, int root) throws MPIException {
-        scatterv(CallForm.BLOCKING, memory(recvbuf), offset(recvbuf), count(recvbuf), type(recvbuf), root);
+        scatterv(CallForm.BLOCKING, recvbuf, root);
     }
 
     /** Starts {@link #scatterv(Span, int)}. */
     @MpiCall("MPI_Iscatterv")
     default Request iScatterv(Span recvbuf, int root) throws MPIException {
-        return scatterv(CallForm.NON_BLOCKING, memory(recvbuf), offset(recvbuf), count(recvbuf), type(recvbuf), root);
+        return scatterv(CallForm.NON_BLOCKING, recvbuf, root);
     }
 
     /** Sets up {@link #scatterv(Span, int)} to be started many times. */
     @MpiCall("MPI_Scatterv_init")
     default Prequest scattervInit(Span recvbuf, int root, @Nullable Info info) throws MPIException {
-        return (Prequest)
-                scatterv(CallForm.PERSISTENT, memory(recvbuf), offset(recvbuf), count(recvbuf), type(recvbuf), root);
+        return (Prequest) scatterv(CallForm.PERSISTENT, recvbuf, root);
+    }
+
+    private Request scatter(CallForm form, @Nullable Span sendbuf, @Nullable Span recvbuf, int root) {
+        return scatter(
+                form,
+                memory(sendbuf),
+                offset(sendbuf),
+                Spans.perRankAtRoot((Comm) this, sendbuf, root),
+                type(sendbuf),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    private Request scatter(CallForm form, Span buf, int root) {
+        return scatter(form, memory(buf), offset(buf), Spans.perRankAtRoot((Comm) this, buf, root), type(buf), root);
+    }
+
+    private Request scatterv(
+            CallForm form,
+            @Nullable Span sendbuf,
+            long @Nullable [] sendcounts,
+            long @Nullable [] sdispls,
+            @Nullable Span recvbuf,
+            int root) {
+        return scatterv(
+                form,
+                Rows.ragged(sendbuf, sendcounts, sdispls),
+                memory(recvbuf),
+                offset(recvbuf),
+                count(recvbuf),
+                type(recvbuf),
+                root);
+    }
+
+    private Request scatterv(CallForm form, Span recvbuf, int root) {
+        return scatterv(form, memory(recvbuf), offset(recvbuf), count(recvbuf), type(recvbuf), root);
     }
 
     private Request scatter(

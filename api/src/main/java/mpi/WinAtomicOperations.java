@@ -256,36 +256,14 @@ public sealed interface WinAtomicOperations permits Win {
      */
     @MpiCall("MPI_Accumulate")
     default void accumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
-        accesses()
-                .accumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        count(origin),
-                        type(origin),
-                        op,
-                        false);
+        accumulate(origin, targetRank, targetDisp, count(origin), type(origin), op, false);
     }
 
     /** Does what {@link #accumulate(Span, int, long, Op)} does, where the target's items have a layout of their own. */
     @MpiCall("MPI_Accumulate")
     default void accumulate(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op)
             throws MPIException {
-        accesses()
-                .accumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        targetCount,
-                        targetType,
-                        op,
-                        false);
+        accumulate(origin, targetRank, targetDisp, targetCount, targetType, op, false);
     }
 
     /**
@@ -294,18 +272,7 @@ public sealed interface WinAtomicOperations permits Win {
      */
     @MpiCall("MPI_Raccumulate")
     default Request rAccumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
-        return accesses()
-                .accumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        count(origin),
-                        type(origin),
-                        op,
-                        true);
+        return accumulate(origin, targetRank, targetDisp, count(origin), type(origin), op, true);
     }
 
     /**
@@ -316,18 +283,7 @@ public sealed interface WinAtomicOperations permits Win {
     default Request rAccumulate(
             Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op)
             throws MPIException {
-        return accesses()
-                .accumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        targetCount,
-                        targetType,
-                        op,
-                        true);
+        return accumulate(origin, targetRank, targetDisp, targetCount, targetType, op, true);
     }
 
     /**
@@ -337,22 +293,7 @@ public sealed interface WinAtomicOperations permits Win {
     @MpiCall("MPI_Get_accumulate")
     default void getAccumulate(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
             throws MPIException {
-        accesses()
-                .getAccumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        memory(result),
-                        offset(result),
-                        count(result),
-                        type(result),
-                        targetRank,
-                        targetDisp,
-                        count(result),
-                        type(result),
-                        op,
-                        false);
+        getAccumulate(origin, result, targetRank, targetDisp, count(result), type(result), op, false);
     }
 
     /**
@@ -369,22 +310,7 @@ public sealed interface WinAtomicOperations permits Win {
             Datatype targetType,
             Op op)
             throws MPIException {
-        accesses()
-                .getAccumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        memory(result),
-                        offset(result),
-                        count(result),
-                        type(result),
-                        targetRank,
-                        targetDisp,
-                        targetCount,
-                        targetType,
-                        op,
-                        false);
+        getAccumulate(origin, result, targetRank, targetDisp, targetCount, targetType, op, false);
     }
 
     /**
@@ -394,22 +320,7 @@ public sealed interface WinAtomicOperations permits Win {
     @MpiCall("MPI_Rget_accumulate")
     default Request rGetAccumulate(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
             throws MPIException {
-        return accesses()
-                .getAccumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        memory(result),
-                        offset(result),
-                        count(result),
-                        type(result),
-                        targetRank,
-                        targetDisp,
-                        count(result),
-                        type(result),
-                        op,
-                        true);
+        return getAccumulate(origin, result, targetRank, targetDisp, count(result), type(result), op, true);
     }
 
     /**
@@ -426,44 +337,14 @@ public sealed interface WinAtomicOperations permits Win {
             Datatype targetType,
             Op op)
             throws MPIException {
-        return accesses()
-                .getAccumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        memory(result),
-                        offset(result),
-                        count(result),
-                        type(result),
-                        targetRank,
-                        targetDisp,
-                        targetCount,
-                        targetType,
-                        op,
-                        true);
+        return getAccumulate(origin, result, targetRank, targetDisp, targetCount, targetType, op, true);
     }
 
     /** Does what {@code getAccumulate} does, with spans of one element. */
     @MpiCall("MPI_Fetch_and_op")
     default void fetchAndOp(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
             throws MPIException {
-        accesses()
-                .getAccumulate(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        memory(result),
-                        offset(result),
-                        count(result),
-                        type(result),
-                        targetRank,
-                        targetDisp,
-                        1,
-                        type(result),
-                        op,
-                        false);
+        getAccumulate(origin, result, targetRank, targetDisp, 1, type(result), op, false);
     }
 
     /** Starts fetching one element, and replacing it with {@code origin} if it has the bits of {@code compare}. */
@@ -481,6 +362,55 @@ public sealed interface WinAtomicOperations permits Win {
                         accesses().typeOfSingles(origin, compare, result),
                         targetRank,
                         targetDisp);
+    }
+
+    private Request accumulate(
+            Span origin,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op,
+            boolean requested) {
+        return accesses()
+                .accumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        op,
+                        requested);
+    }
+
+    private Request getAccumulate(
+            @Nullable Span origin,
+            Span result,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op,
+            boolean requested) {
+        return accesses()
+                .getAccumulate(
+                        memory(origin),
+                        offset(origin),
+                        count(origin),
+                        type(origin),
+                        memory(result),
+                        offset(result),
+                        count(result),
+                        type(result),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        targetType,
+                        op,
+                        requested);
     }
 
     private WinAccesses accesses() {

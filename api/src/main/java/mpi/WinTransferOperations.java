@@ -132,34 +132,14 @@ public sealed interface WinTransferOperations permits Win {
      */
     @MpiCall("MPI_Put")
     default void put(Span origin, int targetRank, long targetDisp) throws MPIException {
-        accesses()
-                .put(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        count(origin),
-                        type(origin),
-                        false);
+        put(origin, targetRank, targetDisp, count(origin), type(origin), false);
     }
 
     /** Does what {@link #put(Span, int, long)} does, where the target's items have a layout of their own. */
     @MpiCall("MPI_Put")
     default void put(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
             throws MPIException {
-        accesses()
-                .put(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        targetCount,
-                        targetType,
-                        false);
+        put(origin, targetRank, targetDisp, targetCount, targetType, false);
     }
 
     /**
@@ -167,17 +147,7 @@ public sealed interface WinTransferOperations permits Win {
      */
     @MpiCall("MPI_Rput")
     default Request rPut(Span origin, int targetRank, long targetDisp) throws MPIException {
-        return accesses()
-                .put(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        count(origin),
-                        type(origin),
-                        true);
+        return put(origin, targetRank, targetDisp, count(origin), type(origin), true);
     }
 
     /**
@@ -187,6 +157,45 @@ public sealed interface WinTransferOperations permits Win {
     @MpiCall("MPI_Rput")
     default Request rPut(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
             throws MPIException {
+        return put(origin, targetRank, targetDisp, targetCount, targetType, true);
+    }
+
+    /**
+     * Starts filling a span from the target's part, where it has the same layout. The displacement is in the target's
+     * units.
+     */
+    @MpiCall("MPI_Get")
+    default void get(Span origin, int targetRank, long targetDisp) throws MPIException {
+        get(origin, targetRank, targetDisp, count(origin), type(origin), false);
+    }
+
+    /** Does what {@link #get(Span, int, long)} does, where the target's items have a layout of their own. */
+    @MpiCall("MPI_Get")
+    default void get(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
+            throws MPIException {
+        get(origin, targetRank, targetDisp, targetCount, targetType, false);
+    }
+
+    /**
+     * Does what {@link #get(Span, int, long)} does. Returns a request that completes when this rank's spans are free.
+     */
+    @MpiCall("MPI_Rget")
+    default Request rGet(Span origin, int targetRank, long targetDisp) throws MPIException {
+        return get(origin, targetRank, targetDisp, count(origin), type(origin), true);
+    }
+
+    /**
+     * Does what {@link #get(Span, int, long, long, Datatype)} does. Returns a request that completes when this rank's
+     * spans are free.
+     */
+    @MpiCall("MPI_Rget")
+    default Request rGet(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
+            throws MPIException {
+        return get(origin, targetRank, targetDisp, targetCount, targetType, true);
+    }
+
+    private Request put(
+            Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType, boolean requested) {
         return accesses()
                 .put(
                         memory(origin),
@@ -197,70 +206,11 @@ public sealed interface WinTransferOperations permits Win {
                         targetDisp,
                         targetCount,
                         targetType,
-                        true);
+                        requested);
     }
 
-    /**
-     * Starts filling a span from the target's part, where it has the same layout. The displacement is in the target's
-     * units.
-     */
-    @MpiCall("MPI_Get")
-    default void get(Span origin, int targetRank, long targetDisp) throws MPIException {
-        accesses()
-                .get(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        count(origin),
-                        type(origin),
-                        false);
-    }
-
-    /** Does what {@link #get(Span, int, long)} does, where the target's items have a layout of their own. */
-    @MpiCall("MPI_Get")
-    default void get(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
-            throws MPIException {
-        accesses()
-                .get(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        targetCount,
-                        targetType,
-                        false);
-    }
-
-    /**
-     * Does what {@link #get(Span, int, long)} does. Returns a request that completes when this rank's spans are free.
-     */
-    @MpiCall("MPI_Rget")
-    default Request rGet(Span origin, int targetRank, long targetDisp) throws MPIException {
-        return accesses()
-                .get(
-                        memory(origin),
-                        offset(origin),
-                        count(origin),
-                        type(origin),
-                        targetRank,
-                        targetDisp,
-                        count(origin),
-                        type(origin),
-                        true);
-    }
-
-    /**
-     * Does what {@link #get(Span, int, long, long, Datatype)} does. Returns a request that completes when this rank's
-     * spans are free.
-     */
-    @MpiCall("MPI_Rget")
-    default Request rGet(Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType)
-            throws MPIException {
+    private Request get(
+            Span origin, int targetRank, long targetDisp, long targetCount, Datatype targetType, boolean requested) {
         return accesses()
                 .get(
                         memory(origin),
@@ -271,7 +221,7 @@ public sealed interface WinTransferOperations permits Win {
                         targetDisp,
                         targetCount,
                         targetType,
-                        true);
+                        requested);
     }
 
     private WinAccesses accesses() {
