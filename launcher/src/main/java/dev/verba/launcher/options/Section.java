@@ -37,14 +37,14 @@ final class Section {
             String word = words.getFirst();
             String[] nameAndValue = word.split("=", 2);
             Option option = byName.get(nameAndValue[0]);
-            if (option != null) {
+            if (JavaOptions.isOption(word) || word.startsWith("@")) {
+                javaOptions.take(words);
+            } else if (option != null) {
                 words.removeFirst();
                 uses.add(use(option, nameAndValue, words));
             } else if (word.equals("--")) {
                 words.removeFirst();
                 break;
-            } else if (JavaOptions.isOption(word) || word.startsWith("@")) {
-                javaOptions.take(words);
             } else {
                 throw new UsageException("Unknown option " + word + ".");
             }

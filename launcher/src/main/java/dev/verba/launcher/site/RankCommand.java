@@ -50,6 +50,9 @@ public final class RankCommand {
                 .directory(launch.folder().toFile());
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(variable -> !isInherited(variable));
+        if (!launch.folder().equals(Path.of("").toAbsolutePath())) {
+            environment.put("PWD", launch.folder().toString());
+        }
         environment.putAll(launch.variables());
         environment.putAll(launch.program().environment());
         environment.putAll(ticket.environment());
