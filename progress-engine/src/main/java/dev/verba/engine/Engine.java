@@ -69,7 +69,7 @@ public final class Engine {
     public static Engine join(Bootstrap bootstrap, Params params, Diagnostics diagnostics) {
         TransportContext context = new TransportContext(bootstrap, params, diagnostics);
         boolean spin = !params.get(BackoffIdlePolicy.YIELD_WHEN_IDLE)
-                && bootstrap.hostRanks().length <= HostProcessors.count();
+                && HostProcessors.sufficeFor(bootstrap.hostRanks().length);
         return new Engine(context, SelectedNetwork.open(context), new BackoffIdlePolicy(spin, System::nanoTime));
     }
 

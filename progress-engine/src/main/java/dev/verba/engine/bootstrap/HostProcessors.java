@@ -1,5 +1,11 @@
 package dev.verba.engine.bootstrap;
 
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** How many processors the ranks of this host have between them. */
 public final class HostProcessors {
     /** Set by {@code mpiexec} for a rank that it has bound, whose JVM counts only the rank's own. */
@@ -7,9 +13,39 @@ public final class HostProcessors {
 
     private HostProcessors() {}
 
-    public static int count() {
-        return System.getenv(VARIABLE) == null
-                ? Runtime.getRuntime().availableProcessors()
-                : Bootstraps.number(System.getenv(), VARIABLE);
+    /** {@return whether the ranks have one each, so that one which spins holds up no other} */
+    public static boolean sufficeFor(int ranksOnHost) {
+        if (System.getenv(VARIABLE) != null) {
+            return ranksOnHost <= Bootstraps.number(System.getenv(), VARIABLE);
+        }
+        if (ranksOnHost <= Runtime.getRuntime().availableProcessors()) {
+            return true;
+        }
+        // Another launcher says nothing, but its own processors are those that it has shared out.
+        try {
+            String own = Files.readString(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1);
+            String parent =
+                    Files.readString(Path.of("/proc", field(own, "PPid:"), "status"), StandardCharsets.ISO_8859_1);
+            return isBoundAmongEnough(own, parent, ranksOnHost);
+        } catch (IOException | NumberFormatException _) {
+            return false;
+        }
+    }
+
+    /** Takes the two processes' status files, as in proc(5). */
+    static boolean isBoundAmongEnough(String own, String parent, int ranksOnHost) {
+        return count(own) < count(parent) && ranksOnHost <= count(parent);
+    }
+
+    private static int count(String status) {
+        return new BigInteger(field(status, "Cpus_allowed:").replace(",", ""), 16).bitCount();
+    }
+
+    private static String field(String status, String name) {
+        int start = status.indexOf("\n" + name) + 1;
+        return start == 0
+                ? ""
+                : status.substring(start + name.length(), status.indexOf('\n', start))
+                        .strip();
     }
 }
