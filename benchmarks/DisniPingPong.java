@@ -33,7 +33,7 @@ import java.util.regex.Pattern;
  */
 public final class DisniPingPong extends RdmaEndpoint {
     private static final int BYTES = 64;
-    private static final int TRIPS = 5000;
+    private static final int TRIPS = 3000;
     private static final int WARM_UP_ROUNDS = 4;
     private static final int ROUNDS = 7;
     private static final int DEPTH = 16;

@@ -2,15 +2,9 @@ package dev.verba.transport.rdma.verbs;
 
 import static dev.verba.transport.rdma.verbs.CStruct.offset;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
-/**
- * {@code struct ibv_cq} with notification, and with every member of its completions. Those of the last poll are read by
- * index, through a buffer, which is cheap under either compiler.
- */
+/** {@code struct ibv_cq} with notification. Every member of the last poll's completions can be read, by index. */
 public final class ManagedCompletionQueue implements AutoCloseable {
     /** The most completions that one poll gives. */
     public static final int BATCH = 64;
@@ -34,17 +28,13 @@ public final class ManagedCompletionQueue implements AutoCloseable {
     private final long queue;
     private final MemorySegment pollCq;
     private final MemorySegment requestNotify;
-    private final ByteBuffer batch;
-    private final long batchAddress;
+    private final Mirror batch = new Mirror(BATCH * WC_BYTES);
 
     ManagedCompletionQueue(Library library, StructView context, long queue) {
         this.library = library;
         this.queue = queue;
         pollCq = MemorySegment.ofAddress(context.get("ops.poll_cq"));
         requestNotify = MemorySegment.ofAddress(context.get("ops.req_notify_cq"));
-        MemorySegment memory = Arena.ofAuto().allocate(Structs.WC, BATCH);
-        batch = memory.asByteBuffer().order(ByteOrder.nativeOrder());
-        batchAddress = memory.address();
     }
 
     private static int member(String name) {
@@ -71,7 +61,9 @@ public final class ManagedCompletionQueue implements AutoCloseable {
 
     /** {@return how many completions it took, up to the limit and to {@link #BATCH}, or less than 0 on failure} */
     public int poll(int limit) {
-        return DataPath.callBriefly(pollCq, queue, Math.min(limit, BATCH), batchAddress);
+        int count = DataPath.callBriefly(pollCq, queue, Math.min(limit, BATCH), batch.address());
+        batch.refresh(Math.max(count, 0) * WC_BYTES);
+        return count;
     }
 
     public long id(int index) {
@@ -120,11 +112,11 @@ public final class ManagedCompletionQueue implements AutoCloseable {
     }
 
     public byte serviceLevel(int index) {
-        return batch.get(index * WC_BYTES + SL);
+        return batch.getByte(index * WC_BYTES + SL);
     }
 
     public byte pathBits(int index) {
-        return batch.get(index * WC_BYTES + DLID_PATH_BITS);
+        return batch.getByte(index * WC_BYTES + DLID_PATH_BITS);
     }
 
     @Override

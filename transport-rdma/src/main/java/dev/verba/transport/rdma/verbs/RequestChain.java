@@ -1,10 +1,7 @@
 package dev.verba.transport.rdma.verbs;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * Builds a list of work requests for one queue, and posts it in one call. Only {@link #reserve} allocates.
@@ -40,7 +37,7 @@ public final class RequestChain {
     private final int requestBytes;
     private final MemorySegment function;
     private final long queuePair;
-    private ByteBuffer memory = ByteBuffer.allocate(0);
+    private Mirror memory = new Mirror(FIRST);
     private long address;
     private int last;
     private int end;
@@ -59,10 +56,9 @@ public final class RequestChain {
     /** Makes room, for good, for a list of this many requests with this many entries in all. */
     public void reserve(int requests, int entries) {
         long bytes = FIRST + (long) requests * requestBytes + (long) entries * SGE_BYTES;
-        if (bytes > memory.capacity()) {
-            MemorySegment larger = Arena.ofAuto().allocate(Math.max(bytes, 2L * memory.capacity()), Long.BYTES);
-            memory = larger.asByteBuffer().order(ByteOrder.nativeOrder());
-            address = larger.address();
+        if (bytes > memory.bytes()) {
+            memory = new Mirror(Math.toIntExact(Math.max(bytes, 2L * memory.bytes())));
+            address = memory.address();
         }
     }
 
@@ -80,7 +76,6 @@ public final class RequestChain {
         last = end;
         end += requestBytes;
         memory.putLong(last + WR_ID, id);
-        memory.putLong(last + NEXT, 0);
         memory.putLong(last + SG_LIST, address + end);
         memory.putInt(last + NUM_SGE, entries);
     }
@@ -113,10 +108,15 @@ public final class RequestChain {
 
     /** Posts the list, which is not empty. Returns 0 or an errno. */
     public int post() {
+        memory.putLong(last + NEXT, 0);
         memory.putLong(0, 0);
-        return sends
+        int errno = sends
                 ? DataPath.call(function, queuePair, address + FIRST, address)
                 : DataPath.callBriefly(function, queuePair, address + FIRST, address);
+        if (errno != 0) {
+            memory.refresh(FIRST);
+        }
+        return errno;
     }
 
     /** {@return after a failure, how many requests were posted before the one that was refused} */
