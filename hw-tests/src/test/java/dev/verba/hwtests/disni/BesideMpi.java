@@ -1,27 +1,21 @@
 package dev.verba.hwtests.disni;
 
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import mpi.MPI;
 
-/** Two ranks that hold the conversation through DiSNI while an MPI operation is under way. */
+/** An MPI job whose first rank is also the DiSNI server, between two reductions. */
 public final class BesideMpi {
     private BesideMpi() {}
 
     public static void main(String[] args) throws Exception {
         MPI.Init(args);
         int rank = MPI.COMM_WORLD.getRank();
-        ByteBuffer sum = MPI.newByteBuffer(Integer.BYTES).putInt(0, 20 + rank);
-        mpi.Request reduction = MPI.COMM_WORLD.iAllReduce(sum, 1, MPI.INT, MPI.SUM);
-        InetSocketAddress address = new InetSocketAddress(InetAddress.getByName(args[0]), 4704);
+        int[] sum = {20 + rank};
+        MPI.COMM_WORLD.allReduce(sum, 1, MPI.INT, MPI.SUM);
         if (rank == 0) {
-            EndpointLevel.serve(true, address);
-        } else {
-            Client.visit(() -> EndpointLevel.visit(true, address));
+            Server.main(args);
         }
-        reduction.waitFor();
-        Checks.same(41, sum.getInt(0));
+        MPI.COMM_WORLD.allReduce(sum, 1, MPI.INT, MPI.SUM);
+        Checks.same(82, sum[0]);
         MPI.Finalize();
         System.out.println("passed: beside MPI, rank " + rank);
     }

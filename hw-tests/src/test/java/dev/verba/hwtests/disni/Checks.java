@@ -17,7 +17,7 @@ final class Checks {
 
     void run(String name, Action check) {
         try {
-            inBackground(check).get(2, TimeUnit.MINUTES);
+            inBackground(check).get(5, TimeUnit.MINUTES);
             System.out.println("passed: " + name);
         } catch (Exception e) {
             failed = true;

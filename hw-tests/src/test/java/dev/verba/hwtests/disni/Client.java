@@ -7,13 +7,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 
-/** Visits the server at each level, then checks what needs no peer. The arguments are the server's address and its own. */
+/** Checks what needs no peer, then visits the server at each level. The arguments are the server's address and its own. */
 public final class Client {
     private Client() {}
 
     public static void main(String[] args) throws Exception {
         InetAddress server = InetAddress.getByName(args[0]);
         Checks checks = new Checks();
+        InetAddress own = InetAddress.getByName(args[1]);
+        new Promises(own).check(checks);
+        new Mistakes(own).check(checks);
         checks.run("raw client", () -> visit(() -> RawLevel.visit(new InetSocketAddress(server, Server.RAW_PORT))));
         checks.run(
                 "passive client",
@@ -21,14 +24,11 @@ public final class Client {
         checks.run(
                 "active client",
                 () -> visit(() -> EndpointLevel.visit(true, new InetSocketAddress(server, Server.ACTIVE_PORT))));
-        InetAddress own = InetAddress.getByName(args[1]);
-        new Promises(own).check(checks);
-        new Mistakes(own).check(checks);
         checks.finish();
     }
 
     /** Repeats the attempt until the server listens, and has the device confirm that it carried the data. */
-    static void visit(Callable<Boolean> attempt) throws Exception {
+    private static void visit(Callable<Boolean> attempt) throws Exception {
         long before = packetsSent();
         while (!attempt.call()) {
             Thread.sleep(300);
