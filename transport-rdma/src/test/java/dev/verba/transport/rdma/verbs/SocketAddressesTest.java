@@ -1,11 +1,12 @@
 package dev.verba.transport.rdma.verbs;
 
-import java.lang.foreign.Arena;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-import java.nio.ByteBuffer;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.verba.datatype.memory.NativeMemory;
+import java.lang.foreign.Arena;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
