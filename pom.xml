@@ -243,6 +243,8 @@
                 </goals>
                 <configuration>
                   <executable>${project.basedir}/bin/find-jdk</executable>
+                  <!-- The next step fails, without a stack trace to bury the message. -->
+                  <successCodes>0,1</successCodes>
                 </configuration>
               </execution>
             </executions>

@@ -2,6 +2,7 @@ package mpi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.Bootstrap;
@@ -61,7 +62,7 @@ final class Cluster {
         return new Cluster(ranks, true);
     }
 
-    /** Ranks that really run at once, over the real transports. */
+    /** Ranks that really run at once, for {@link #runOn}. */
     static Cluster threaded(int ranks) {
         return new Cluster(ranks, false);
     }
@@ -100,27 +101,10 @@ final class Cluster {
     }
 
     void run(Program program) {
-        if (!simulated) {
-            runThreaded(program);
-            return;
-        }
+        assertTrue(simulated, "Over the real transports, use @MpiTest or ThreadRanks.");
         for (long seed = FIRST_SEED; seed < FIRST_SEED + seeds; seed++) {
             simulate(program, seed);
         }
-    }
-
-    private void runThreaded(Program program) {
-        ThreadJob job = new ThreadJob(ranks);
-        new Run("real transports")
-                .on(
-                        Thread.ofPlatform().daemon(),
-                        program,
-                        _ -> {},
-                        rank -> {
-                            RankSlot.giveThreadItsOwn(
-                                    () -> Engine.join(job.bootstrap(rank), Params.of(params), diagnostics(rank)));
-                        },
-                        _ -> MPI.Finalize());
     }
 
     /** Runs threaded ranks on the strict double's cards. If one fails, the rest are ended, as a launcher would do. */

@@ -26,8 +26,8 @@ class VainWaitsTest {
     })
     void theJobEndsAndNamesTheCall(String call, String awaited) {
         Throwable end = assertThrows(
-                AssertionError.class,
-                () -> Cluster.threaded(2).run(world -> {
+                RankFailedException.class,
+                () -> ThreadRanks.of(2).run(world -> {
                     world.barrier();
                     if (world.getRank() == 0) {
                         waitIn(call, world);
@@ -55,7 +55,7 @@ class VainWaitsTest {
 
     @Test
     void aRankThatHasLeftIsNoFaultWhileASlowOneCanStillAnswer() {
-        Cluster.threaded(3).run(world -> {
+        ThreadRanks.of(3).run(world -> {
             world.barrier();
             LocalRank.current().threadLevel = MPI.THREAD_SINGLE;
             int[] data = {world.getRank()};
@@ -75,7 +75,7 @@ class VainWaitsTest {
 
     @Test
     void aFreedReceiveStillMatchesWhileItsRankIsLeaving() {
-        Cluster.threaded(2).run(world -> {
+        ThreadRanks.of(2).run(world -> {
             int[] data = new int[LONG_COUNT];
             if (world.getRank() == 1) {
                 world.iRecv(data, LONG_COUNT, MPI.INT, 0, 0).free();
