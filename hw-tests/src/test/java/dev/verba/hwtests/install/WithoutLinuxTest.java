@@ -1,6 +1,7 @@
 package dev.verba.hwtests.install;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
@@ -26,14 +27,18 @@ class WithoutLinuxTest {
                 .expectStatus(0);
     }
 
-    private static Command job(Object... options) {
+    private static Command command(String name, Object... arguments) {
         return Command.of("unshare", "--map-root-user", "--mount", Checkout.path("hw-tests/src/test/sh/without-linux"))
-                .arguments(folder, Checkout.path("bin/mpiexec"), "-n", 3, "-Dos.name=Mac OS X")
-                .arguments("-Djava.io.tmpdir=" + folder.resolve("tmp"))
-                .arguments(options)
-                .arguments("-cp", Checkout.classPathOf(Everyday.class), Everyday.class.getName())
+                .arguments(folder, Checkout.path("bin/" + name))
+                .arguments(arguments)
                 .variable("JAVA_HOME", System.getProperty("java.home"))
                 .in(folder);
+    }
+
+    private static Command job(Object... options) {
+        return command("mpiexec", "-n", 3, "-Dos.name=Mac OS X", "-Djava.io.tmpdir=" + folder.resolve("tmp"))
+                .arguments(options)
+                .arguments("-cp", Checkout.classPathOf(Everyday.class), Everyday.class.getName());
     }
 
     @ParameterizedTest
@@ -45,8 +50,20 @@ class WithoutLinuxTest {
         assertEquals(List.of(), List.of(folder.resolve("tmp").toFile().list()));
     }
 
+    /** Linux's JDK lists processes through /proc, where a Mac's has another way. */
     @Test
     void aFailingRankStillEndsTheJob() {
-        job().arguments("on purpose").run().expectStatus(1).expectErrorOnce("on purpose");
+        job().arguments("on purpose")
+                .variable("KEEP_PROC", 1)
+                .run()
+                .expectStatus(1)
+                .expectErrorOnce("on purpose");
+    }
+
+    @Test
+    void theCommandsSayWhatIsMissing() {
+        String report = command("verba-info").run().expectStatus(0).out();
+        assertTrue(report.contains("no RDMA device"), report);
+        job("--bind-to", "core").run().expectErrorOnce("Use --bind-to none");
     }
 }

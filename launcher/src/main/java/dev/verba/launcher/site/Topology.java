@@ -41,7 +41,11 @@ final class Topology {
     }
 
     private BitSet allowed() throws IOException {
-        for (String line : Files.readAllLines(root.resolve("proc/self/status"))) {
+        Path status = root.resolve("proc/self/status");
+        if (Files.notExists(status)) {
+            throw new IOException("binding needs Linux's /proc. Use --bind-to none.");
+        }
+        for (String line : Files.readAllLines(status)) {
             if (line.startsWith(ALLOWED)) {
                 BitSet allowed = parse(line.substring(ALLOWED.length()));
                 allowed.and(read(root.resolve("sys/devices/system/cpu/online"), allowed));

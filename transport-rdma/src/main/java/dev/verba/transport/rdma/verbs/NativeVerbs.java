@@ -64,6 +64,9 @@ public final class NativeVerbs implements Verbs {
 
     /** {@return the locked-memory limit, which is known without the library} */
     public static long limitOfThisProcess() {
+        if (Files.notExists(Path.of("/proc/self/limits"))) {
+            return UNLIMITED; // This is not Linux, so there is no card to be limited on.
+        }
         String limit = wordAfter("Max locked memory", "limits");
         return limit.equals("unlimited") || isExempt() ? UNLIMITED : Long.parseLong(limit);
     }
