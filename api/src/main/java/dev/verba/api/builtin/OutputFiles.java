@@ -6,25 +6,25 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
+import java.time.ZoneOffset;
 import java.util.HexFormat;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Random;
 import mpi.MPI;
 import mpi.tool.ToolContext;
 
 /** Names the tools' files, so that no job overwrites another's. */
 public final class OutputFiles {
-    private static final String TIME = "yyyyMMdd-HHmmss-";
+    private static final String TIME = "yyyyMMdd-HHmmss";
     private static final int RANDOM_DIGITS = 4;
 
     private OutputFiles() {}
 
-    /** {@return a name such as {@code verba-trace-20260131-174502-3fa9}, with no ending} */
+    /** {@return a name such as {@code verba-trace-20260131-174502-3fa9}, with no ending} The time is UTC. */
     public static String newName(String tool) {
-        return "verba-" + tool + "-"
-                + DateTimeFormatter.ofPattern(TIME).format(LocalDateTime.now(ZoneId.systemDefault()))
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), RANDOM_DIGITS);
+        // Time zones and formatters take long to load, and every job under a tool would pay for that.
+        String time = LocalDateTime.now(ZoneOffset.UTC).withNano(1).toString().replace("-", "").replace(":", "").replace('T', '-');
+        return "verba-" + tool + "-" + time.substring(0, TIME.length()) + "-"
+                + HexFormat.of().toHexDigits(new Random().nextLong(), RANDOM_DIGITS);
     }
 
     /** {@return rank 0's {@link #newName}} Every rank calls it. */

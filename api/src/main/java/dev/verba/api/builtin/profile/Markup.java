@@ -1,7 +1,5 @@
 package dev.verba.api.builtin.profile;
 
-import java.util.Locale;
-
 /** HTML under construction. Values only get in escaped, so a user's text stays text. */
 final class Markup {
     private final StringBuilder html = new StringBuilder();
@@ -12,7 +10,7 @@ final class Markup {
         for (Object value : values) {
             int at = template.indexOf("{}", from);
             html.append(template, from, at);
-            escape(value instanceof Double number ? String.format(Locale.ROOT, "%.2f", number) : value.toString());
+            escape(value instanceof Double number ? Units.decimal(Math.max(0, number), 2) : value.toString());
             from = at + 2;
         }
         html.append(template, from, template.length());

@@ -1,18 +1,15 @@
 package dev.verba.api.builtin.profile;
 
-import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What one rank has measured, as it travels to rank 0. */
-final class RankProfile implements Serializable {
+/** What one rank has measured. */
+final class RankProfile {
     /** Class 0 is for empty messages, and class k for those of 2^(k-1) bytes up to twice that. */
     static final int SIZE_CLASSES = Long.SIZE + 1;
 
-    private static final long serialVersionUID = 1;
-
     /** Traffic to one peer. The transport is empty where none is known. */
-    record Link(String transport, long messages, long bytes) implements Serializable {
+    record Link(String transport, long messages, long bytes) {
         Link plus(Link more) {
             String both = transport.equals(more.transport) ? transport : "mixed";
             return new Link(both, messages + more.messages, bytes + more.bytes);
@@ -21,16 +18,16 @@ final class RankProfile implements Serializable {
 
     final String host;
     final long elapsedNanos;
-    final HashMap<String, Totals> operations = new HashMap<>();
-    final HashMap<Site, Long> siteNanos = new HashMap<>();
+    final Map<String, Totals> operations = new HashMap<>();
+    final Map<Site, Long> siteNanos = new HashMap<>();
     final long[] messageSizes = new long[SIZE_CLASSES];
     final long[] collectiveSizes = new long[SIZE_CLASSES];
 
     /** By peer, all that the links carried. */
-    final HashMap<Integer, Link> carried;
+    final Map<Integer, Link> carried;
 
     /** By peer, what the program addressed to it. */
-    final HashMap<Integer, Link> sent = new HashMap<>();
+    final Map<Integer, Link> sent = new HashMap<>();
 
     RankProfile(String host, long elapsedNanos, Map<Integer, Link> carried) {
         this.host = host;

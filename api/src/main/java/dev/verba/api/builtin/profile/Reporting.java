@@ -1,12 +1,7 @@
 package dev.verba.api.builtin.profile;
 
 import dev.verba.api.builtin.OutputFiles;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputFilter;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -32,7 +27,7 @@ final class Reporting {
     static void gatherAndShow(ToolContext context, RankProfile own) {
         Intracomm world = context.world();
         if (context.rank() != 0) {
-            byte[] bytes = encode(own);
+            byte[] bytes = ProfileCodec.encode(own);
             world.send(bytes, bytes.length, MPI.BYTE, 0, 0);
             return;
         }
@@ -41,7 +36,7 @@ final class Reporting {
         for (int rank = 1; rank < context.size(); rank++) {
             byte[] bytes = new byte[world.probe(rank, 0).getCount(MPI.BYTE)];
             world.recv(bytes, bytes.length, MPI.BYTE, rank, 0);
-            job.add(rank, decode(bytes));
+            job.add(rank, ProfileCodec.decode(bytes));
         }
         System.err.print(text(job) + writePage(context, job));
         System.err.flush();
@@ -62,26 +57,6 @@ final class Reporting {
             return "[verba] profile: wrote " + file + "\n";
         } catch (IOException | UncheckedIOException e) {
             return "[verba] profile: the page could not be written: " + e + "\n";
-        }
-    }
-
-    private static byte[] encode(RankProfile profile) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(profile);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
-    }
-
-    private static RankProfile decode(byte[] bytes) {
-        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
-            in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(
-                    Reporting.class.getPackageName() + ".*;java.lang.*;java.util.*;!*"));
-            return (RankProfile) in.readObject();
-        } catch (IOException | ClassNotFoundException e) {
-            throw new IllegalStateException("The ranks run different versions of the library.", e);
         }
     }
 }

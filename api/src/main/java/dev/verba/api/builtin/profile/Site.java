@@ -1,10 +1,9 @@
 package dev.verba.api.builtin.profile;
 
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** One operation at one line of the program. */
-record Site(String operation, String place) implements Serializable {
+record Site(String operation, String place) {
     static Site of(String operation, @Nullable StackTraceElement frame) {
         if (frame == null) {
             return new Site(operation, "(the library)");
@@ -12,5 +11,16 @@ record Site(String operation, String place) implements Serializable {
         String line =
                 frame.getFileName() == null ? "Unknown Source" : frame.getFileName() + ":" + frame.getLineNumber();
         return new Site(operation, frame.getClassName() + "." + frame.getMethodName() + "(" + line + ")");
+    }
+
+    /** A record's own {@code equals} and {@code hashCode} take long to link, and every profiled job would pay for that. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Site site && operation.equals(site.operation) && place.equals(site.place);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * operation.hashCode() + place.hashCode();
     }
 }

@@ -21,7 +21,7 @@ final class Tally {
     private static final int EXACT_CALLS = 100;
 
     /** The mean time in short calls between two looks at the stack, each of which takes a few microseconds. */
-    private static final long SAMPLE_NANOS = 500_000;
+    private static final long SAMPLE_NANOS = 2_000_000;
 
     private final Map<String, Totals> operations = new HashMap<>();
     private final Map<Site, Long> siteNanos = new HashMap<>();

@@ -1,11 +1,7 @@
 package dev.verba.api.builtin.profile;
 
-import java.io.Serializable;
-
 /** The calls of one operation. */
-final class Totals implements Serializable {
-    private static final long serialVersionUID = 1;
-
+final class Totals {
     long calls;
     long nanos;
     long sentBytes;

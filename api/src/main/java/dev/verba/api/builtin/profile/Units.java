@@ -1,8 +1,6 @@
 package dev.verba.api.builtin.profile;
 
-import java.util.Locale;
-
-/** Numbers as people read them, in any locale alike. */
+/** Numbers as people read them, in any locale alike. Loading {@code String.format} would add to every profiled job. */
 final class Units {
     private static final String[] TIMES = {"ns", "us", "ms", "s"};
     private static final String[] SIZES = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
@@ -18,7 +16,7 @@ final class Units {
     }
 
     static String count(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
+        return count < 1000 ? Long.toString(count) : count(count / 1000) + "," + digits(count % 1000, 3);
     }
 
     static String count(long count, String noun) {
@@ -26,7 +24,19 @@ final class Units {
     }
 
     static String percent(double share) {
-        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+        return decimal(100 * share, 1) + "%";
+    }
+
+    /** {@return a number that is not negative, with so many places after the point} */
+    static String decimal(double value, int places) {
+        long scale = (long) Math.pow(10, places);
+        long scaled = Math.round(value * scale);
+        return scaled / scale + (places == 0 ? "" : "." + digits(scaled % scale, places));
+    }
+
+    private static String digits(long value, int width) {
+        String text = Long.toString(value);
+        return "0".repeat(width - text.length()) + text;
     }
 
     private static String scaled(long value, int step, String[] units) {
@@ -35,7 +45,7 @@ final class Units {
         for (; scaled >= step && unit < units.length - 1; unit++) {
             scaled /= step;
         }
-        String format = scaled >= 100 || scaled == Math.rint(scaled) ? "%.0f %s" : scaled >= 10 ? "%.1f %s" : "%.2f %s";
-        return String.format(Locale.ROOT, format, scaled, units[unit]);
+        int places = scaled >= 100 || scaled == Math.rint(scaled) ? 0 : scaled >= 10 ? 1 : 2;
+return decimal(scaled, places) + " " + units[unit];
     }
 }
