@@ -22,7 +22,12 @@ public final class OutputFiles {
     /** {@return a name such as {@code verba-trace-20260131-174502-3fa9}, with no ending} The time is UTC. */
     public static String newName(String tool) {
         // Time zones and formatters take long to load, and every job under a tool would pay for that.
-        String time = LocalDateTime.now(ZoneOffset.UTC).withNano(1).toString().replace("-", "").replace(":", "").replace('T', '-');
+        String time = LocalDateTime.now(ZoneOffset.UTC)
+                .withNano(1)
+                .toString()
+                .replace("-", "")
+                .replace(":", "")
+                .replace('T', '-');
         return "verba-" + tool + "-" + time.substring(0, TIME.length()) + "-"
                 + HexFormat.of().toHexDigits(new Random().nextLong(), RANDOM_DIGITS);
     }

@@ -50,7 +50,7 @@ final class Page {
         section("Message sizes", "How many were sent. A bar runs from its size up to twice that.");
         Bars.ofSizes(out, job);
         out.add("</section>");
-        section("Time in MPI by rank", "The rank that waits least is often the one that the others wait for.");
+        section("Time in MPI by rank", "The others often wait for the rank that waits least.");
         Bars.ofRanks(out, job);
         out.add("</section></div></body></html>\n");
     }

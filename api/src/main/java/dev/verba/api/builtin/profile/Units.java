@@ -46,6 +46,6 @@ final class Units {
             scaled /= step;
         }
         int places = scaled >= 100 || scaled == Math.rint(scaled) ? 0 : scaled >= 10 ? 1 : 2;
-return decimal(scaled, places) + " " + units[unit];
+        return decimal(scaled, places) + " " + units[unit];
     }
 }
