@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 
 /** A reduction that the program has made under a tool, which therefore sees the MPI calls in it. */
 final class ObservedFunction extends UserFunction {
-    private final UserFunction function;
+    final UserFunction function;
 
     private ObservedFunction(UserFunction function) {
         this.function = function;

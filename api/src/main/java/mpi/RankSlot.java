@@ -209,6 +209,7 @@ final class RankSlot {
         if (chosen == null) {
             running.finish();
         } else {
+            chosen.leaving();
             ToolHost.leave(running, chosen);
         }
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * completed by a virtual thread of its own, so that its callbacks run outside the engine and may wait in MPI calls.
  */
 final class RequestFuture extends CompletableFuture<Status> {
-    private final Request request;
+    final Request request;
     private final LocalRank rank;
     /** Made by the program's thread, from which it inherits the rank. */
     private final Thread completer = Thread.ofVirtual().name("verba-future").unstarted(this::toFuture);

@@ -8,6 +8,7 @@ import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Arrival;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -136,7 +137,7 @@ final class ToolHost implements HookedRank {
             case Win win when !win.isNull() -> win.state();
             case File file when !file.isNull() -> file.state();
             case Info info -> info.pairs();
-            case Op op -> op.function;
+            case Op op -> op.function instanceof ObservedFunction observed ? observed.function : op.function;
             default -> null;
         };
         return identity != null ? identity : handle;
@@ -155,5 +156,25 @@ final class ToolHost implements HookedRank {
     @Override
     public @Nullable ThreadGroup threadGroup() {
         return slot.threads;
+    }
+
+    @Override
+    public List<?> requestsOfFutures() {
+        LocalRank rank = Objects.requireNonNull(slot.rank());
+        try (var _ = rank.engine.lock().enter()) {
+            return rank.unfinishedFutures.stream().map(future -> future.request).toList();
+        }
+    }
+
+    @Override
+    public void closeDeferred(boolean finalizing) {
+        LocalRank rank = slot.rank();
+        if (rank != null && rank.deferredCloses.hasAny()) {
+            if (finalizing) {
+                rank.deferredCloses.settleForFinalize(rank);
+            } else {
+                rank.deferredCloses.runOwn(rank);
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 package mpi.tool;
 
 import java.util.List;
+import java.util.Set;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.Info;
@@ -55,6 +56,13 @@ public interface Inspector {
      * @param key one of its keys
      */
     boolean isUnderstood(Info info, String key);
+
+    /**
+     * {@return the {@linkplain Call#originOf origins} of the requests whose futures have not finished} It is null if this
+     * tool did not see one of them. Alone of these questions, it may not be asked where {@link #mayCommunicate} is false.
+     */
+    @Nullable
+    Set<Call> originsOfFutures();
 
     /** {@return false if this thread is in a callback, such as a reduction, that may not communicate} */
     boolean mayCommunicate();

@@ -48,6 +48,12 @@ public interface Tool {
     default void failing() {}
 
     /**
+     * Runs once, when this rank's program has made its last call, before it waits for the others to get that far. It may
+     * communicate, but the others may be anywhere in the program, and waiting for this rank in vain.
+     */
+    default void leaving() {}
+
+    /**
      * Runs once, when all ranks are about to leave the job: in {@code Finalize}, or at the process's exit if sessions
      * outlast that. It may communicate, and must stop the tool's threads. Tools finish in reverse order. An exception
      * ends the job.

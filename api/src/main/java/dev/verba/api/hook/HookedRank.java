@@ -4,6 +4,7 @@ import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Arrival;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the tools' side needs of a rank beyond the public API. No question about a handle reports an error. */
@@ -51,6 +52,12 @@ public interface HookedRank {
     boolean isUnderstood(Object info, String key);
 
     boolean isUnwinding();
+
+    /** {@return the requests that have unfinished futures} It enters the engine. */
+    List<?> requestsOfFutures();
+
+    /** Frees the handles that an exception has left to this thread's next call, which may be Finalize. */
+    void closeDeferred(boolean finalizing);
 
     /** {@return null unless the rank is a thread} */
     @Nullable

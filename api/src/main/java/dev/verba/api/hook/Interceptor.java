@@ -20,6 +20,9 @@ public interface Interceptor {
     @Nullable
     Object intercept(HookedMethod method, @Nullable Object target, @Nullable Object[] arguments);
 
+    /** The rank is about to wait for the others at Finalize. The engine's lock is not held. */
+    void leaving();
+
     /** The rank is about to leave its job. The engine's lock is not held. */
     void finish();
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Lifecycle {
     private final HookedRank rank;
     private final AtomicBoolean started = new AtomicBoolean();
+    private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean finishing = new AtomicBoolean();
     private final Thread exitHook = new Thread(this::exiting, "verba-tools-exit");
 
@@ -64,7 +65,8 @@ final class Lifecycle {
         }
         for (Tool tool : tools) {
             try {
-                tool.start(new RankContext(engine, (Intracomm) rank.newWorld(), new RankInspector(rank, engine)));
+                tool.start(new RankContext(
+                        engine, (Intracomm) rank.newWorld(), new RankInspector(rank, engine, tools.indexOf(tool))));
             } catch (RuntimeException | LinkageError e) {
                 fail(engine, tool, "start", e);
             }
@@ -86,6 +88,12 @@ final class Lifecycle {
             running.remove(tool);
         }
         removeExitHook();
+    }
+
+    void leaving() {
+        if (!leaving.getAndSet(true)) {
+            running.forEach(Tool::leaving);
+        }
     }
 
     void failing() {

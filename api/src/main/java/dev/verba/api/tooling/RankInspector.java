@@ -8,12 +8,15 @@ import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.group.Group;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.Info;
 import mpi.MPI;
+import mpi.tool.Call;
 import mpi.tool.Footprint;
 import mpi.tool.Inspector;
 import mpi.tool.Transfer;
@@ -21,7 +24,7 @@ import mpi.tool.TypeSignature;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a tool's questions about one rank's handles. */
-record RankInspector(HookedRank rank, Engine engine) implements Inspector {
+record RankInspector(HookedRank rank, Engine engine, int level) implements Inspector {
     @Override
     public @Nullable TypeSignature signatureOf(Datatype datatype) {
         Type type = rank.typeOf(datatype);
@@ -73,6 +76,19 @@ record RankInspector(HookedRank rank, Engine engine) implements Inspector {
     @Override
     public boolean isUnderstood(Info info, String key) {
         return rank.isUnderstood(info, key);
+    }
+
+    @Override
+    public @Nullable Set<Call> originsOfFutures() {
+        Set<Call> origins = new HashSet<>();
+        for (Object request : rank.requestsOfFutures()) {
+            Call origin = ToolCall.originOf(request, rank, level);
+            if (origin == null) {
+                return null;
+            }
+            origins.add(origin);
+        }
+        return origins;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.verba.api.tooling;
 
+import dev.verba.api.hook.HookedRank;
 import dev.verba.api.hook.RequestWatcher;
 import dev.verba.engine.Engine;
 import java.util.Arrays;
@@ -79,7 +80,11 @@ final class ToolCall implements Call, RequestWatcher {
 
     @Override
     public @Nullable Call originOf(Request request) {
-        ToolCall watcher = (ToolCall) invocation.chain.rank.watcherOf(Objects.requireNonNull(request));
+        return originOf(Objects.requireNonNull(request), invocation.chain.rank, level);
+    }
+
+    static @Nullable Call originOf(Object request, HookedRank rank, int level) {
+        ToolCall watcher = (ToolCall) rank.watcherOf(request);
         while (watcher != null && watcher.level != level) {
             watcher = watcher.innerWatcher;
         }

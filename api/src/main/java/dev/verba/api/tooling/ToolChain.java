@@ -39,6 +39,15 @@ public final class ToolChain implements Interceptor {
     public @Nullable Object intercept(HookedMethod method, @Nullable Object target, @Nullable Object[] arguments) {
         Signature signature = Signature.of(method);
         ThreadState state = ThreadState.current();
+        boolean finalizing = signature.operation.equals("MPI_Finalize");
+        if (state.depth() == 0
+                && (finalizing
+                        || signature.describer != null
+                        || signature.takesRequests
+                        || target instanceof Request)) {
+            // The library would do that inside this call, where tools could not see it.
+            rank.closeDeferred(finalizing);
+        }
         state.enterCall();
         Escort outerEscort = state.setEscort(null);
         Invocation invocation = new Invocation(this, method, signature, target, state);
@@ -128,12 +137,21 @@ public final class ToolChain implements Interceptor {
     }
 
     @Override
+    public void leaving() {
+        outsideProgram(lifecycle::leaving);
+    }
+
+    @Override
     public void finish() {
+        outsideProgram(lifecycle::finish);
+    }
+
+    private void outsideProgram(Runnable step) {
         ThreadState state = ThreadState.current();
         boolean wasInProgram = state.setInProgram(false);
         try {
             tellStrays();
-            lifecycle.finish();
+            step.run();
         } finally {
             state.setInProgram(wasInProgram);
         }

@@ -46,8 +46,8 @@ class ExamplesTest {
     @Tag("slow")
     @ParameterizedTest
     @MethodSource("all")
-    void runsCleanAsProcesses(String name, @TempDir Path folder) {
-        Result job = Command.mpiexec("-n", 3, "-cp", Checkout.classPathOf(ExamplesTest.class), name)
+    void runsCleanAsProcessesUnderTheChecker(String name, @TempDir Path folder) {
+        Result job = Command.mpiexec("-n", 3, "--tool", "check", "-cp", Checkout.classPathOf(ExamplesTest.class), name)
                 .in(folder)
                 .run()
                 .expectStatus(0);

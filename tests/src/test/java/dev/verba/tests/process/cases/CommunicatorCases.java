@@ -25,7 +25,7 @@ final class CommunicatorCases extends Cases {
         try (Intracomm first = world.iDup();
                 Intracomm second = world.dup()) {
             first.getRequest().waitFor();
-            first.send(new int[] {rank}, 1, MPI.INT, right, 0);
+            first.bSend(new int[] {rank}, 1, MPI.INT, right, 0);
             int[] got = {-1};
             second.sendRecv(new int[] {100 + rank}, 1, MPI.INT, right, 0, got, 1, MPI.INT, MPI.ANY_SOURCE, 0);
             expectEqual(100 + left, got[0], "the second duplicate's message");

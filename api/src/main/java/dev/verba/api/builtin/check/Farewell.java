@@ -1,0 +1,75 @@
+package dev.verba.api.builtin.check;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.tool.Call;
+
+/** The end of one rank: a wait for all the others that a deadlock's proof can see, and then the last warnings. */
+final class Farewell {
+    /** A wait that ends within this time is spared the question whether an exception is on its way. */
+    private static final Duration BRIEFLY = Duration.ofMillis(200);
+
+    private final Accounts accounts;
+    private final Intracomm world;
+
+    /** The tool's own, so that no call of the program's can meet Finalize. It has no name. */
+    private final Scope everyone;
+
+    private volatile Site site = new Site("the end of the program", null);
+
+    Farewell(Accounts accounts, Intracomm world) {
+        this.accounts = accounts;
+        this.world = world;
+        everyone = Objects.requireNonNull(accounts.scopes.of(world));
+        everyone.name = "";
+    }
+
+    void before(Call call) {
+        if (call.operation().equals("MPI_Finalize")) {
+            site = Site.of(call);
+        }
+    }
+
+    /** Waits for all ranks to get this far. */
+    void meet() {
+        Meetings.Meeting meeting = enter();
+        long start = System.nanoTime();
+        accounts.mailbox.exchangeUntil(() -> meeting.isAgreed() || System.nanoTime() - start > BRIEFLY.toNanos());
+        // The others may be waiting for what an exception cut short, and it explains that better than a deadlock.
+        if (!meeting.isAgreed() && !accounts.inspector.isUnwinding()) {
+            try (Waits.Visit visit = accounts.waits.enter(null)) {
+                visit.awaits(site, List.of(Pending.entered(accounts, site, meeting)), false);
+                accounts.mailbox.exchangeUntil(meeting::isAgreed);
+            }
+        }
+    }
+
+    /** All ranks call this. */
+    void finish() {
+        readLastNotes();
+        accounts.checkpoint();
+        accounts.leftovers.warn(accounts.findings);
+        for (Note.Sent lost : accounts.traffic.state().unwanted.values()) {
+            accounts.findings.warn("a message from rank " + lost.envelope().source() + " was never received: "
+                    + TrafficState.describe(lost) + ".");
+        }
+        // Rank 0 leads this, so it has read every rank's warnings before it goes on.
+        accounts.mailbox.exchangeUntil(enter()::isAgreed);
+    }
+
+    private Meetings.Meeting enter() {
+        return accounts.meetings.enter(everyone, Terms.bare(new Site("MPI_Finalize", null), everyone), false);
+    }
+
+    private void readLastNotes() {
+        long[] notes = new long[everyone.members.size()];
+        accounts.traffic.state().notesSent.forEach((dest, count) -> notes[dest] = count);
+        world.allToAll(notes, 1, MPI.LONG);
+        for (int source : everyone.members) {
+            accounts.mailbox.exchangeUntil(() -> accounts.traffic.notesReadFrom(source) >= notes[source]);
+        }
+    }
+}
