@@ -177,14 +177,14 @@ class InstallationTest {
     }
 
     @Test
-    void aShadedJarHasEveryTransportAndParameter() {
+    void aShadedJarHasEveryTransportParameterAndTool() {
         expectSum(mpiexec("app-1-shaded.jar"), 6, "shm", null);
         expectSum(
                 shadedJarAlone("--mca", "btl_rdma_eager_limit", "4k", "--mca", "coll_segment_size", "64k"),
                 6,
                 "shm",
                 null);
-        expectSum(shadedJarAlone("--mca", "btl", "tcp"), 6, "tcp", null);
+        expectSum(shadedJarAlone("--mca", "btl", "tcp", "--tool", "check"), 6, "tcp", null);
         Result rdma = shadedJarAlone("--mca", "btl", "rdma", "--mca", "btl_rdma_if_include", "none")
                 .run();
         assertNotEquals(0, rdma.status());

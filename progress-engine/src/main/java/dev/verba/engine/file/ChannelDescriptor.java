@@ -101,23 +101,13 @@ final class ChannelDescriptor implements Descriptor {
     }
 
     @Override
-    public long read(long address, long bytes, long offset) {
-        long done = 0;
-        while (done < bytes) {
-            int part = finish(channel.read(view(address + done, bytes - done), offset + done), "read");
-            if (part <= 0) {
-                break;
-            }
-            done += part;
-        }
-        return done;
+    public long readSome(long address, long bytes, long offset) {
+        return finish(channel.read(view(address, bytes), offset), "read");
     }
 
     @Override
-    public void write(long address, long bytes, long offset) {
-        for (long done = 0; done < bytes; ) {
-            done += finish(channel.write(view(address + done, bytes - done), offset + done), "write");
-        }
+    public long writeSome(long address, long bytes, long offset) {
+        return finish(channel.write(view(address, bytes), offset), "write");
     }
 
     private static ByteBuffer view(long address, long bytes) {

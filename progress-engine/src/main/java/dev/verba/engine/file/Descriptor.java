@@ -55,9 +55,29 @@ sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
     boolean isReadable();
 
     /** {@return the bytes read, which are fewer only at the end of the file} */
-    long read(long address, long bytes, long offset);
+    default long read(long address, long bytes, long offset) {
+        long done = 0;
+        while (done < bytes) {
+            long part = readSome(address + done, bytes - done, offset + done);
+            if (part <= 0) {
+                break;
+            }
+            done += part;
+        }
+        return done;
+    }
 
-    void write(long address, long bytes, long offset);
+    default void write(long address, long bytes, long offset) {
+        for (long done = 0; done < bytes; ) {
+            done += writeSome(address + done, bytes - done, offset + done);
+        }
+    }
+
+    /** {@return the bytes that one call read, or 0 or less at the end of the file} */
+    long readSome(long address, long bytes, long offset);
+
+    /** {@return the bytes that one call wrote} */
+    long writeSome(long address, long bytes, long offset);
 
     long size();
 

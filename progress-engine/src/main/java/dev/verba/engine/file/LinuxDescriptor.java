@@ -85,24 +85,14 @@ final class LinuxDescriptor implements Descriptor {
     }
 
     @Override
-    public long read(long address, long bytes, long offset) {
-        long done = 0;
-        while (done < bytes) {
-            long part = checked(libc.call(Function.pread, number, address + done, bytes - done, offset + done), "read");
-            if (part == 0) {
-                break;
-            }
-            done += part;
-        }
-        return done;
+    public long readSome(long address, long bytes, long offset) {
+        return checked(libc.call(Function.pread, number, address, bytes, offset), "read");
     }
 
     @Override
-    public void write(long address, long bytes, long offset) {
-        for (long done = 0; done < bytes; ) {
-            long part = libc.call(Function.pwrite, number, address + done, bytes - done, offset + done);
-            done += checked(part == 0 ? -Errno.ENOSPC : part, "write");
-        }
+    public long writeSome(long address, long bytes, long offset) {
+        long part = libc.call(Function.pwrite, number, address, bytes, offset);
+        return checked(part == 0 ? -Errno.ENOSPC : part, "write");
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 
 /**
- * Finds the providers of a service that several of our jars provide. A tool that merges jars keeps only one service file
+ * Finds the providers of a service that several jars provide. A tool that merges jars keeps only one service file
  * of each name, so the build gives each jar a second copy of its own under {@code META-INF/verba}.
  */
 public final class Services {
@@ -24,7 +24,10 @@ public final class Services {
     private Services() {}
 
     public static <S> List<S> load(Class<S> service) {
-        ClassLoader loader = service.getClassLoader();
+        return load(service, service.getClassLoader());
+    }
+
+    public static <S> List<S> load(Class<S> service, ClassLoader loader) {
         Map<String, S> providers = new LinkedHashMap<>();
         for (S provider : ServiceLoader.load(service, loader)) {
             providers.put(provider.getClass().getName(), provider);
