@@ -28,11 +28,12 @@ class ProcessMappingTest {
         assertArrayEquals(new int[] {0, 1, 2}, hostRanks("(vector,(0,1,1))", 1, 3));
         assertArrayEquals(new int[] {1, 3}, hostRanks("(vector,(0,2,1))", 3, 5));
         assertArrayEquals(new int[] {4, 5, 6, 7}, hostRanks("(vector,(0,2,4),(2,1,1))", 5, 9));
+        assertArrayEquals(new int[] {1}, hostRanks("", 1, 3));
         assertArrayEquals(new int[] {8}, hostRanks("(vector,(0,2,4),(2,1,1))", 8, 9));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "(vector)", "(vector,)", "(vector,(0,1))", "(vector,(0,0,1))", "(vector,(0,1,x))"})
+    @ValueSource(strings = {"(vector)", "(vector,)", "(vector,(0,1))", "(vector,(0,0,1))", "(vector,(0,1,x))"})
     void refusesNonsense(String mapping) {
         assertThrows(BootstrapException.class, () -> hostRanks(mapping, 0, 2));
     }

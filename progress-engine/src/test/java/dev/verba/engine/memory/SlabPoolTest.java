@@ -102,7 +102,9 @@ class SlabPoolTest implements Registrar {
         try (SlabPool pool = pool(64 << 20)) {
             assertTrue(pool.prepare(KIB));
             assertTrue(pool.prepare(KIB));
-            assertEquals(Map.of("pool_bytes", 64L * KIB, "pool_slabs_taken", 0L), diagnostics.counters());
+            assertEquals(
+                    Map.of("pool_bytes", 64L * KIB, "pool_bytes_in_use", 0L, "pool_slabs_taken", 0L),
+                    diagnostics.counters());
         }
     }
 }
