@@ -2,6 +2,8 @@ package dev.verba.hwtests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -17,6 +19,18 @@ record Outcome(int status, String out, String err, long packets) {
                 .results()
                 .mapToLong(match -> Long.parseLong(match.group(1)))
                 .sum();
+    }
+
+    /** {@return one rank's value of a counter, which is 0 if the rank never made it} */
+    long counter(int rank, String name) {
+        Matcher line = Pattern.compile("rank " + rank + ": counter " + name + " (\\d+)$", Pattern.MULTILINE)
+                .matcher(err);
+        return line.find() ? Long.parseLong(line.group(1)) : 0;
+    }
+
+    /** {@return the lines of standard error that are not counters} */
+    List<String> notices() {
+        return err.lines().filter(line -> !line.contains(": counter ")).toList();
     }
 
     Outcome succeeded() {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -15,15 +16,36 @@ final class RdmaHost {
     static final Path CHECKOUT = Path.of(System.getProperty("verba.checkout"));
     static final String SOFTROCE = CHECKOUT.resolve("hw-tests/softroce").toString();
 
-    private final boolean guest = !hasActivePort();
+    /** A second host with a card, which this one reaches by ssh. {@code hw-tests/on-cards} names it. */
+    static final String OTHER_HOST = System.getProperty("verba.otherHost");
+
+    private final boolean guest;
     private final Path spool;
     private final Process server;
     private int commands;
 
-    /** The folder is empty, and under the temporary folder, which a guest sees. */
-    RdmaHost(Path spool) throws IOException {
+    /**
+     * {@return two hosts that can work at the same time, or this machine twice} Each guest has half the cores, which
+     * wastes fewer than one guest with all of them. The folder is empty, and under the temporary folder.
+     */
+    static List<RdmaHost> twoApart(Path folder) throws IOException {
+        if (hasActivePort()) {
+            return Collections.nCopies(2, new RdmaHost(folder, 0));
+        }
+        return List.of(
+                new RdmaHost(Files.createDirectory(folder.resolve("one")), 1),
+                new RdmaHost(Files.createDirectory(folder.resolve("other")), 1));
+    }
+
+    /** {@return the first of two connected hosts: this machine if {@link #OTHER_HOST} is set, and otherwise guest1} */
+    static RdmaHost firstOfTwo(Path folder) throws IOException {
+        return new RdmaHost(folder, OTHER_HOST == null ? 2 : 0);
+    }
+
+    private RdmaHost(Path spool, int guests) throws IOException {
         this.spool = spool;
-        List<String> command = new ArrayList<>(guest ? List.of(SOFTROCE) : List.of());
+        guest = guests > 0;
+        List<String> command = new ArrayList<>(guest ? List.of(SOFTROCE, "--guests=" + guests) : List.of());
         command.addAll(List.of(CHECKOUT.resolve("hw-tests/src/test/sh/serve").toString(), spool.toString()));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(CHECKOUT.toFile())
@@ -31,6 +53,8 @@ final class RdmaHost {
                 .redirectOutput(spool.resolve("log").toFile());
         // The guest must see the test libraries, wherever Maven keeps them.
         builder.environment().put("SOFTROCE_SHARE", System.getProperty("localRepository", ""));
+        int cores = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4);
+        builder.environment().put("SOFTROCE_CORES", Integer.toString(cores));
         server = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(server::destroy));
     }
@@ -54,8 +78,8 @@ final class RdmaHost {
         return Objects.requireNonNullElse(folder.listFiles(), new File[0]);
     }
 
-    /** Runs a command in the checkout. It is ended, with status 124, if it takes longer than the limit. */
-    Outcome run(Duration limit, List<String> command) throws IOException, InterruptedException {
+    /** Runs a command in the checkout, when any earlier one has ended. It is ended, with status 124, if it takes longer than the limit. */
+    synchronized Outcome run(Duration limit, List<String> command) throws IOException, InterruptedException {
         Path folder = Files.createDirectory(spool.resolve(Integer.toString(++commands)));
         List<String> limited = new ArrayList<>(List.of("timeout", "--kill-after=10", limit.toSeconds() + "s"));
         limited.addAll(command);
@@ -76,7 +100,7 @@ final class RdmaHost {
     }
 
     void stop() throws IOException, InterruptedException {
-        Files.createFile(spool.resolve("stop"));
+        Files.writeString(spool.resolve("stop"), "");
         if (!server.waitFor(30, TimeUnit.SECONDS)) {
             server.destroy();
             server.waitFor();

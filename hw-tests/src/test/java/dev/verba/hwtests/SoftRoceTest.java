@@ -47,13 +47,15 @@ class SoftRoceTest {
     }
 
     @Test
-    void runsTheCommandAsGivenInTheFirstOfTwoGuestsThatHaveRoceBetweenThem() throws Exception {
+    void runsTheCommandAsGivenInTheFirstOfTwoGuestsThatHaveSshAndRoceBetweenThem() throws Exception {
         String script = """
                 hostname; pwd; printf '[%s]' "$@" "$VERBA_MCA_btl"; echo warning >&2
+                ssh guest2 'hostname; cat /run/set-up'
                 until ibv_rc_pingpong --gid-idx 1 --iters 10 guest2 > pingpong 2>&1; do sleep 1; done
                 exit 7""";
         Map<String, String> variables = Map.of(
-                "SOFTROCE_SETUP", "[ $(hostname) = guest1 ] || ibv_rc_pingpong --gid-idx 1 --iters 10 &",
+                "SOFTROCE_SETUP",
+                        "echo ready > /run/set-up; [ $(hostname) = guest1 ] || ibv_rc_pingpong --gid-idx 1 --iters 10 &",
                 "SOFTROCE_TIMEOUT", "300",
                 "VERBA_MCA_btl", "^shm");
         Outcome outcome = finish(
@@ -61,7 +63,7 @@ class SoftRoceTest {
 
         Path current = folder.resolve("a, b").toRealPath();
         assertEquals(7, outcome.status(), outcome::toString);
-        assertEquals("guest1\n" + current + "\n[][a  'b\"][$HOME *\n][--help][^shm]", outcome.out());
+        assertEquals("guest1\n" + current + "\n[][a  'b\"][$HOME *\n][--help][^shm]guest2\nready\n", outcome.out());
         // Only a first run talks about preparing itself.
         assertTrue(
                 outcome.err().equals("warning\n") || outcome.err().matches("(?s)(softroce|verba): .*\nwarning\n"),

@@ -2,8 +2,8 @@ package dev.verba.hwtests;
 
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.TestIdentifier;
@@ -12,7 +12,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs the JUnit tests of one package without Maven, which is too slow for a guest. Fails unless all ran and passed. */
+/** Runs the JUnit test classes that are named without Maven, which is too slow for a guest. Fails unless all ran and passed. */
 public final class SuiteRunner extends SummaryGeneratingListener {
     private long startNanos;
 
@@ -21,10 +21,10 @@ public final class SuiteRunner extends SummaryGeneratingListener {
         LauncherFactory.create()
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
-                                .selectors(DiscoverySelectors.selectPackage(args[0]))
-                                .filters(
-                                        EngineFilter.includeEngines("junit-jupiter"),
-                                        ClassNameFilter.excludeClassNamePatterns(".*CardsContractTest"))
+                                .selectors(Stream.of(args)
+                                        .map(DiscoverySelectors::selectClass)
+                                        .toList())
+                                .filters(EngineFilter.includeEngines("junit-jupiter"))
                                 .build(),
                         listener);
         TestExecutionSummary summary = listener.getSummary();

@@ -9,7 +9,6 @@ import dev.verba.tests.support.Result;
 import dev.verba.tests.support.Running;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,9 +17,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs that spawn and meet, over each transport in {@code verba.test.transports}. */
 class DynamicProcessesTest {
-    /** RDMA may be emulated. */
-    private static final Duration LIMIT = Duration.ofMinutes(6);
-
     static Stream<String> transports() {
         return Stream.of(System.getProperty("verba.test.transports", "shm,tcp").split(","))
                 .map(String::strip);
@@ -28,7 +24,7 @@ class DynamicProcessesTest {
 
     /** Children can have the right transport only by inheriting this property. */
     private static Command job(int ranks, Class<?> main, String transport) {
-        return Command.job(ranks, main, "-Dmca.btl=self," + transport).timeout(LIMIT);
+        return Command.job(ranks, main, "-Dmca.btl=self," + transport);
     }
 
     @ParameterizedTest

@@ -1,0 +1,38 @@
+package dev.verba.hwtests;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What the tests on RDMA hosts share. */
+final class Jobs {
+    static final Duration LIMIT = Duration.ofMinutes(6);
+
+    private Jobs() {}
+
+    /** {@return mpiexec with options, which are parted by spaces, and a compiled program} */
+    static List<String> mpiexec(String options, String main, String... arguments) {
+        List<String> command = new ArrayList<>(List.of("bin/mpiexec"));
+        command.addAll(section(options, main));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    static List<String> section(String options, String main) {
+        String classPath = "hw-tests/target/test-classes:tests/target/test-classes";
+        return Stream.concat(Stream.of(options.split(" ")), Stream.of("-cp", classPath, main))
+                .toList();
+    }
+
+    /** Expects a {@link Ring} of two that went over TCP, and one line that says why. */
+    static void assertFellBack(Outcome job, String... reasons) {
+        assertEquals(Ring.success("tcp", "tcp"), job.succeeded().out());
+        assertEquals(1, job.notices().size(), job::toString);
+        assertTrue(job.err().contains("using tcp instead of rdma"), job::toString);
+        assertTrue(Stream.of(reasons).allMatch(job.err()::contains), job::toString);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.verba.hwtests;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Jobs on two hosts, started through ssh, with RDMA between them. */
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+class TwoHostsTest {
+    private static final String FIRST = RdmaHost.OTHER_HOST == null ? "guest1" : "localhost";
+    private static final String SECOND = RdmaHost.OTHER_HOST == null ? "guest2" : RdmaHost.OTHER_HOST;
+    private static final String ONE_EACH = "--host " + FIRST + "," + SECOND;
+    private static final String ROCE = "udp dport 4791";
+    private static final String GUESTS_ONLY = "It changes the firewall, which only a guest's may suffer";
+    private static final int TIMED_OUT = 124;
+
+    private static RdmaHost host;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws IOException {
+        host = RdmaHost.firstOfTwo(folder);
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        host.stop();
+    }
+
+    @AfterEach
+    void openTheFirewall() throws Exception {
+        if (host.isGuest()) {
+            shell("nft flush ruleset");
+        }
+    }
+
+    private static void shell(String command) throws Exception {
+        host.run(Jobs.LIMIT, List.of("sh", "-c", command)).succeeded();
+    }
+
+    /** {@return a command that makes the first guest drop, without a word, the packets that match as they come in} */
+    private static String drop(String match) {
+        return "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; };"
+                + " add rule inet cut in iifname eth0 " + match + " drop'";
+    }
+
+    @Test
+    void ranksShareMemoryWithinAHostAndUseRdmaBetweenThemEvenAtAnAddressThatWasFreed() throws Exception {
+        String options = "--host " + FIRST + ":2," + SECOND + ":2 --mca mpi_show_counters true";
+        Outcome job = host.run(Jobs.LIMIT, Jobs.mpiexec(options, Ring.class.getName(), "reuse"));
+        assertEquals(Ring.success("shm", "rdma", "shm", "rdma"), job.succeeded().out());
+        assertEquals(List.of(), job.notices());
+        assertTrue(job.packets() > Ring.BYTES_SENT / 4096, job::toString);
+        assertEquals(0, job.counter("tcp_frames_sent"), job::toString);
+        // Every rank gets six direct messages. An even rank's come from the other host, and it reads them.
+        for (int rank = 0; rank < 4; rank++) {
+            assertEquals(rank % 2 == 0 ? 6 : 0, job.counter(rank, "rdma_reads"), job::toString);
+            assertEquals(1, job.counter(rank, "rdma_cache_hits"), "only the buffer that was not freed is known again");
+        }
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
+    void withRoceBlockedTheLinkFallsBackToTcpAndSaysWhy() throws Exception {
+        shell(drop(ROCE));
+        Jobs.assertFellBack(
+                host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH, Ring.class.getName())),
+                "no RDMA path",
+                "198.51.100.2",
+                "UDP port 4791");
+    }
+
+    @Test
+    void aPeerThatIsKilledMidTransferIsNamed() throws Exception {
+        // On slow hosts the link may fail before the launcher has heard of the death.
+        assertEndsMidTransfer("ssh -n " + SECOND + " kill -9 $1", "rank 1 was killed by signal 9|cannot reach rank 1");
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
+    void aPeerThatOnlyRdmaNoLongerReachesIsNamed() throws Exception {
+        assertEndsMidTransfer(drop(ROCE), "cannot reach rank [01]: RDMA to rank [01] failed: .*the path is lost");
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
+    void aPeerThatIsCutOffAltogetherIsNamed() throws Exception {
+        assertEndsMidTransfer(drop(""), "cannot reach rank 1|guest2, with rank 1, was lost");
+    }
+
+    private static void assertEndsMidTransfer(String mishap, String message) throws Exception {
+        Outcome job = host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH, Torrent.class.getName(), mishap));
+        assertEquals(Torrent.FLOWING + " over rdma\n", job.out(), job::toString);
+        assertNotEquals(0, job.status(), job::toString);
+        assertNotEquals(TIMED_OUT, job.status(), job::toString);
+        assertTrue(Pattern.compile(message).matcher(job.err()).find(), job::toString);
+        assertFalse(job.err().contains("is wrong"), job::toString);
+    }
+}
