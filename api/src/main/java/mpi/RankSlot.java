@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.Interceptor;
+import dev.verba.api.hook.ToolParams;
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
@@ -248,7 +249,9 @@ final class RankSlot {
             if (spansHosts) {
                 ByteOrders.publish(bootstrap, ByteOrder.nativeOrder(), Environment.hostName());
             }
+            ToolParams.publish(bootstrap, Hook.toolNames());
             Engine engine = Engine.join(bootstrap, params, diagnostics);
+            ToolParams.requireSame(bootstrap, Hook.toolNames());
             // Joining has fenced, and has opened no link to another host yet.
             if (spansHosts) {
                 ByteOrders.verify(bootstrap, ByteOrder.nativeOrder());

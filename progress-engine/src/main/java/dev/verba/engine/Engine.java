@@ -213,8 +213,9 @@ public final class Engine {
             otherJobs.leave();
         }
         progress.await(() -> !network.needsLauncher());
-        trouble.expectPeersToLeave();
-        return beginFence();
+        CompletableFuture<Void> fence = beginFence();
+        trouble.expectPeersToLeave(fence);
+        return fence;
     }
 
     private CompletableFuture<Void> beginFence() {

@@ -4,6 +4,8 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.message.Trouble;
 import dev.verba.engine.transport.LinkFailure;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +14,14 @@ final class JobTrouble implements Trouble {
     /** If the peer has died, the launcher ends this rank within that time, and knows the peer's exit status. */
     private static final Duration LAUNCHER_GRACE = Duration.ofSeconds(3);
 
+    /** Once one rank has heard of the end of a fence, all have within this time. */
+    private static final Duration FENCE_GRACE = Duration.ofSeconds(60);
+
     /** MPI_ERR_OTHER, since a job's status is its error class. */
     private static final int STATUS = 16;
 
     private final Bootstrap bootstrap;
-    private boolean leaving;
+    private @Nullable CompletableFuture<Void> lastFence;
     private @Nullable BiConsumer<Integer, LinkFailure> otherJobs;
     private volatile @Nullable Runnable lastWords;
 
@@ -25,8 +30,8 @@ final class JobTrouble implements Trouble {
     }
 
     /** From now on a peer may be past the last fence, and closing its links. */
-    void expectPeersToLeave() {
-        leaving = true;
+    void expectPeersToLeave(CompletableFuture<Void> fence) {
+        lastFence = fence;
     }
 
     /** Names who judges the links to peers beyond this job's ranks. */
@@ -38,9 +43,16 @@ final class JobTrouble implements Trouble {
     public void linkFailed(int peer, LinkFailure failure) {
         if (otherJobs != null && peer >= bootstrap.size()) {
             otherJobs.accept(peer, failure);
-        } else if (!(leaving && failure.peerMayBeDead())) {
+        } else if (lastFence == null || !failure.peerMayBeDead() || !endsSoon(lastFence)) {
             lost("rank " + peer, failure);
         }
+    }
+
+    /** A peer that has left properly is past the fence. Otherwise it may be waiting for a message that was lost. */
+    private static boolean endsSoon(CompletableFuture<Void> fence) {
+        return fence.handle((_, _) -> true)
+                .completeOnTimeout(false, FENCE_GRACE.toSeconds(), TimeUnit.SECONDS)
+                .join();
     }
 
     /** Any thread may call it. */

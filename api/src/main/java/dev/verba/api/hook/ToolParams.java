@@ -1,8 +1,12 @@
 package dev.verba.api.hook;
 
+import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
+import dev.verba.engine.params.ParamException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Objects;
 
 /** The choice of tools, and their parameters, which they read through {@code mpi.ToolInfo}. */
 public final class ToolParams implements ParamCatalog {
@@ -21,6 +25,24 @@ public final class ToolParams implements ParamCatalog {
             1 << 10,
             1L << 40,
             "Size of the trace tool's file at which recording stops. Viewers struggle with larger ones.");
+
+    private static final String KEY = "tools";
+
+    /** A fence must follow. */
+    public static void publish(Bootstrap job, String names) {
+        if (job.rank() == 0) {
+            job.put(KEY, names.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    /** Throws unless this rank has rank 0's tools. Tools communicate, and would wait for ever for a rank without them. */
+    public static void requireSame(Bootstrap job, String names) {
+        String first = new String(Objects.requireNonNull(job.get(0, KEY)), StandardCharsets.UTF_8);
+        if (!first.replace(" ", "").equalsIgnoreCase(names.replace(" ", ""))) {
+            throw new ParamException(TOOLS.name() + " is \"" + names + "\" here, but \"" + first
+                    + "\" on rank 0. Give every rank the same tools.");
+        }
+    }
 
     @Override
     public List<Param<?>> parameters() {

@@ -13,9 +13,11 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.concurrent.locks.LockSupport;
 
 /** PMI-1 over the descriptor that Slurm and Hydra name in {@code PMI_FD}, which only libc can reach. */
 final class DescriptorLine implements PmiLine {
+    private static final long OUTPUT_GRACE_NANOS = 200_000_000;
     private static final int EINTR = 4;
     private static final StructLayout CALL_STATE = Linker.Option.captureStateLayout();
     private static final long ERRNO = CALL_STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
@@ -53,6 +55,8 @@ final class DescriptorLine implements PmiLine {
     @Override
     public void abort(int status, String message) {
         Exit.print(message);
+        // Hydra drops the output that it has not yet passed on when it hears of an abort.
+        LockSupport.parkNanos(OUTPUT_GRACE_NANOS);
         try {
             if (!closed) {
                 write(PmiMessage.command("abort")

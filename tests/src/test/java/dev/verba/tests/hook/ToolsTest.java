@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
 import dev.verba.tests.support.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,6 +70,17 @@ class ToolsTest {
                                 name.matches("(mpi\\.tool\\.|mpi\\.Tool|dev\\.verba\\.api\\.(hook|tooling|builtin)).*"))
                         .sorted()
                         .toList());
+    }
+
+    @Test
+    @Tag("slow")
+    void ranksWithDifferentToolsAreRefused() {
+        Command.job(1, "Fault")
+                .arguments("none", ":", "-n", 1, "-Dmca.mpi_tools=profile")
+                .arguments("-cp", Checkout.classPathOf(ToolsTest.class), "Fault", "none")
+                .run()
+                .expectStatus(1)
+                .expectErrorOnce("rank 1: mpi_tools is \"profile\" here, but \"\" on rank 0");
     }
 
     @Test
