@@ -35,6 +35,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <verba.test.options/>
     <verba.java>${java.home}/bin/java</verba.java>
     <verba.module>dev.verba.tests</verba.module>
     <!-- Tables indexed by ordinal keep look-ups off the way of a message; none is stored or sent between versions. -->
@@ -147,7 +148,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${verba.test.options} --enable-native-access=ALL-UNNAMED</argLine>
             <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
             <trimStackTrace>false</trimStackTrace>
             <systemPropertyVariables>

@@ -9,9 +9,11 @@ import dev.verba.tests.support.Result;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The example, run as the README says. */
+@Tag("slow")
 class JacobiTest {
     private static final Path CLASSES = Checkout.classPathOf(JacobiTest.class);
 

@@ -14,9 +14,11 @@ import dev.verba.tests.support.Running;
 import java.io.IOException;
 import java.util.UUID;
 import mpi.MPI;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How spawned and connected jobs, and sessions, begin and end. */
+@Tag("slow")
 class JobsTest {
     @Test
     void theWorkerPoolRunsFromItsSource() {

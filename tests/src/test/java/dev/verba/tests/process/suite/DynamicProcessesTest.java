@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs that spawn and meet, over each transport in {@code verba.test.transports}. */
+@Tag("slow")
 class DynamicProcessesTest {
     static Stream<String> transports() {
         return Stream.of(System.getProperty("verba.test.transports", "shm,tcp").split(","))
