@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>verba-hw-tests</artifactId>
-  <description>Tests on an RDMA device: this machine's card, or SoftRoCE in a QEMU guest.</description>
+  <description>Tests on real parts: an RDMA card or SoftRoCE guests, Slurm, ssh, namespaces and Maven.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
