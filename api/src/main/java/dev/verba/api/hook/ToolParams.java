@@ -37,6 +37,9 @@ public final class ToolParams implements ParamCatalog {
 
     /** Throws unless this rank has rank 0's tools. Tools communicate, and would wait for ever for a rank without them. */
     public static void requireSame(Bootstrap job, String names) {
+        if (job.rank() == 0) {
+            return; // If it is alone there has been no fence.
+        }
         String first = new String(Objects.requireNonNull(job.get(0, KEY)), StandardCharsets.UTF_8);
         if (!first.replace(" ", "").equalsIgnoreCase(names.replace(" ", ""))) {
             throw new ParamException(TOOLS.name() + " is \"" + names + "\" here, but \"" + first
