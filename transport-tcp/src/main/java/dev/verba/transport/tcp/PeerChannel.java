@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelId;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.HexFormat;
 
@@ -51,6 +52,19 @@ final class PeerChannel extends NioSocketChannel {
     @SuppressWarnings("FutureReturnValueIgnored") // A void promise sends its failure down the pipeline.
     void lend(ByteBuf bytes) {
         write(bytes.retain(), voidPromise());
+    }
+
+    /**
+     * {@return whether the kernel has taken all the bytes} Nothing may be queued. This spares the usual frame the pipeline,
+     * which is slow until the JIT has compiled it. What is left, and any error, is for the pipeline to deal with.
+     */
+    boolean writeAtOnce(ByteBuf bytes) {
+        try {
+            bytes.skipBytes(javaChannel().write(bytes.internalNioBuffer(bytes.readerIndex(), bytes.readableBytes())));
+            return !bytes.isReadable();
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     void retryFlush() {

@@ -147,6 +147,9 @@ final class Sender {
             channel.lend(
                     Buffer.over(write.address + write.sentBytes, bytes).view().writerIndex(bytes));
             write.sentBytes += bytes;
+        } else if (channel.writeAtOnce(batch.view())) {
+            reclaim();
+            return;
         } else {
             channel.lend(batch.view());
         }
