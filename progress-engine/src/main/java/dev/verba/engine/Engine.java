@@ -212,13 +212,13 @@ public final class Engine {
         if (otherJobs != null) {
             otherJobs.leave();
         }
-        progress.await(() -> !network.needsLauncher());
         CompletableFuture<Void> fence = beginFence();
         trouble.expectPeersToLeave(fence);
         return fence;
     }
 
     private CompletableFuture<Void> beginFence() {
+        progress.await(() -> !network.needsLauncher());
         return CompletableFuture.runAsync(
                 bootstrap()::fence,
                 task -> Thread.ofPlatform().name("verba-finalize").daemon().start(task));
