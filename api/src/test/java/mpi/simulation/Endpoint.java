@@ -25,6 +25,9 @@ final class Endpoint implements Network {
     /** What this rank's next polls will do, in order: flush frames, finish transfers. */
     final ArrayDeque<Runnable> chores = new ArrayDeque<>();
 
+    /** The wire whose claim is open, if any. */
+    Wire claimant;
+
     private final Fabric fabric;
     private final MemorySegment incomingFrame;
     private final Map<Integer, Wire> wires = new HashMap<>();
@@ -47,6 +50,7 @@ final class Endpoint implements Network {
 
     @Override
     public int poll(FrameSink sink) {
+        claimant = null;
         fabric.scheduler.beginPoll(rank);
         int work = 0;
         for (int tries = fabric.random.nextInt(4); tries > 0; tries--) {

@@ -1,7 +1,7 @@
 package mpi.simulation;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.datatype.memory.NativeMemory;
@@ -44,19 +44,21 @@ final class Wire implements Link, DirectAccess {
 
     @Override
     public long claim(int bytes) {
-        assertEquals(0, claimedBytes, "the last frame was not committed");
+        from.claimant = null;
         assertTrue(bytes > 0 && bytes <= fabric.limits.maxFrameBytes(), "frame size");
         if (inFlight.size() + unflushed >= fabric.framesInFlight) {
             return FULL;
         }
         claimedBytes = bytes;
+        from.claimant = this;
         return from.outgoingFrame.asSlice(0, bytes).fill((byte) 0xDD).address();
     }
 
     @Override
     public void commit() {
+        assertSame(this, from.claimant, "the frame was abandoned, or never claimed");
         byte[] frame = from.outgoingFrame.asSlice(0, claimedBytes).toArray(ValueLayout.JAVA_BYTE);
-        claimedBytes = 0;
+        from.claimant = null;
         if (unflushed > 0 || (fabric.lingers && fabric.random.nextInt(4) == 0)) {
             unflushed++;
             later(() -> {

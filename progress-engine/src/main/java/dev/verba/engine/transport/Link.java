@@ -16,14 +16,18 @@ public interface Link {
     LinkLimits limits();
 
     /**
-     * Reserves the next frame. The caller fills it and calls {@link #commit} before any other call to the transport.
+     * Reserves the next frame, for the caller to fill and {@link #commit}.
+     *
+     * <p>Any other call to the network or one of its links, if it comes first, abandons the frame: it is never delivered,
+     * its room comes back, and its memory must be left alone. So a caller that throws has nothing to undo. However long a
+     * claim stays open, and even if its process stops or dies, other ranks' frames pass it.
      *
      * @param bytes the frame's exact size, from 1 to {@link LinkLimits#maxFrameBytes}
      * @return the frame's address, or {@link #FULL}
      */
     long claim(int bytes);
 
-    /** Sends the claimed frame. */
+    /** Sends the frame that the last call claimed. */
     void commit();
 
     /** {@return whether every committed frame will arrive even if this end is never polled again} */

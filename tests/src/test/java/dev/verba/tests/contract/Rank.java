@@ -62,6 +62,27 @@ final class Rank implements FrameSink {
         return true;
     }
 
+    /** Claims a frame, spoils it, and leaves it. */
+    void abandon(int peer, int bytes) {
+        Noise.write(-1, claim(peer, bytes), bytes);
+    }
+
+    /** Claims a frame, and fills and commits it only after the pause. */
+    void sendSlowly(int peer, int bytes, Runnable pause) {
+        Link link = link(peer);
+        long address = claim(peer, bytes);
+        pause.run();
+        Noise.write(seed(id, peer, sent[peer]++), address, bytes);
+        link.commit();
+    }
+
+    private long claim(int peer, int bytes) {
+        Link link = link(peer);
+        long[] address = new long[1];
+        pollUntil(() -> (address[0] = link.claim(bytes)) != Link.FULL);
+        return address[0];
+    }
+
     void send(int peer, int bytes) {
         pollUntil(() -> trySend(peer, bytes));
     }

@@ -120,6 +120,78 @@ class TransportContractTest {
         });
     }
 
+    @Test
+    void anAbandonedFrameIsNeverDeliveredAndKeepsNoRoom() throws Exception {
+        Job.run(transport, 2, rank -> {
+            for (int peer : new int[] {1 - rank.id, rank.id}) {
+                Link link = rank.link(peer);
+                int[] choices = {1, 100, 2000, link.limits().maxFrameBytes()};
+                List<Integer> sizes = new ArrayList<>();
+                for (int i = 0; i < 64; i++) {
+                    // Before the first frame, more than any queue or pool holds.
+                    for (int times = i == 0 ? 600 : 1; times > 0; times--) {
+                        rank.abandon(peer, choices[(i + times) % 4]);
+                    }
+                    sizes.add(choices[i / 4 % 4]);
+                    rank.send(peer, sizes.getLast());
+                }
+                rank.abandon(peer, 2000);
+                rank.pollUntil(link::isFlushed);
+                rank.awaitFrames(peer, sizes.size());
+                rank.meet();
+                assertEquals(sizes, rank.received(peer));
+            }
+        });
+    }
+
+    @Test
+    void ranksThatAbandonAFrameAndSendNoMoreKeepNoRoom() throws Exception {
+        Job.run(transport, 10, rank -> {
+            int largest = rank.link(rank.id == 0 ? 1 : 0).limits().maxFrameBytes();
+            if (rank.id > 1) {
+                rank.abandon(0, largest);
+                rank.poll();
+            }
+            rank.meet();
+            if (rank.id == 1) {
+                IntStream.range(0, 10).forEach(_ -> rank.send(0, largest));
+            } else if (rank.id == 0) {
+                rank.awaitFrames(1, 10);
+                IntStream.range(2, 10).forEach(peer -> assertEquals(List.of(), rank.received(peer)));
+            }
+        });
+    }
+
+    /** A rank that makes no call is to the others like one that is stopped or dead. */
+    @Test
+    void anOpenClaimHoldsUpNobodyAndCanStillBeCommitted() throws Exception {
+        Job.run(transport, 4, rank -> {
+            int largest = rank.link(rank.id == 0 ? 1 : 0).limits().maxFrameBytes();
+            switch (rank.id) {
+                case 0 -> {
+                    rank.awaitFrames(3, 30);
+                    rank.tell("passed", 1);
+                    rank.awaitFrames(1, 2);
+                    rank.awaitFrames(2, 2);
+                    assertEquals(List.of(largest, 7), rank.received(1));
+                    assertEquals(List.of(50, 7), rank.received(2));
+                }
+                case 3 -> {
+                    rank.learn("claimed1");
+                    rank.learn("claimed2");
+                    IntStream.range(0, 30).forEach(i -> rank.send(0, i % 3 == 0 ? 9 : largest));
+                }
+                default -> {
+                    rank.sendSlowly(0, rank.id == 1 ? largest : 50, () -> {
+                        rank.tell("claimed" + rank.id, 1);
+                        rank.waitUntil(() -> rank.isTold("passed"));
+                    });
+                    rank.send(0, 7);
+                }
+            }
+        });
+    }
+
     /** Sends until the link stays full although this end polls. */
     private static void fill(Rank rank, int peer, int frameBytes) {
         long bytes = 0;

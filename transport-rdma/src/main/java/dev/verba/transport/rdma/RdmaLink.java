@@ -9,7 +9,6 @@ import dev.verba.engine.transport.LinkLimits;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.transport.rdma.verbs.QueuePairChange.Stop;
 import dev.verba.transport.rdma.verbs.VerbsException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Frames to one peer, each as one send: inline if it is small enough, and otherwise from a slab. The card delivers a
@@ -29,7 +28,6 @@ final class RdmaLink implements Link {
     private final Counter inlineSends;
     private final Counter pooledSends;
 
-    private @Nullable Slab claimedSlab;
     private int claimedBytes;
     private boolean failed;
 
@@ -67,20 +65,17 @@ final class RdmaLink implements Link {
         if (bytes <= inlineBytes) {
             return buffers.inlineAddress();
         }
-        Slab slab = buffers.tryTake(queue.slabsHeld());
-        claimedSlab = slab;
+        Slab slab = buffers.peek(queue.slabsHeld());
         return slab == null ? FULL : slab.address();
     }
 
     @Override
     public void commit() {
-        Slab slab = claimedSlab;
-        if (slab == null) {
+        if (claimedBytes <= inlineBytes) {
             checkPosted(queue.sendInline(buffers.inlineAddress(), claimedBytes));
             inlineSends.increment();
         } else {
-            claimedSlab = null;
-            checkPosted(queue.send(slab, claimedBytes));
+            checkPosted(queue.send(buffers.take(), claimedBytes));
             pooledSends.increment();
         }
     }

@@ -29,6 +29,10 @@ final class SendBuffers implements AutoCloseable {
     private final int slabBytes;
     private int capacity;
     private int taken;
+
+    /** The slab in which the next frame is written. No link has it yet, so an abandoned frame holds nothing. */
+    private @Nullable Slab next;
+
     private @Nullable VerbsException refusal;
 
     SendBuffers(ProtectionDomain domain, MemoryBudget budget, Diagnostics diagnostics) throws VerbsException {
@@ -56,18 +60,25 @@ final class SendBuffers implements AutoCloseable {
         return scratch.address();
     }
 
-    /** {@return a slab for a link that already holds this many, or null if the link must wait} */
+    /** {@return the slab that {@link #take} will give a link that already holds this many, or null if it must wait} */
     @Nullable
-    Slab tryTake(int held) {
+    Slab peek(int held) {
         if (held > 0 && (held >= MOST_SLABS_PER_LINK || 2 * taken >= capacity)) {
             return null;
         }
-        Slab slab = pool.tryTake(slabBytes);
-        if (slab == null) {
-            capacity = taken; // The device may have refused to let the pool grow as far as planned.
-        } else {
-            taken++;
+        if (next == null) {
+            next = pool.tryTake(slabBytes);
+            if (next == null) {
+                capacity = taken; // The device may have refused to let the pool grow as far as planned.
+            }
         }
+        return next;
+    }
+
+    Slab take() {
+        Slab slab = Objects.requireNonNull(next);
+        next = null;
+        taken++;
         return slab;
     }
 

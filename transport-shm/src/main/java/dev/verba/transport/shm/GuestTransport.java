@@ -35,7 +35,8 @@ final class GuestTransport implements SocketTransport {
     private final Path file;
     private final Arena arena;
     private final ShmAddress address;
-    private final QueueReader reader;
+    private final InboxReader reader;
+    private final OpenClaim openClaim = new OpenClaim();
 
     /** A seat's entry is written before its guest learns the number, and so before any frame has it. */
     private final int[] peerOfSeat = new int[Queue.MAX_WRITERS];
@@ -51,7 +52,7 @@ final class GuestTransport implements SocketTransport {
         this.arena = arena;
         this.address = address;
         boolean wipes = context.params().get(ShmProvider.WIPE).applies();
-        this.reader = new QueueReader(mailbox.inbox(), peerOfSeat, wipes, _ -> {});
+        this.reader = new InboxReader(mailbox.inbox(), peerOfSeat, wipes, _ -> {});
     }
 
     static SocketTransport open(TransportContext context) throws TransportUnavailableException {
@@ -98,7 +99,9 @@ final class GuestTransport implements SocketTransport {
                             theirs, mapping, context, failure -> untoldFailures.addLast(new Failed(peer, failure)))
                     : null;
             GuestLink link = new GuestLink(
-                    new ShmLink(mailbox, seatThere, ShmProvider.limits(context.params()), singleCopy), mapping, seat);
+                    new ShmLink(mailbox, seatThere, openClaim, ShmProvider.limits(context.params()), singleCopy),
+                    mapping,
+                    seat);
             links.add(link);
             return link;
         } catch (TransportUnavailableException | IOException e) {
@@ -138,6 +141,7 @@ final class GuestTransport implements SocketTransport {
 
     @Override
     public int poll(FrameSink sink) {
+        openClaim.abandon();
         Failed failed = untoldFailures.pollFirst();
         if (failed == null) {
             return reader.poll(sink);
@@ -149,6 +153,7 @@ final class GuestTransport implements SocketTransport {
     @Override
     public void release(Link link) {
         if (link instanceof GuestLink guest && links.remove(guest)) {
+            openClaim.abandon();
             guest.close();
             freeSeat(guest.seat());
         }

@@ -6,12 +6,16 @@ import dev.verba.engine.transport.LinkLimits;
  * The shape of a queue of frames in shared memory, and the arithmetic on which its writers and its reader agree.
  *
  * <pre>
- * | tail | head | cells: a word, then a short frame | pool: long frames, in the order of their cells |
+ * | tail | head, pins | cells: a word, then a short frame | pool: long frames, in the order of their cells |
  * </pre>
  *
  * A cell's word shares a cache line with a short frame, so a small message costs one transfer between cores. The word
  * holds a sequence number, so the reader never writes to a cell. A position is a count of cells and a count of pool
  * bytes, both modulo 2³², in one long.
+ *
+ * <pre>
+ * a word, in bits: | 17: the frame's length | 15: the pool's count after it, in lines | 16: writer | 16: sequence |
+ * </pre>
  */
 final class Queue {
     static final int MAX_FRAGMENT_BYTES = 32 << 10;
@@ -30,6 +34,10 @@ final class Queue {
     /** The position up to which the reader has finished. */
     static final long HEAD = CELL_BYTES;
 
+    // See Pins. They lie beside the head, which a writer to the inbox loads anyway.
+    static final long PINNED_BLOCKS = HEAD + Long.BYTES;
+    static final long PINNED_CELLS = HEAD + CELL_BYTES - CELLS / Byte.SIZE;
+
     private static final long FIRST_CELL = 2L * CELL_BYTES;
     private static final long POOL = FIRST_CELL + (long) CELLS * CELL_BYTES;
 
@@ -39,6 +47,13 @@ final class Queue {
     static final int MAX_WRITERS = 1 << 16;
 
     static final int CACHE_LINE_BYTES = 64;
+
+    /** The length in a cell whose claim was abandoned. */
+    static final int NO_FRAME = 0;
+
+    private static final int LINE_BITS = 6;
+    private static final int WORD_POOL_LINES = (1 << 15) - 1;
+    private static final int WORD_LENGTH_SHIFT = 47;
 
     private Queue() {}
 
@@ -82,12 +97,24 @@ final class Queue {
     static long frame(long queue, long cell, long after, int frameBytes) {
         return frameBytes <= MAX_SHORT_FRAME_BYTES
                 ? shortFrame(cell)
-                : queue + POOL + ((poolBytes(after) - padded(frameBytes)) & (POOL_BYTES - 1));
+                : queue + POOL + (poolStart(after, frameBytes) & (POOL_BYTES - 1));
+    }
+
+    /** {@return the count of pool bytes at which a frame starts, given the position after it} */
+    static int poolStart(long after, int frameBytes) {
+        return poolBytes(after) - (frameBytes > MAX_SHORT_FRAME_BYTES ? padded(frameBytes) : 0);
     }
 
     /** {@return the word that publishes the cell which ends at that position} */
     static long word(long after, int writer, int frameBytes) {
-        return (long) frameBytes << 32 | (long) writer << 16 | (after & 0xFFFF);
+        long lines = (after >>> (32 + LINE_BITS)) & WORD_POOL_LINES;
+        return (long) frameBytes << WORD_LENGTH_SHIFT | lines << 32 | (long) writer << 16 | (after & 0xFFFF);
+    }
+
+    /** {@return the position after the cell that the word publishes} The given one's pool count may lag. */
+    static long end(long position, long word) {
+        int lines = ((int) (word >>> 32) - (poolBytes(position) >>> LINE_BITS)) & WORD_POOL_LINES;
+        return position(cells(position) + 1, poolBytes(position) + (lines << LINE_BITS));
     }
 
     /** {@return whether the word publishes the cell at that position, and is not left from the lap before} */
@@ -100,7 +127,7 @@ final class Queue {
     }
 
     static int frameBytes(long word) {
-        return (int) (word >> 32);
+        return (int) (word >> WORD_LENGTH_SHIFT);
     }
 
     private static int padded(int frameBytes) {

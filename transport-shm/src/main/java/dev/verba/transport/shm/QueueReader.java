@@ -35,26 +35,44 @@ final class QueueReader {
      * @return the number of cells read
      */
     int poll(FrameSink sink) {
-        long cell = Queue.cell(queue, head);
-        long word = getLongAcquire(cell);
-        if (!Queue.isFresh(word, head)) {
+        long start = head;
+        long word = getLongAcquire(Queue.cell(queue, start));
+        if (!Queue.isFresh(word, start)) {
             return 0;
         }
-        int frameBytes = Queue.frameBytes(word);
-        long end = Queue.after(head, frameBytes);
+        long end = Queue.end(start, word);
         head = end;
-        if (frameBytes < 0) {
-            laneOpened.accept(laneNotice(frameBytes));
-        } else {
-            long frame = Queue.frame(queue, cell, end, frameBytes);
+        try {
+            deliver(start, word, sink);
+        } finally {
+            if (Queue.poolBytes(end) != Queue.poolBytes(start) || Queue.cells(end) % CELLS_A_BATCH == 0) {
+                putLongRelease(queue + Queue.HEAD, end);
+            }
+        }
+        return 1;
+    }
+
+    /** Acts on the published cell at that position. */
+    void deliver(long position, long word, FrameSink sink) {
+        int frameBytes = Queue.frameBytes(word);
+        if (frameBytes > Queue.NO_FRAME) {
+            long frame = Queue.frame(queue, Queue.cell(queue, position), Queue.end(position, word), frameBytes);
             sink.onFrame(ranksOfWriters[Queue.writer(word)], frame, frameBytes);
             if (wipes && frameBytes > Queue.MAX_SHORT_FRAME_BYTES) {
                 Wiping.wipe(frame, frameBytes);
             }
+        } else if (frameBytes < Queue.NO_FRAME) {
+            laneOpened.accept(laneNotice(frameBytes));
         }
-        if (frameBytes > Queue.MAX_SHORT_FRAME_BYTES || Queue.cells(end) % CELLS_A_BATCH == 0) {
-            putLongRelease(queue + Queue.HEAD, end);
-        }
-        return 1;
+    }
+
+    long head() {
+        return head;
+    }
+
+    /** Passes a cell unread. Its room in the pool is passed with the next cell that is read. */
+    void skip() {
+        head = Queue.after(head, Queue.NO_FRAME);
+        putLongRelease(queue + Queue.HEAD, head);
     }
 }

@@ -12,6 +12,7 @@ final class QueueWriter {
     private static final int CELLS_FETCHED_TOGETHER = 8;
 
     private final int writer;
+    private final OpenClaim open;
     private long queue;
     private boolean alone;
     private long tail;
@@ -21,8 +22,10 @@ final class QueueWriter {
 
     private long claimedCell;
     private long claimedWord;
+    private long claimedEnd;
 
-    QueueWriter(long inbox, int writer) {
+    QueueWriter(long inbox, int writer, OpenClaim open) {
+        this.open = open;
         this.queue = inbox;
         this.writer = writer;
     }
@@ -40,21 +43,33 @@ final class QueueWriter {
                 return Link.FULL;
             }
         }
-        tail = end;
+        claimedEnd = end;
         return claimed(start, end, frameBytes);
     }
 
     private long claimAmongOthers(int frameBytes) {
         while (true) {
+            open.abandon();
             // Other writers move the tail any distance, so a remembered head could look recent again after a wrap.
             long head = getLongAcquire(queue + Queue.HEAD);
             long start = getLongAcquire(queue + Queue.TAIL);
-            long end = Queue.after(start, frameBytes);
+            boolean pinned = Pins.hasCell(queue, start);
+            long end = Queue.after(start, pinned ? Queue.NO_FRAME : frameBytes);
+            // Room with a pin in it is taken all the same, and given back in the next round.
+            boolean usable = !pinned && !Pins.obstruct(queue, end, frameBytes);
+            if (!usable && !pinned) {
+                end = Pins.roundUp(end);
+            }
             if (!Queue.fits(end, head)) {
                 return Link.FULL;
             }
-            if (compareAndSetLong(queue + Queue.TAIL, start, end)) {
-                return claimed(start, end, frameBytes);
+            long frame = claimed(start, end, frameBytes);
+            open.emptyWord = Queue.word(end, writer, Queue.NO_FRAME);
+            if (compareAndSetLong(queue + Queue.TAIL, start, end) && !pinned) {
+                open.cell = claimedCell; // No call, which could overflow the stack, comes between taking and noting.
+                if (usable) {
+                    return frame;
+                }
             }
         }
     }
@@ -68,7 +83,12 @@ final class QueueWriter {
     /** A reader that sees this word, in {@link QueueReader#poll}, also sees the whole frame. */
     void commit() {
         putLongRelease(claimedCell, claimedWord);
-        if (alone && Queue.cells(tail) % CELLS_FETCHED_TOGETHER == 0) {
+        if (!alone) {
+            open.cell = OpenClaim.NONE;
+            return;
+        }
+        tail = claimedEnd;
+        if (Queue.cells(tail) % CELLS_FETCHED_TOGETHER == 0) {
             fetchLaterCells();
         }
     }

@@ -19,9 +19,9 @@ final class ShmLink implements Link {
 
     private int lane = Mailbox.NO_LANE;
 
-    ShmLink(Mailbox mailbox, int ownHostIndex, LinkLimits limits, @Nullable DirectAccess singleCopy) {
+    ShmLink(Mailbox mailbox, int ownHostIndex, OpenClaim open, LinkLimits limits, @Nullable DirectAccess singleCopy) {
         this.mailbox = mailbox;
-        this.writer = new QueueWriter(mailbox.inbox(), ownHostIndex);
+        this.writer = new QueueWriter(mailbox.inbox(), ownHostIndex, open);
         this.limits = limits;
         this.singleCopy = singleCopy;
     }

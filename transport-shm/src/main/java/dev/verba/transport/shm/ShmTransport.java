@@ -37,7 +37,10 @@ final class ShmTransport implements HostTransport {
     private final Map<Integer, ShmLink> links = new HashMap<>();
     private final Set<Integer> failedPeers = new HashSet<>();
     private final ArrayDeque<Failed> untoldFailures = new ArrayDeque<>();
-    private QueueReader[] readers;
+    private final OpenClaim openClaim = new OpenClaim();
+    private final InboxReader inbox;
+    private QueueReader[] lanes = {};
+    private boolean closed;
 
     private ShmTransport(TransportContext context, int[] hostRanks, Arena arena, Mailbox mailbox, ShmAddress address) {
         this.context = context;
@@ -47,7 +50,7 @@ final class ShmTransport implements HostTransport {
         this.address = address;
         this.limits = ShmProvider.limits(context.params());
         this.wipes = context.params().get(ShmProvider.WIPE).applies();
-        this.readers = new QueueReader[] {new QueueReader(mailbox.inbox(), hostRanks, wipes, this::openLane)};
+        this.inbox = new InboxReader(mailbox.inbox(), hostRanks, wipes, this::openLane);
     }
 
     static ShmTransport open(TransportContext context) throws TransportUnavailableException {
@@ -98,7 +101,7 @@ final class ShmTransport implements HostTransport {
         SingleCopy singleCopy = address.allowsSingleCopy() && theirs.allowsSingleCopy()
                 ? new SingleCopy(theirs, arena, context, failure -> fail(peer, failure))
                 : null;
-        links.put(peer, new ShmLink(theirMailbox, ownIndex, limits, singleCopy));
+        links.put(peer, new ShmLink(theirMailbox, ownIndex, openClaim, limits, singleCopy));
     }
 
     @Override
@@ -118,17 +121,21 @@ final class ShmTransport implements HostTransport {
 
     @Override
     public int poll(FrameSink sink) {
-        int work = 0;
-        for (QueueReader reader : readers) {
-            work += reader.poll(sink);
+        if (closed) {
+            return 0;
+        }
+        openClaim.abandon();
+        int work = inbox.poll(sink);
+        for (QueueReader lane : lanes) {
+            work += lane.poll(sink);
         }
         return untoldFailures.isEmpty() ? work : work + tellFailure(sink);
     }
 
     private void openLane(int lane) {
-        QueueReader[] more = Arrays.copyOf(readers, readers.length + 1);
-        more[readers.length] = new QueueReader(mailbox.lane(lane), hostRanks, wipes, this::openLane);
-        readers = more;
+        QueueReader[] more = Arrays.copyOf(lanes, lanes.length + 1);
+        more[lanes.length] = new QueueReader(mailbox.lane(lane), hostRanks, wipes, this::openLane);
+        lanes = more;
     }
 
     private void fail(int peer, LinkFailure failure) {
@@ -150,7 +157,8 @@ final class ShmTransport implements HostTransport {
     @Override
     public void close() {
         finishAttaching();
-        readers = new QueueReader[0];
+        openClaim.abandon();
+        closed = true;
         arena.close();
     }
 

@@ -31,7 +31,7 @@ class LaneTest implements FrameSink {
         try (Arena arena = Arena.ofConfined()) {
             long inbox = arena.allocate(Queue.BYTES, Queue.CELL_BYTES).address();
             long lane = arena.allocate(Queue.BYTES, Queue.CELL_BYTES).address();
-            QueueWriter writer = new QueueWriter(inbox, 0);
+            QueueWriter writer = new QueueWriter(inbox, 0, new OpenClaim());
             assertTrue(writer.tryMoveTo(0, lane));
             QueueReader reader = new QueueReader(lane, new int[] {0}, wipes, _ -> fail("a lane opens no other"));
             for (int i = 0; i < 3000; i++) {

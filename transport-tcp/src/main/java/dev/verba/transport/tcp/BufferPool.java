@@ -30,13 +30,21 @@ final class BufferPool implements AutoCloseable {
 
     /** {@return an empty buffer with at least this much room} The one used last comes first, being still in cache. */
     Buffer take(int bytes) {
+        Buffer buffer = peek(bytes);
+        freeBySize.get(sizeClass(bytes)).removeLast();
+        return buffer;
+    }
+
+    /** {@return the buffer that {@link #take} would return now} It stays in the pool. */
+    Buffer peek(int bytes) {
         int sizeClass = sizeClass(bytes);
-        Buffer buffer = freeBySize.get(sizeClass).pollLast();
+        Buffer buffer = freeBySize.get(sizeClass).peekLast();
         if (buffer == null) {
             int capacity = (SMALLEST_BYTES << sizeClass) + HEADROOM_BYTES;
             // Starts in the middle of a page, for the reason that Wire gives for its padding.
             long page = arena.allocate(PAGE_BYTES / 2 + capacity, PAGE_BYTES).address();
             buffer = Buffer.over(page + PAGE_BYTES / 2, capacity);
+            freeBySize.get(sizeClass).addLast(buffer);
             pooledBytes.add(capacity);
         }
         return buffer;

@@ -2,7 +2,6 @@ package dev.verba.transport.tcp;
 
 import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,15 +54,18 @@ final class Sender {
 
     long claim(int bytes) {
         claimedBytes = Wire.FRAME_HEADER_BYTES + bytes;
-        // Room is always left for the header of a direct write.
-        int neededBytes = claimedBytes + Wire.WRITE_HEADER_BYTES;
-        if (gathering == null) {
-            gathering = pool.take(neededBytes);
-        } else if (gathering.view().writableBytes() < neededBytes) {
+        if (gathering != null && gathering.view().writableBytes() < neededBytes()) {
             return Link.FULL;
         }
-        Wire.putFrameHeader(gathering.writeAddress(), bytes);
-        return gathering.writeAddress() + Wire.FRAME_HEADER_BYTES;
+        // Only a commit takes the buffer, so an abandoned frame holds nothing.
+        long header = (gathering == null ? pool.peek(neededBytes()) : gathering).writeAddress();
+        Wire.putFrameHeader(header, bytes);
+        return header + Wire.FRAME_HEADER_BYTES;
+    }
+
+    /** Room is always left for the header of a direct write. */
+    private int neededBytes() {
+        return claimedBytes + Wire.WRITE_HEADER_BYTES;
     }
 
     int claimedBytes() {
@@ -71,7 +73,8 @@ final class Sender {
     }
 
     void commit(boolean marked) {
-        Buffer batch = Objects.requireNonNull(gathering);
+        Buffer batch = gathering == null ? pool.take(neededBytes()) : gathering;
+        gathering = batch;
         if (marked) {
             Wire.markFrame(batch.writeAddress());
         }
