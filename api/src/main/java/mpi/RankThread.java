@@ -172,11 +172,6 @@ final class RankThread {
         }
 
         @Override
-        public boolean hasJustStalled() {
-            return backoff.hasJustStalled();
-        }
-
-        @Override
         public void testFoundNothing() {
             job.checkRunning();
             backoff.testFoundNothing();

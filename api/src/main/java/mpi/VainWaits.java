@@ -6,6 +6,7 @@ import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.StallWatcher;
 import java.util.Arrays;
+import java.util.List;
 
 /** Ends a job in which a rank waits for one that has reached Finalize. Where a thread could still help, it only warns. */
 final class VainWaits implements StallWatcher {
@@ -17,7 +18,11 @@ final class VainWaits implements StallWatcher {
     }
 
     @Override
-    public void stalled(Condition condition, Thread waiter) {
+    public void check(List<Stall> stalls, boolean everyWait) {
+        stalls.forEach(stall -> stalled(stall.condition(), stall.thread()));
+    }
+
+    private void stalled(Condition condition, Thread waiter) {
         if (waiter instanceof ToolThread) {
             return;
         }

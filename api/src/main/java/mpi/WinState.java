@@ -71,7 +71,6 @@ final class WinState {
         return new Services(
                 engine.messenger(),
                 engine.progress(),
-                engine.lock(),
                 engine.progressThread(),
                 engine.bootstrap(),
                 engine.params(),

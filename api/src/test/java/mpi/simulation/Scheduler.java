@@ -96,6 +96,17 @@ public final class Scheduler {
             }
 
             @Override
+            public void idleOnExternal() {
+                pause(rank);
+            }
+
+            /** Time stands still, so that no stall disturbs the order that the seed has drawn. */
+            @Override
+            public long nanoTime() {
+                return 0;
+            }
+
+            @Override
             public void testFoundNothing() {
                 pause(rank);
             }

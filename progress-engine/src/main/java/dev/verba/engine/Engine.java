@@ -108,8 +108,7 @@ public final class Engine {
     /** {@return this rank's dealings with other jobs} The lock is held. An ordinary job never calls it. */
     public OtherJobs otherJobs() {
         if (otherJobs == null) {
-            otherJobs = new OtherJobs(
-                    context, network, messenger, directory, new Errands(bootstrap(), messenger, lock), trouble);
+            otherJobs = new OtherJobs(context, network, messenger, directory, progress, trouble);
             trouble.leaveToOtherJobs(otherJobs::linkFailed);
             leaving.include(otherJobs);
         }
@@ -128,8 +127,7 @@ public final class Engine {
 
     /** {@return whether any other thread is waiting inside the engine} */
     public boolean hasWaiters() {
-        return progress.hasWaiters()
-                || (otherJobs != null && otherJobs.errands().hasWaiters());
+        return progress.hasWaiters();
     }
 
     private boolean crowdsThisHost(int peer) {

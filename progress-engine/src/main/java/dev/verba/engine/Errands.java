@@ -1,82 +1,41 @@
 package dev.verba.engine;
 
-import dev.verba.engine.bootstrap.Bootstrap;
-import dev.verba.engine.message.EngineLock;
-import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Progress;
+import dev.verba.engine.message.Trouble;
 import java.io.IOException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 
-/**
- * Waits, serving peers meanwhile, for what happens outside the engine. {@code Progress} would not do: it wakes a parked
- * thread only when a message moves. The lock is held.
- */
+/** Runs blocking work on a helper thread, while the caller serves peers. The lock is held. */
 public final class Errands {
-    private static final long MIN_NAP_NANOS = 20_000;
-    private static final long MAX_NAP_NANOS = 1_000_000;
-
     /** Work that blocks on a socket. */
     public interface Errand<T> {
         T run() throws IOException, InterruptedException;
     }
 
-    private final Bootstrap job;
-    private final Messenger messenger;
-    private final EngineLock lock;
-    private int waiters;
+    private final Progress progress;
+    private final Trouble trouble;
 
-    Errands(Bootstrap job, Messenger messenger, EngineLock lock) {
-        this.job = job;
-        this.messenger = messenger;
-        this.lock = lock;
+    Errands(Progress progress, Trouble trouble) {
+        this.progress = progress;
+        this.trouble = trouble;
     }
 
-    /** Runs it on a thread of its own, which the program cannot interrupt. */
+    /** Runs it on a thread of its own, which the program cannot interrupt. An {@link Error} there ends the job. */
     public <T> T run(Errand<T> errand) throws IOException {
         FutureTask<T> task = new FutureTask<>(errand::run);
         Thread.ofPlatform().daemon().name("verba-errand").start(task);
-        await(task::isDone);
+        progress.awaitExternal(task::isDone);
         if (task.state() == Future.State.SUCCESS) {
             return task.resultNow();
         }
-        throw task.exceptionNow() instanceof IOException failure ? failure : rethrown(task.exceptionNow());
-    }
-
-    private static IOException rethrown(Throwable cause) {
+        Throwable cause = task.exceptionNow();
+        if (cause instanceof Error) {
+            trouble.broken(cause);
+        }
         if (cause instanceof RuntimeException unchecked) {
             throw unchecked;
         }
-        return new IOException(cause);
-    }
-
-    public boolean hasWaiters() {
-        return waiters > 0;
-    }
-
-    void await(BooleanSupplier condition) {
-        long napNanos = MIN_NAP_NANOS;
-        waiters++;
-        try {
-            while (!condition.getAsBoolean()) {
-                job.checkRunning();
-                boolean moved = messenger.poll();
-                napNanos = moved ? MIN_NAP_NANOS : Math.min(napNanos + napNanos / 8, MAX_NAP_NANOS);
-                letOthersIn(moved ? 0 : napNanos);
-            }
-        } finally {
-            waiters--;
-        }
-    }
-
-    private void letOthersIn(long napNanos) {
-        lock.close();
-        boolean interrupted = Thread.interrupted(); // A set flag would turn the nap into a spin.
-        LockSupport.parkNanos(napNanos);
-        lock.enter();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        throw cause instanceof IOException failure ? failure : new IOException(cause);
     }
 }

@@ -1,15 +1,19 @@
 package dev.verba.engine;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.JobAbortedError;
+import dev.verba.engine.message.Sleep;
 import dev.verba.engine.message.Trouble;
 import dev.verba.engine.transport.LinkFailure;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Ends the job when a link is lost or the ranks are out of step. */
+/** Ends the job when a link is lost, the ranks are out of step or the engine is broken. */
 final class JobTrouble implements Trouble {
     /** If the peer has died, the launcher ends this rank within that time, and knows the peer's exit status. */
     private static final Duration LAUNCHER_GRACE = Duration.ofSeconds(3);
@@ -17,11 +21,17 @@ final class JobTrouble implements Trouble {
     /** Once one rank has heard of the end of a fence, all have within this time. */
     private static final Duration FENCE_GRACE = Duration.ofSeconds(60);
 
+    private static final Duration NAP = Duration.ofMillis(10);
+
     /** MPI_ERR_OTHER, since a job's status is its error class. */
     private static final int STATUS = 16;
 
     private final Bootstrap bootstrap;
-    private @Nullable CompletableFuture<Void> lastFence;
+
+    /** Whether the loss of a link within the job is being judged. The first stands for all. */
+    private boolean judging;
+
+    private volatile @Nullable CompletableFuture<Void> lastFence;
     private @Nullable BiConsumer<Integer, LinkFailure> otherJobs;
     private volatile @Nullable Runnable lastWords;
 
@@ -43,28 +53,55 @@ final class JobTrouble implements Trouble {
     public void linkFailed(int peer, LinkFailure failure) {
         if (otherJobs != null && peer >= bootstrap.size()) {
             otherJobs.accept(peer, failure);
-        } else if (lastFence == null || !failure.peerMayBeDead() || !endsSoon(lastFence)) {
+        } else if (!failure.peerMayBeDead()) {
             lost("rank " + peer, failure);
+        } else if (!judging) {
+            judging = true;
+            // A peer that has left properly is past the fence. Otherwise it may be waiting for a message that was lost.
+            abortUnless(this::hasLeft, lastFence == null ? LAUNCHER_GRACE : FENCE_GRACE, "rank " + peer, failure);
         }
     }
 
-    /** A peer that has left properly is past the fence. Otherwise it may be waiting for a message that was lost. */
-    private static boolean endsSoon(CompletableFuture<Void> fence) {
-        return fence.handle((_, _) -> true)
-                .completeOnTimeout(false, FENCE_GRACE.toSeconds(), TimeUnit.SECONDS)
-                .join();
+    private boolean hasLeft() {
+        CompletableFuture<Void> fence = lastFence;
+        return fence != null && fence.isDone();
     }
 
-    /** Any thread may call it. */
+    /** Any thread may call it. If the peer may be dead, it returns, and the job ends a little later. */
     void lost(String peer, LinkFailure failure) {
         if (failure.peerMayBeDead()) {
-            try {
-                Thread.sleep(LAUNCHER_GRACE);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
+            abortUnless(() -> false, LAUNCHER_GRACE, peer, failure);
+        } else {
+            abortUnreachable(peer, failure);
         }
+    }
+
+    /** The grace passes on a thread of its own, since the caller is inside a poll. */
+    private void abortUnless(BooleanSupplier harmless, Duration grace, String peer, LinkFailure failure) {
+        long deadline = System.nanoTime() + grace.toNanos();
+        Thread.ofPlatform().daemon().name("verba-link-lost").start(() -> {
+            while (!harmless.getAsBoolean()) {
+                if (System.nanoTime() - deadline >= 0) {
+                    abortUnreachable(peer, failure);
+                }
+                Sleep.nanos(NAP.toNanos());
+            }
+        });
+    }
+
+    private void abortUnreachable(String peer, LinkFailure failure) {
         abort("cannot reach " + peer + ": " + failure.reason());
+    }
+
+    @Override
+    public void broken(Throwable error) {
+        if (error instanceof JobAbortedError ended) {
+            throw ended;
+        }
+        StringWriter trace = new StringWriter();
+        error.printStackTrace(new PrintWriter(trace));
+        abort("the library cannot go on after this, in thread \""
+                + Thread.currentThread().getName() + "\": " + trace);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.verba.engine.bootstrap.PublishedNames;
 import dev.verba.engine.group.Directory;
 import dev.verba.engine.group.Group;
 import dev.verba.engine.message.Messenger;
+import dev.verba.engine.message.Progress;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
@@ -55,6 +56,7 @@ public final class OtherJobs {
     private final Network network;
     private final Messenger messenger;
     private final Directory directory;
+    private final Progress progress;
     private final Errands errands;
     private final JobTrouble trouble;
     private final Map<Integer, Acquaintance> known = new HashMap<>();
@@ -67,14 +69,15 @@ public final class OtherJobs {
             Network network,
             Messenger messenger,
             Directory directory,
-            Errands errands,
+            Progress progress,
             JobTrouble trouble) {
         this.context = context;
         this.job = context.bootstrap();
         this.network = network;
         this.messenger = messenger;
         this.directory = directory;
-        this.errands = errands;
+        this.progress = progress;
+        this.errands = new Errands(progress, trouble);
         this.trouble = trouble;
         this.names = new PublishedNames(job.jobId());
     }
@@ -176,14 +179,14 @@ public final class OtherJobs {
         }
         for (int peer : foreign(group)) {
             Tie tie = acquaintance(peer).tie;
-            errands.await(() -> tie.isWatched() && messenger.link(peer) != null);
+            progress.awaitExternal(() -> tie.isWatched() && messenger.link(peer) != null);
         }
     }
 
     /** Waits until the other ends of these released ties have done the same, and parts from those that neither needs. */
     public void disconnect(List<Tie> ties) {
         ties.forEach(Tie::vote);
-        ties.forEach(tie -> errands.await(tie::isAnswered));
+        ties.forEach(tie -> progress.awaitExternal(tie::isAnswered));
     }
 
     /** {@return the ties to a held group's members from other jobs} */
@@ -249,7 +252,7 @@ public final class OtherJobs {
                 .map(other -> other.tie)
                 .toList();
         ties.forEach(Tie::leave);
-        ties.forEach(tie -> errands.await(tie::isLoose));
+        ties.forEach(tie -> progress.awaitExternal(tie::isLoose));
     }
 
     void close() {

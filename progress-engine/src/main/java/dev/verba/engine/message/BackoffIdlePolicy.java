@@ -1,7 +1,6 @@
 package dev.verba.engine.message;
 
 import dev.verba.engine.params.Param;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
 /** Spins, then yields, then sleeps for a small share of the time waited so far, so that waking is never very late. */
@@ -26,7 +25,6 @@ public final class BackoffIdlePolicy implements IdlePolicy {
 
     private static final long YIELD_NANOS = 5_000_000;
     private static final long MAX_SLEEP_NANOS = 1_000_000;
-    private static final long STALL_NANOS = 250_000_000;
     private static final int WAITED_PER_SLEEP = 64;
 
     private final LongSupplier nanoClock;
@@ -34,8 +32,6 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     private int rounds;
     private boolean spinning;
     private long waitingSince;
-    private long stallNanos;
-    private boolean stalled;
     private long quickestYieldNanos = 500;
 
     /**
@@ -67,13 +63,6 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     }
 
     @Override
-    public boolean hasJustStalled() {
-        boolean answer = stalled;
-        stalled = false;
-        return answer;
-    }
-
-    @Override
     public void testFoundNothing() {
         if (!maySpin || sharesCore) {
             yieldCore(nanoClock.getAsLong());
@@ -85,7 +74,6 @@ public final class BackoffIdlePolicy implements IdlePolicy {
         if (rounds <= SPINS_A_CLOCK_READING) {
             rounds = SPINS_A_CLOCK_READING + 1;
             waitingSince = now;
-            stallNanos = STALL_NANOS;
         }
         long waited = now - waitingSince;
         spinning &= waited < SPIN_NANOS;
@@ -95,7 +83,7 @@ public final class BackoffIdlePolicy implements IdlePolicy {
         if (waited < YIELD_NANOS) {
             yieldCore(now);
         } else {
-            sleep(waited);
+            Sleep.nanos(Math.min(waited / WAITED_PER_SLEEP, MAX_SLEEP_NANOS));
         }
     }
 
@@ -105,19 +93,6 @@ public final class BackoffIdlePolicy implements IdlePolicy {
             long took = nanoClock.getAsLong() - now;
             quickestYieldNanos = Math.min(quickestYieldNanos, took);
             sharesCore = took > SWITCH_FACTOR * quickestYieldNanos && took < HAND_BACK_NANOS;
-        }
-    }
-
-    private void sleep(long waited) {
-        if (waited >= stallNanos) {
-            stalled = true;
-            stallNanos = Long.MAX_VALUE;
-        }
-        // MPI calls cannot be interrupted, and a set flag would turn the sleep into a spin.
-        boolean interrupted = Thread.interrupted();
-        LockSupport.parkNanos(Math.min(waited / WAITED_PER_SLEEP, MAX_SLEEP_NANOS));
-        if (interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 }

@@ -7,9 +7,14 @@ public interface IdlePolicy {
 
     void idle();
 
-    /** {@return whether the wait has now been idle for long} True at most once between resets. */
-    default boolean hasJustStalled() {
-        return false;
+    /** Like {@link #idle}, in a wait that may end with no frame arriving. */
+    default void idleOnExternal() {
+        idle();
+    }
+
+    /** {@return the time by which a wait counts as stalled} Unlike the rest, any thread may call it. */
+    default long nanoTime() {
+        return System.nanoTime();
     }
 
     /** A call that may not wait has found nothing, and the program will probably ask again at once. */

@@ -1,7 +1,6 @@
 package dev.verba.engine.message;
 
 import dev.verba.engine.params.Param;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +48,16 @@ public final class ProgressThread {
         users = 0;
     }
 
+    /** The program's handler for uncaught exceptions might swallow one, and then its futures would never complete. */
     private void run() {
+        try {
+            pollUntilReleased();
+        } catch (RuntimeException | Error e) {
+            messenger.trouble.broken(e);
+        }
+    }
+
+    private void pollUntilReleased() {
         long sleepNanos = MIN_SLEEP_NANOS;
         while (true) {
             int polls = 0;
@@ -58,13 +66,13 @@ public final class ProgressThread {
                     thread = null;
                     return;
                 }
-                while (polls < POLLS_A_TURN && !progress.hasWaiters() && messenger.poll()) {
+                while (polls < POLLS_A_TURN && progress.pollInBackground()) {
                     polls++;
                 }
             }
             sleepNanos = polls > 0 ? MIN_SLEEP_NANOS : Math.min(sleepNanos + sleepNanos / 8, MAX_SLEEP_NANOS);
             if (polls < POLLS_A_TURN || lock.hasQueuedThreads()) {
-                LockSupport.parkNanos(sleepNanos);
+                Sleep.nanos(sleepNanos);
             }
         }
     }

@@ -8,4 +8,7 @@ public interface Trouble {
 
     /** The ranks are out of step, so some would wait for ever. The text has the values and the remedy. */
     void outOfStep(String text);
+
+    /** Ends the job with the rank, the error and its stack: the engine cannot go on. Any thread may call it. */
+    void broken(Throwable error);
 }

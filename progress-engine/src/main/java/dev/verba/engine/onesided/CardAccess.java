@@ -168,7 +168,7 @@ final class CardAccess {
         @Override
         public void start() {
             begin();
-            services.pollUntil(posted);
+            services.progress().awaitExternal(posted);
         }
 
         private boolean tryPost() {

@@ -44,18 +44,20 @@ final class SharedCarrier implements Carrier {
     private void lock(int rank, boolean exclusive) {
         long ticket = locks.claim(rank, exclusive);
         if (!locks.isGranted(rank, exclusive, ticket)) {
-            services.pollUntil(() -> {
-                requireMapped();
-                return locks.isGranted(rank, exclusive, ticket);
-            });
+            services.progress().awaitExternal(() -> !isMapped() || locks.isGranted(rank, exclusive, ticket));
+            requireMapped();
         }
     }
 
     /** The locks are reached by address, and a call that has waited may find that another thread has freed them. */
     private void requireMapped() {
-        if (!mapping.whole().scope().isAlive()) {
+        if (!isMapped()) {
             throw WindowException.freedMeanwhile();
         }
+    }
+
+    private boolean isMapped() {
+        return mapping.whole().scope().isAlive();
     }
 
     private void move(Access access) {

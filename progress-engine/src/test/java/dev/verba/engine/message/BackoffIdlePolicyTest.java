@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 /** A round that spins does not read the clock, and one that gives way does. That is how these tests tell them apart. */
@@ -59,18 +62,17 @@ class BackoffIdlePolicyTest {
     }
 
     @Test
-    void aLongWaitStallsOnceAndKeepsAnInterrupt() {
-        IdlePolicy policy = policy(false);
-        policy.idle();
-        now += 200_000_000;
-        policy.idle();
-        assertFalse(policy.hasJustStalled());
-        now += 100_000_000;
-        Thread.currentThread().interrupt();
-        policy.idle();
-        assertTrue(Thread.interrupted());
-        assertTrue(policy.hasJustStalled());
-        policy.idle();
-        assertFalse(policy.hasJustStalled());
+    void anInterruptIsKeptAndLeavesNoPermitThatWouldEndTheSleep() throws InterruptedException {
+        AtomicBoolean kept = new AtomicBoolean();
+        Thread sleeper = Thread.ofPlatform().daemon().start(() -> {
+            Thread.currentThread().interrupt();
+            Sleep.nanos(Long.MAX_VALUE / 2);
+            kept.set(Thread.interrupted());
+        });
+        assertFalse(sleeper.join(Duration.ofMillis(50)));
+        while (!sleeper.join(Duration.ofMillis(1))) {
+            LockSupport.unpark(sleeper);
+        }
+        assertTrue(kept.get());
     }
 }

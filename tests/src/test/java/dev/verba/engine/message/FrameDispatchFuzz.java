@@ -127,6 +127,11 @@ public final class FrameDispatchFuzz implements Network, Link, Trouble {
     }
 
     @Override
+    public void broken(Throwable error) {
+        throw new AssertionError(error);
+    }
+
+    @Override
     public void outOfStep(String text) {
         throw new AssertionError(text);
     }
