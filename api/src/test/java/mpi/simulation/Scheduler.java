@@ -100,7 +100,7 @@ public final class Scheduler {
                 pause(rank);
             }
 
-            /** Time stands still, so that no stall disturbs the order that the seed has drawn. */
+            // Time stands still, so that no stall disturbs the order that the seed has drawn.
             @Override
             public long nanoTime() {
                 return 0;
