@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory that one call holds while it runs. */
 final class Scratch {
-    /** The pool never shrinks, so anything larger goes back to the system. */
+    /** The pool keeps what is taken again and again, so anything larger goes straight back to the system. */
     private static final long MAX_POOLED_BYTES = 16 << 20;
 
     private final SlabPool pool;

@@ -5,16 +5,31 @@ import org.jspecify.annotations.Nullable;
 /** One buffer of a {@link SlabPool}. It belongs to whoever took it, until it is released. */
 public final class Slab {
     private final long address;
-    private final long key;
+    final Chunk chunk;
     final int sizeClass;
 
-    @Nullable
-    Slab nextFree;
+    /** What this is a half of, or null if it is a whole chunk. */
+    final @Nullable Slab parent;
 
-    Slab(long address, long key, int sizeClass) {
+    /** The parent's other half. */
+    Slab buddy = this;
+
+    /** Whether it is in a free list, whose links follow. */
+    boolean listed;
+
+    @Nullable
+    Slab previous;
+
+    @Nullable
+    Slab next;
+
+    private @Nullable Slab lowerHalf;
+
+    Slab(Chunk chunk, long address, int sizeClass, @Nullable Slab parent) {
+        this.chunk = chunk;
         this.address = address;
-        this.key = key;
         this.sizeClass = sizeClass;
+        this.parent = parent;
     }
 
     public long address() {
@@ -23,6 +38,21 @@ public final class Slab {
 
     /** {@return the key of the registration that covers this slab} */
     public long key() {
-        return key;
+        return chunk.key();
+    }
+
+    long bytes() {
+        return 1L << sizeClass;
+    }
+
+    /** The halves are made once, so that splitting again allocates nothing. */
+    Slab lowerHalf() {
+        if (lowerHalf == null) {
+            Slab lower = new Slab(chunk, address, sizeClass - 1, this);
+            lower.buddy = new Slab(chunk, address + lower.bytes(), sizeClass - 1, this);
+            lower.buddy.buddy = lower;
+            lowerHalf = lower;
+        }
+        return lowerHalf;
     }
 }

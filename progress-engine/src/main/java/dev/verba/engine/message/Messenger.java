@@ -34,6 +34,9 @@ public final class Messenger implements AutoCloseable {
             "Most data that a rank keeps for receives it has not posted yet, shared equally among its peers. "
                     + "A sender that has used its share waits for the receive.");
 
+    /** Reading the clock takes longer than a poll. */
+    private static final int POLLS_A_TRIM = 1024;
+
     /** How many ranks of other jobs will come is not known, so each gets a small share of the limit. */
     private static final int SHARES_ACROSS_JOBS = 128;
 
@@ -65,6 +68,7 @@ public final class Messenger implements AutoCloseable {
     private final ArrayDeque<Composite> resumable = new ArrayDeque<>();
     private @Nullable Peer[] peers = new Peer[0];
     private int nextPartitionTag;
+    private int polls;
     private boolean metOtherJobs;
 
     public Messenger(
@@ -180,6 +184,9 @@ public final class Messenger implements AutoCloseable {
 
     /** Takes in what has arrived and sends what has room. {@return whether anything moved} */
     public boolean poll() {
+        if (++polls % POLLS_A_TRIM == 0) {
+            scratch.trim(System.nanoTime());
+        }
         boolean moved = network.poll(dispatcher) > 0;
         if (!resumable.isEmpty() || !busyPeers.isEmpty()) {
             moved |= pushOn();

@@ -141,6 +141,7 @@ final class RdmaTransport implements SocketTransport {
             lastChoresNanos = now;
             events.handleWaiting();
             card.cache().dropFreedMemory();
+            card.sendBuffers().trim(now);
             if (!released.isEmpty()) {
                 destroyReleased();
             }

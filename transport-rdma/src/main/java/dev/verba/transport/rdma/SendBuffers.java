@@ -87,6 +87,10 @@ final class SendBuffers implements AutoCloseable {
         pool.release(slab);
     }
 
+    void trim(long nowNanos) {
+        pool.trim(nowNanos);
+    }
+
     @Override
     public void close() {
         pool.close();
