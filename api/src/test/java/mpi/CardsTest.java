@@ -5,11 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.transport.rdma.strict.Profile;
 import dev.verba.transport.rdma.strict.Rack;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -97,5 +100,34 @@ class CardsTest {
         win.unlock((rank + 1) % size);
         back.expect("what was put", i -> Trials.value(rank, i));
         win.free();
+    }
+
+    @Test
+    void aFreshDirectBufferForEachMessageLeavesNoneAlive() throws Exception {
+        int bytes = 256 << 10;
+        Rack rack = new Rack(Profile.ROCE, 2, Long.getLong("verba.seed", 1));
+        List<WeakReference<ByteBuffer>> used = new CopyOnWriteArrayList<>();
+        Cluster.threaded(2).with("btl", "self,rdma").runOn(rack, System.err::println, world -> {
+            for (int step = 1; step <= 20; step++) {
+                ByteBuffer buffer = MPI.newByteBuffer(bytes);
+                used.add(new WeakReference<>(buffer));
+                if (world.getRank() == 0) {
+                    world.send(Span.of(buffer.putInt(bytes - 4, step)), 1, 0);
+                } else {
+                    world.recv(Span.of(buffer), 0, 0);
+                    assertEquals(step, buffer.getInt(bytes - 4));
+                }
+            }
+            world.barrier();
+            if (world.getRank() == 1) {
+                assertTrue(Cluster.counter("rdma_reads") >= 20);
+                System.gc();
+                assertEquals(
+                        List.of(),
+                        used.stream().filter(buffer -> !buffer.refersTo(null)).toList());
+            }
+            world.barrier();
+        });
+        rack.assertNoMistakeAndNoLeak();
     }
 }

@@ -87,11 +87,10 @@ final class CardAccess {
     }
 
     private boolean tryInPlace(Access access, DirectAccess direct, Cursor data, boolean reading) {
-        MemorySegment.Scope scope = access.bytes >= direct.minBytes() ? data.scope() : null;
-        if (scope == null || data.address() == 0 || !data.isAlive()) {
+        if (access.bytes < direct.minBytes() || data.owner() == null || data.address() == 0 || !data.isAlive()) {
             return false;
         }
-        Registration registration = direct.register(data.address(), access.bytes, scope, reading);
+        Registration registration = direct.register(data, access.bytes, reading);
         if (registration == null) {
             return false;
         }

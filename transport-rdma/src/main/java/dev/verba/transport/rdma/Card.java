@@ -83,7 +83,8 @@ final class Card implements AutoCloseable {
 
         sendBuffers = new SendBuffers(domain, budget, context.diagnostics());
         teardown.add(sendBuffers::close);
-        long cacheBytes = context.params().get(RdmaParams.CACHE_SIZE);
+        long cacheBytes =
+                RdmaParams.cacheBytes(context.params(), context.bootstrap().hostRanks().length);
         cache = new RegistrationCache(domain, cacheBytes, budget.userBytes(), context.diagnostics());
         teardown.add(cache::close);
         nonce = new Nonce(domain);

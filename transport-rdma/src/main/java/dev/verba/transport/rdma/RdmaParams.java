@@ -1,6 +1,7 @@
 package dev.verba.transport.rdma;
 
 import dev.verba.engine.params.Param;
+import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.connect.Subnet;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +75,11 @@ final class RdmaParams {
             "1g",
             0,
             1L << 40,
-            "Most user memory that stays registered between messages. With 0, each message registers its own.");
+            "Most user memory that a rank keeps registered between messages. With 0, each message registers its own."
+                    + " Unless it is set, a host's ranks share at most 16g.");
+
+    /** Freed memory stays pinned until its rank next polls, so the default must not grow with a host's ranks. */
+    private static final long HOST_CACHE_BYTES = 16L << 30;
 
     static final List<Param<?>> ALL = List.of(
             IF_INCLUDE,
@@ -89,6 +94,11 @@ final class RdmaParams {
             CACHE_SIZE);
 
     private RdmaParams() {}
+
+    static long cacheBytes(Params params, int ranksOnHost) {
+        long bytes = params.get(CACHE_SIZE);
+        return params.given().containsKey(CACHE_SIZE.name()) ? bytes : Math.min(bytes, HOST_CACHE_BYTES / ranksOnHost);
+    }
 
     private static List<Subnet> parseSubnets(String text) {
         List<Subnet> subnets = new ArrayList<>();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An address says nothing by itself: once memory is freed and allocated again, the card would go on using the old
  * pages. So an entry serves only its own scope, while that is alive. The global scope outlives the memory that it is
- * put on, and is never cached.
+ * put on, and is never cached. An idle entry does not keep its memory from the garbage collector: see {@link Lifetime}.
  */
 final class RegistrationCache implements AutoCloseable {
     /** Searching this many costs less than the smallest transfer takes. */
@@ -64,8 +64,8 @@ final class RegistrationCache implements AutoCloseable {
         }
         for (int i = entries.size() - 1; i >= 0; i--) {
             Entry entry = entries.get(i);
-            if (entry.serves(address, bytes, writable) && entry.scope.equals(scope)) {
-                return reuse(i);
+            if (entry.serves(address, bytes, writable) && entry.lifetime.isOf(scope)) {
+                return reuse(i, scope);
             }
         }
         misses.increment();
@@ -75,27 +75,27 @@ final class RegistrationCache implements AutoCloseable {
 
     /** The same for a buffer's next bytes. One that was here before is known without its scope, which would allocate. */
     @Nullable
-    @SuppressWarnings("ReferenceEquality")
     Registration acquire(UserMemory data, long bytes, boolean writable) {
         long address = data.address();
         Object owner = Objects.requireNonNull(data.owner());
         for (int i = entries.size() - 1; i >= 0; i--) {
             Entry entry = entries.get(i);
-            if (entry.lastOwner == owner && entry.serves(address, bytes, writable) && entry.scope.isAlive()) {
-                return reuse(i);
+            if (entry.serves(address, bytes, writable) && entry.lifetime.isOfOwner(owner)) {
+                return reuse(i, owner);
             }
         }
         Registration found = acquire(address, bytes, Objects.requireNonNull(data.scope()), writable);
         if (found instanceof Entry entry) {
-            entry.lastOwner = owner;
+            entry.lifetime.ownedBy(owner);
         }
         return found;
     }
 
-    private Entry reuse(int index) {
+    private Entry reuse(int index, Object anchor) {
         hits.increment();
         Entry entry = entries.remove(index);
         entries.add(entry);
+        entry.anchor = anchor;
         if (entry.users++ == 0) {
             idleBytes -= entry.pageBytes;
             idleEntries--;
@@ -138,11 +138,11 @@ final class RegistrationCache implements AutoCloseable {
         }
     }
 
-    /** Unpins what its owner has freed, which also takes the peers' rights to it away. */
+    /** Unpins what its owner has freed or dropped, which also takes the peers' rights to it away. */
     void dropFreedMemory() {
         for (int i = entries.size() - 1; i >= 0; i--) {
             Entry entry = entries.get(i);
-            if (entry.users == 0 && !entry.scope.isAlive()) {
+            if (entry.users == 0 && entry.lifetime.isOver()) {
                 evict(i);
             }
         }
@@ -178,13 +178,15 @@ final class RegistrationCache implements AutoCloseable {
         final long address;
         final long bytes;
         final long pageBytes;
-        final MemorySegment.Scope scope;
+        final Lifetime lifetime;
         final boolean writable;
         final boolean cacheable;
         int users = 1;
 
+        /** Keeps the memory from the garbage collector while it is in use. */
+        @SuppressWarnings("UnusedVariable")
         @Nullable
-        Object lastOwner;
+        Object anchor;
 
         Entry(
                 MemoryRegion region,
@@ -197,7 +199,8 @@ final class RegistrationCache implements AutoCloseable {
             this.address = address;
             this.bytes = bytes;
             this.pageBytes = pageBytes;
-            this.scope = scope;
+            lifetime = new Lifetime(scope);
+            anchor = scope;
             this.writable = writable;
             cacheable = !scope.equals(GLOBAL) && pageBytes <= idleLimitBytes;
         }
@@ -218,6 +221,7 @@ final class RegistrationCache implements AutoCloseable {
             if (users == 0 || --users > 0) {
                 return;
             }
+            anchor = null;
             idleEntries++;
             idleBytes += pageBytes;
             if (!cacheable) {

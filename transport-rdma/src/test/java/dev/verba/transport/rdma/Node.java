@@ -41,7 +41,8 @@ final class Node implements FrameSink {
         this.host = host;
         diagnostics = new Diagnostics(rank, notices::add);
         transport = new RdmaProvider(host)
-                .open(new TransportContext(new ThreadJob(jobSize).bootstrap(rank), Params.of(params), diagnostics));
+                .open(new TransportContext(
+                        new ThreadJob(Math.max(jobSize, rank + 1)).bootstrap(rank), Params.of(params), diagnostics));
     }
 
     long counter(String name) {

@@ -2,6 +2,7 @@ package dev.verba.transport.rdma;
 
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -9,20 +10,28 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
+import dev.verba.datatype.memory.UserMemory;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.params.Params;
 import dev.verba.transport.rdma.strict.Host;
 import dev.verba.transport.rdma.strict.Profile;
 import dev.verba.transport.rdma.strict.StrictDomain;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class RegistrationCacheTest extends OnStrictFabric {
     private static final long MIB = 1 << 20;
@@ -207,5 +216,74 @@ class RegistrationCacheTest extends OnStrictFabric {
             near.poll();
             Thread.sleep(0);
         }
+    }
+
+    /** A buffer that claims to lie at a set address, as a new one may where an old one was freed. */
+    private record Placed(Object owner, long address) implements UserMemory {
+        @Override
+        public MemorySegment.Scope scope() {
+            return (owner instanceof ByteBuffer buffer ? MemorySegment.ofBuffer(buffer) : (MemorySegment) owner)
+                    .scope();
+        }
+    }
+
+    private long useAtOneAddress(Object buffer) {
+        Registration registration = cache.acquire(new Placed(buffer, MIB), MIB, true);
+        registration.release();
+        return registration.key();
+    }
+
+    static List<Named<Supplier<Object>>> collectedBuffers() {
+        return List.of(
+                Named.of("direct buffer", () -> ByteBuffer.allocateDirect(100)),
+                Named.of("its segment", () -> MemorySegment.ofBuffer(ByteBuffer.allocateDirect(100))),
+                Named.of("automatic arena", () -> Arena.ofAuto().allocate(100)),
+                Named.of("its buffer", () -> Arena.ofAuto().allocate(100).asByteBuffer()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("collectedBuffers")
+    void anEntryLastsJustAsLongAsTheProgramHoldsItsBuffer(Supplier<Object> allocator) {
+        Object buffer = allocator.get();
+        long key = useAtOneAddress(buffer);
+        System.gc();
+        cache.dropFreedMemory();
+        assertEquals(key, useAtOneAddress(buffer));
+        assertEquals(
+                key,
+                useAtOneAddress(
+                        buffer instanceof ByteBuffer bytes ? bytes.slice() : ((MemorySegment) buffer).asSlice(0)));
+
+        WeakReference<Object> dropped = new WeakReference<>(buffer);
+        buffer = null;
+        System.gc();
+        assertNull(dropped.get());
+        Object successor = allocator.get();
+        assertNotEquals(key, useAtOneAddress(successor));
+        assertEquals(List.of(1), pinned());
+        Reference.reachabilityFence(successor);
+    }
+
+    @ParameterizedTest
+    @MethodSource("collectedBuffers")
+    void aBufferInUseIsNotCollected(Supplier<Object> allocator) {
+        Object buffer = allocator.get();
+        useAtOneAddress(buffer);
+        Registration inUse = cache.acquire(new Placed(buffer, MIB), MIB, true);
+        WeakReference<Object> dropped = new WeakReference<>(buffer);
+        buffer = null;
+        System.gc();
+        assertFalse(dropped.refersTo(null));
+        inUse.release();
+        System.gc();
+        cache.dropFreedMemory();
+        assertEquals(List.of(), pinned());
+    }
+
+    @Test
+    void onlyTheDefaultSizeIsSharedAmongAHostsRanks() {
+        assertEquals(1024 * MIB, RdmaParams.cacheBytes(Params.of(Map.of()), 16));
+        assertEquals(64 * MIB, RdmaParams.cacheBytes(Params.of(Map.of()), 256));
+        assertEquals(1024 * MIB, RdmaParams.cacheBytes(Params.of(Map.of("btl_rdma_cache_size", "1g")), 256));
     }
 }
