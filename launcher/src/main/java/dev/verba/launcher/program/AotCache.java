@@ -23,7 +23,7 @@ final class AotCache {
     private AotCache() {}
 
     /** {@return the options that name the cache, or none} The user's options are given as one text. */
-    static List<String> options(String classPath, int heapPercent, String userOptions) {
+    static List<String> options(String classPath, double heapPercent, String userOptions) {
         Path cache = Path.of(System.getProperty("verba.cache", ""), "rank.aot");
         if (!cache.isAbsolute()
                 || !Files.isReadable(cache)
@@ -37,7 +37,7 @@ final class AotCache {
             }
             heapBytes = option.startsWith("-Xmx") ? bytes(option.substring("-Xmx".length())) : heapBytes;
         }
-        boolean fits = (heapBytes > 0 ? heapBytes : hostBytes() / 100 * heapPercent) <= MAX_HEAP_BYTES;
+        boolean fits = (heapBytes > 0 ? heapBytes : (long) (hostBytes() * heapPercent / 100)) <= MAX_HEAP_BYTES;
         return fits ? List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off") : List.of();
     }
 

@@ -9,6 +9,14 @@ import java.util.List;
 final class JvmDefaults {
     private static final List<String> COLLECTORS = List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
 
+    /** Of the host's memory, for all heaps together. The rest is for direct buffers, pools, the JVMs and the system. */
+    private static final double LARGEST_HEAPS_PERCENT = 75;
+
+    /** Garbage fills the first heap before anything is collected, even in a program that keeps nothing. */
+    private static final double INITIAL_HEAPS_PERCENT = 12.5;
+
+    private static final double JVM_INITIAL_PERCENT = 100.0 / 64;
+
     private JvmDefaults() {}
 
     /** {@return the defaults that do not clash with the user's options, which are given as one text} */
@@ -27,6 +35,14 @@ final class JvmDefaults {
         }
         if (!sizesHeap) {
             options.add("-XX:MaxRAMPercentage=" + heapPercent(ranksOnHost));
+            // Despite its name this is the largest heap too, where that comes to less than about 125 MiB.
+            if (!mentions(userOptions, "MinRAM")) {
+                options.add("-XX:MinRAMPercentage=" + heapPercent(ranksOnHost));
+            }
+        }
+        if (!mentions(userOptions, "-Xms", "InitialHeapSize=", "InitialRAM")) {
+            double percent = Math.min(JVM_INITIAL_PERCENT, INITIAL_HEAPS_PERCENT / ranksOnHost);
+            options.add("-XX:InitialRAMPercentage=" + roundedDown(percent));
         }
         // A killed JVM would leave its statistics file behind.
         if (!mentions(userOptions, "UsePerfData")) {
@@ -39,9 +55,14 @@ final class JvmDefaults {
         return options;
     }
 
-    /** {@return the share of the host's memory that a rank's heap may take by default} */
-    static int heapPercent(int ranksOnHost) {
-        return Math.clamp(100 / ranksOnHost, 3, 75);
+    /** {@return the share of the host's memory, or of its cgroup's, that a rank's heap may take by default} */
+    static double heapPercent(int ranksOnHost) {
+        return roundedDown(LARGEST_HEAPS_PERCENT / ranksOnHost);
+    }
+
+    /** To three places, which print with no exponent. */
+    private static double roundedDown(double percent) {
+        return Math.floor(percent * 1000) / 1000;
     }
 
     private static boolean choosesCollector(String userOptions) {

@@ -104,7 +104,7 @@ class ProgramResolverTest {
 
     @Test
     void defaultsShareTheHostAndYieldToTheUser() {
-        assertTrue(java("Main").command(4, 2).containsAll(List.of("-XX:+UseSerialGC", "-XX:MaxRAMPercentage=25")));
+        assertTrue(java("Main").command(4, 2).containsAll(List.of("-XX:+UseSerialGC", "-XX:MaxRAMPercentage=18.75")));
         List<String> roomy = java("Main").command(2, 32);
         assertTrue(roomy.contains("-XX:ParallelGCThreads=16") && !roomy.contains("-XX:+UseSerialGC"), roomy::toString);
         String chosen =
