@@ -90,16 +90,18 @@ public final class Coverage {
     /** {@return a checksum of the data, gaps excluded, or -1 if its arena has been closed} */
     public synchronized long checksum() {
         CRC32C sum = new CRC32C();
-        long staging = Staging.address();
-        var packed = NativeMemory.ALL.asSlice(staging, Staging.BYTES).asByteBuffer();
-        data.seek(0);
-        while (data.remaining() > 0) {
-            if (!data.isAlive()) {
-                return -1;
+        try (Staging area = Staging.take()) {
+            long staging = area.address();
+            var packed = NativeMemory.ALL.asSlice(staging, Staging.BYTES).asByteBuffer();
+            data.seek(0);
+            while (data.remaining() > 0) {
+                if (!data.isAlive()) {
+                    return -1;
+                }
+                int bytes = (int) Math.min(data.remaining(), Staging.BYTES);
+                data.pack(staging, bytes);
+                sum.update(packed.clear().limit(bytes));
             }
-            int bytes = (int) Math.min(data.remaining(), Staging.BYTES);
-            data.pack(staging, bytes);
-            sum.update(packed.clear().limit(bytes));
         }
         return sum.getValue();
     }

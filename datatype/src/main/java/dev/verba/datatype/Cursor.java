@@ -255,11 +255,13 @@ public final class Cursor implements UserMemory {
             position += bytes;
             source.position += bytes;
         } else if (bytes > 0) {
-            long staging = Staging.address();
-            for (long left = bytes; left > 0; left -= Staging.BYTES) {
-                long part = Math.min(left, Staging.BYTES);
-                source.pack(staging, part);
-                unpack(staging, part);
+            try (Staging area = Staging.take()) {
+                long staging = area.address();
+                for (long left = bytes; left > 0; left -= Staging.BYTES) {
+                    long part = Math.min(left, Staging.BYTES);
+                    source.pack(staging, part);
+                    unpack(staging, part);
+                }
             }
         }
         Reference.reachabilityFence(source);

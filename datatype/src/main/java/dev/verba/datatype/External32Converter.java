@@ -9,7 +9,7 @@ import java.util.Objects;
 
 /**
  * A position in the external32 form of a cursor's stream. It stops and resumes at any byte, even inside a value, and
- * needs no memory but the thread's staging area. Between seeks it either packs or unpacks. One thread at a time.
+ * needs no memory but a staging area. Between seeks it either packs or unpacks. One thread at a time.
  *
  * <p>Asking for more bytes than remain is the library's own bug, and throws {@link IndexOutOfBoundsException}.
  */
@@ -28,6 +28,9 @@ public final class External32Converter {
 
     /** How far the position is inside a value, at whose start the cursor waits. */
     private int cutAt;
+
+    /** The address of the staging area, during a call. */
+    private long staging;
 
     /** @param data covers items of the type from the start of one; this converter moves it from now on */
     public External32Converter(Cursor data, Type type) {
@@ -72,9 +75,10 @@ public final class External32Converter {
         long start = data.position();
         if (signature.narrows()) {
             long end = signature.toNative(length);
-            try {
+            try (Staging area = Staging.take()) {
+                staging = area.address();
                 while (data.position() < end) {
-                    packPiece(Staging.address() + PIECE_BYTES, nextPiece(end));
+                    packPiece(staging + PIECE_BYTES, nextPiece(end));
                 }
             } finally {
                 data.seek(start);
@@ -101,13 +105,16 @@ public final class External32Converter {
         long addressOfZero = address - position;
         long end = position + bytes;
         long nativeEnd = signature.toNative(end);
-        while (position < end) {
-            long at = addressOfZero + position;
-            if (cutAt > 0 || data.position() == nativeEnd) {
-                position += moveInsideValue(packing, at, end - position);
-            } else {
-                long piece = nextPiece(nativeEnd);
-                position += packing ? packPiece(at, piece) : unpackPiece(at, piece);
+        try (Staging area = Staging.take()) {
+            staging = area.address();
+            while (position < end) {
+                long at = addressOfZero + position;
+                if (cutAt > 0 || data.position() == nativeEnd) {
+                    position += moveInsideValue(packing, at, end - position);
+                } else {
+                    long piece = nextPiece(nativeEnd);
+                    position += packing ? packPiece(at, piece) : unpackPiece(at, piece);
+                }
             }
         }
     }
@@ -124,7 +131,7 @@ public final class External32Converter {
         long start = data.position();
         Encoding encoding = signature.encodingAt(start);
         int bytes = (int) Math.min(most, encoding.externalBytes - cutAt);
-        long scratch = Staging.address() + PIECE_BYTES;
+        long scratch = staging + PIECE_BYTES;
         if (packing) {
             packPiece(scratch, encoding.nativeBytes);
             MemorySegment.copy(ALL, scratch + cutAt, ALL, address, bytes);
@@ -143,13 +150,11 @@ public final class External32Converter {
 
     private long packPiece(long to, long nativeBytes) {
         long start = data.position();
-        long staging = Staging.address();
         data.pack(staging, nativeBytes);
         return convert(true, start, staging, nativeBytes, to);
     }
 
     private long unpackPiece(long from, long nativeBytes) {
-        long staging = Staging.address();
         long externalBytes = convert(false, data.position(), staging, nativeBytes, from);
         data.unpack(staging, nativeBytes);
         return externalBytes;

@@ -55,7 +55,12 @@ final class KernelReduction implements Reduction {
     }
 
     private void combineStaged(long incoming, Cursor local, Cursor target, long bytes) {
-        long staging = Staging.address();
+        try (Staging area = Staging.take()) {
+            combineThrough(area.address(), incoming, local, target, bytes);
+        }
+    }
+
+    private void combineThrough(long staging, long incoming, Cursor local, Cursor target, long bytes) {
         for (long done = 0; done < bytes; done += stagedBytes) {
             long part = Math.min(bytes - done, stagedBytes);
             long from = local.addressOfNext(part);
