@@ -36,13 +36,24 @@ final class BufferedSend extends Operation {
             long bytes = data.length();
             BufferedSends room = comm.roomForBufferedSends();
             BufferedSends.Claim claim = room.reserve(bytes, comm.rank.progress);
-            Send send = comm.newSend(new byte[Math.toIntExact(bytes)], 0, bytes, MPI.BYTE, dest, tag, false);
-            send.escortBy(escort);
-            data.seek(0);
-            send.data().copyFrom(data, bytes);
-            new Delivery(comm.rank, room, claim, send).start();
+            Delivery delivery;
+            try {
+                delivery = new Delivery(comm.rank, room, claim, copy(bytes));
+            } catch (RuntimeException | Error e) {
+                room.release(claim); // Or detaching would wait for a message that was never made.
+                throw e;
+            }
+            delivery.start();
         }
         complete();
+    }
+
+    private Send copy(long bytes) {
+        Send send = comm.newSend(new byte[Math.toIntExact(bytes)], 0, bytes, MPI.BYTE, dest, tag, false);
+        send.escortBy(escort);
+        data.seek(0);
+        send.data().copyFrom(data, bytes);
+        return send;
     }
 
     /** Gives the room back when the copy has left. */

@@ -55,8 +55,9 @@ final class BufferedSends {
         attached = Mistake.requireGiven(buffer, MPI.ERR_BUFFER, "buffer");
     }
 
+    /** Waits for short messages too, which take no attached room: the program may make no further call for long. */
     byte @Nullable [] detach(Progress progress) {
-        progress.await(() -> usedBytes == 0);
+        progress.await(() -> messages == 0);
         byte[] buffer = attached;
         attached = null;
         return buffer;
@@ -77,9 +78,12 @@ final class BufferedSends {
     Claim reserve(long messageBytes, Progress progress) {
         long needed = messageBytes + MPI.BSEND_OVERHEAD;
         boolean spare = messageBytes <= SHORT_BYTES && usedSpareBytes + needed <= SPARE_BYTES;
+        Claim claim;
         if (spare) {
+            claim = new Claim(nextSerial++, needed, true);
             usedSpareBytes += needed;
         } else if (progress.test(() -> usedBytes + needed <= capacity())) {
+            claim = new Claim(nextSerial++, needed, false);
             usedBytes += needed;
         } else {
             throw new Mistake(
@@ -88,7 +92,7 @@ final class BufferedSends {
                             + " of the " + capacity() + " attached are free. Give attachBuffer a larger array.");
         }
         messages++;
-        return new Claim(nextSerial++, needed, spare);
+        return claim;
     }
 
     void release(Claim claim) {

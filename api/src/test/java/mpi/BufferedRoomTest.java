@@ -72,4 +72,23 @@ class BufferedRoomTest {
             assertTrue(MPI.iFlushBuffer().test());
         });
     }
+
+    @Test
+    void detachingWaitsForShortMessagesToo() {
+        int messages = 50;
+        Cluster.simulated(2).with("pml_unexpected_limit", "0").run(world -> {
+            if (world.getRank() == 0) {
+                MPI.attachBuffer(new byte[100]);
+                for (int i = 1; i <= messages; i++) {
+                    world.bSend(Span.of(new int[] {i}), 1, 0);
+                }
+                MPI.detachBuffer();
+                assertEquals(0, Cluster.counter("pending_transfers"));
+            } else {
+                for (int i = 1; i <= messages; i++) {
+                    assertEquals(i, world.recvInt(0, 0));
+                }
+            }
+        });
+    }
 }
