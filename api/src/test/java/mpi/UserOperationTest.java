@@ -152,24 +152,42 @@ class UserOperationTest {
     }
 
     @Test
-    void anExceptionSurfacesOnlyOnTheRankThatRanIt() {
+    void anExceptionSurfacesOnItsRankAndGivesNoOtherAWrongSum() {
         Cluster.simulated(4).run(world -> {
             RuntimeException thrown = new IllegalStateException();
-            int[] data = new int[50];
-            if (world.getRank() == 2) {
+            int rank = world.getRank();
+            int[] data = Ints.array(50, i -> (i + 1) << rank);
+            int[] sums = new int[50];
+            int[] prefixes = new int[50];
+            if (rank == 3) {
                 Op op = onArrays((_, _) -> {
                     throw thrown;
                 });
-                assertSame(thrown, assertThrows(RuntimeException.class, () -> world.allReduce(data, 50, MPI.INT, op)));
-                Request request = world.iScan(data, 50, MPI.INT, op);
+                assertSame(
+                        thrown,
+                        assertThrows(RuntimeException.class, () -> world.reduce(data, sums, 50, MPI.INT, op, 3)));
+                Request request = world.iScan(data, prefixes, 50, MPI.INT, op);
                 assertSame(thrown, assertThrows(RuntimeException.class, request::waitFor));
             } else {
-                world.allReduce(data, 50, MPI.INT, addingInts());
-                world.iScan(data, 50, MPI.INT, addingInts()).waitFor();
+                world.reduce(data, sums, 50, MPI.INT, addingInts(), 3);
+                assertFailsOrGives(
+                        (2 << rank) - 1,
+                        prefixes,
+                        () -> world.iScan(data, prefixes, 50, MPI.INT, addingInts())
+                                .waitFor());
             }
-            assertArrayEquals(new int[50], data);
-            world.barrier();
+            world.allReduce(data, 50, MPI.INT, addingInts());
+            assertArrayEquals(Ints.array(50, i -> 15 * (i + 1)), data);
         });
+    }
+
+    private static void assertFailsOrGives(int factor, int[] result, Runnable reduction) {
+        try {
+            reduction.run();
+        } catch (MPIException failedElsewhere) {
+            return;
+        }
+        assertArrayEquals(Ints.array(result.length, i -> factor * (i + 1)), result);
     }
 
     @Test
