@@ -39,12 +39,21 @@ public final class Datatype implements Freeable, Cloneable {
     /** Stands in for the datatype of a span that is null. */
     static final Datatype OF_NO_SPAN = nullType();
 
+    /** Stands in for the datatype of a span whose values are needed, but lie in a buffer in foreign byte order. */
+    static final Datatype OF_AMBIGUOUS_SPAN = nullType();
+
+    /** {@link MPI#BYTE} in all but its sign. Programs never see this handle. */
+    static final Datatype JAVA_BYTE = committed(Type.of(Primitive.BYTE), true).ofJavaValues();
+
     private final boolean predefined;
     private final Primitive base;
     private final Attributes<Datatype> attributes = new Attributes<>(Datatype.class);
     private volatile String name = "";
     private @Nullable Type type;
     private @Nullable Plan plan;
+
+    /** Whether reductions take its bytes as Java does, and not as {@link MPI#BYTE}. */
+    private boolean signedBytes;
 
     private Datatype(@Nullable Type type, boolean predefined) {
         Primitive bottom = type == null ? null : type.base();
@@ -61,6 +70,21 @@ public final class Datatype implements Freeable, Cloneable {
         Datatype handle = new Datatype(type, predefined);
         handle.plan = type.compile();
         return handle;
+    }
+
+    /** {@return this new handle, which from now on describes Java's own values} */
+    Datatype ofJavaValues() {
+        signedBytes = true;
+        return this;
+    }
+
+    static boolean hasSignedBytes(@Nullable Datatype handle) {
+        return handle != null && handle.signedBytes;
+    }
+
+    /** {@return the handle that programs know this one by} */
+    static Datatype shown(Datatype handle) {
+        return handle == JAVA_BYTE ? MPI.BYTE : handle;
     }
 
     static Datatype nullType() {
@@ -85,6 +109,9 @@ public final class Datatype implements Freeable, Cloneable {
         Type type = Mistake.requireGiven(handle, MPI.ERR_TYPE, "type").type;
         if (handle == OF_NO_SPAN) {
             throw Spans.missing();
+        }
+        if (handle == OF_AMBIGUOUS_SPAN) {
+            throw Spans.ambiguous();
         }
         if (type == null) {
             throw new Mistake(MPI.ERR_TYPE, "The datatype is null or has been freed. Free it after its last use.");
@@ -111,7 +138,8 @@ public final class Datatype implements Freeable, Cloneable {
     @Nullable
     Primitive element() {
         Plan committed = planOf(this);
-        return committed.size() == 0 && committed.element() == null ? Primitive.BYTE : committed.element();
+        Primitive element = committed.size() == 0 && committed.element() == null ? Primitive.BYTE : committed.element();
+        return signedBytes && element == Primitive.BYTE ? Primitive.INT8_T : element;
     }
 
     /** {@return which of Java's eight primitive types it was built on, or BYTE for a struct or a pair} */
@@ -130,13 +158,14 @@ public final class Datatype implements Freeable, Cloneable {
 
     /**
      * {@return a committed type whose extent is the layout's size, and whose data leaves out its padding} It is what {@code
-     * MPI_Type_create_struct} and {@code MPI_Type_create_resized} would make, and needs no Init. A union, or a value in
+     * MPI_Type_create_struct} and {@code MPI_Type_create_resized} would make, but that reductions take bytes as signed. It needs no Init. A union, or a value in
      * foreign byte order, is {@link MPI#ERR_TYPE}.
      */
     public static Datatype of(MemoryLayout layout) throws MPIException {
         try {
             Type type = Layouts.typeOf(Mistake.requireGiven(layout, MPI.ERR_ARG, "layout"));
-            return committed(layout instanceof ValueLayout ? Type.dup(type) : type, false);
+            return committed(layout instanceof ValueLayout ? Type.dup(type) : type, false)
+                    .ofJavaValues();
         } catch (RuntimeException e) {
             throw LocalRank.raiseAtAnyTime(e);
         }
@@ -366,6 +395,7 @@ public final class Datatype implements Freeable, Cloneable {
     public Datatype dup() throws MPIException {
         Datatype copy = derive(() -> Type.dup(typeOf(this)));
         copy.plan = plan;
+        copy.signedBytes = signedBytes;
         run(rank -> attributes.copyTo(rank, this, copy.attributes));
         return copy;
     }

@@ -7,7 +7,7 @@ public sealed interface DatatypeConstants permits MPI {
     /** No datatype. */
     Datatype DATATYPE_NULL = Datatype.nullType();
 
-    /** A {@code byte}, which reductions take as unsigned. */
+    /** A {@code byte}, which reductions take as unsigned where it is named. {@code Span.of(byte[])} is signed. */
     Datatype BYTE = Datatype.predefined(Primitive.BYTE);
 
     /** A {@code char}. */

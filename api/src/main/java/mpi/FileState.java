@@ -179,7 +179,8 @@ final class FileState {
 
     private FileOperation prepare(Access access, long offset, @Nullable Span buffer) {
         Cursor data = Spans.open(buffer, !access.writing());
-        return access.prepare(file, offset, data, Datatype.typeOf(Spans.type(buffer)));
+        Datatype type = file.convertsValues() ? Spans.valueType(buffer) : Spans.type(buffer);
+        return access.prepare(file, offset, data, Datatype.typeOf(type));
     }
 
     static ParallelFile.Whence whence(int whence) {

@@ -11,9 +11,9 @@ final class LocalReduction {
     private LocalReduction() {}
 
     static void run(Span left, Span right, Op op) {
-        Datatype type = Spans.type(left);
-        if (!Datatype.areSame(type, Spans.type(right)) || Spans.count(left) != Spans.count(right)) {
-            throw Spans.unlike(type, Spans.type(right), Spans.count(left), Spans.count(right));
+        Datatype type = Spans.valueType(left);
+        if (!Datatype.areSame(type, Spans.valueType(right)) || Spans.count(left) != Spans.count(right)) {
+            throw Spans.unlike(type, Spans.valueType(right), Spans.count(left), Spans.count(right));
         }
         Datatype.planOf(type);
         Reduction reduction = Op.reductionOf(op, type);

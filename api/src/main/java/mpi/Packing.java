@@ -39,7 +39,7 @@ enum Packing {
     /** {@return the position after the data} */
     long pack(Span items, @Nullable Object packed, long position) {
         Cursor data = Spans.open(items, false);
-        Datatype type = items.type();
+        Datatype type = typeOf(items);
         long bytes = size(items.count(), type);
         Cursor target = openPacked(packed, position, bytes, true);
         if (this == NATIVE) {
@@ -53,7 +53,7 @@ enum Packing {
     /** {@return the position after the data} */
     long unpack(@Nullable Object packed, long position, Span items) {
         Cursor data = Spans.open(items, true);
-        Datatype type = items.type();
+        Datatype type = typeOf(items);
         long bytes = size(items.count(), type);
         Cursor source = openPacked(packed, position, bytes, false);
         if (this == NATIVE) {
@@ -62,6 +62,10 @@ enum Packing {
             External32.unpack(source, data, Datatype.typeOf(type));
         }
         return position + bytes;
+    }
+
+    private Datatype typeOf(Span items) {
+        return this == NATIVE ? Spans.type(items) : Spans.valueType(items);
     }
 
     private static Cursor openPacked(@Nullable Object packed, long position, long bytes, boolean writing) {

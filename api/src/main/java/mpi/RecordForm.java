@@ -58,7 +58,7 @@ final class RecordForm {
 
     /** {@return a handle that the program may free} */
     Datatype newDatatype() {
-        return Datatype.committed(type, false);
+        return Datatype.committed(type, false).ofJavaValues();
     }
 
     /** {@return how many records fit in a {@code byte[]}} */

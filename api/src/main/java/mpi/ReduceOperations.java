@@ -3,7 +3,7 @@ package mpi;
 import static mpi.Spans.count;
 import static mpi.Spans.memory;
 import static mpi.Spans.offset;
-import static mpi.Spans.type;
+import static mpi.Spans.valueType;
 
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
@@ -314,20 +314,20 @@ public sealed interface ReduceOperations permits CollectiveOperations {
     /** Replaces every rank's span with the combination of them all. */
     @MpiCall("MPI_Allreduce")
     default void allReduce(Span buf, Op op) throws MPIException {
-        allReduceItems(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        allReduceItems(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Starts {@link #allReduce(Span, Op)}. */
     @MpiCall("MPI_Iallreduce")
     default Request iAllReduce(Span buf, Op op) throws MPIException {
-        return allReduceItems(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        return allReduceItems(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Sets up {@link #allReduce(Span, Op)} to be started many times. */
     @MpiCall("MPI_Allreduce_init")
     default Prequest allReduceInit(Span buf, Op op, @Nullable Info info) throws MPIException {
         return (Prequest)
-                allReduceItems(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+                allReduceItems(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Combines all ranks' send spans and deals out the result in rank order, {@code recvcounts[i]} items to rank i. */
@@ -414,13 +414,13 @@ public sealed interface ReduceOperations permits CollectiveOperations {
                 memory(recvbuf),
                 offset(recvbuf),
                 Spans.operandCount((Comm) this, sendbuf, recvbuf, root),
-                root == MPI.ROOT ? type(recvbuf) : type(sendbuf),
+                root == MPI.ROOT ? valueType(recvbuf) : valueType(sendbuf),
                 op,
                 root);
     }
 
     private Request reduce(CallForm form, Span buf, Op op, int root) {
-        return reduce(form, null, 0, memory(buf), offset(buf), count(buf), type(buf), op, root);
+        return reduce(form, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op, root);
     }
 
     private Request allReduce(CallForm form, Span sendbuf, Span recvbuf, Op op) {
@@ -431,7 +431,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
                 memory(recvbuf),
                 offset(recvbuf),
                 Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
+                valueType(sendbuf),
                 op);
     }
 
@@ -443,13 +443,13 @@ public sealed interface ReduceOperations permits CollectiveOperations {
                 memory(recvbuf),
                 offset(recvbuf),
                 Spans.shares((Comm) this, sendbuf, recvbuf, recvcounts),
-                type(sendbuf),
+                valueType(sendbuf),
                 op);
     }
 
     private Request reduceScatter(CallForm form, Span buf, long[] counts, Op op) {
         return reduceScatter(
-                form, null, 0, memory(buf), offset(buf), Spans.shares((Comm) this, buf, counts), type(buf), op);
+                form, null, 0, memory(buf), offset(buf), Spans.shares((Comm) this, buf, counts), valueType(buf), op);
     }
 
     private Request reduceScatterBlock(CallForm form, Span sendbuf, Span recvbuf, Op op) {
@@ -460,13 +460,13 @@ public sealed interface ReduceOperations permits CollectiveOperations {
                 memory(recvbuf),
                 offset(recvbuf),
                 Spans.equalShare((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
+                valueType(sendbuf),
                 op);
     }
 
     private Request reduceScatterBlock(CallForm form, Span buf, Op op) {
         return reduceScatterBlock(
-                form, null, 0, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), type(buf), op);
+                form, null, 0, memory(buf), offset(buf), Spans.perRank((Comm) this, buf), valueType(buf), op);
     }
 
     private Request reduce(

@@ -3,7 +3,7 @@ package mpi;
 import static mpi.Spans.count;
 import static mpi.Spans.memory;
 import static mpi.Spans.offset;
-import static mpi.Spans.type;
+import static mpi.Spans.valueType;
 
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
@@ -142,19 +142,19 @@ public sealed interface ScanOperations permits Intracomm {
     /** Replaces rank i's span with the combination of those of ranks 0 to i. */
     @MpiCall("MPI_Scan")
     default void scan(Span buf, Op op) throws MPIException {
-        scan(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        scan(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Starts {@link #scan(Span, Op)}. */
     @MpiCall("MPI_Iscan")
     default Request iScan(Span buf, Op op) throws MPIException {
-        return scan(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        return scan(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Sets up {@link #scan(Span, Op)} to be started many times. */
     @MpiCall("MPI_Scan_init")
     default Prequest scanInit(Span buf, Op op, @Nullable Info info) throws MPIException {
-        return (Prequest) scan(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        return (Prequest) scan(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Gives rank i the combination of the send spans of ranks 0 to i - 1. Rank 0's receive span is not looked at. */
@@ -178,19 +178,20 @@ public sealed interface ScanOperations permits Intracomm {
     /** Replaces rank i's span with the combination of those of ranks 0 to i - 1. Rank 0's stays as it is. */
     @MpiCall("MPI_Exscan")
     default void exScan(Span buf, Op op) throws MPIException {
-        exScan(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        exScan(CallForm.BLOCKING, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Starts {@link #exScan(Span, Op)}. */
     @MpiCall("MPI_Iexscan")
     default Request iExScan(Span buf, Op op) throws MPIException {
-        return exScan(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        return exScan(CallForm.NON_BLOCKING, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     /** Sets up {@link #exScan(Span, Op)} to be started many times. */
     @MpiCall("MPI_Exscan_init")
     default Prequest exScanInit(Span buf, Op op, @Nullable Info info) throws MPIException {
-        return (Prequest) exScan(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), type(buf), op);
+        return (Prequest)
+                exScan(CallForm.PERSISTENT, null, 0, memory(buf), offset(buf), count(buf), valueType(buf), op);
     }
 
     private Request scan(CallForm form, Span sendbuf, Span recvbuf, Op op) {
@@ -201,7 +202,7 @@ public sealed interface ScanOperations permits Intracomm {
                 memory(recvbuf),
                 offset(recvbuf),
                 Spans.operandCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
+                valueType(sendbuf),
                 op);
     }
 
@@ -213,7 +214,7 @@ public sealed interface ScanOperations permits Intracomm {
                 memory(recvbuf),
                 offset(recvbuf),
                 Spans.exclusiveCount((Comm) this, sendbuf, recvbuf),
-                type(sendbuf),
+                valueType(sendbuf),
                 op);
     }
 

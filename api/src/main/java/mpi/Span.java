@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -21,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A span is an immutable view that copies nothing, and needs no Init. A range outside its array or span throws {@link
  * IndexOutOfBoundsException} at once; all else is checked by the call that uses it. The span of a null array counts as a
  * null span, which serves wherever an argument is for the root alone.
+ *
+ * <p>A span reduces the values that the program sees. Bytes for which no datatype is named are signed, though they are
+ * {@link MPI#BYTE} in all else. A {@code ByteBuffer} in foreign byte order could hold wider values in either order, so a
+ * call that needs those values refuses it: a reduction, an accumulate, a window, or a conversion of representation.
  */
 public final class Span {
     private final @Nullable Object memory;
@@ -28,21 +33,30 @@ public final class Span {
     private final long count;
     private final Datatype type;
 
+    /** False for the buffer, count and datatype of an overload of Open MPI's, which ignores a buffer's byte order. */
+    private final boolean heedsOrder;
+
+    /** For memory whose byte order is to be ignored, or that has none. */
     Span(@Nullable Object memory, long offsetBytes, long count, Datatype type) {
+        this(memory, offsetBytes, count, type, false);
+    }
+
+    private Span(@Nullable Object memory, long offsetBytes, long count, Datatype type, boolean heedsOrder) {
+        this.heedsOrder = heedsOrder;
         this.memory = memory;
         this.offsetBytes = offsetBytes;
         this.count = count;
         this.type = type;
     }
 
-    /** {@return the whole array, as {@link MPI#BYTE}} */
+    /** {@return the whole array, as signed bytes} */
     public static Span of(byte @Nullable [] array) {
-        return array == null ? none() : new Span(array, 0, array.length, MPI.BYTE);
+        return array == null ? none() : new Span(array, 0, array.length, Datatype.JAVA_BYTE);
     }
 
-    /** {@return {@code length} elements from the index {@code from}, as {@link MPI#BYTE}} */
+    /** {@return {@code length} elements from the index {@code from}, as signed bytes} */
     public static Span of(byte[] array, int from, int length) {
-        return range(array, array.length, from, length, Byte.BYTES, MPI.BYTE);
+        return range(array, array.length, from, length, Byte.BYTES, Datatype.JAVA_BYTE);
     }
 
     /** {@return the whole array, as {@link MPI#SHORT}} */
@@ -121,7 +135,7 @@ public final class Span {
             return none();
         }
         Datatype type = switch (buffer) {
-            case ByteBuffer _ -> MPI.BYTE;
+            case ByteBuffer _ -> Datatype.JAVA_BYTE;
             case ShortBuffer _ -> MPI.SHORT;
             case CharBuffer _ -> MPI.CHAR;
             case IntBuffer _ -> MPI.INT;
@@ -137,9 +151,9 @@ public final class Span {
         return records == null ? none() : records.span();
     }
 
-    /** {@return the whole segment, as {@link MPI#BYTE}} */
+    /** {@return the whole segment, as signed bytes} */
     public static Span of(@Nullable MemorySegment segment) {
-        return segment == null ? none() : new Span(segment, 0, segment.byteSize(), MPI.BYTE);
+        return segment == null ? none() : new Span(segment, 0, segment.byteSize(), Datatype.JAVA_BYTE);
     }
 
     /** {@return {@code count} items of the type, from the segment's start} */
@@ -149,7 +163,7 @@ public final class Span {
 
     /** {@return {@code count} items of the type, from index 0 of an array, an NIO buffer or a segment} */
     public static Span of(@Nullable Object memory, long count, Datatype type) {
-        return memory == null && count > 0 ? none() : new Span(memory, 0, count, type);
+        return memory == null && count > 0 ? none() : new Span(memory, 0, count, type, true);
     }
 
     /**
@@ -158,7 +172,7 @@ public final class Span {
      */
     public static Span of(Object memory, long from, long count, Datatype type) {
         Objects.checkFromToIndex(from, capacity(memory), capacity(memory));
-        return new Span(memory, from * WinBuffers.elementBytes(memory), count, type);
+        return new Span(memory, from * WinBuffers.elementBytes(memory), count, type, true);
     }
 
     /**
@@ -177,7 +191,7 @@ public final class Span {
             throw new IllegalArgumentException("The memory has " + bytes + " bytes, which are no whole number of items"
                     + " with an extent of " + extent + ". Give a count, with Span.of(memory, count, type).");
         }
-        return new Span(memory, 0, bytes / extent, type);
+        return new Span(memory, 0, bytes / extent, type, true);
     }
 
     private static Span none() {
@@ -217,7 +231,7 @@ public final class Span {
     public Span slice(long from, long length) {
         Objects.checkFromIndexSize(from, length, count);
         long skippedBytes = from == 0 ? 0 : Math.multiplyExact(from, extentOf(type));
-        return new Span(memory, Math.addExact(offsetBytes, skippedBytes), length, type);
+        return new Span(memory, Math.addExact(offsetBytes, skippedBytes), length, type, heedsOrder);
     }
 
     /** {@return the array, NIO buffer or segment} */
@@ -237,7 +251,21 @@ public final class Span {
 
     /** {@return the datatype of one item} For the span of a null array it {@linkplain Datatype#isNull is null}. */
     public Datatype type() {
+        return Datatype.shown(type);
+    }
+
+    /** {@return the datatype, which knows the sign of its bytes} */
+    Datatype exactType() {
         return type;
+    }
+
+    /** {@return whether it has values of several bytes in a {@code ByteBuffer} in foreign order} */
+    boolean isAmbiguous() {
+        return heedsOrder
+                && memory instanceof ByteBuffer bytes
+                && !bytes.order().equals(ByteOrder.nativeOrder())
+                && sizeBytes() > 0
+                && Datatype.typeOf(type).hasWideValues();
     }
 
     /** {@return the bytes of data in all the items, gaps excluded} It is 0 if the datatype is null or has been freed. */

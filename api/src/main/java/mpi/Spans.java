@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.datatype.Cursor;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,12 @@ final class Spans {
     }
 
     static Datatype type(@Nullable Span span) {
-        return span == null ? Datatype.OF_NO_SPAN : span.type();
+        return span == null ? Datatype.OF_NO_SPAN : span.exactType();
+    }
+
+    /** {@return the datatype, for a call that interprets the values} If those are ambiguous, any use of it is refused. */
+    static Datatype valueType(@Nullable Span span) {
+        return span != null && span.isAmbiguous() ? Datatype.OF_AMBIGUOUS_SPAN : type(span);
     }
 
     static Cursor open(@Nullable Span span, boolean writing) {
@@ -133,8 +139,10 @@ final class Spans {
     }
 
     private static void requireResult(Comm comm, @Nullable Span input, @Nullable Span output, long items) {
-        if (!Datatype.areSame(type(input), type(output)) || count(output) != items) {
-            throw comm.state().raise(unlike(type(input), type(output), items, count(output)));
+        Datatype inputType = valueType(input);
+        Datatype outputType = valueType(output);
+        if (!Datatype.areSame(inputType, outputType) || count(output) != items) {
+            throw comm.state().raise(unlike(inputType, outputType, items, count(output)));
         }
     }
 
@@ -142,6 +150,9 @@ final class Spans {
     static Mistake unlike(Datatype input, Datatype output, long items, long room) {
         if (input == Datatype.OF_NO_SPAN || output == Datatype.OF_NO_SPAN) {
             return missing();
+        }
+        if (input == Datatype.OF_AMBIGUOUS_SPAN || output == Datatype.OF_AMBIGUOUS_SPAN) {
+            return ambiguous();
         }
         if (!Datatype.areSame(input, output)) {
             return new Mistake(
@@ -156,6 +167,15 @@ final class Spans {
 
     static Mistake missing() {
         return new Mistake(MPI.ERR_BUFFER, "A span, or its array, is null on a rank that needs it. Pass one.");
+    }
+
+    static Mistake ambiguous() {
+        return new Mistake(
+                MPI.ERR_BUFFER,
+                "This call needs a span's values, but its ByteBuffer is not in this machine's byte order, "
+                        + ByteOrder.nativeOrder()
+                        + ", so they could be read either way. Call order(ByteOrder.nativeOrder()) before filling it, or"
+                        + " make the span of a typed view, such as asDoubleBuffer().");
     }
 
     private static RuntimeException refusal(Comm comm, int errorClass, String text) {

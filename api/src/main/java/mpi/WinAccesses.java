@@ -80,7 +80,7 @@ final class WinAccesses {
                 throw new Mistake(
                         MPI.ERR_OP, "MPI.NO_OP would do nothing here. Use it in getAccumulate or fetchAndOp.");
             }
-            access.accumulate(operator, elementFor(op, operator, targetType), false);
+            access.accumulate(operator, elementFor(op, operator, type, targetType), false);
             openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
             return issue(access, requested);
         } catch (RuntimeException e) {
@@ -106,7 +106,7 @@ final class WinAccesses {
         try (var _ = comm.rank.enter()) {
             Access access = aim(rank, displacement, targetCount, targetType);
             Operator operator = Op.operatorOf(op);
-            access.accumulate(operator, elementFor(op, operator, targetType), true);
+            access.accumulate(operator, elementFor(op, operator, type, targetType), true);
             if (operator != Operator.NO_OP) {
                 openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
             }
@@ -148,7 +148,7 @@ final class WinAccesses {
 
     /** {@return the datatype of three spans, which must each be one item of it} */
     Datatype typeOfSingles(@Nullable Span origin, @Nullable Span compare, @Nullable Span result) {
-        Datatype type = Spans.type(result);
+        Datatype type = Spans.valueType(result);
         requireSingle(origin, type);
         requireSingle(compare, type);
         requireSingle(result, type);
@@ -156,8 +156,8 @@ final class WinAccesses {
     }
 
     private void requireSingle(@Nullable Span span, Datatype type) {
-        if (!Datatype.areSame(Spans.type(span), type) || Spans.count(span) != 1) {
-            throw comm.raise(Spans.unlike(Spans.type(span), type, 1, Spans.count(span)));
+        if (!Datatype.areSame(Spans.valueType(span), type) || Spans.count(span) != 1) {
+            throw comm.raise(Spans.unlike(Spans.valueType(span), type, 1, Spans.count(span)));
         }
     }
 
@@ -175,11 +175,13 @@ final class WinAccesses {
     }
 
     /** {@return what the operator works on} One that only picks an operand can treat a mixed type as bytes. */
-    private static Primitive elementFor(Op op, Operator operator, Datatype type) {
-        if (operator != Operator.REPLACE && operator != Operator.NO_OP) {
-            var _ = Op.reductionOf(op, type);
+    private static Primitive elementFor(Op op, Operator operator, Datatype originType, Datatype targetType) {
+        Primitive element = Objects.requireNonNullElse(targetType.element(), Primitive.BYTE);
+        if (operator == Operator.REPLACE || operator == Operator.NO_OP) {
+            return element;
         }
-        return Objects.requireNonNullElse(type.element(), Primitive.BYTE);
+        var _ = Op.reductionOf(op, targetType);
+        return element == Primitive.BYTE && Datatype.hasSignedBytes(originType) ? Primitive.INT8_T : element;
     }
 
     private static void openOperands(

@@ -3,7 +3,7 @@ package mpi;
 import static mpi.Spans.count;
 import static mpi.Spans.memory;
 import static mpi.Spans.offset;
-import static mpi.Spans.type;
+import static mpi.Spans.valueType;
 
 import dev.verba.api.hook.MpiCall;
 import java.nio.Buffer;
@@ -256,7 +256,7 @@ public sealed interface WinAtomicOperations permits Win {
      */
     @MpiCall("MPI_Accumulate")
     default void accumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
-        accumulate(origin, targetRank, targetDisp, count(origin), type(origin), op, false);
+        accumulate(origin, targetRank, targetDisp, count(origin), valueType(origin), op, false);
     }
 
     /** Does what {@link #accumulate(Span, int, long, Op)} does, where the target's items have a layout of their own. */
@@ -272,7 +272,7 @@ public sealed interface WinAtomicOperations permits Win {
      */
     @MpiCall("MPI_Raccumulate")
     default Request rAccumulate(Span origin, int targetRank, long targetDisp, Op op) throws MPIException {
-        return accumulate(origin, targetRank, targetDisp, count(origin), type(origin), op, true);
+        return accumulate(origin, targetRank, targetDisp, count(origin), valueType(origin), op, true);
     }
 
     /**
@@ -293,7 +293,7 @@ public sealed interface WinAtomicOperations permits Win {
     @MpiCall("MPI_Get_accumulate")
     default void getAccumulate(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
             throws MPIException {
-        getAccumulate(origin, result, targetRank, targetDisp, count(result), type(result), op, false);
+        getAccumulate(origin, result, targetRank, targetDisp, count(result), valueType(result), op, false);
     }
 
     /**
@@ -320,7 +320,7 @@ public sealed interface WinAtomicOperations permits Win {
     @MpiCall("MPI_Rget_accumulate")
     default Request rGetAccumulate(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
             throws MPIException {
-        return getAccumulate(origin, result, targetRank, targetDisp, count(result), type(result), op, true);
+        return getAccumulate(origin, result, targetRank, targetDisp, count(result), valueType(result), op, true);
     }
 
     /**
@@ -344,7 +344,7 @@ public sealed interface WinAtomicOperations permits Win {
     @MpiCall("MPI_Fetch_and_op")
     default void fetchAndOp(@Nullable Span origin, Span result, int targetRank, long targetDisp, Op op)
             throws MPIException {
-        getAccumulate(origin, result, targetRank, targetDisp, 1, type(result), op, false);
+        getAccumulate(origin, result, targetRank, targetDisp, 1, valueType(result), op, false);
     }
 
     /** Starts fetching one element, and replacing it with {@code origin} if it has the bits of {@code compare}. */
@@ -377,7 +377,7 @@ public sealed interface WinAtomicOperations permits Win {
                         memory(origin),
                         offset(origin),
                         count(origin),
-                        type(origin),
+                        valueType(origin),
                         targetRank,
                         targetDisp,
                         targetCount,
@@ -400,11 +400,11 @@ public sealed interface WinAtomicOperations permits Win {
                         memory(origin),
                         offset(origin),
                         count(origin),
-                        type(origin),
+                        valueType(origin),
                         memory(result),
                         offset(result),
                         count(result),
-                        type(result),
+                        valueType(result),
                         targetRank,
                         targetDisp,
                         targetCount,

@@ -59,8 +59,9 @@ final class WinBuffers {
         return bytes;
     }
 
+    /** Any rank may accumulate into a window, so its values must not be ambiguous. */
     static int unitBytes(Span base) {
-        long extent = Datatype.typeOf(Spans.type(base)).extent();
+        long extent = Datatype.typeOf(Spans.valueType(base)).extent();
         return unitBytes(Math.clamp(extent, Integer.MIN_VALUE, Integer.MAX_VALUE), 1);
     }
 

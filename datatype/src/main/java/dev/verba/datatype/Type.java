@@ -231,6 +231,11 @@ public final class Type {
         return summary.trueBounds().extent();
     }
 
+    /** {@return whether some value has several bytes, whose order then matters} */
+    public boolean hasWideValues() {
+        return summary.alignment() > 1;
+    }
+
     /** {@return the constructor and its arguments, with fresh copies of the arrays} */
     public Tree tree() {
         return tree instanceof Tree.Predefined ? tree : recipe().copy().tree();

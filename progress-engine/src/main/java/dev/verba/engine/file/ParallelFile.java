@@ -180,6 +180,11 @@ public final class ParallelFile {
         return new Tuning(tuning.bufferBytes(), tuning.aggregators(), tuning.twoPhase(), tuning.sieveWrites(), served);
     }
 
+    /** {@return whether the view's representation is another than that of memory} */
+    public boolean convertsValues() {
+        return !(view().representation instanceof NativeRepresentation);
+    }
+
     public FileOperation setTuning(Tuning wanted) {
         return joint(Call.SET_INFO, 0, operation -> tune(operation, wanted, () -> {}));
     }
