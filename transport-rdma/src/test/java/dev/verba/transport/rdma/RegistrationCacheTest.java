@@ -20,7 +20,6 @@ import dev.verba.transport.rdma.strict.StrictDomain;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -261,7 +260,8 @@ class RegistrationCacheTest extends OnStrictFabric {
         Object successor = allocator.get();
         assertNotEquals(key, useAtOneAddress(successor));
         assertEquals(List.of(1), pinned());
-        Reference.reachabilityFence(successor);
+        useAtOneAddress(successor);
+        assertEquals(2, diagnostics.counter("rdma_cache_misses").value());
     }
 
     @ParameterizedTest
