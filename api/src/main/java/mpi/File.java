@@ -113,7 +113,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
     /** {@return the file's size in bytes} */
     @MpiCall("MPI_File_get_size")
     public long getSize() throws MPIException {
-        return state().call(ParallelFile::size);
+        return state().find(ParallelFile::findSize);
     }
 
     /** {@return the ranks that opened it} */

@@ -12,14 +12,14 @@ final class FileErrors {
     }
 
     /** {@return what has been caught, in the form in which it can be told to other ranks} */
-    static FileException refusal(RuntimeException caught) {
-        Mistake mistake = Mistake.behind(caught);
+    static FileException refusal(Throwable caught) {
+        Mistake mistake = caught instanceof RuntimeException exception ? Mistake.behind(exception) : null;
         for (Problem problem : Problem.values()) {
             if (mistake != null && errorClass(problem) == mistake.errorClass) {
                 return new FileException(problem, String.valueOf(mistake.getMessage()));
             }
         }
-        return new FileException(Problem.OTHER, caught.toString());
+        return FileException.of(caught);
     }
 
     private static int errorClass(Problem problem) {

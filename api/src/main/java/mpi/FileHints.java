@@ -24,7 +24,7 @@ final class FileHints {
         bufferSize = number("cb_buffer_size", tuning.bufferBytes(), Tuning.MAX_BUFFER_BYTES);
         nodes = number("cb_nodes", tuning.aggregators(), Integer.MAX_VALUE);
         buffering = Hint.flag("collective_buffering", tuning.twoPhase());
-        sieving = word("romio_ds_write", tuning.sieveWrites() ? "automatic" : "disable", "automatic enable disable");
+        sieving = word("romio_ds_write", tuning.sieving().name().toLowerCase(Locale.ROOT), "automatic enable disable");
         pointer = word("shared_pointer", tuning.pointerByMessages() ? "messages" : "memory", "memory messages");
         Hint<String> name = new Hint<>("filename", filename, _ -> Optional.empty());
         current = Hints.defaults(List.of(bufferSize, nodes, buffering, sieving, pointer, name));
@@ -40,7 +40,7 @@ final class FileHints {
                 given.get(bufferSize).orElseThrow(),
                 given.get(nodes).orElseThrow().intValue(),
                 given.get(buffering).orElseThrow(),
-                !given.get(sieving).orElseThrow().equals("disable"),
+                Tuning.Sieving.valueOf(given.get(sieving).orElseThrow().toUpperCase(Locale.ROOT)),
                 given.get(pointer).orElseThrow().equals("messages"));
     }
 

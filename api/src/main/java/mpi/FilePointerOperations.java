@@ -166,7 +166,7 @@ public sealed interface FilePointerOperations permits File {
     /** Moves this rank's pointer to so many etypes from MPI.SEEK_SET, SEEK_CUR or SEEK_END. */
     @MpiCall("MPI_File_seek")
     default void seek(long offset, int whence) throws MPIException {
-        ((File) this).state().call(file -> file.seek(offset, FileState.whence(whence)));
+        ((File) this).state().independent(file -> file.seek(offset, FileState.whence(whence)));
     }
 
     /** {@return this rank's pointer, in etypes} */

@@ -8,7 +8,9 @@ import dev.verba.engine.file.FileOperation;
 import dev.verba.engine.file.ParallelFile;
 import dev.verba.engine.file.Site;
 import dev.verba.engine.file.Tuning;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,7 @@ final class FileState {
                 engine.collectives(),
                 engine.progressThread(),
                 engine.bootstrap(),
+                engine.params(),
                 engine.diagnostics());
         file = new ParallelFile(site, comm.communicator, path, new AccessMode(amode));
     }
@@ -78,6 +81,17 @@ final class FileState {
         }
     }
 
+    void independent(Function<ParallelFile, FileOperation> prepare) {
+        call(_ -> Outcomes.run(comm.rank, prepare.apply(file)));
+    }
+
+    /** {@return the answer of an independent operation} */
+    long find(BiFunction<ParallelFile, LongConsumer, FileOperation> prepare) {
+        long[] answer = new long[1];
+        independent(_ -> prepare.apply(file, found -> answer[0] = found));
+        return answer[0];
+    }
+
     /** Runs a collective call. If preparing it throws, it fails on every rank. */
     void collective(Function<ParallelFile, FileOperation> prepare) {
         call(_ -> runJointly(() -> prepare.apply(file)));
@@ -87,7 +101,7 @@ final class FileState {
         FileOperation operation;
         try {
             operation = prepare.get();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             FileOperation refusal = file.refuse(FileErrors.refusal(e));
             refusal.start();
             comm.rank.progress.await(refusal);
@@ -122,7 +136,14 @@ final class FileState {
     }
 
     Request start(Access access, long offset, @Nullable Span buffer) {
-        return call(_ -> new Request(comm, startOrRefuse(access, () -> prepare(access, offset, buffer))));
+        return call(_ -> {
+            FileOperation operation = startOrRefuse(access, () -> prepare(access, offset, buffer));
+            if (!access.collective()) {
+                // An atomic access must not keep its lock while the program is away.
+                comm.rank.progress.await(file.isAtomic() ? operation : operation::hasSetOut);
+            }
+            return new Request(comm, operation);
+        });
     }
 
     void begin(Access access, long offset, @Nullable Span buffer) {
@@ -167,7 +188,7 @@ final class FileState {
                                 + "\" are pending, which is the limit. Wait for some before starting more.");
             }
             operation = prepare.get();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (access.collective()) {
                 file.refuse(FileErrors.refusal(e)).start();
             }

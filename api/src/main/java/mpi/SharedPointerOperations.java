@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.file.ParallelFile;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -135,9 +136,6 @@ public sealed interface SharedPointerOperations permits File {
     /** {@return the shared pointer, in etypes} */
     @MpiCall("MPI_File_get_position_shared")
     default long getPositionShared() throws MPIException {
-        FileState state = ((File) this).state();
-        long[] position = new long[1];
-        state.call(file -> Outcomes.run(state.comm.rank, file.findSharedPosition(found -> position[0] = found)));
-        return position[0];
+        return ((File) this).state().find(ParallelFile::findSharedPosition);
     }
 }

@@ -145,6 +145,7 @@ final class Cluster {
                 Integer.toString(16 * leastFragmentBytes + random.nextInt(1 << random.nextInt(6, 16))));
         drawn.put("pml_unexpected_limit", Integer.toString(random.nextInt(ranks << random.nextInt(8, 17))));
         drawn.put("osc_progress_thread", "false"); // The scheduler would not control it.
+        drawn.put("io_thread", "false");
         drawn.putAll(params);
         Scheduler scheduler = new Scheduler(ranks, random);
         Fabric fabric = new Fabric(ranks, leastFragmentBytes, scheduler, random);

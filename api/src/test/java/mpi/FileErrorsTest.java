@@ -1,5 +1,6 @@
 package mpi;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FileErrorsTest {
@@ -151,6 +154,69 @@ class FileErrorsTest {
                 }
                 Errors.expect(MPI.ERR_BUFFER, request::waitFor);
                 assertEquals(0, file.getSize());
+            }
+        });
+    }
+
+    @Test
+    void aRefusedCollectiveMovesNoPointerAndCanBeMadeAgain() {
+        THREE.run(world -> {
+            int rank = world.getRank();
+            int[] values = {rank, 3 + rank};
+            try (File file = TestFiles.scratch(world, folder)) {
+                TestFiles.interleave(file, rank, 3, "native");
+                Errors.expect(MPI.ERR_BUFFER, () -> file.writeAll(values, rank == 1 ? 3 : 2, MPI.INT));
+                file.writeAll(values, 2, MPI.INT);
+                assertArrayEquals(Ints.array(6, i -> i), TestFiles.ints(world, folder));
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, false", "false, false", "false, true"})
+    void aBufferThatIsFreedInMidAccessFailsAllAndLeavesTheFileAlone(String twoPhase, boolean atomic) {
+        Cluster.simulated(2).run(world -> {
+            int rank = world.getRank();
+            Arena arena = Arena.ofConfined();
+            MemorySegment values = arena.allocateFrom(ValueLayout.JAVA_INT, 7 + rank, 9 + rank);
+            DatarepConversion freeing = (_, _, from, to) -> {
+                to.put(from);
+                if (rank == 1) {
+                    arena.close();
+                }
+            };
+            File.registerDatarep("freeing", null, freeing, _ -> 4);
+            try (File file = TestFiles.scratch(world, folder, "collective_buffering", twoPhase)) {
+                file.writeAtAll(0, new int[] {1, 2, 3, 4}, 4, MPI.INT);
+                file.setAtomicity(atomic);
+                TestFiles.interleave(file, rank, 2, "freeing");
+                Errors.expect(MPI.ERR_BUFFER, () -> file.writeAll(values, 2, MPI.INT));
+                int[] expected = twoPhase.equals("true") ? new int[] {1, 2, 3, 4} : new int[] {7, 2, 9, 4};
+                assertArrayEquals(expected, TestFiles.ints(world, folder));
+            }
+        });
+    }
+
+    @Test
+    void anAtomicAccessThatFailsHalfwayGivesUpItsLock() {
+        Cluster.simulated(2).run(world -> {
+            int rank = world.getRank();
+            int[] calls = {0};
+            DatarepConversion failing = (_, _, from, to) -> {
+                if (rank == 1 && ++calls[0] == 2) {
+                    throw new StackOverflowError();
+                }
+                to.put(from);
+            };
+            File.registerDatarep("failing", null, failing, _ -> 4);
+            try (File file = TestFiles.scratch(world, folder)) {
+                file.setAtomicity(true);
+                TestFiles.interleave(file, 0, 2 << 20, "failing");
+                int[] values = {1 + rank, 3 + rank, 5 + rank};
+                Errors.expect(MPI.ERR_CONVERSION, () -> file.writeAtAll(0, values, 3, MPI.INT));
+                file.writeAtAll(0, values, rank == 0 ? 3 : 0, MPI.INT);
+                file.readAtAll(0, values, 3, MPI.INT);
+                assertArrayEquals(new int[] {1, 3, 5}, values);
             }
         });
     }

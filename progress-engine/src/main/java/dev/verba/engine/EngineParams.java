@@ -1,6 +1,7 @@
 package dev.verba.engine;
 
 import dev.verba.engine.collective.CollectiveEngine;
+import dev.verba.engine.file.Disk;
 import dev.verba.engine.message.BackoffIdlePolicy;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.ProgressThread;
@@ -9,7 +10,7 @@ import dev.verba.engine.params.ParamCatalog;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The parameters of messages, waiting and collectives. */
+/** The parameters of messages, waiting, collectives and files. */
 public final class EngineParams implements ParamCatalog {
     @Override
     public List<Param<?>> parameters() {
@@ -18,6 +19,7 @@ public final class EngineParams implements ParamCatalog {
         all.add(Messenger.UNEXPECTED_LIMIT);
         all.add(BackoffIdlePolicy.YIELD_WHEN_IDLE);
         all.add(ProgressThread.ASYNC_PROGRESS);
+        all.add(Disk.THREAD);
         return all;
     }
 }

@@ -45,11 +45,22 @@ public record Access(boolean writing, Place place, boolean collective) {
                 file.position = stretch.end();
             }
             operation = collective
-                    ? new JointOperation(
-                            file, call(), 0, null, joint -> new CollectiveAccess(joint, data, stretch, writing).run())
+                    ? together(file, data, stretch)
                     : new SoloOperation(file, solo -> solo.moveAlone(data, stretch, writing, () -> {}));
         }
         operation.data = data;
+        return operation;
+    }
+
+    private JointOperation together(ParallelFile file, UserData data, Stretch stretch) {
+        JointOperation operation = new JointOperation(
+                file, call(), 0, null, joint -> new CollectiveAccess(joint, data, stretch, writing).run());
+        // The rank at fault has not moved its pointer, so a second try would put the others' data out of line with its.
+        operation.ifRefused = () -> {
+            if (place == Place.OWN_POINTER && file.position == stretch.end()) {
+                file.position = stretch.start();
+            }
+        };
         return operation;
     }
 
@@ -78,7 +89,8 @@ public record Access(boolean writing, Place place, boolean collective) {
     }
 
     private void moveAt(FileOperation operation, UserData data, View view, long position, Runnable next) {
-        operation.then(next);
-        operation.attempt(() -> operation.moveAlone(data, view.stretch(position, data.length()), writing, next));
+        Stretch[] stretch = {new Stretch(view, 0, 0)};
+        operation.attempt(() -> stretch[0] = view.stretch(position, data.length()));
+        operation.moveAlone(data, stretch[0], writing, next);
     }
 }

@@ -18,7 +18,6 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChannelDescriptor implements Descriptor {
     private static final int MAX_CALL_BYTES = 1 << 30;
-    private static final int ZEROS_BYTES = 1 << 20;
-    private static final long LOCK_RETRY_NANOS = 50_000;
     private static final int S_IFMT = 0xF000;
     private static final int S_IFIFO = 0x1000;
 
     private final AsynchronousFileChannel channel;
     private final String path;
     private final boolean readable;
+    private final Mount mount;
+    private final boolean hasLocks;
     private @Nullable FileLock held;
 
     private interface Step<T> {
@@ -45,6 +44,8 @@ final class ChannelDescriptor implements Descriptor {
         this.channel = channel;
         this.path = path;
         this.readable = readable;
+        mount = Mount.ofPath(Path.of(path));
+        hasLocks = findLocks();
     }
 
     static ChannelDescriptor open(String path, int flags, int permissions) {
@@ -128,14 +129,9 @@ final class ChannelDescriptor implements Descriptor {
         }
     }
 
-    /** Reserves what lies past the end. Holes before it stay holes. */
     @Override
-    public void preallocate(long bytes) {
-        ByteBuffer zeros = ByteBuffer.allocate(ZEROS_BYTES);
-        for (long end = size(); end < bytes; ) {
-            zeros.clear().limit((int) Math.min(bytes - end, ZEROS_BYTES));
-            end += finish(channel.write(zeros, end), "reserve " + bytes + " bytes for");
-        }
+    public boolean reserve(long bytes) {
+        return false;
     }
 
     @Override
@@ -151,9 +147,18 @@ final class ChannelDescriptor implements Descriptor {
     }
 
     @Override
+    public Mount mount() {
+        return mount;
+    }
+
+    @Override
     public boolean hasLocks() {
+        return hasLocks;
+    }
+
+    private boolean findLocks() {
         try {
-            var _ = tryLock(false, 0, 1);
+            var _ = take(false, 0, 1);
             unlock();
             return true;
         } catch (IOException _) {
@@ -161,20 +166,26 @@ final class ChannelDescriptor implements Descriptor {
         }
     }
 
-    /** It polls, since the JDK will not wait for a lock that another rank in this JVM holds. */
     @Override
-    public boolean lock(boolean exclusive, long offset, long bytes) {
+    public boolean tryLock(boolean exclusive, long offset, long bytes) {
+        return attempt("lock", path, () -> take(exclusive, offset, bytes));
+    }
+
+    /** The JDK cannot ask without taking. */
+    @Override
+    public boolean isLockedAt(long offset) {
         try {
-            while (!tryLock(exclusive, offset, bytes)) {
-                LockSupport.parkNanos(LOCK_RETRY_NANOS);
-            }
-            return true;
+            boolean before = take(false, offset - 1, 1);
+            unlock();
+            return before && !take(false, offset, 1);
         } catch (IOException _) {
             return false;
+        } finally {
+            unlock();
         }
     }
 
-    private boolean tryLock(boolean exclusive, long offset, long bytes) throws IOException {
+    private boolean take(boolean exclusive, long offset, long bytes) throws IOException {
         try {
             held = channel.tryLock(offset, bytes, readable && !exclusive);
             return held != null;

@@ -53,13 +53,23 @@ final class CollectiveAccess {
             moveAlone();
             return;
         }
+        if (writing) {
+            exchangeClaims(Long.MAX_VALUE);
+        } else {
+            file.measure(operation, this::exchangeClaims);
+        }
+    }
+
+    private void exchangeClaims(long fileBytes) {
         long[] table = new long[team.size * Claim.NUMBERS];
-        ownClaim().put(table, team.rank);
+        Claim[] claim = {new Claim(0, 0, 0, 0, 0, Claim.UNFIT, fileBytes)};
+        operation.attempt(() -> claim[0] = ownClaim(fileBytes));
+        claim[0].put(table, team.rank);
         operation.after(team.gather(table), () -> {
             for (int rank = 0; rank < team.size; rank++) {
                 claims.add(Claim.at(table, rank));
             }
-            if (claims.stream().allMatch(claim -> claim.formBytes != Claim.UNFIT) && interleave()) {
+            if (claims.stream().allMatch(each -> each.formBytes != Claim.UNFIT) && interleave()) {
                 exchangeViews();
             } else {
                 moveAlone();
@@ -71,13 +81,9 @@ final class CollectiveAccess {
         operation.moveAlone(data, own, writing, operation::conclude);
     }
 
-    private Claim ownClaim() {
-        long[] fileBytes = {Long.MAX_VALUE};
-        if (!writing) {
-            operation.attempt(() -> fileBytes[0] = file.size());
-        }
+    private Claim ownClaim(long fileBytes) {
         if (own.isEmpty()) {
-            return new Claim(0, 0, 0, 0, 0, 0, fileBytes[0]);
+            return new Claim(0, 0, 0, 0, 0, 0, fileBytes);
         }
         View view = own.view();
         long formBytes = view.equals(file.announcedView) ? 0 : view.form().length;
@@ -89,7 +95,7 @@ final class CollectiveAccess {
                 own.endOffset(),
                 view.displacement,
                 fit ? formBytes : Claim.UNFIT,
-                fileBytes[0]);
+                fileBytes);
     }
 
     private boolean interleave() {

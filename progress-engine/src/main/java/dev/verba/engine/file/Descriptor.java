@@ -1,6 +1,7 @@
 package dev.verba.engine.file;
 
 import dev.verba.engine.file.FileException.Problem;
+import java.lang.foreign.Arena;
 
 /** A file that this rank has open. Offsets and lengths are bytes, and failures are {@link FileException}s. */
 sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
@@ -12,8 +13,7 @@ sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
     int O_CREAT = 0x40;
     int O_EXCL = 0x80;
 
-    /** As a length to lock: all that follows. */
-    long TO_THE_END = 0;
+    int ZEROS_BYTES = 1 << 20;
 
     /** A file that is only to be written is opened for reading too where that is allowed, so that holes can be kept. */
     static Descriptor open(String path, int flags, int permissions) {
@@ -83,15 +83,31 @@ sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
 
     void resize(long bytes);
 
-    void preallocate(long bytes);
+    /** Reserves the first so many bytes, and writes none. {@return false if the file system cannot} */
+    boolean reserve(long bytes);
+
+    default void writeZeros(long from, long to) {
+        try (Arena arena = Arena.ofConfined()) {
+            long zeros = arena.allocate(ZEROS_BYTES).address();
+            for (long at = from; at < to; at += ZEROS_BYTES) {
+                write(zeros, Math.min(to - at, ZEROS_BYTES), at);
+            }
+        }
+    }
 
     void sync();
 
-    /** {@return whether the file system has locks} */
+    /** {@return what was found at opening} */
+    Mount mount();
+
+    /** {@return whether the file system had locks at opening} */
     boolean hasLocks();
 
-    /** Waits for a lock that belongs to this descriptor, not to the process. {@return false if it is refused} */
-    boolean lock(boolean exclusive, long offset, long bytes);
+    /** Takes a lock that belongs to this descriptor, not to the process. {@return false if another is in the way} */
+    boolean tryLock(boolean exclusive, long offset, long bytes);
+
+    /** {@return whether another descriptor is seen to hold a lock that starts at this byte} This one holds none. */
+    boolean isLockedAt(long offset);
 
     void unlock();
 

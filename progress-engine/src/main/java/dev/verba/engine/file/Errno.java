@@ -11,16 +11,17 @@ import java.util.Map;
 /** Linux's error numbers, as the standard's error classes. */
 final class Errno {
     static final int ENOENT = 2;
+    static final int EAGAIN = 11;
+    static final int EACCES = 13;
     static final int EISDIR = 21;
     static final int EINVAL = 22;
     static final int ENOSPC = 28;
     static final int ESPIPE = 29;
+    static final int EOPNOTSUPP = 95;
 
     private static final int EPERM = 1;
     private static final int ENXIO = 6;
-    private static final int EAGAIN = 11;
     private static final int ENOMEM = 12;
-    private static final int EACCES = 13;
     private static final int EBUSY = 16;
     private static final int EEXIST = 17;
     private static final int ENOTDIR = 20;
@@ -30,6 +31,7 @@ final class Errno {
     private static final int EFBIG = 27;
     private static final int EROFS = 30;
     private static final int ENAMETOOLONG = 36;
+    private static final int ENOLCK = 37;
     private static final int ELOOP = 40;
     private static final int EDQUOT = 122;
 
@@ -97,6 +99,7 @@ final class Errno {
                         Problem.NO_SPACE, lead + "no space is left on the device. Free some, or use another.");
             case EROFS -> new FileException(Problem.READ_ONLY, lead + "the file system is read-only. Use another.");
             case ENAMETOOLONG -> new FileException(Problem.BAD_FILE, lead + "the name is too long. Use a shorter one.");
+            case ENOLCK -> new FileException(Problem.IO, lead + "no lock is to be had. Check the lock service.");
             case ELOOP -> new FileException(Problem.BAD_FILE, lead + "its symbolic links form a loop. Check them.");
             case EDQUOT -> new FileException(Problem.QUOTA, lead + "the disk quota is used up. Free some space.");
             default -> new FileException(Problem.IO, lead + "the system gave errno " + errno + ".");

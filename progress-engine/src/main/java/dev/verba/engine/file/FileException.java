@@ -42,6 +42,19 @@ public final class FileException extends RuntimeException {
         this.problem = problem;
     }
 
+    /** {@return whatever went wrong on this rank, in the form in which the caller and the other ranks hear of it} */
+    public static FileException of(Throwable thrown) {
+        return switch (thrown) {
+            case FileException known -> known;
+            case OutOfMemoryError _ ->
+                new FileException(
+                        Problem.NO_MEM,
+                        "The call met " + thrown + ". Give the rank more memory, or lower cb_buffer_size.",
+                        thrown);
+            default -> new FileException(Problem.OTHER, "The call met " + thrown + ".", thrown);
+        };
+    }
+
     public Problem problem() {
         return problem;
     }

@@ -1,5 +1,6 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.file.Disk.Manner;
 import dev.verba.engine.file.FileException.Problem;
 import dev.verba.engine.message.Composite;
 import dev.verba.engine.message.Failure;
@@ -26,6 +27,9 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     /** Whether a message has come with less than was due, which is how a rank that has failed keeps in step. */
     boolean starved;
 
+    /** Whether the first piece of an independent access is with the disk, and has not been refused a lock. */
+    boolean onFirstTry;
+
     private @Nullable Runnable nextStep;
 
     FileOperation(ParallelFile file) {
@@ -50,6 +54,11 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
         return data == null || error != null ? 0 : data.movedBytes();
     }
 
+    /** {@return whether it has gone as far as it can without waiting for a poll, a lock, a peer or its turn} */
+    public final boolean hasSetOut() {
+        return !onFirstTry;
+    }
+
     /** Runs when the last step has. */
     abstract void end();
 
@@ -72,41 +81,68 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     final void always(Runnable work) {
         try {
             work.run();
-        } catch (FileException e) {
-            note(e);
+        } catch (RuntimeException | Error e) {
+            note(FileException.of(e));
         }
     }
 
     final void note(FileException failure) {
         if (error == null) {
             error = failure;
+            fail(new Failure(Failure.Kind.FILE, failure.text(), failure));
         }
     }
 
-    /** Moves the data without other ranks. Between pieces, other operations and threads get their turn. */
-    final void moveAlone(UserData moved, Stretch stretch, boolean writing, Runnable next) {
-        IndependentAccess access = new IndependentAccess(file.store(), file.newWorkspace(), moved, stretch, writing);
-        if (file.isAtomic()) {
-            attempt(access::moveAtomically);
-        }
-        movePieces(access, next);
-    }
-
-    private void movePieces(IndependentAccess access, Runnable next) {
-        if (!access.isDone()) {
-            attempt(access::movePiece);
-        }
-        if (access.isDone() || error != null) {
-            then(next);
+    /** Has the task run, once it can get its lock, unless this rank has already failed. */
+    final void onDisk(Manner manner, Disk.Task task, Runnable next) {
+        if (error == null) {
+            alwaysOnDisk(manner, task, next);
         } else {
-            // A message to oneself arrives in the next poll.
-            launch(team.receive(team.rank, Team.PAUSE_TAG));
-            after(team.send(team.rank, Team.PAUSE_TAG), () -> movePieces(access, next));
+            then(next);
         }
+    }
+
+    final void alwaysOnDisk(Manner manner, Disk.Task task, Runnable next) {
+        Disk.Job job = file.disk.new Job(task, manner);
+        after(job, () -> {
+            onFirstTry = false;
+            file.publishCounts();
+            boolean[] refused = {false};
+            always(() -> refused[0] = !job.finish());
+            if (!refused[0]) {
+                next.run();
+            } else if (manner == Manner.PATIENT) {
+                afterPoll(() -> alwaysOnDisk(manner, task, next));
+            } else {
+                alwaysOnDisk(Manner.PATIENT, task, next);
+            }
+        });
+    }
+
+    /** Gives other operations and threads their turn first. */
+    final void afterPoll(Runnable step) {
+        // A message to oneself arrives in the next poll.
+        launch(team.receive(team.rank, Team.PAUSE_TAG));
+        after(team.send(team.rank, Team.PAUSE_TAG), step);
+    }
+
+    /** Moves the data without other ranks. */
+    final void moveAlone(UserData moved, Stretch stretch, boolean writing, Runnable next) {
+        new IndependentAccess(this, moved, stretch, writing, next).run();
     }
 
     @Override
     protected final boolean startRound() {
+        try {
+            return takeStep();
+        } catch (RuntimeException | Error e) {
+            // The chain is broken, so this call and the other ranks' could only wait for ever.
+            messenger.trouble().broken(e);
+            throw e;
+        }
+    }
+
+    private boolean takeStep() {
         Runnable step = nextStep;
         if (step != null) {
             nextStep = null;
@@ -114,9 +150,6 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
             return true;
         }
         end();
-        if (error != null) {
-            fail(new Failure(Failure.Kind.FILE, error.text(), error));
-        }
         return false;
     }
 

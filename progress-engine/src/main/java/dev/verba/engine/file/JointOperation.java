@@ -39,7 +39,11 @@ final class JointOperation extends FileOperation {
         }
     }
 
+    /** Runs if the call fails before all ranks have accepted their arguments. */
+    Runnable ifRefused = () -> {};
+
     private final Call call;
+    private boolean accepted;
 
     /**
      * @param same what must be equal on all ranks
@@ -49,8 +53,10 @@ final class JointOperation extends FileOperation {
             ParallelFile file, Call call, long same, @Nullable FileException refusal, Consumer<JointOperation> body) {
         super(file);
         this.call = call;
-        error = refusal;
         then(() -> {
+            if (refusal != null) {
+                note(refusal);
+            }
             if (call != Call.READ_ALL && call != Call.WRITE_ALL) {
                 file.traffic.awaitSolos(this);
             }
@@ -80,6 +86,7 @@ final class JointOperation extends FileOperation {
                         "The " + call.sameArgument + " for \"" + file.path
                                 + "\" differs between ranks. Pass the same on every rank."));
             } else {
+                accepted = true;
                 next.run();
             }
         });
@@ -123,19 +130,24 @@ final class JointOperation extends FileOperation {
         long[] heading = {own == null ? 0 : own.problem().ordinal(), ownText.length};
         after(team.broadcast(heading, culprit), () -> {
             byte[] text = Arrays.copyOf(ownText, (int) heading[1]);
-            after(
-                    team.broadcast(text, culprit),
-                    () -> note(new FileException(
-                            PROBLEMS.get((int) heading[0]),
-                            "The call failed on rank " + culprit + " of the file's group. "
-                                    + new String(text, UTF_8))));
+            after(team.broadcast(text, culprit), () -> {
+                note(new FileException(
+                        PROBLEMS.get((int) heading[0]),
+                        "The call failed on rank " + culprit + " of the file's group. " + new String(text, UTF_8)));
+                if (call == Call.OPEN) {
+                    file.release(this, () -> {});
+                }
+            });
         });
     }
 
     @Override
     void end() {
-        if (call == Call.OPEN && error != null) {
-            file.release(this);
+        if (!accepted) {
+            ifRefused.run();
+        }
+        if (file.isClosed()) {
+            file.disk.close();
         }
         file.traffic.jointEnded();
     }

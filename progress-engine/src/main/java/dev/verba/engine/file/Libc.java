@@ -38,7 +38,7 @@ final class Libc {
         fcntl(true),
         fsync(true),
         ftruncate(true),
-        posix_fallocate(true),
+        fallocate(true),
         lseek(false),
         pread(false),
         pwrite(false);
@@ -61,13 +61,13 @@ final class Libc {
             long register;
             try {
                 register = (long) CALL.invokeExact(function.address, state, a, b, c, d);
+            } catch (RuntimeException | Error e) {
+                throw e;
             } catch (Throwable e) {
                 throw new LinkageError("could not call " + function, e);
             }
             long result = function.returnsInt ? (int) register : register;
-            if (function == Function.posix_fallocate) {
-                result = -result;
-            } else if (result < 0) {
+            if (result < 0) {
                 result = -state.get(JAVA_INT, ERRNO);
             }
             // Linux has freed the descriptor even if close was interrupted.

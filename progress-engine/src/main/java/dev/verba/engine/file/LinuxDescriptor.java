@@ -14,10 +14,12 @@ import java.lang.foreign.StructLayout;
 /** A file through Linux's own calls. */
 final class LinuxDescriptor implements Descriptor {
     private static final int O_NONBLOCK = 0x800;
+    private static final int O_DSYNC = 0x1000;
     private static final int O_CLOEXEC = 0x80000;
     private static final int SEEK_END = 2;
+    private static final int F_SETFL = 4;
     private static final int F_OFD_GETLK = 36;
-    private static final int F_OFD_SETLKW = 38;
+    private static final int F_OFD_SETLK = 37;
     private static final short F_RDLCK = 0;
     private static final short F_WRLCK = 1;
     private static final short F_UNLCK = 2;
@@ -41,24 +43,49 @@ final class LinuxDescriptor implements Descriptor {
     private final String path;
     private final long number;
     private final boolean readable;
+    private final Mount mount;
+    private final boolean hasLocks;
 
     private LinuxDescriptor(Libc libc, String path, long number, boolean readable) {
         this.libc = libc;
         this.path = path;
         this.number = number;
         this.readable = readable;
+        mount = Mount.ofDescriptor(number);
+        hasLocks = control(F_OFD_GETLK, F_RDLCK, 0, 1) == 0;
     }
 
     static LinuxDescriptor open(String path, int flags, int permissions) {
+        LinuxDescriptor opened = openOnce(path, flags, permissions);
+        if (opened.hasLocks || !opened.mount.isNfs() || (flags & O_ACCMODE) == O_RDONLY) {
+            return opened;
+        }
+        // With no lock to be had, only this keeps an NFS client from widening writes over other hosts' bytes.
+        try {
+            return openOnce(path, (flags & O_ACCMODE) | O_DSYNC, 0);
+        } finally {
+            opened.close();
+        }
+    }
+
+    private static LinuxDescriptor openOnce(String path, int flags, int permissions) {
         Libc libc = new Libc();
         // Without O_NONBLOCK, opening a pipe would wait for its other end.
         long number = callOn(libc, Function.open, path, flags | O_CLOEXEC | O_NONBLOCK, permissions);
+        if (number == -Errno.EAGAIN) {
+            // A file server holds a lease on it, and is about to give that up.
+            number = callOn(libc, Function.open, path, flags | O_CLOEXEC, permissions);
+        }
         if (number < 0) {
             throw Errno.failure(-number, "open", path);
         }
         boolean readable = (flags & O_ACCMODE) != O_WRONLY;
-        // Folders and pipes open well, but refuse even an empty read.
-        long probe = readable ? libc.call(Function.pread, number, 0, 0, 0) : 0;
+        // Under O_NONBLOCK, Lustre fails I/O instead of waiting for a group lock.
+        long probe = libc.call(Function.fcntl, number, F_SETFL, 0, 0);
+        if (probe == 0 && readable) {
+            // Folders and pipes open well, but refuse even an empty read.
+            probe = libc.call(Function.pread, number, 0, 0, 0);
+        }
         if (probe < 0) {
             long _ = libc.call(Function.close, number, 0, 0, 0);
             throw Errno.failure(-probe, "open", path);
@@ -106,10 +133,11 @@ final class LinuxDescriptor implements Descriptor {
     }
 
     @Override
-    public void preallocate(long bytes) {
-        if (bytes > 0) {
-            checked(libc.call(Function.posix_fallocate, number, 0, bytes, 0), "reserve " + bytes + " bytes for");
-        }
+    public boolean reserve(long bytes) {
+        // Not posix_fallocate: where this fails, that reads each block and writes to it, over what others write
+        // meanwhile.
+        long result = libc.call(Function.fallocate, number, 0, 0, bytes);
+        return result != -Errno.EOPNOTSUPP && checked(result, "reserve " + bytes + " bytes for") == 0;
     }
 
     @Override
@@ -120,25 +148,39 @@ final class LinuxDescriptor implements Descriptor {
     }
 
     @Override
-    public boolean hasLocks() {
-        return control(F_OFD_GETLK, F_RDLCK, 0, 1);
+    public Mount mount() {
+        return mount;
     }
 
     @Override
-    public boolean lock(boolean exclusive, long offset, long bytes) {
-        return control(F_OFD_SETLKW, exclusive || !readable ? F_WRLCK : F_RDLCK, offset, bytes);
+    public boolean hasLocks() {
+        return hasLocks;
+    }
+
+    @Override
+    public boolean tryLock(boolean exclusive, long offset, long bytes) {
+        long result = control(F_OFD_SETLK, exclusive || !readable ? F_WRLCK : F_RDLCK, offset, bytes);
+        return result != -Errno.EAGAIN && result != -Errno.EACCES && checked(result, "lock") == 0;
+    }
+
+    @Override
+    public boolean isLockedAt(long offset) {
+        return control(F_OFD_GETLK, F_WRLCK, offset, 1) == 0
+                && flock.get(JAVA_SHORT, L_TYPE) != F_UNLCK
+                && flock.get(JAVA_LONG, L_START) == offset;
     }
 
     @Override
     public void unlock() {
-        control(F_OFD_SETLKW, F_UNLCK, 0, TO_THE_END);
+        checked(control(F_OFD_SETLK, F_UNLCK, 0, 0), "unlock");
     }
 
-    private boolean control(int command, short type, long offset, long bytes) {
+    private long control(int command, short type, long offset, long bytes) {
+        flock.fill((byte) 0); // An answer leaves its l_pid, which must be 0 in a request.
         flock.set(JAVA_SHORT, L_TYPE, type);
         flock.set(JAVA_LONG, L_START, offset);
         flock.set(JAVA_LONG, L_LEN, bytes);
-        return libc.call(Function.fcntl, number, command, flock.address(), 0) == 0;
+        return libc.call(Function.fcntl, number, command, flock.address(), 0);
     }
 
     @Override

@@ -1,58 +1,104 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.file.Disk.Manner;
+import dev.verba.engine.file.Mount.Locks;
+import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of opening a file. Rank 0 goes first, since it alone may create it. Whether the ranks can share their
- * pointer in memory is found by trying.
+ * The steps of opening a file. Rank 0 goes first, since it alone may create it. Whether the ranks' locks exclude each
+ * other, and whether they can share their pointer in memory, is found by trying.
  */
 final class Opening {
     private final JointOperation operation;
     private final ParallelFile file;
     private final Team team;
+    private final Bootstrap job;
+    private final Tuning wanted;
     private final int permissions;
 
     /** A number that names the shared pointer's file, and where the pointers start. */
     private final long[] facts = new long[2];
 
+    private @Nullable Descriptor descriptor;
     private @Nullable MemoryPointer memory;
 
-    Opening(JointOperation operation, int permissions) {
+    Opening(JointOperation operation, Tuning wanted, int permissions) {
         this.operation = operation;
         this.file = operation.file;
         this.team = operation.team;
+        this.job = team.site.bootstrap();
+        this.wanted = wanted;
         this.permissions = permissions;
     }
 
-    void run(Tuning wanted) {
-        if (team.rank == 0) {
-            operation.attempt(() -> {
-                open();
-                facts[0] = ThreadLocalRandom.current().nextLong();
-                facts[1] = file.mode.appends() ? file.size() : 0;
-            });
+    void run() {
+        facts[0] = ThreadLocalRandom.current().nextLong();
+        openIf(
+                team.rank == 0,
+                () -> operation.follow(facts, () -> openIf(team.rank != 0, () -> operation.agree(this::findHosts))));
+    }
+
+    private void openIf(boolean turn, Runnable next) {
+        if (!turn) {
+            next.run();
+            return;
         }
-        operation.follow(facts, () -> {
-            if (team.rank != 0) {
-                operation.attempt(this::open);
+        operation.onDisk(Manner.LONG, Disk.lockless(this::open), () -> {
+            if (descriptor != null) {
+                file.attach(descriptor);
             }
-            operation.agree(() -> findHosts(wanted));
+            next.run();
         });
     }
 
     private void open() {
-        file.attach(Descriptor.open(file.path, file.mode.openFlags(team.rank == 0), permissions));
+        descriptor = Descriptor.open(file.path, file.mode.openFlags(team.rank == 0), permissions);
+        if (team.rank == 0 && file.mode.appends()) {
+            facts[1] = descriptor.size();
+        }
     }
 
-    private void findHosts(Tuning wanted) {
-        var job = team.site.bootstrap();
+    private long hostOf(int rankInJob) {
+        return ((long) job.jobId().hashCode() << Integer.SIZE) + job.hostOf(rankInJob);
+    }
+
+    private void findHosts() {
         long[] hosts = new long[team.size];
-        hosts[team.rank] = ((long) job.jobId().hashCode() << Integer.SIZE) + job.hostOf(job.rank());
+        hosts[team.rank] = hostOf(job.rank());
         operation.after(team.gather(hosts), () -> {
             file.aggregators = new Aggregators(hosts);
-            file.tune(operation, wanted, this::makePointer);
+            judgeLocks(LongStream.of(hosts).boxed().collect(Collectors.toSet()));
+        });
+    }
+
+    /** A host of the job that is not among these may open the file by itself, and nothing is known of its locks. */
+    private void judgeLocks(Set<Long> hosts) {
+        Descriptor own = file.store().descriptor;
+        boolean judged = file.mode.mayWrite()
+                && own.hasLocks()
+                && own.isReadable()
+                && IntStream.range(0, job.size()).allMatch(rank -> hosts.contains(hostOf(rank)));
+        long[] worst = {(judged ? own.mount().locks() : Locks.DOUBTFUL).ordinal()};
+        operation.agree(worst, () -> {
+            Locks promised = Locks.values()[(int) worst[0]];
+            Runnable next = () -> {
+                file.locks = file.ranksExclude ? promised : Locks.DOUBTFUL;
+                file.tune(operation, wanted, this::makePointer);
+            };
+            file.ranksExclude = team.size == 1;
+            if (file.mode.mayWrite()) {
+                new LockProof(operation).atOpening(hosts.size() == 1, next);
+            } else {
+                next.run();
+            }
         });
     }
 
@@ -62,26 +108,30 @@ final class Opening {
             return;
         }
         // With the job's name in it, the launcher removes it should rank 0 be killed just now.
-        String path =
-                JobFiles.filePointer(team.site.bootstrap().jobId(), facts[0]).toString();
-        boolean made = team.rank == 0 && succeeds(() -> memory = MemoryPointer.create(path));
-        long[] usable = {made && succeeds(this::setStart) ? 1 : 0};
-        operation.follow(usable, () -> {
-            if (team.rank != 0 && usable[0] == 1 && !succeeds(() -> memory = MemoryPointer.join(path))) {
-                usable[0] = 0;
-            }
-            operation.agree(usable, () -> {
-                if (made) {
-                    boolean _ = succeeds(() -> Descriptor.delete(path));
-                }
-                finish(usable[0] == 1);
-            });
+        Path path = JobFiles.filePointer(job.jobId(), facts[0]);
+        onDiskIf(team.rank == 0, () -> memory = MemoryPointer.create(path, facts[1]), () -> {
+            long[] made = {team.rank != 0 || memory != null ? 1 : 0};
+            operation.after(team.least(made), () -> joinPointer(path, made[0] == 1));
         });
     }
 
-    private void setStart() {
-        if (memory != null) {
-            memory.add(facts[1]);
+    private void joinPointer(Path path, boolean made) {
+        onDiskIf(made && team.rank != 0, () -> memory = MemoryPointer.join(path), () -> {
+            long[] usable = {memory != null ? 1 : 0};
+            operation.after(
+                    team.least(usable),
+                    () -> onDiskIf(team.rank == 0, () -> MemoryPointer.unlink(path), () -> {
+                        finish(usable[0] == 1);
+                        operation.conclude();
+                    }));
+        });
+    }
+
+    private void onDiskIf(boolean turn, Runnable work, Runnable next) {
+        if (turn) {
+            operation.alwaysOnDisk(Manner.LONG, Disk.lockless(work), next);
+        } else {
+            next.run();
         }
     }
 
@@ -91,18 +141,8 @@ final class Opening {
             return;
         }
         if (memory != null) {
-            boolean _ = succeeds(memory::close);
+            memory.close();
         }
         file.begin(new ServedPointer(team, facts[1]), facts[1]);
-    }
-
-    /** The served pointer needs none of this, so a failure is no error. */
-    private static boolean succeeds(Runnable work) {
-        try {
-            work.run();
-            return true;
-        } catch (FileException e) {
-            return false;
-        }
     }
 }

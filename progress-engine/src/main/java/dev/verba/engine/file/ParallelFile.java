@@ -1,7 +1,9 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.file.Disk.Manner;
 import dev.verba.engine.file.FileException.Problem;
 import dev.verba.engine.file.JointOperation.Call;
+import dev.verba.engine.file.Tuning.Sieving;
 import dev.verba.engine.group.Communicator;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,6 +29,7 @@ public final class ParallelFile {
 
     final Team team;
     final Traffic traffic;
+    final Disk disk;
     final String path;
     final AccessMode mode;
 
@@ -35,6 +38,12 @@ public final class ParallelFile {
 
     @Nullable
     Aggregators aggregators;
+
+    /** Whether these ranks' locks are known to exclude each other, which is what atomic mode needs. Alike on all. */
+    boolean ranksExclude;
+
+    /** Whom the locks are known to bind, counting handles that were opened apart from this. Alike on all ranks. */
+    Mount.Locks locks = Mount.Locks.DOUBTFUL;
 
     /** The view of this rank that the aggregators have. */
     @Nullable
@@ -54,6 +63,7 @@ public final class ParallelFile {
     public ParallelFile(Site site, Communicator communicator, String path, AccessMode mode) {
         this.team = new Team(site, communicator);
         this.traffic = new Traffic(site.messenger());
+        this.disk = new Disk(site);
         this.path = path;
         this.mode = mode;
     }
@@ -73,11 +83,11 @@ public final class ParallelFile {
 
     public FileOperation open(Tuning wanted, int permissions) {
         mode.check();
-        return joint(Call.OPEN, mode.bits(), operation -> new Opening(operation, permissions).run(wanted));
+        return joint(Call.OPEN, mode.bits(), operation -> new Opening(operation, wanted, permissions).run());
     }
 
     void attach(Descriptor descriptor) {
-        store = new Store(descriptor, path, team.site.diagnostics());
+        store = new Store(descriptor, team.site.diagnostics());
     }
 
     void begin(SharedPointer pointer, long start) {
@@ -89,34 +99,42 @@ public final class ParallelFile {
     public FileOperation close() {
         return joint(Call.CLOSE, 0, operation -> {
             if (!mode.deletesOnClose()) {
-                operation.always(store()::flush);
-            }
-            release(operation);
-            if (!mode.deletesOnClose()) {
-                operation.conclude();
+                operation.onDisk(
+                        Manner.LONG, Disk.lockless(store()::flush), () -> release(operation, operation::conclude));
                 return;
             }
             // On NFS, a file that is deleted while a rank has it open lingers under another name.
-            operation.after(team.least(new long[1]), () -> {
-                if (team.rank == 0) {
-                    operation.always(() -> delete(path));
-                }
-                operation.conclude();
-            });
+            release(
+                    operation,
+                    () -> operation.after(team.least(new long[1]), () -> {
+                        if (team.rank == 0) {
+                            operation.alwaysOnDisk(Manner.LONG, Disk.lockless(() -> delete(path)), operation::conclude);
+                        } else {
+                            operation.conclude();
+                        }
+                    }));
         });
     }
 
-    void release(JointOperation operation) {
+    void release(JointOperation operation, Runnable next) {
         closed = true;
         viewOfRank.clear();
         if (sharedPointer != null) {
             operation.always(sharedPointer::close);
         }
-        if (store != null) {
-            operation.always(store.descriptor::close);
-        }
         sharedPointer = null;
-        store = null;
+        if (store == null) {
+            operation.then(next);
+        } else {
+            operation.alwaysOnDisk(Manner.LONG, Disk.lockless(store.descriptor::close), next);
+            store = null;
+        }
+    }
+
+    void publishCounts() {
+        if (store != null) {
+            store.publishCounts();
+        }
     }
 
     public boolean isClosed() {
@@ -127,19 +145,31 @@ public final class ParallelFile {
         return traffic.pending();
     }
 
-    public long size() {
-        return store().descriptor.size();
+    /** The answer is the file's size in bytes. */
+    public FileOperation findSize(LongConsumer answer) {
+        return new SoloOperation(this, solo -> measure(solo, answer));
+    }
+
+    /** The next step gets the file's size, or 0 if the operation has failed. On NFS that may have to store the cache. */
+    void measure(FileOperation operation, LongConsumer next) {
+        Descriptor descriptor = store().descriptor;
+        long[] bytes = {0};
+        operation.onDisk(
+                store().quick(), Disk.lockless(() -> bytes[0] = descriptor.size()), () -> next.accept(bytes[0]));
     }
 
     public FileOperation setSize(long bytes) {
-        return changeSize(Call.SET_SIZE, bytes, () -> store().resize(bytes));
+        Store open = store();
+        return changeSize(Call.SET_SIZE, bytes, Disk.lockless(() -> open.resize(bytes)));
     }
 
     public FileOperation preallocate(long bytes) {
-        return changeSize(Call.PREALLOCATE, bytes, () -> store().preallocate(bytes));
+        Store open = store();
+        boolean excludesAll = locks != Mount.Locks.DOUBTFUL;
+        return changeSize(Call.PREALLOCATE, bytes, () -> open.preallocate(bytes, excludesAll));
     }
 
-    private FileOperation changeSize(Call call, long bytes, Runnable change) {
+    private FileOperation changeSize(Call call, long bytes, Disk.Task change) {
         requireAllowed(true);
         requireNotSequential("change its size");
         if (bytes < 0) {
@@ -147,19 +177,17 @@ public final class ParallelFile {
         }
         return joint(call, bytes, operation -> {
             if (team.rank == 0) {
-                operation.attempt(change);
+                operation.onDisk(Manner.LONG, change, operation::conclude);
+            } else {
+                operation.conclude();
             }
-            operation.conclude();
         });
     }
 
     public FileOperation sync() {
         return joint(Call.SYNC, 0, operation -> {
-            operation.attempt(store()::flush);
-            operation.agree(() -> {
-                operation.attempt(store()::forgetCache);
-                operation.conclude();
-            });
+            Runnable refresh = () -> operation.onDisk(store().quick(), store()::forgetCache, operation::conclude);
+            operation.onDisk(Manner.LONG, Disk.lockless(store()::flush), () -> operation.agree(refresh));
         });
     }
 
@@ -168,16 +196,39 @@ public final class ParallelFile {
     }
 
     public FileOperation setAtomic(boolean on) {
-        if (on) {
-            store().requireLocks();
+        if (on && !store().descriptor.hasLocks()) {
+            throw noAtomicMode("has none");
         }
-        return joint(Call.SET_ATOMICITY, on ? 1 : 0, _ -> atomic = on);
+        return joint(Call.SET_ATOMICITY, on ? 1 : 0, operation -> {
+            if (!on || !mode.mayWrite()) {
+                atomic = on;
+                return;
+            }
+            new LockProof(operation).repeat(() -> {
+                atomic = ranksExclude;
+                if (!atomic) {
+                    operation.note(noAtomicMode("does not show one rank's locks to the others"));
+                }
+            });
+        });
+    }
+
+    private FileException noAtomicMode(String fault) {
+        return new FileException(
+                Problem.UNSUPPORTED_OPERATION,
+                "Atomic mode needs locks, and the file system of \"" + path + "\" " + fault
+                        + ". Mount it with locks (flock on Lustre; neither nolock nor local_lock on NFS),"
+                        + " or order the accesses with sync and barrier.");
+    }
+
+    boolean sievesWrites() {
+        return tuning.sieving() != Sieving.DISABLE;
     }
 
     /** {@return the hints in effect} */
     public Tuning tuning() {
         boolean served = sharedPointer == null ? tuning.pointerByMessages() : sharedPointer instanceof ServedPointer;
-        return new Tuning(tuning.bufferBytes(), tuning.aggregators(), tuning.twoPhase(), tuning.sieveWrites(), served);
+        return new Tuning(tuning.bufferBytes(), tuning.aggregators(), tuning.twoPhase(), tuning.sieving(), served);
     }
 
     /** {@return whether the view's representation is another than that of memory} */
@@ -191,22 +242,18 @@ public final class ParallelFile {
 
     void tune(JointOperation operation, Tuning wanted, Runnable next) {
         long[] numbers = wanted.toNumbers();
-        long[] allCanSieve = {store().canSieveWrites() ? 1 : 0};
-        operation.follow(
-                numbers,
-                () -> operation.agree(allCanSieve, () -> {
-                    Tuning given = Tuning.of(numbers);
-                    tuning = new Tuning(
-                            given.bufferBytes(),
-                            Objects.requireNonNull(aggregators).count(given.aggregators()),
-                            given.twoPhase(),
-                            given.sieveWrites() && allCanSieve[0] == 1,
-                            given.pointerByMessages());
-                    store().sieveWrites(tuning.sieveWrites());
-                    announcedView = null;
-                    viewOfRank.clear();
-                    next.run();
-                }));
+        operation.follow(numbers, () -> {
+            Tuning given = Tuning.of(numbers);
+            tuning = new Tuning(
+                    given.bufferBytes(),
+                    Objects.requireNonNull(aggregators).count(given.aggregators()),
+                    given.twoPhase(),
+                    given.sieving().isSafeWith(locks) ? given.sieving() : Sieving.DISABLE,
+                    given.pointerByMessages());
+            announcedView = null;
+            viewOfRank.clear();
+            next.run();
+        });
     }
 
     public View view() {
@@ -251,18 +298,29 @@ public final class ParallelFile {
         return view.checkedOffsetOf(view.advance(0, etypes));
     }
 
-    /** {@return the new position, in etypes} */
-    public long seek(long etypes, Whence whence) {
+    public FileOperation seek(long etypes, Whence whence) {
         requireNotSequential("seek");
-        position = target(position, etypes, whence);
-        return position();
+        return new SoloOperation(
+                this,
+                solo -> measureIf(
+                        whence == Whence.END,
+                        solo,
+                        bytes -> solo.attempt(() -> position = target(position, etypes, whence, bytes))));
     }
 
-    private long target(long current, long etypes, Whence whence) {
+    private void measureIf(boolean needed, FileOperation operation, LongConsumer next) {
+        if (needed) {
+            measure(operation, next);
+        } else {
+            next.accept(0);
+        }
+    }
+
+    private long target(long current, long etypes, Whence whence, long fileBytes) {
         long origin = switch (whence) {
             case START -> 0;
             case CURRENT -> current;
-            case END -> view.endOf(size());
+            case END -> view.endOf(fileBytes);
         };
         return view.advance(origin, etypes);
     }
@@ -279,13 +337,16 @@ public final class ParallelFile {
         return joint(
                 Call.SEEK_SHARED,
                 etypes * 3 + whence.ordinal(),
-                operation -> moveSharedPointer(operation, 0, old -> {
-                    long[] change = {0};
-                    if (team.rank == 0) {
-                        operation.attempt(() -> change[0] = target(old, etypes, whence) - old);
-                    }
-                    moveSharedPointer(operation, change[0], _ -> {});
-                }));
+                operation -> measureIf(
+                        whence == Whence.END && team.rank == 0,
+                        operation,
+                        bytes -> moveSharedPointer(operation, 0, old -> {
+                            long[] change = {0};
+                            if (team.rank == 0) {
+                                operation.attempt(() -> change[0] = target(old, etypes, whence, bytes) - old);
+                            }
+                            moveSharedPointer(operation, change[0], _ -> {});
+                        })));
     }
 
     /** Rank 0 adds its bytes to the shared pointer, and every rank's next step gets the old position. */

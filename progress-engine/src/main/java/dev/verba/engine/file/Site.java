@@ -5,6 +5,7 @@ import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.ProgressThread;
+import dev.verba.engine.params.Params;
 
 /** The parts of a rank that its files use. */
 public record Site(
@@ -12,4 +13,5 @@ public record Site(
         CollectiveEngine collectives,
         ProgressThread progressThread,
         Bootstrap bootstrap,
+        Params params,
         Diagnostics diagnostics) {}

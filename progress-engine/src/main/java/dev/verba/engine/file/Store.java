@@ -4,57 +4,71 @@ import static dev.verba.datatype.memory.NativeMemory.ALL;
 
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.file.Disk.Manner;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Reads and writes the user's file, with the locks that keep ranks from harming each other. Writing across holes reads
- * them and writes them back, so it takes an exclusive lock, and every other write takes a shared one. No lock is held
- * while a rank waits for a message or for another lock.
+ * Reads and writes the user's file, with the locks that keep handles from harming each other. Writing across holes reads
+ * them and writes them back, so it takes an exclusive lock. Every other write takes a shared one, whatever this handle's
+ * hints: another handle may be sieving, and an NFS client widens a write to whole cached pages unless it holds a lock.
+ * What touches the file runs in a {@link Disk} task.
  */
 final class Store {
     /** Runs that are closer than this, on average, are better moved together with their holes. */
     static final long DENSE_BYTES = 16 << 10;
 
+    /** As a length to lock: all that can hold data. Under a lock with no end, NFS would widen writes again. */
+    static final long ALL_BYTES = View.MAX_OFFSET + 1;
+
+    /** A local file system moves so much in about the time that handing it to a thread takes. */
+    private static final long BRIEF_BYTES = 256 << 10;
+
+    /** What a task has counted, on its way to a counter that only the engine may write. */
+    private record Tally(Counter counter, AtomicLong fresh) {}
+
     final Descriptor descriptor;
 
-    private final String path;
-    private final Counter reads;
-    private final Counter readBytes;
-    private final Counter writes;
-    private final Counter writtenBytes;
-    private final boolean hasLocks;
-    private boolean sievesWrites;
+    private final AtomicLong reads = new AtomicLong();
+    private final AtomicLong readBytes = new AtomicLong();
+    private final AtomicLong writes = new AtomicLong();
+    private final AtomicLong writtenBytes = new AtomicLong();
+    private final List<Tally> tallies;
+    private final boolean local;
     private boolean locked;
     private boolean dirty;
 
-    Store(Descriptor descriptor, String path, Diagnostics diagnostics) {
+    Store(Descriptor descriptor, Diagnostics diagnostics) {
         this.descriptor = descriptor;
-        this.path = path;
-        reads = diagnostics.counter("io_reads");
-        readBytes = diagnostics.counter("io_read_bytes");
-        writes = diagnostics.counter("io_writes");
-        writtenBytes = diagnostics.counter("io_written_bytes");
-        hasLocks = descriptor.hasLocks();
+        local = descriptor.mount().isLocal();
+        tallies = List.of(
+                new Tally(diagnostics.counter("io_reads"), reads),
+                new Tally(diagnostics.counter("io_read_bytes"), readBytes),
+                new Tally(diagnostics.counter("io_writes"), writes),
+                new Tally(diagnostics.counter("io_written_bytes"), writtenBytes));
     }
 
-    /** {@return whether this rank could write across holes} */
-    boolean canSieveWrites() {
-        return hasLocks && descriptor.isReadable();
+    /** Runs inside the engine. */
+    void publishCounts() {
+        for (Tally tally : tallies) {
+            tally.counter.add(tally.fresh.getAndSet(0));
+        }
     }
 
-    boolean sievesWrites() {
-        return sievesWrites;
+    /** {@return how to run a task of a few calls that move so many bytes} */
+    Manner mannerFor(long bytes) {
+        return local && bytes <= BRIEF_BYTES ? Manner.BRIEF : Manner.LONG;
     }
 
-    /** All ranks must choose alike. */
-    void sieveWrites(boolean on) {
-        sievesWrites = on;
+    /** {@return how to run a task that moves no data} */
+    Manner quick() {
+        return mannerFor(0);
     }
 
     long read(long address, long bytes, long offset) {
         long got = descriptor.read(address, bytes, offset);
-        reads.increment();
-        readBytes.add(got);
+        reads.incrementAndGet();
+        readBytes.addAndGet(got);
         return got;
     }
 
@@ -64,49 +78,41 @@ final class Store {
         ALL.asSlice(address + got, bytes - got).fill((byte) 0);
     }
 
-    /** Is to be called within {@link #writing} or {@link #locking}. */
+    /** Is to be called under a lock. */
     void write(long address, long bytes, long offset) {
         dirty = true;
         descriptor.write(address, bytes, offset);
-        writes.increment();
-        writtenBytes.add(bytes);
+        writes.incrementAndGet();
+        writtenBytes.addAndGet(bytes);
     }
 
-    /** Runs writes that touch no hole. */
-    void writing(long offset, long bytes, Runnable work) {
-        if (sievesWrites) {
-            locking(false, offset, bytes, work);
-        } else {
-            work.run();
-        }
-    }
-
-    /** Runs the work under a lock, unless an atomic access already holds one round it. */
-    void locking(boolean exclusive, long offset, long bytes, Runnable work) {
-        if (locked) {
-            work.run();
-            return;
-        }
-        if (!descriptor.lock(exclusive, offset, bytes)) {
-            throw new FileException(
-                    Problem.IO, "Could not lock \"" + path + "\". Check the file system's lock service.");
+    /** {@return false if somebody is in the way} That includes this handle, whose locks the system cannot tell apart. */
+    boolean tryLock(boolean exclusive, long offset, long bytes) {
+        if (locked || (descriptor.hasLocks() && !descriptor.tryLock(exclusive, offset, bytes))) {
+            return false;
         }
         locked = true;
-        try {
-            work.run();
-        } finally {
-            locked = false;
+        return true;
+    }
+
+    void unlock() {
+        locked = false;
+        if (descriptor.hasLocks()) {
             descriptor.unlock();
         }
     }
 
-    void requireLocks() {
-        if (!hasLocks) {
-            throw new FileException(
-                    Problem.UNSUPPORTED_OPERATION,
-                    "Atomic mode needs locks, and the file system of \"" + path
-                            + "\" has none. Mount it with locks, or order the accesses with sync and barrier.");
+    /** {@return whether it got the lock, and ran the work under it} */
+    boolean locking(boolean exclusive, long offset, long bytes, Runnable work) {
+        if (!tryLock(exclusive, offset, bytes)) {
+            return false;
         }
+        try {
+            work.run();
+        } finally {
+            unlock();
+        }
+        return true;
     }
 
     void resize(long bytes) {
@@ -114,9 +120,20 @@ final class Store {
         descriptor.resize(bytes);
     }
 
-    void preallocate(long bytes) {
+    /**
+     * Where the file system cannot reserve space, zeros are written past the end, and never over what is there.
+     *
+     * @param excludesAll whether a lock keeps every other writer out. If not, the last zero alone is written.
+     * @return false if somebody holds the lock
+     */
+    boolean preallocate(long bytes, boolean excludesAll) {
         dirty = true;
-        descriptor.preallocate(bytes);
+        return bytes == 0
+                || descriptor.reserve(bytes)
+                || locking(true, 0, Math.min(bytes, ALL_BYTES), () -> {
+                    long end = descriptor.size();
+                    descriptor.writeZeros(excludesAll ? end : Math.max(end, bytes - 1), bytes);
+                });
     }
 
     void flush() {
@@ -126,10 +143,8 @@ final class Store {
         }
     }
 
-    /** Taking a lock makes an NFS client check its cache against the server. */
-    void forgetCache() {
-        if (hasLocks) {
-            locking(false, 0, Descriptor.TO_THE_END, () -> {});
-        }
+    /** Taking a lock makes an NFS client check its cache against the server. {@return false if somebody holds it} */
+    boolean forgetCache() {
+        return locking(false, 0, ALL_BYTES, () -> {});
     }
 }

@@ -1,64 +1,81 @@
 package dev.verba.engine.file;
 
 import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.message.Signal;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file's operations in flight. The collective ones run one at a time, in the order of their calls, so their messages
- * cannot be confused and one set of buffers serves them all.
+ * cannot be confused and one set of buffers serves them all. A few independent accesses run at once, which bounds theirs.
  */
 final class Traffic {
-    /** A part that completes when it is told to. */
-    private static final class Gate extends Operation {
-        Gate(Messenger messenger) {
-            super(messenger);
-        }
-
-        @Override
-        public void start() {}
-
-        void open() {
-            complete();
-        }
-    }
+    private static final int MAX_ACCESSES = 8;
 
     private final Messenger messenger;
-    private final ArrayDeque<Gate> queue = new ArrayDeque<>();
-    private boolean jointRunning;
+    private final Line joints = new Line(1);
+    private final Line accesses = new Line(MAX_ACCESSES);
     private int solos;
-    private @Nullable Gate drained;
+    private @Nullable Signal drained;
+
+    /** Lets so many operations in at a time, first come first served. */
+    private final class Line {
+        private final ArrayDeque<Signal> waiting = new ArrayDeque<>();
+        private int free;
+
+        Line(int places) {
+            free = places;
+        }
+
+        void enter(FileOperation operation) {
+            if (free > 0) {
+                free--;
+            } else {
+                waiting.addLast(new Signal(messenger));
+                operation.launch(waiting.getLast());
+            }
+        }
+
+        void leave() {
+            Signal next = waiting.pollFirst();
+            if (next != null) {
+                next.give();
+            } else {
+                free++;
+            }
+        }
+    }
 
     Traffic(Messenger messenger) {
         this.messenger = messenger;
     }
 
     int pending() {
-        return solos + queue.size();
+        return solos + joints.waiting.size();
     }
 
     /** Holds the operation's next step back until the earlier collective calls have ended. */
     void awaitTurn(JointOperation operation) {
-        if (jointRunning) {
-            queue.addLast(new Gate(messenger));
-            operation.launch(queue.getLast());
-        }
-        jointRunning = true;
+        joints.enter(operation);
     }
 
     void jointEnded() {
-        Gate next = queue.pollFirst();
-        jointRunning = next != null;
-        if (next != null) {
-            next.open();
-        }
+        joints.leave();
+    }
+
+    /** Holds the operation's next step back until it may begin an independent access. */
+    void awaitRoom(FileOperation operation) {
+        accesses.enter(operation);
+    }
+
+    void accessEnded() {
+        accesses.leave();
     }
 
     /** Holds the next step of the operation whose turn it is back until no independent one is running. */
     void awaitSolos(JointOperation operation) {
         if (solos > 0) {
-            drained = new Gate(messenger);
+            drained = new Signal(messenger);
             operation.launch(drained);
         }
     }
@@ -68,10 +85,10 @@ final class Traffic {
     }
 
     void soloEnded() {
-        Gate gate = drained;
-        if (--solos == 0 && gate != null) {
+        Signal signal = drained;
+        if (--solos == 0 && signal != null) {
             drained = null;
-            gate.open();
+            signal.give();
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.verba.engine.message.Transfer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,10 @@ final class TwoPhase {
     private final long windowBytes;
     private final Workspace workspace;
     private Stretch rest;
+
+    // This round's buffers. One that the round needs is missing only if this rank has failed.
+    private @Nullable Window window;
+    private long staging;
 
     /** @param clients all of each rank's access, or nothing if this rank is no aggregator */
     TwoPhase(JointOperation operation, UserData data, Stretch own, List<Share> clients, boolean writing) {
@@ -66,24 +71,33 @@ final class TwoPhase {
         Stretch own = rest.before(high);
         rest = rest.after(own.bytes());
         List<Share> shares = sharesOfMyWindow(low, high);
-        Window window = shares.isEmpty()
-                ? null
-                : new Window(
+        window = null;
+        staging = 0;
+        operation.attempt(() -> {
+            if (!shares.isEmpty()) {
+                window = new Window(
                         operation.file.store(),
                         workspace,
                         shares.stream().map(Share::stretch).toList());
-        long staging = data.isConverted() && !own.isEmpty() ? workspace.take(own.bytes()) : 0;
+            }
+            if (data.isConverted() && !own.isEmpty()) {
+                staging = workspace.take(own.bytes());
+            }
+        });
         if (writing) {
-            write(own, staging, shares, window);
+            write(own, shares);
         } else {
-            read(own, staging, shares, window);
+            moveWindow(Window::reading, () -> scatter(own, shares));
         }
     }
 
-    private void write(Stretch own, long staging, List<Share> shares, @Nullable Window window) {
+    /** A rank that has failed still exchanges every message, but with no data. */
+    private void write(Stretch own, List<Share> shares) {
         for (Share share : shares) {
             Receive receive = team.receive(share.rank, Team.DATA_TAG);
-            Objects.requireNonNull(window).open(receive.data(), share.stretch);
+            if (window != null) {
+                window.open(receive.data(), share.stretch);
+            }
             operation.launch(receive);
         }
         // A send from a closed arena would send nothing at all, and leave the aggregator waiting.
@@ -91,38 +105,43 @@ final class TwoPhase {
         if (staging != 0) {
             operation.attempt(() -> data.pack(staging, own.bytes()));
         }
-        boolean packed = operation.error == null;
         for (Share share : byAggregator(own)) {
             Send send = team.send(share.rank, Team.DATA_TAG);
-            if (packed) {
-                openOwn(send, share.stretch, own, staging);
-            }
+            openOwn(send, share.stretch, own);
             operation.launch(send);
         }
         operation.then(() -> {
-            if (window != null && !operation.starved) {
-                operation.attempt(window::write);
+            if (operation.starved) {
+                nextRound();
+            } else {
+                moveWindow(full -> full.writing(operation.file.sievesWrites()), this::nextRound);
             }
-            nextRound();
         });
     }
 
-    private void read(Stretch own, long staging, List<Share> shares, @Nullable Window window) {
+    private void moveWindow(Function<Window, Disk.Task> plan, Runnable next) {
+        Window mine = window;
+        if (mine == null) {
+            next.run();
+            return;
+        }
+        Disk.Task[] task = {() -> true};
+        operation.attempt(() -> task[0] = plan.apply(mine));
+        operation.onDisk(mine.manner(), task[0], next);
+    }
+
+    private void scatter(Stretch own, List<Share> shares) {
         for (Share share : byAggregator(own)) {
             Receive receive = team.receive(share.rank, Team.DATA_TAG);
-            openOwn(receive, share.stretch, own, staging);
+            openOwn(receive, share.stretch, own);
             operation.launch(receive);
         }
-        if (window != null) {
-            operation.attempt(window::read);
-            boolean filled = operation.error == null;
-            for (Share share : shares) {
-                Send send = team.send(share.rank, Team.DATA_TAG);
-                if (filled) {
-                    window.open(send.data(), share.stretch);
-                }
-                operation.launch(send);
+        for (Share share : shares) {
+            Send send = team.send(share.rank, Team.DATA_TAG);
+            if (window != null && operation.error == null) {
+                window.open(send.data(), share.stretch);
             }
+            operation.launch(send);
         }
         operation.then(() -> {
             if (staging != 0 && !operation.starved) {
@@ -132,7 +151,10 @@ final class TwoPhase {
         });
     }
 
-    private void openOwn(Transfer message, Stretch part, Stretch own, long staging) {
+    private void openOwn(Transfer message, Stretch part, Stretch own) {
+        if (operation.error != null) {
+            return;
+        }
         if (staging == 0) {
             data.lend(message.data(), part.bytes());
         } else {
@@ -143,9 +165,9 @@ final class TwoPhase {
     private List<Share> byAggregator(Stretch own) {
         List<Share> shares = new ArrayList<>();
         for (Stretch left = own; !left.isEmpty(); ) {
-            long window = left.firstOffset() / windowBytes;
-            Stretch part = left.before((window + 1) * windowBytes);
-            shares.add(new Share(aggregators.rankAt((int) (window % aggregatorCount)), part));
+            long index = left.firstOffset() / windowBytes;
+            Stretch part = left.before((index + 1) * windowBytes);
+            shares.add(new Share(aggregators.rankAt((int) (index % aggregatorCount)), part));
             left = left.after(part.bytes());
         }
         return shares;
@@ -153,9 +175,9 @@ final class TwoPhase {
 
     private List<Share> sharesOfMyWindow(long low, long high) {
         long first = low / windowBytes;
-        long window = first + Math.floorMod(aggregators.placeOf(team.rank) - first, aggregatorCount);
-        long from = Math.max(low, window * windowBytes);
-        long to = Math.min(high, (window + 1) * windowBytes);
+        long index = first + Math.floorMod(aggregators.placeOf(team.rank) - first, aggregatorCount);
+        long from = Math.max(low, index * windowBytes);
+        long to = Math.min(high, (index + 1) * windowBytes);
         List<Share> shares = new ArrayList<>();
         for (Share client : clients) {
             Stretch part = client.stretch.between(from, to);

@@ -41,6 +41,7 @@ final class UserConverter implements Representation.Converter {
             if (passed == inFile.length) {
                 startPiece(bytes - done);
                 openScratch().copyFrom(data, inMemory.length);
+                UserData.requireAlive(data);
                 representation.convert(true, type, inMemory, inFile);
             }
             int part = (int) Math.min(bytes - done, inFile.length - passed);

@@ -32,7 +32,7 @@ final class UserData {
         return converter != null;
     }
 
-    /** {@return where the rest lies if the system can reach it as it is, and otherwise 0} */
+    /** {@return where the rest lies if the system can reach it as it is and nobody can free it, and otherwise 0} */
     long address() {
         requireAlive();
         return converter == null ? cursor.address() : 0;
@@ -50,20 +50,32 @@ final class UserData {
     }
 
     void pack(long toAddress, long bytes) {
-        requireAlive();
-        if (converter == null) {
-            cursor.pack(toAddress, bytes);
-        } else {
-            converter.pack(toAddress, bytes);
-        }
+        copy(() -> {
+            if (converter == null) {
+                cursor.pack(toAddress, bytes);
+            } else {
+                converter.pack(toAddress, bytes);
+            }
+        });
     }
 
     void unpack(long fromAddress, long bytes) {
+        copy(() -> {
+            if (converter == null) {
+                cursor.unpack(fromAddress, bytes);
+            } else {
+                converter.unpack(fromAddress, bytes);
+            }
+        });
+    }
+
+    /** A copy is dropped if its memory is freed meanwhile, and a conversion may then have failed on stale bytes. */
+    private void copy(Runnable work) {
         requireAlive();
-        if (converter == null) {
-            cursor.unpack(fromAddress, bytes);
-        } else {
-            converter.unpack(fromAddress, bytes);
+        try {
+            work.run();
+        } finally {
+            requireAlive();
         }
     }
 

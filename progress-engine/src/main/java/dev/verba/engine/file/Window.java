@@ -6,6 +6,7 @@ import static dev.verba.datatype.memory.NativeMemory.getLong;
 import static dev.verba.datatype.memory.NativeMemory.putLong;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.file.Disk.Manner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +27,7 @@ final class Window {
     private final long offset;
     private final long span;
     private final long address;
+    private boolean manyCalls;
 
     /** @param shares at least one, and none empty */
     Window(Store store, Workspace workspace, List<Stretch> shares) {
@@ -47,34 +49,48 @@ final class Window {
         share.open(cursor, address, offset);
     }
 
-    void read() {
+    /** {@return the task that fills it from the file} */
+    Disk.Task reading() {
         List<Run> runs = fewRuns();
-        for (Run run : runs == null ? List.of(new Run(offset, offset + span)) : runs) {
-            store.readPadded(address + run.offset - offset, run.end - run.offset, run.offset);
-        }
+        return Disk.lockless(() -> {
+            for (Run run : runs == null ? List.of(new Run(offset, offset + span)) : runs) {
+                store.readPadded(address + run.offset - offset, run.end - run.offset, run.offset);
+            }
+        });
     }
 
-    void write() {
+    /** {@return the task that writes the shares to the file} It takes all its memory now, inside the engine. */
+    Disk.Task writing(boolean sieve) {
         List<Run> runs = fewRuns();
         if (runs != null) {
-            store.writing(offset, span, () -> runs.forEach(run -> write(run.offset - offset, run.end - offset)));
-            return;
+            return locking(false, () -> runs.forEach(run -> write(run.offset - offset, run.end - offset)));
         }
         long mask = coverage();
-        if (store.sievesWrites() && skip(mask, 0, true) < span) {
-            store.locking(true, offset, span, () -> {
-                fillHoles(mask);
+        boolean holes = skip(mask, 0, true) < span;
+        if (holes && sieve) {
+            long old = workspace.take(span);
+            return locking(true, () -> {
+                fillHoles(mask, old);
                 write(0, span);
             });
-        } else {
-            store.writing(offset, span, () -> {
-                for (long from = 0; from < span; ) {
-                    long to = skip(mask, from, true);
-                    write(from, to);
-                    from = skip(mask, to, false);
-                }
-            });
         }
+        manyCalls = holes;
+        return locking(false, () -> {
+            for (long from = 0; from < span; ) {
+                long to = skip(mask, from, true);
+                write(from, to);
+                from = skip(mask, to, false);
+            }
+        });
+    }
+
+    /** {@return how to run the task that was made last} */
+    Manner manner() {
+        return manyCalls ? Manner.LONG : store.mannerFor(span);
+    }
+
+    private Disk.Task locking(boolean exclusive, Runnable work) {
+        return () -> store.locking(exclusive, offset, span, work);
     }
 
     private void write(long from, long to) {
@@ -134,8 +150,7 @@ final class Window {
         return at;
     }
 
-    private void fillHoles(long mask) {
-        long old = workspace.take(span);
+    private void fillHoles(long mask, long old) {
         store.readPadded(old, span, offset);
         for (long at = 0; at < span; at += Long.BYTES) {
             long covered = getLong(mask + at);

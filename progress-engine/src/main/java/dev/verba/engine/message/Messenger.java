@@ -46,6 +46,7 @@ public final class Messenger implements AutoCloseable {
     final MessageCounters counters;
     final PostedReceives posted;
     final UnexpectedMessages unexpected;
+    final List<Offloaded> offloaded = new ArrayList<>();
     final TransferTable transfers = new TransferTable();
     final Spares<Send> spareSends = new Spares<>();
     final Spares<Receive> spareReceives = new Spares<>();
@@ -188,7 +189,7 @@ public final class Messenger implements AutoCloseable {
             scratch.trim(System.nanoTime());
         }
         boolean moved = network.poll(dispatcher) > 0;
-        if (!resumable.isEmpty() || !busyPeers.isEmpty()) {
+        if (!resumable.isEmpty() || !busyPeers.isEmpty() || !offloaded.isEmpty()) {
             moved |= pushOn();
         }
         return moved;
@@ -200,6 +201,11 @@ public final class Messenger implements AutoCloseable {
             Peer peer = busyPeers.removeFirst();
             if (peer.pump()) {
                 busyPeers.addLast(peer);
+            }
+        }
+        for (int i = 0; i < offloaded.size(); i++) {
+            if (offloaded.get(i).isOver()) {
+                offloaded.remove(i--).complete();
             }
         }
         boolean resumed = !resumable.isEmpty();
@@ -274,6 +280,7 @@ public final class Messenger implements AutoCloseable {
 
     @Override
     public void close() {
+        offloaded.forEach(Offloaded::abandon);
         network.close();
         scratch.close();
     }

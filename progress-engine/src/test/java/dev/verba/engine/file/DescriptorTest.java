@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.file.FileException.Problem;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -18,8 +19,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(strings = {"linux", "channel"})
 class DescriptorTest {
     private static final int OWNER_ONLY = 0x180;
+    private static final int O_NONBLOCK = 0x800;
 
     @Parameter
     String kind;
@@ -63,33 +65,56 @@ class DescriptorTest {
         }
         file.resize(4);
         file.resize(6);
-        file.preallocate(3);
+        Store store = new Store(file, new Diagnostics(0, System.err::println));
+        assertTrue(store.preallocate(3, true) && store.preallocate(3, false));
         assertEquals(6, file.size());
-        file.preallocate(7);
+        assertTrue(store.preallocate(8, true) && store.preallocate(10, false));
         file.sync();
         file.close();
         assertTrue(Thread.interrupted());
         Path path = folder.resolve("data");
-        assertArrayEquals(new byte[] {0, 0, 1, 2, 0, 0, 0}, Files.readAllBytes(path));
+        assertArrayEquals(new byte[] {0, 0, 1, 2, 0, 0, 0, 0, 0, 0}, Files.readAllBytes(path));
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(path)));
     }
 
     @Test
-    void aLockKeepsOutAnotherDescriptorOfThisProcess() throws Exception {
+    void aLockKeepsOutAnotherDescriptorOfThisProcess() {
         Descriptor one = open("data", O_RDWR | O_CREAT);
         Descriptor other = open("data", O_RDWR);
-        assertTrue(one.hasLocks() && one.lock(true, 4, Descriptor.TO_THE_END));
-        assertTrue(other.hasLocks() && other.lock(true, 0, 4));
-        other.unlock();
-        AtomicBoolean released = new AtomicBoolean();
-        FutureTask<Boolean> waiter = new FutureTask<>(() -> other.lock(false, 100, 1) && released.get());
-        Thread.ofPlatform().start(waiter).join(50);
-        assertFalse(waiter.isDone());
-        released.set(true);
+        assertTrue(one.hasLocks() && one.tryLock(true, Store.ALL_BYTES + 5, 1));
+        assertTrue(other.isLockedAt(Store.ALL_BYTES + 5));
+        assertFalse(other.isLockedAt(Store.ALL_BYTES + 7));
         one.unlock();
-        assertTrue(waiter.get());
+        assertTrue(one.tryLock(true, 4, Store.ALL_BYTES));
+        assertFalse(other.isLockedAt(100), "a lock that starts elsewhere proves nothing");
+        assertTrue(other.hasLocks() && other.tryLock(true, 0, 4));
+        other.unlock();
+        assertFalse(other.tryLock(false, 100, 1));
+        one.unlock();
+        assertTrue(other.tryLock(false, 100, 1));
         one.close();
         other.close();
+    }
+
+    @Test
+    void itBlocksAndKnowsItsMount() throws IOException {
+        Descriptor file = open("data", O_RDWR | O_CREAT);
+        assertEquals(Files.getFileStore(folder).type(), file.mount().type());
+        Path data = folder.resolve("data").toRealPath();
+        try (Stream<Path> all = Files.list(Path.of("/proc/self/fd"))) {
+            Path link = all.filter(each -> leadsTo(each, data)).findAny().orElseThrow();
+            List<String> info = Files.readAllLines(Path.of("/proc/self/fdinfo").resolve(link.getFileName()));
+            assertEquals(0, Integer.parseInt(info.get(1).replace("flags:", "").strip(), 8) & O_NONBLOCK);
+        }
+        file.close();
+    }
+
+    private static boolean leadsTo(Path link, Path target) {
+        try {
+            return Files.readSymbolicLink(link).equals(target);
+        } catch (IOException _) {
+            return false; // It has been closed since it was listed.
+        }
     }
 
     @Test

@@ -1,0 +1,21 @@
+package dev.verba.engine.message;
+
+/**
+ * An operation whose work another thread does. Each poll asks whether that is over, so the thread never enters the engine,
+ * and a rank with one thread of its own still takes no lock.
+ */
+public abstract class Offloaded extends Operation {
+    protected Offloaded(Messenger messenger) {
+        super(messenger);
+    }
+
+    /** Has the operation completed by the first poll that finds it {@linkplain #isOver over}. */
+    protected final void watch() {
+        messenger.offloaded.add(this);
+    }
+
+    protected abstract boolean isOver();
+
+    /** Returns once the other thread touches the rank's memory no more. */
+    protected abstract void abandon();
+}
