@@ -109,7 +109,7 @@ final class Bridging {
         }
         return ours -> {
             Send send = SetUp.startSend(peers, ours, ours.length, MPI.BYTE, remoteLeader, tag);
-            byte[] theirs = SetUp.receiveBytes(peers, remoteLeader, tag);
+            byte[] theirs = SetUp.receiveBytes(peers, remoteLeader, peers.peerOfSource(remoteLeader), tag);
             SetUp.finish(peers, send);
             return theirs;
         };

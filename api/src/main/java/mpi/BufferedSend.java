@@ -71,6 +71,7 @@ final class BufferedSend extends Operation {
 
         @Override
         public void start() {
+            room.track(claim, send);
             launch(send);
         }
 

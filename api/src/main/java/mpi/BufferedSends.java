@@ -1,8 +1,12 @@
 package mpi;
 
+import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Progress;
+import dev.verba.engine.message.Send;
 import dev.verba.engine.message.Signal;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,7 @@ final class BufferedSends {
     }
 
     private final List<Flush> flushes = new ArrayList<>();
+    private final IdentityHashMap<Claim, Send> underWay = new IdentityHashMap<>();
     private byte @Nullable [] attached;
     private long usedBytes;
     private long usedSpareBytes;
@@ -57,7 +62,7 @@ final class BufferedSends {
 
     /** Waits for short messages too, which take no attached room: the program may make no further call for long. */
     byte @Nullable [] detach(Progress progress) {
-        progress.await(() -> messages == 0);
+        progress.await(Condition.of(() -> messages == 0, departures -> anyIsHopeless(nextSerial, departures)));
         byte[] buffer = attached;
         attached = null;
         return buffer;
@@ -65,7 +70,8 @@ final class BufferedSends {
 
     /** {@return a request that finishes when the messages that are buffered now have left} */
     Request flush(CommState comm) {
-        Signal done = new Signal(comm.rank.messenger);
+        long firstLater = nextSerial;
+        Signal done = new Signal(comm.rank.messenger, departures -> anyIsHopeless(firstLater, departures));
         Request request = comm.start(done);
         if (messages == 0) {
             done.give();
@@ -95,7 +101,19 @@ final class BufferedSends {
         return claim;
     }
 
+    /** Notes what carries the claim's message until its {@link #release}. */
+    void track(Claim claim, Send send) {
+        underWay.put(claim, send);
+    }
+
+    private boolean anyIsHopeless(long firstLaterSerial, Departures departures) {
+        return underWay.entrySet().stream()
+                .anyMatch(sent -> sent.getKey().serial() < firstLaterSerial
+                        && sent.getValue().isHopeless(departures));
+    }
+
     void release(Claim claim) {
+        underWay.remove(claim);
         if (claim.spare()) {
             usedSpareBytes -= claim.bytes();
         } else {

@@ -9,6 +9,8 @@ import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
 import dev.verba.engine.message.Send;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What stands behind a {@link Comm}. It checks a call's arguments and turns them into the engine's operations. */
@@ -19,6 +21,9 @@ final class CommState {
 
     /** How many ranks a message can name: the size, or that of the remote group. */
     final int peerCount;
+
+    /** The peers that {@link MPI#ANY_SOURCE} stands for. */
+    final Supplier<IntStream> wildcardPeers;
 
     final Comm handle;
     final Attributes<Comm> attributes;
@@ -64,6 +69,7 @@ final class CommState {
         this.communicator = communicator;
         this.size = communicator.size();
         this.peerCount = communicator.peers().size();
+        this.wildcardPeers = () -> IntStream.range(0, peerCount).map(communicator.peers()::peer);
         this.errhandler = errhandler;
     }
 
@@ -247,6 +253,9 @@ final class CommState {
         Receive receive = rank.messenger.newReceive();
         receive.data().openAt(buffer, offset, count, Datatype.planOf(type), true);
         receive.address(communicator.context(), source, tag, peerOfSource(source));
+        if (source == MPI.ANY_SOURCE) {
+            receive.expectAnyOf(wildcardPeers);
+        }
         receive.escortBy(Hook.escort());
         return receive;
     }

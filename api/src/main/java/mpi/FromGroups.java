@@ -137,7 +137,7 @@ final class FromGroups implements SetUp.Relay {
     }
 
     private byte[] receive(int peer) {
-        return SetUp.receiveBytes(rank.self, rank.engine.directory().name(peer).rank(), tagOf(peer));
+        return SetUp.receiveBytes(rank.self, rank.engine.directory().name(peer).rank(), peer, tagOf(peer));
     }
 
     private int tagOf(int sender) {

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Signal;
 import java.util.function.Consumer;
@@ -33,7 +34,8 @@ public final class Grequest extends Request {
      */
     @MpiCall("MPI_Grequest_start")
     public static Grequest start(Consumer<Status> query, Runnable free, Consumer<Boolean> cancel) throws MPIException {
-        return LocalCalls.withRank(rank -> new Grequest(rank, new Signal(rank.messenger), query, free, cancel));
+        return LocalCalls.withRank(
+                rank -> new Grequest(rank, new Signal(rank.messenger, Departures::needsOwnCall), query, free, cancel));
     }
 
     /** Says that the work has finished. Any thread may call it, once. */

@@ -55,7 +55,7 @@ final class LocalRank {
         world.name = "MPI_COMM_WORLD";
         world.hasJobAttributes = true;
         self.name = "MPI_COMM_SELF";
-        progress.watchStalls(new VainWaits(this));
+        progress.watchStalls(new DeadlockWatcher(this, RankSlot.current().threads));
     }
 
     /** {@return the calling thread's rank} Throws before Init and after Finalize. */

@@ -43,10 +43,10 @@ final class Partitions {
             Datatype type,
             int source,
             int tag) {
-        peer(comm, source, "source", tag);
+        int peer = peer(comm, source, "source", tag);
         Cursor data = open(buffer, offset, partitions, count, type, true);
         long context = comm.communicator.collectiveContext();
-        return new PartitionedReceive(comm.rank.messenger, data, partitions, context, source, tag, Hook.escort());
+        return new PartitionedReceive(comm.rank.messenger, data, partitions, peer, context, source, tag, Hook.escort());
     }
 
     private static int peer(CommState comm, int rank, String role, int tag) {

@@ -26,7 +26,9 @@ final class Probe implements Condition {
 
     @Override
     public boolean isHopeless(Departures departures) {
-        return departures.sendsNoMore(comm.peerOfSource(source));
+        return source == MPI.ANY_SOURCE
+                ? departures.noneSendsMore(comm.wildcardPeers)
+                : departures.sendsNoMore(comm.peerOfSource(source));
     }
 
     Status await() {

@@ -46,7 +46,7 @@ public class Request implements Freeable {
 
     /** {@return whether it is active and waits for a rank that will do no more} */
     final boolean isHopeless(Departures departures) {
-        return operation != null && operation.isHopeless(departures);
+        return operation != null && !operation.isMet() && operation.isHopeless(departures);
     }
 
     Status status() {

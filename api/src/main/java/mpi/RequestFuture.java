@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class RequestFuture extends CompletableFuture<Status> {
     final Request request;
+    final Operation operation;
+
+    /** How many checks for stalls have seen it unfinished. Guarded by the engine's lock. */
+    int checksSeen;
+
     private final LocalRank rank;
     /** Made by the program's thread, from which it inherits the rank. */
     private final Thread completer = Thread.ofVirtual().name("verba-future").unstarted(this::toFuture);
@@ -23,21 +28,22 @@ final class RequestFuture extends CompletableFuture<Status> {
 
     private @Nullable Failure failure;
 
-    private RequestFuture(Request request, LocalRank rank) {
+    private RequestFuture(Request request, Operation operation, LocalRank rank) {
+        this.operation = operation;
         this.request = request;
         this.rank = rank;
     }
 
     /** {@return the future of a request's operation} The lock is held. */
     static RequestFuture watch(Request request, Operation operation, LocalRank rank) {
-        RequestFuture future = new RequestFuture(request, rank);
+        RequestFuture future = new RequestFuture(request, operation, rank);
         rank.unfinishedFutures.add(future);
         rank.engine.progressThread().acquire();
-        operation.whenComplete(() -> future.finished(operation));
+        operation.whenComplete(future::finished);
         return future;
     }
 
-    private void finished(Operation operation) {
+    private void finished() {
         if (rank.unfinishedFutures.remove(this)) {
             rank.engine.progressThread().release();
             failure = operation.failure();

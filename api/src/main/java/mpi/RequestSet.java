@@ -140,7 +140,8 @@ final class RequestSet {
 
         @Override
         public boolean isHopeless(Departures departures) {
-            return requests[settled].isHopeless(departures);
+            return Arrays.stream(requests, settled, requests.length)
+                    .anyMatch(request -> request.isHopeless(departures));
         }
     }
 
@@ -152,9 +153,14 @@ final class RequestSet {
 
         @Override
         public boolean isHopeless(Departures departures) {
-            return Arrays.stream(requests)
-                    .filter(Request::isActive)
-                    .allMatch(request -> request.isHopeless(departures));
+            // It goes on past one that has hope, so that all the peers are asked at once.
+            int hopeful = 0;
+            for (Request request : requests) {
+                if (request.isActive() && !request.isHopeless(departures)) {
+                    hopeful++;
+                }
+            }
+            return hopeful == 0 && !isMet();
         }
     }
 

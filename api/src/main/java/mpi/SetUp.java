@@ -110,10 +110,10 @@ final class SetUp {
         comm.run(receive);
     }
 
-    static byte[] receiveBytes(CommState comm, int source, int tag) {
+    static byte[] receiveBytes(CommState comm, int source, int peer, int tag) {
         long context = comm.communicator.setUpContext();
         Condition arrived = () -> comm.rank.messenger.peek(context, source, tag) != null;
-        comm.rank.progress.await(arrived);
+        comm.rank.progress.await(Condition.of(arrived, departures -> departures.sendsNoMore(peer)));
         Arrival message = Objects.requireNonNull(comm.rank.messenger.peek(context, source, tag));
         byte[] bytes = new byte[Math.toIntExact(message.bytes())];
         receive(comm, bytes, bytes.length, MPI.BYTE, source, tag);

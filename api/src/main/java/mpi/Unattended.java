@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Operation;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,5 +25,10 @@ final class Unattended implements Condition {
             operations.removeLast();
         }
         return operations.isEmpty();
+    }
+
+    @Override
+    public boolean isHopeless(Departures departures) {
+        return operations.stream().anyMatch(operation -> !operation.isMet() && operation.isHopeless(departures));
     }
 }

@@ -123,7 +123,7 @@ class ThreadRanksTest {
     }
 
     @Test
-    void aWaitThatTheLibraryFindsVainShowsEveryRanksStack() {
+    void aDeadlockThatTheLibraryFindsShowsEveryRanksStack() {
         RankFailedException failure = failureOf(ThreadRanks.of(2), world -> {
             if (world.getRank() == 0) {
                 world.recvInt(1, 0);

@@ -49,7 +49,7 @@ public interface Tool {
 
     /**
      * Runs once, when this rank's program has made its last call, before it waits for the others to get that far. It may
-     * communicate, but the others may be anywhere in the program, and waiting for this rank in vain.
+     * communicate, but the others may be anywhere in the program, and stalled until this rank goes on.
      */
     default void leaving() {}
 

@@ -246,6 +246,7 @@ public final class OtherJobs {
 
     /** Closes the ports, and waits until no other job needs this rank. */
     void leave() {
+        messenger.departures().announce();
         closePorts();
         List<Tie> ties = known.values().stream()
                 .filter(other -> other.introduced)

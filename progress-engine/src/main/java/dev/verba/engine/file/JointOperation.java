@@ -3,6 +3,7 @@ package dev.verba.engine.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.message.Departures;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -57,6 +58,7 @@ final class JointOperation extends FileOperation {
             if (refusal != null) {
                 note(refusal);
             }
+            file.traffic.hasTurn = this;
             if (call != Call.READ_ALL && call != Call.WRITE_ALL) {
                 file.traffic.awaitSolos(this);
             }
@@ -69,6 +71,16 @@ final class JointOperation extends FileOperation {
         begin();
         file.traffic.awaitTurn(this);
         run();
+    }
+
+    /** One that waits for its turn has no more hope than the one that has it. */
+    @Override
+    public boolean isHopeless(Departures departures) {
+        JointOperation first = file.traffic.hasTurn;
+        if (first == null || equals(first)) {
+            return super.isHopeless(departures);
+        }
+        return !isMet() && first.isHopeless(departures);
     }
 
     private void meet(long same, Runnable next) {

@@ -18,6 +18,10 @@ final class Traffic {
     private int solos;
     private @Nullable Signal drained;
 
+    /** The collective operation that is running, if any. */
+    @Nullable
+    JointOperation hasTurn;
+
     /** Lets so many operations in at a time, first come first served. */
     private final class Line {
         private final ArrayDeque<Signal> waiting = new ArrayDeque<>();
@@ -60,6 +64,7 @@ final class Traffic {
     }
 
     void jointEnded() {
+        hasTurn = null;
         joints.leave();
     }
 

@@ -33,6 +33,10 @@ public final class Arrival {
         return source;
     }
 
+    public int stamp() {
+        return stamp;
+    }
+
     public int tag() {
         return tag;
     }

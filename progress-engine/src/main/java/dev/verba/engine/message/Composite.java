@@ -57,8 +57,8 @@ public abstract class Composite extends Operation {
     }
 
     @Override
-    public final boolean isHopeless(Departures departures) {
-        return messenger.hasTransfer(transfer -> transfer.isPartOf(this) && transfer.isHopeless(departures));
+    public boolean isHopeless(Departures departures) {
+        return departures.hasHopelessPart(this);
     }
 
     final void partCompleted(Operation part) {

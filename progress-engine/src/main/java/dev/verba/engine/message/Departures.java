@@ -2,8 +2,15 @@ package dev.verba.engine.message;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether a peer has reached Finalize, so that a wait for it need not last for ever. A rank asks only once a
@@ -13,6 +20,20 @@ import java.util.Map;
 public final class Departures {
     /** For an operation that does not know its peer. */
     public static final int UNKNOWN = -3;
+
+    /** Why a wait cannot end. The later ones leave more to the rank's other threads. */
+    public enum Cause {
+        /** The peer is leaving, or all peers of a wildcard that this rank cannot match itself. */
+        PEER_FINALIZED,
+        /** The peer is leaving with a lock on a window. */
+        LOCK_HOLDER_FINALIZED,
+        /** All peers of a wildcard are leaving, except this rank. */
+        OTHERS_FINALIZED,
+        /** Only this rank can send or receive the message. */
+        OWN_MESSAGE,
+        /** It needs a call by this rank that is no send or receive. */
+        OWN_CALL
+    }
 
     private static final class Inquiry {
         boolean open;
@@ -26,6 +47,13 @@ public final class Departures {
     private final int jobSize;
     private final Map<Integer, Inquiry> inquiries = new HashMap<>();
     private final List<Peer> askers = new ArrayList<>();
+    private final Set<Runnable> lastSteps = new LinkedHashSet<>();
+
+    // Kept for one check, which may ask about very many operations.
+    private final Map<Supplier<IntStream>, Optional<Cause>> wildcards = new HashMap<>();
+    private @Nullable Map<Composite, List<Transfer>> parts;
+
+    private @Nullable Cause cause;
     private boolean leaving;
     private boolean dismissed;
     private int culprit = UNKNOWN;
@@ -37,39 +65,109 @@ public final class Departures {
     }
 
     /**
-     * {@return for whom the condition waits in vain: a peer that is leaving, this rank itself, {@link Messenger#ANY} if
-     * all others are leaving, or {@link #UNKNOWN} if there is hope} Other threads of this rank are not considered.
+     * {@return who keeps the condition from ever being met: a peer that is leaving, this rank itself, {@link Messenger#ANY}
+     * for a wildcard, or {@link #UNKNOWN} if there is hope} Other threads of this rank are not considered.
      */
     public int blame(Condition condition) {
+        cause = null;
         return condition.isHopeless(this) ? culprit : UNKNOWN;
     }
 
-    /** {@return whether no more messages will come from that peer, which may be {@link Messenger#ANY}} */
+    /** {@return why the last {@link #blame} found no hope} */
+    public Cause cause() {
+        return Objects.requireNonNull(cause);
+    }
+
+    /** Of several reasons it keeps the one that another thread could most easily remove. {@return true} */
+    private boolean found(int peer, Cause reason) {
+        if (cause == null || reason.compareTo(cause) > 0) {
+            cause = reason;
+            culprit = peer;
+        }
+        return true;
+    }
+
+    /** {@return whether no more messages will come from that peer} */
     public boolean sendsNoMore(int peer) {
-        boolean silent = peer == Messenger.ANY ? allOthersAreLeaving() : peer == ownPeer || isLeaving(peer);
-        culprit = peer;
-        return silent;
+        return peer == ownPeer ? found(peer, Cause.OWN_MESSAGE) : isLeaving(peer) && found(peer, Cause.PEER_FINALIZED);
+    }
+
+    /** {@return whether no more messages will come from any of a wildcard's peers} */
+    public boolean noneSendsMore(Supplier<IntStream> peers) {
+        Cause reason = wildcards.computeIfAbsent(peers, this::judgeWildcard).orElse(null);
+        return reason != null && found(reason == Cause.OWN_MESSAGE ? ownPeer : Messenger.ANY, reason);
+    }
+
+    /** {@return true} For a wait that needs a lock which that peer has taken to Finalize. */
+    public boolean keepsLock(int peer) {
+        return found(peer, Cause.LOCK_HOLDER_FINALIZED);
+    }
+
+    /** {@return true} For a wait that only a call by this rank can end. */
+    public boolean needsOwnCall() {
+        return found(ownPeer, Cause.OWN_CALL);
     }
 
     /** {@return whether the peer will never match the announcement that was this rank's frame of that number} */
     boolean receivesNoMore(int peer, long frame) {
-        culprit = peer;
         if (!isLeaving(peer)) {
-            return peer == ownPeer;
+            return peer == ownPeer && found(peer, Cause.OWN_MESSAGE);
         }
         // A receive whose request was freed can still match, so only an answer from after the announcement counts.
         Inquiry inquiry = inquiry(peer);
-        if (inquiry.askedAtFrame < frame) {
+        if (inquiry.askedAtFrame < frame || !inquiry.wasIdle) {
             ask(peer, inquiry);
         }
-        return !inquiry.open && inquiry.wasIdle;
+        return !inquiry.open && found(peer, Cause.PEER_FINALIZED);
+    }
+
+    /** {@return whether any send or receive that the composite waits for, however deep, can never complete} */
+    boolean hasHopelessPart(Composite whole) {
+        if (parts == null) {
+            parts = new HashMap<>();
+            for (Transfer transfer : namedTransfers()) {
+                for (Composite above = transfer.parent; above != null; above = above.parent) {
+                    parts.computeIfAbsent(above, _ -> new ArrayList<>()).add(transfer);
+                }
+            }
+        }
+        return parts.getOrDefault(whole, List.of()).stream().anyMatch(part -> part.isHopeless(this));
+    }
+
+    private List<Transfer> namedTransfers() {
+        List<Transfer> all = new ArrayList<>();
+        var _ = messenger.hasTransfer(transfer -> !all.add(transfer));
+        return all;
+    }
+
+    /** Drops what was worked out for one check of the stalled waits. */
+    void endCheck() {
+        wildcards.clear();
+        parts = null;
+    }
+
+    /** Has the step run when this rank begins to leave, unless it is {@link #withdraw withdrawn}. It must not wait. */
+    public void beforeLeaving(Runnable step) {
+        lastSteps.add(step);
+    }
+
+    public void withdraw(Runnable step) {
+        lastSteps.remove(step);
     }
 
     /** From now on, tells those who ask that this rank is leaving. */
     public void announce() {
+        lastSteps.forEach(Runnable::run);
+        lastSteps.clear();
         leaving = true;
         askers.forEach(this::answer);
         askers.clear();
+    }
+
+    /** Forgets a rank of another job that has gone. */
+    public void forget(int peer) {
+        inquiries.remove(peer);
+        askers.removeIf(asker -> asker.index == peer);
     }
 
     /** Every rank has reached Finalize, and tools may have more to say. So from now on, no peer counts as leaving. */
@@ -77,18 +175,36 @@ public final class Departures {
         dismissed = true;
     }
 
-    /** A wildcard is no reason to make links to strangers. */
-    private boolean allOthersAreLeaving() {
-        for (int peer = 0; peer < jobSize; peer++) {
-            if (peer != ownPeer && !(messenger.hasMet(peer) && isLeaving(peer))) {
-                return false;
-            }
+    /** One peer that stays is enough, so it asks few at first, and makes no link while a linked peer has yet to answer. */
+    private Optional<Cause> judgeWildcard(Supplier<IntStream> peers) {
+        int[] others = peers.get().filter(peer -> peer != ownPeer).toArray();
+        int[] silent = IntStream.of(others).filter(peer -> !hasAnswered(peer)).toArray();
+        if (silent.length > 0) {
+            int[] linked = IntStream.of(silent).filter(messenger::hasMet).toArray();
+            IntStream.of(linked.length > 0 ? linked : silent)
+                    .filter(this::mayAsk)
+                    .limit(1L + others.length - silent.length)
+                    .forEach(peer -> ask(peer, inquiry(peer)));
+            return Optional.empty();
         }
-        return !messenger.hasMetOtherJobs();
+        if (peers.get().count() == others.length) {
+            return Optional.of(Cause.PEER_FINALIZED);
+        }
+        return Optional.of(others.length == 0 ? Cause.OWN_MESSAGE : Cause.OTHERS_FINALIZED);
+    }
+
+    private boolean hasAnswered(int peer) {
+        Inquiry inquiry = inquiries.get(peer);
+        return !dismissed && inquiry != null && inquiry.answered;
+    }
+
+    /** A rank of another job has a link for as long as it is known. */
+    private boolean mayAsk(int peer) {
+        return !dismissed && peer >= 0 && peer != ownPeer && (peer < jobSize || messenger.hasMet(peer));
     }
 
     private boolean isLeaving(int peer) {
-        if (dismissed || peer < 0 || peer >= jobSize || peer == ownPeer) {
+        if (!mayAsk(peer)) {
             return false;
         }
         Inquiry inquiry = inquiry(peer);
@@ -111,7 +227,20 @@ public final class Departures {
     }
 
     private void answer(Peer asker) {
-        asker.queueHeader(to -> to.trySendControl(Frame.LEAVING, messenger.pendingTransfers));
+        asker.queueHeader(to -> to.trySendControl(Frame.LEAVING, isIdle() ? 0 : 1));
+    }
+
+    /**
+     * {@return whether nothing here can still take a message that has already arrived} That leaves sends and unmatched
+     * receives on which no further step depends, and the wildcards with which windows and files listen for requests.
+     */
+    private boolean isIdle() {
+        long idle = namedTransfers().stream()
+                .filter(transfer -> transfer instanceof Receive receive
+                        ? receive.isUnmatched() && (receive.parent == null || receive.entry.source == Messenger.ANY)
+                        : transfer.parent == null)
+                .count();
+        return idle == messenger.pendingTransfers && !messenger.hasRoundsToResume();
     }
 
     void onAsk(Peer asker) {
@@ -122,10 +251,10 @@ public final class Departures {
         }
     }
 
-    void onLeaving(int peer, int pendingTransfers) {
+    void onLeaving(int peer, int busy) {
         Inquiry inquiry = inquiry(peer);
         inquiry.open = false;
         inquiry.answered = true;
-        inquiry.wasIdle = pendingTransfers == 0;
+        inquiry.wasIdle = busy == 0;
     }
 }

@@ -3,7 +3,6 @@ package dev.verba.engine.message;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -69,7 +68,7 @@ public final class EngineLock implements AutoCloseable {
         // has made its own visible.
         Arena.ofShared().close();
         while ((boolean) FOUNDER_INSIDE.getAcquire(this)) {
-            LockSupport.parkNanos(HANDOVER_POLL_NANOS);
+            Sleep.nanos(HANDOVER_POLL_NANOS);
         }
     }
 

@@ -70,7 +70,6 @@ public final class Messenger implements AutoCloseable {
     private @Nullable Peer[] peers = new Peer[0];
     private int nextPartitionTag;
     private int polls;
-    private boolean metOtherJobs;
 
     public Messenger(
             Network network, int ownPeer, int jobSize, Params params, Diagnostics diagnostics, Trouble trouble) {
@@ -224,8 +223,8 @@ public final class Messenger implements AutoCloseable {
         return index < peers.length && peers[index] != null;
     }
 
-    boolean hasMetOtherJobs() {
-        return metOtherJobs;
+    boolean hasRoundsToResume() {
+        return !resumable.isEmpty();
     }
 
     /** {@return whether any receive that awaits its match, or transfer that a peer can name, passes the test} */
@@ -242,7 +241,6 @@ public final class Messenger implements AutoCloseable {
                 index,
                 unexpectedLimitBytes / (index < jobSize ? jobSize : Math.max(jobSize, SHARES_ACROSS_JOBS)));
         peers[index] = peer;
-        metOtherJobs |= index >= jobSize;
         return peer;
     }
 
@@ -255,6 +253,7 @@ public final class Messenger implements AutoCloseable {
 
     /** Lets go of all that was kept for a process that has left. */
     public void forgetPeer(int index) {
+        departures.forget(index);
         if (index < peers.length) {
             busyPeers.remove(peers[index]);
             peers[index] = null;

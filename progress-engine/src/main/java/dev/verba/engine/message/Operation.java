@@ -63,10 +63,6 @@ public abstract class Operation implements Condition {
         }
     }
 
-    final boolean isPartOf(Composite whole) {
-        return parent != null && (parent.equals(whole) || parent.isPartOf(whole));
-    }
-
     final void markCancelled() {
         cancelled = true;
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionedReceive extends Composite implements Receipt {
     private final Cursor data;
     private final int partitions;
+    private final int peer;
     private final long context;
     private final int source;
     private final int tag;
@@ -24,6 +25,7 @@ public final class PartitionedReceive extends Composite implements Receipt {
             Messenger messenger,
             Cursor data,
             int partitions,
+            int peer,
             long context,
             int source,
             int tag,
@@ -31,12 +33,13 @@ public final class PartitionedReceive extends Composite implements Receipt {
         super(messenger);
         this.data = data;
         this.partitions = partitions;
+        this.peer = peer;
         this.context = context;
         this.source = source;
         this.tag = tag;
         offer = messenger.newReceive();
         channel.open(offer.data());
-        offer.address(context, source == Messenger.NOBODY ? source : PartitionChannel.offerSource(source), tag);
+        offer.address(context, source == Messenger.NOBODY ? source : PartitionChannel.offerSource(source), tag, peer);
         offer.escortBy(escort);
         offer.start();
     }
@@ -68,7 +71,7 @@ public final class PartitionedReceive extends Composite implements Receipt {
             long from = Math.min(partition * channel.partitionBytes(), data.length());
             Receive receive = messenger.newReceive();
             receive.data().openRange(data, from, Math.min(channel.partitionBytes(), data.length() - from));
-            receive.address(context, PartitionChannel.dataSource(source), channel.tag(partition));
+            receive.address(context, PartitionChannel.dataSource(source), channel.tag(partition), peer);
             launch(receive);
         }
         return true;

@@ -68,6 +68,11 @@ public final class PartitionedSend extends Composite {
     }
 
     @Override
+    public boolean isHopeless(Departures departures) {
+        return super.isHopeless(departures) || (readyCount < partitions() && departures.needsOwnCall());
+    }
+
+    @Override
     protected boolean startRound() {
         return false;
     }

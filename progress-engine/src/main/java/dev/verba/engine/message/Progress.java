@@ -325,6 +325,7 @@ public final class Progress {
         }
         if (stallWatcher != null) {
             stallWatcher.check(stalled, stalled.size() == waiters.size());
+            messenger.departures().endCheck();
         }
     }
 

@@ -9,6 +9,8 @@ import dev.verba.engine.message.Frame.Accept;
 import dev.verba.engine.message.Frame.Control;
 import dev.verba.engine.transport.Link;
 import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,7 @@ public final class Receive extends Transfer implements Receipt {
     private int wantedSource;
     private int wantedTag;
     private int expectedPeer;
+    private @Nullable Supplier<IntStream> wildcardPeers;
     private @Nullable Combiner combiner;
     private boolean combining;
 
@@ -64,6 +67,11 @@ public final class Receive extends Transfer implements Receipt {
         this.context = context;
         this.wantedSource = source;
         this.wantedTag = tag;
+    }
+
+    /** Names the peers that the wildcard source of the last {@link #address} stands for. */
+    public void expectAnyOf(Supplier<IntStream> peers) {
+        wildcardPeers = peers;
     }
 
     /**
@@ -275,7 +283,14 @@ public final class Receive extends Transfer implements Receipt {
 
     @Override
     public boolean isHopeless(Departures departures) {
-        return stage == Stage.AWAITING_MATCH && departures.sendsNoMore(expectedPeer);
+        return isUnmatched()
+                && ((expectedPeer == Messenger.ANY && wildcardPeers != null)
+                        ? departures.noneSendsMore(wildcardPeers)
+                        : departures.sendsNoMore(expectedPeer));
+    }
+
+    boolean isUnmatched() {
+        return stage == Stage.AWAITING_MATCH;
     }
 
     @Override
@@ -298,6 +313,9 @@ public final class Receive extends Transfer implements Receipt {
     @Override
     public void recycle() {
         clear();
+        if (wildcardPeers != null) {
+            wildcardPeers = null;
+        }
         if (combining) {
             combining = false;
             Objects.requireNonNull(combiner).release();

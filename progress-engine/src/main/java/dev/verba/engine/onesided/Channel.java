@@ -4,6 +4,8 @@ import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
 import dev.verba.engine.group.Communicator;
+import dev.verba.engine.message.Arrival;
+import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
@@ -21,6 +23,9 @@ record Channel(Messenger messenger, Communicator members) {
 
     static final int POST = 4;
     static final int COMPLETE = 5;
+
+    /** Says that a grant will never come, and has the lock's holder as its stamp. It is only ever probed for. */
+    static final int DEADLOCK = 6;
 
     /** Set in a reply's stamp, above its {@link Refusal}, when the target has an earlier refusal to report. */
     static final int EARLIER_REFUSAL = 1 << 8;
@@ -41,8 +46,17 @@ record Channel(Messenger messenger, Communicator members) {
     /** {@return a receive with no room yet} */
     Receive receive(int rank, int tag) {
         Receive receive = messenger.newReceive();
-        receive.address(members.context(), rank, tag);
+        // A rank that has reached Finalize still serves requests, but makes no more calls.
+        boolean needsCall = tag == POST || tag == COMPLETE;
+        receive.address(
+                members.context(), rank, tag, needsCall ? members.group().peer(rank) : Departures.UNKNOWN);
         return receive;
+    }
+
+    /** {@return whether that target has said that it will never grant this rank its lock} */
+    boolean isLockAbandoned(int rank, Departures departures) {
+        Arrival notice = messenger.peek(members.context(), rank, DEADLOCK);
+        return notice != null && departures.keepsLock(members.group().peer(notice.stamp()));
     }
 
     /** Ends the job if a send has failed: it may never have left, and then the other rank would wait for ever. */

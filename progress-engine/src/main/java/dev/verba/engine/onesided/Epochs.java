@@ -1,5 +1,6 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.message.Condition;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 
@@ -17,6 +18,7 @@ public final class Epochs {
     /** Whether the program can load from other ranks' parts, so that a lock cannot wait for the first access. */
     private final boolean loadsFromOthers;
 
+    private final Runnable atFinalize = this::abandonLocks;
     private int singleLocks;
     private Target.Lock lockOnAll = Target.Lock.NONE;
 
@@ -27,6 +29,7 @@ public final class Epochs {
         this.exposure = exposure;
         this.loadsFromOthers = loadsFromOthers;
         this.groups = new GroupEpochs(services.progress(), traffic, exposure);
+        services.messenger().departures().beforeLeaving(atFinalize);
     }
 
     public GroupEpochs groups() {
@@ -145,10 +148,27 @@ public final class Epochs {
         target.lock = lock;
         if (lock != Target.Lock.UNCHECKED) {
             traffic.tell(target, lock == Target.Lock.EXCLUSIVE ? Kind.LOCK_EXCLUSIVE : Kind.LOCK_SHARED);
-            traffic.awaitLocally(target);
+            if (target.hasAccesses()) {
+                awaitGrant(target);
+            }
         }
         target.granted = true;
         VarHandle.fullFence();
+    }
+
+    private void awaitGrant(Target target) {
+        services.progress()
+                .await(Condition.of(
+                        target.issuedSoFar(), departures -> traffic.channel.isLockAbandoned(target.rank, departures)));
+    }
+
+    /** This rank has reached Finalize without freeing the window, so whoever wants one of its locks would wait for ever. */
+    private void abandonLocks() {
+        for (Target target : traffic.contacted()) {
+            if (target.granted && target.lock != Target.Lock.UNCHECKED) {
+                traffic.tell(target, Kind.ABANDON_LOCK);
+            }
+        }
     }
 
     public void unlock(int rank) {
@@ -243,6 +263,7 @@ public final class Epochs {
 
     /** Returns when no rank has anything under way. Locks that the program has left are released. */
     void close() {
+        services.messenger().departures().withdraw(atFinalize);
         releaseAll();
         barrier();
     }

@@ -17,6 +17,9 @@ final class Exposure {
     private final BitSet holders = new BitSet();
     private boolean heldExclusively;
 
+    /** A holder that will never release it. */
+    int abandonedBy = NOBODY;
+
     /** At most one for each rank. */
     private final ArrayDeque<Claim> waiting = new ArrayDeque<>();
 
@@ -36,6 +39,14 @@ final class Exposure {
     void releaseLock(int origin) {
         holders.clear(origin);
         heldExclusively = false;
+    }
+
+    /** {@return a rank that can never have the lock, which leaves the queue, or {@link #NOBODY}} */
+    int refuseNext() {
+        Claim next = waiting.peekFirst();
+        return next != null && abandonedBy != NOBODY && (heldExclusively || next.exclusive)
+                ? waiting.removeFirst().origin
+                : NOBODY;
     }
 
     /** {@return the rank that has just been given the lock, or {@link #NOBODY}} */

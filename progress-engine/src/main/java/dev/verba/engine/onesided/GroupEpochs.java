@@ -1,6 +1,7 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.engine.message.Condition;
+import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Progress;
 import dev.verba.engine.message.Send;
@@ -28,7 +29,7 @@ public final class GroupEpochs {
     /** The posts on their way and the completes to come. Null unless a post is open. */
     private @Nullable ArrayDeque<Operation> awaited;
 
-    private final Condition exposureIsOver = this::isExposureOver;
+    private final Condition exposureIsOver = Condition.of(this::isExposureOver, this::isExposureHopeless);
 
     GroupEpochs(Progress progress, Traffic traffic, Exposure exposure) {
         this.progress = progress;
@@ -88,6 +89,10 @@ public final class GroupEpochs {
             awaited.removeFirst().recycle();
         }
         return awaited == null || awaited.isEmpty();
+    }
+
+    private boolean isExposureHopeless(Departures departures) {
+        return awaited != null && awaited.stream().anyMatch(message -> message.isHopeless(departures));
     }
 
     void start(int[] ranks) {

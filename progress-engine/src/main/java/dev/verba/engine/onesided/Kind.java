@@ -15,6 +15,8 @@ enum Kind {
     LOCK_EXCLUSIVE,
     /** A flush, and then the release of the lock. */
     UNLOCK,
+    /** Says that the lock will never be released, since its holder has reached Finalize. */
+    ABANDON_LOCK,
     /** What the origin's card needs to reach the window. */
     KEY;
 

@@ -75,7 +75,7 @@ final class MessageCarrier implements Carrier {
     /** {@return whether there will be one} */
     private boolean expectReply(Access access) {
         Kind kind = access.kind;
-        if (kind == Kind.PUT || kind == Kind.ACCUMULATE) {
+        if (kind == Kind.PUT || kind == Kind.ACCUMULATE || kind == Kind.ABANDON_LOCK) {
             return false;
         }
         boolean locking = kind == Kind.LOCK_SHARED || kind == Kind.LOCK_EXCLUSIVE;

@@ -150,6 +150,10 @@ final class Server extends Composite {
                 report();
                 grant();
             }
+            case ABANDON_LOCK -> {
+                exposure.abandonedBy = origin;
+                grant();
+            }
             case KEY -> {
                 keys.answer(channel.members().group().peer(origin), answer);
                 sendAnswer(answer);
@@ -241,6 +245,11 @@ final class Server extends Composite {
     private void grant() {
         for (int next = exposure.grantNext(); next != Exposure.NOBODY; next = exposure.grantNext()) {
             launch(channel.send(next, Channel.GRANT, 0));
+        }
+        int refused = exposure.refuseNext();
+        if (refused != Exposure.NOBODY) {
+            // Not adopted, since nothing will receive it.
+            channel.send(refused, Channel.DEADLOCK, exposure.abandonedBy).start();
         }
     }
 

@@ -3,7 +3,9 @@ package dev.verba.engine.onesided;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Reduction;
 import dev.verba.engine.diagnostics.Counter;
+import dev.verba.engine.group.Communicator;
 import dev.verba.engine.memory.Slab;
+import dev.verba.engine.message.Condition;
 import java.util.Objects;
 
 /** Does accesses to a window in shared memory, at once and with no help from the target. */
@@ -33,18 +35,27 @@ final class SharedCarrier implements Carrier {
         requireMapped();
         Target target = access.target();
         switch (access.kind) {
-            case LOCK_SHARED -> lock(target.rank, false);
-            case LOCK_EXCLUSIVE -> lock(target.rank, true);
+            case LOCK_SHARED -> lock(access.traffic.channel.members(), target.rank, false);
+            case LOCK_EXCLUSIVE -> lock(access.traffic.channel.members(), target.rank, true);
+            case ABANDON_LOCK ->
+                locks.abandon(
+                        target.rank,
+                        target.lock == Target.Lock.EXCLUSIVE,
+                        access.traffic.channel.members().rank());
             case UNLOCK -> locks.release(target.rank, target.lock == Target.Lock.EXCLUSIVE);
             case PUT, GET, ACCUMULATE, GET_ACCUMULATE, COMPARE_AND_SWAP -> move(access);
             case FLUSH, FLUSH_DIRECT, KEY -> throw new IllegalStateException(access.kind + " is for other windows");
         }
     }
 
-    private void lock(int rank, boolean exclusive) {
+    private void lock(Communicator members, int rank, boolean exclusive) {
         long ticket = locks.claim(rank, exclusive);
         if (!locks.isGranted(rank, exclusive, ticket)) {
-            services.progress().awaitExternal(() -> !isMapped() || locks.isGranted(rank, exclusive, ticket));
+            Condition granted = () -> !isMapped() || locks.isGranted(rank, exclusive, ticket);
+            services.progress().awaitExternal(Condition.of(granted, departures -> {
+                int holder = isMapped() ? locks.blocker(rank, exclusive) : -1;
+                return holder >= 0 && departures.keepsLock(members.group().peer(holder));
+            }));
             requireMapped();
         }
     }

@@ -16,6 +16,10 @@ record SharedLocks(long address) {
 
     private static final int CLAIMS = 0;
     private static final int RELEASES = Long.BYTES;
+
+    /** Zero, or what {@link #abandon} has written. */
+    private static final int ABANDONED = 2 * Long.BYTES;
+
     private static final int UPDATING = CACHE_LINE_BYTES;
     private static final long LOW_HALF = 0xFFFF_FFFFL;
     private static final int SPINS = 200;
@@ -32,6 +36,17 @@ record SharedLocks(long address) {
 
     void release(int rank, boolean exclusive) {
         count(word(rank, RELEASES), exclusive);
+    }
+
+    /** Notes that a holder will never release the lock. */
+    void abandon(int rank, boolean exclusive, int holder) {
+        putLongRelease(word(rank, ABANDONED), (holder + 1L) << 1 | (exclusive ? 1 : 0));
+    }
+
+    /** {@return a holder that keeps such a claim from ever being granted, or -1} */
+    int blocker(int rank, boolean exclusive) {
+        long note = getLongAcquire(word(rank, ABANDONED));
+        return exclusive || (note & 1) != 0 ? (int) (note >>> 1) - 1 : -1;
     }
 
     /** Adds one to a half, which wraps by itself. {@return the word as it was} */

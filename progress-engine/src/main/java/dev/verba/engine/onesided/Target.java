@@ -1,5 +1,6 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.Progress;
 import dev.verba.engine.message.Receive;
 import org.jspecify.annotations.Nullable;
@@ -86,9 +87,17 @@ final class Target {
     /** Waits for the accesses issued so far, and not for those that other threads add meanwhile. */
     void awaitIssued(Progress progress) {
         if (oldest != null) {
-            long last = issued;
-            progress.await(() -> oldest == null || oldest.serial > last);
+            progress.await(issuedSoFar());
         }
+    }
+
+    Condition issuedSoFar() {
+        long last = issued;
+        return () -> oldest == null || oldest.serial > last;
+    }
+
+    boolean hasAccesses() {
+        return oldest != null;
     }
 
     void note(WindowException found) {
