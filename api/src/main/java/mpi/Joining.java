@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.os.Uninterruptibly;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -25,8 +26,10 @@ final class Joining {
 
     private static String swap(Socket socket, String ours) {
         try {
-            new DataOutputStream(socket.getOutputStream()).writeUTF(ours);
-            return new DataInputStream(socket.getInputStream()).readUTF();
+            return Uninterruptibly.call(() -> {
+                new DataOutputStream(socket.getOutputStream()).writeUTF(ours);
+                return new DataInputStream(socket.getInputStream()).readUTF();
+            });
         } catch (IOException e) {
             throw new Mistake(
                     MPI.ERR_OTHER,

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.engine.Errands;
 import dev.verba.engine.OtherJobs;
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.transport.connect.Visit;
 import dev.verba.engine.transport.tie.Port;
 import java.io.IOException;
@@ -20,7 +21,8 @@ final class Ports {
         try (var _ = rank.enter()) {
             return step.run(rank.engine.otherJobs());
         } catch (IOException e) {
-            throw rank.raise(new Mistake(errorClass, failure + ": " + e.getMessage() + ".", e));
+            throw rank.raise(new Mistake(
+                    errorClass, failure + ": " + Descriptors.explain(e).getMessage() + ".", e));
         } catch (RuntimeException e) {
             throw rank.raise(e);
         }
@@ -118,6 +120,8 @@ final class Ports {
                 throw new Mistake(
                         MPI.ERR_PORT,
                         "That is not a port's name: " + e.getMessage() + ". Pass all that openPort gave.");
+            } catch (Descriptors.ExhaustedException e) {
+                throw new Mistake(MPI.ERR_PORT, "The port cannot be called: " + e.getMessage() + ".", e);
             } catch (IOException e) {
                 throw new Mistake(
                         MPI.ERR_PORT,

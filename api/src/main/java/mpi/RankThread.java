@@ -22,7 +22,7 @@ final class RankThread {
 
     interface Supervisor {
         /** Waits until the job's outcome is settled, since the end of a rank's thread may set off an abort. */
-        void finished() throws InterruptedException;
+        void finished();
 
         /** Ends the job. {@return false if it had finished well before, so that nobody will hear of this} */
         boolean failed(int rank, Throwable thrown);

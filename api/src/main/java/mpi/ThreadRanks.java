@@ -107,8 +107,6 @@ public final class ThreadRanks {
 
     private Params params() {
         Map<String, String> properties = new HashMap<>();
-        // A rank that has failed frees its buffers, which another might then be writing to.
-        properties.put(PROPERTY_PREFIX + "btl_shm_single_copy", "false");
         System.getProperties().stringPropertyNames().forEach(key -> properties.put(key, System.getProperty(key, "")));
         parameters.forEach((name, value) -> properties.put(PROPERTY_PREFIX + name, value));
         try {

@@ -151,13 +151,19 @@ final class ThreadRun implements RankThread.Supervisor {
     }
 
     @Override
-    public void finished() throws InterruptedException {
+    public void finished() {
         synchronized (this) {
             if (--unfinished == 0) {
                 settled.countDown();
             }
         }
-        settled.await();
+        while (settled.getCount() > 0) {
+            try {
+                settled.await();
+            } catch (InterruptedException _) {
+                // The program has left its flag set, which is no failure.
+            }
+        }
     }
 
     @Override

@@ -40,6 +40,14 @@ class ThreadRanksTest {
         Errors.expect(0, world::barrier, "after MPI.Finalize");
     }
 
+    @MpiTest(ranks = 3)
+    void aRankMayEndWithItsInterruptFlagSet(Intracomm world) {
+        Thread.currentThread().interrupt();
+        Win.allocateShared(8, 1, MPI.INFO_NULL, world).free();
+        assertEquals(3, world.allReduce(world.getRank(), MPI.SUM));
+        assertTrue(Thread.currentThread().isInterrupted());
+    }
+
     @MpiTest
     void aSessionLeftOpenDoesNotKeepTheJob() {
         assertEquals(2, Session.init(MPI.INFO_NULL, MPI.ERRORS_RETURN).getNumPsets(MPI.INFO_NULL));

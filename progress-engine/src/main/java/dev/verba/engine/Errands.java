@@ -2,6 +2,7 @@ package dev.verba.engine;
 
 import dev.verba.engine.message.Progress;
 import dev.verba.engine.message.Trouble;
+import dev.verba.engine.os.HelperThread;
 import java.io.IOException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -24,8 +25,13 @@ public final class Errands {
     /** Runs it on a thread of its own, which the program cannot interrupt. An {@link Error} there ends the job. */
     public <T> T run(Errand<T> errand) throws IOException {
         FutureTask<T> task = new FutureTask<>(errand::run);
-        Thread.ofPlatform().daemon().name("verba-errand").start(task);
-        progress.awaitExternal(task::isDone);
+        HelperThread helper = new HelperThread("verba-errand", (_, error) -> trouble.broken(error), task);
+        helper.start();
+        try {
+            progress.awaitExternal(task::isDone);
+        } finally {
+            helper.cancel();
+        }
         if (task.state() == Future.State.SUCCESS) {
             return task.resultNow();
         }

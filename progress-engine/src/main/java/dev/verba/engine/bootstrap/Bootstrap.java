@@ -30,6 +30,11 @@ public interface Bootstrap extends AutoCloseable {
         return true;
     }
 
+    /** {@return whether the ranks are threads} */
+    default boolean isInOneProcess() {
+        return false;
+    }
+
     /** Publishes a value, which other ranks can get after the next fence. Keys are short and alphanumeric. */
     void put(String key, byte[] value);
 

@@ -1,5 +1,6 @@
 package dev.verba.engine.bootstrap;
 
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import java.util.Map;
@@ -17,6 +18,7 @@ public final class Bootstraps {
      * @throws BootstrapException if the launcher cannot be reached or is not supported
      */
     public static Bootstrap detect() {
+        var _ = Descriptors.limit(); // While there is still one to read it with.
         return detect(System.getenv());
     }
 

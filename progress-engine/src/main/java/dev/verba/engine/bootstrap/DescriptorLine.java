@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verba.engine.os.Uninterruptibly;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -13,11 +14,11 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 import java.lang.invoke.MethodHandle;
-import java.util.concurrent.locks.LockSupport;
+import java.time.Duration;
 
 /** PMI-1 over the descriptor that Slurm and Hydra name in {@code PMI_FD}, which only libc can reach. */
 final class DescriptorLine implements PmiLine {
-    private static final long OUTPUT_GRACE_NANOS = 200_000_000;
+    private static final Duration OUTPUT_GRACE = Duration.ofMillis(200);
     private static final int EINTR = 4;
     private static final StructLayout CALL_STATE = Linker.Option.captureStateLayout();
     private static final long ERRNO = CALL_STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
@@ -56,7 +57,7 @@ final class DescriptorLine implements PmiLine {
     public void abort(int status, String message) {
         Exit.print(message);
         // Hydra drops the output that it has not yet passed on when it hears of an abort.
-        LockSupport.parkNanos(OUTPUT_GRACE_NANOS);
+        Uninterruptibly.sleep(OUTPUT_GRACE);
         try {
             if (!closed) {
                 write(PmiMessage.command("abort")
@@ -82,6 +83,8 @@ final class DescriptorLine implements PmiLine {
             long count;
             try {
                 count = (long) function.invokeExact(state, descriptor, bytes, bytes.byteSize());
+            } catch (Error e) {
+                throw e;
             } catch (Throwable e) {
                 throw new IOException(e);
             }

@@ -2,6 +2,7 @@ package dev.verba.engine.bootstrap;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.verba.engine.os.HelperThread;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.ByteBuffer;
@@ -22,9 +23,8 @@ final class Lifeline implements Runnable {
     }
 
     static void start(Ticket ticket) {
-        Thread thread = new Thread(new Lifeline(ticket), "verba-lifeline");
-        thread.setDaemon(true);
-        thread.start();
+        JobGuard guard = new JobGuard(ticket.rank(), (status, message) -> MpiexecLine.abort(ticket, status, message));
+        new HelperThread("verba-lifeline", guard, new Lifeline(ticket)).start();
     }
 
     /** Does what the launcher would have done for this rank at the end of the job. */
@@ -65,6 +65,5 @@ final class Lifeline implements Runnable {
 
     private static void nap() {
         LockSupport.parkNanos(NAP_NANOS);
-        Thread.interrupted(); // A program that interrupts all threads must not make this one spin.
     }
 }

@@ -2,6 +2,8 @@ package dev.verba.engine.bootstrap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verba.engine.os.Descriptors;
+import dev.verba.engine.os.Uninterruptibly;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -19,7 +21,7 @@ final class MpiexecLine implements PmiLine {
     MpiexecLine(Ticket ticket) {
         this.ticket = ticket;
         try {
-            socket = connect(ticket);
+            socket = Uninterruptibly.callOnSocket(() -> connect(ticket));
         } catch (IOException e) {
             throw new BootstrapException(
                     "Rank " + ticket.rank() + " cannot reach mpiexec at " + ticket.launcher() + ": " + e.getMessage(),
@@ -29,12 +31,12 @@ final class MpiexecLine implements PmiLine {
 
     @Override
     public void write(byte[] message) throws IOException {
-        socket.getOutputStream().write(message);
+        var _ = Uninterruptibly.callOnSocket(() -> send(socket, message));
     }
 
     @Override
     public int read(byte[] into) throws IOException {
-        return socket.getInputStream().read(into);
+        return Uninterruptibly.callOnSocket(() -> socket.getInputStream().read(into));
     }
 
     @Override
@@ -44,17 +46,16 @@ final class MpiexecLine implements PmiLine {
 
     /** Uses a connection of its own, so that it works before Init, after Finalize and during a fence. */
     static void abort(Ticket ticket, int status, String message) {
-        Exit.flush();
-        String shown = message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS));
-        PmiMessage request = PmiMessage.command("abort")
-                .with("exitcode", status)
-                .with("message", PmiMessage.encode(shown.getBytes(UTF_8)));
-        try (Socket own = connect(ticket)) {
-            own.getOutputStream().write(request.bytes());
+        try {
+            Exit.flush();
+            String shown = message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS));
+            PmiMessage request = PmiMessage.command("abort")
+                    .with("exitcode", status)
+                    .with("message", PmiMessage.encode(shown.getBytes(UTF_8)));
             // The launcher answers when it has stored the message. Exiting sooner would look like another fault.
-            if (own.getInputStream().read() < 0) {
-                throw new IOException("mpiexec has gone");
-            }
+            var _ = exchange(ticket, request.bytes());
+        } catch (Descriptors.ExhaustedException | OutOfMemoryError _) {
+            Exit.print(message); // The launcher is still there, and sees the exit.
         } catch (IOException e) {
             Exit.print(message);
             Lifeline.cleanUpAlone(ticket);
@@ -65,14 +66,21 @@ final class MpiexecLine implements PmiLine {
 
     /** {@return the answer to a request that is no part of PMI-1} Its own connection keeps other requests from waiting. */
     static PmiMessage ask(Ticket ticket, byte[] request) throws IOException {
-        try (Socket own = connect(ticket)) {
-            own.getOutputStream().write(request);
-            String answer = new BufferedReader(new InputStreamReader(own.getInputStream(), UTF_8)).readLine();
-            if (answer == null) {
-                throw new IOException("it closed the connection");
+        return PmiMessage.parse(exchange(ticket, request));
+    }
+
+    private static String exchange(Ticket ticket, byte[] request) throws IOException {
+        return Uninterruptibly.callOnSocket(() -> {
+            try (Socket own = connect(ticket)) {
+                String answer = new BufferedReader(
+                                new InputStreamReader(send(own, request).getInputStream(), UTF_8))
+                        .readLine();
+                if (answer == null) {
+                    throw new IOException("it closed the connection");
+                }
+                return answer;
             }
-            return PmiMessage.parse(answer);
-        }
+        });
     }
 
     @Override
@@ -80,12 +88,20 @@ final class MpiexecLine implements PmiLine {
         socket.close();
     }
 
-    /** A plain socket, because a channel would close when the program interrupts the thread that uses it. */
+    /** A plain socket, which an interrupt of a platform thread does not close. */
     private static Socket connect(Ticket ticket) throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
-        socket.setTcpNoDelay(true);
+        try {
+            socket.setTcpNoDelay(true); // This is what opens the descriptor.
+        } catch (IOException e) {
+            throw Descriptors.explain(e);
+        }
         socket.connect(ticket.launcher());
-        socket.getOutputStream().write(ticket.greeting());
+        return send(socket, ticket.greeting());
+    }
+
+    private static Socket send(Socket socket, byte[] bytes) throws IOException {
+        socket.getOutputStream().write(bytes);
         return socket;
     }
 }

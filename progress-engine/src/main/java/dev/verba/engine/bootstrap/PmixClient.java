@@ -26,6 +26,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.verba.engine.os.Uninterruptibly;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -207,12 +208,7 @@ final class PmixClient implements PmixServer {
                 // The launcher still sees this process's exit status.
             }
         });
-        try {
-            Thread.interrupted();
-            request.join(ABORT_TIME.toMillis());
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
+        Uninterruptibly.join(request, ABORT_TIME);
     }
 
     @Override

@@ -97,6 +97,11 @@ public final class ThreadJob {
         }
 
         @Override
+        public boolean isInOneProcess() {
+            return true;
+        }
+
+        @Override
         public void put(String key, byte[] value) {
             published.put(rank + "/" + key, value.clone());
         }

@@ -1,5 +1,5 @@
 /**
- * How a rank learns its place in the job, swaps addresses and ends the job. May use {@code params}.
+ * How a rank learns its place in the job, swaps addresses and ends the job. May use {@code params} and {@code os}.
  *
  * <ul>
  *   <li>{@code Bootstraps} picks the {@code Bootstrap}: {@code PmiBootstrap}, {@code PmixBootstrap} or {@code

@@ -1,21 +1,14 @@
 package dev.verba.engine.file;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.verba.engine.os.SharedFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,18 +19,20 @@ final class MemoryPointer implements SharedPointer {
     private final Arena arena = Arena.ofShared();
     private final MemorySegment value;
 
-    private MemoryPointer(FileChannel channel) throws IOException {
-        value = channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES, arena);
+    private MemoryPointer(Path path, long reservedBytes) throws IOException {
+        value = SharedFile.reserveAndMap(path, 0, reservedBytes, Long.BYTES, arena);
     }
 
     /** {@return null if it cannot be made, or if other hosts might reach the path and get a copy of their own} */
     static @Nullable MemoryPointer create(Path path, long start) {
-        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        try (FileChannel channel = FileChannel.open(path, Set.of(CREATE_NEW, READ, WRITE), ownerOnly)) {
-            // Written, not stored through the mapping, so that a full folder is an error and no fault.
-            ByteBuffer first = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
-            boolean written = channel.write(first.putLong(0, start)) == Long.BYTES;
-            return written && Mount.ofPath(path).isLocal() ? new MemoryPointer(channel) : null;
+        try {
+            SharedFile.create(path);
+            if (!Mount.ofPath(path).isLocal()) {
+                return null;
+            }
+            MemoryPointer pointer = new MemoryPointer(path, Long.BYTES);
+            VALUE.setVolatile(pointer.value, 0L, start);
+            return pointer;
         } catch (IOException _) {
             return null;
         }
@@ -45,8 +40,8 @@ final class MemoryPointer implements SharedPointer {
 
     /** {@return null if this rank cannot reach it} */
     static @Nullable MemoryPointer join(Path path) {
-        try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
-            return new MemoryPointer(channel);
+        try {
+            return new MemoryPointer(path, 0);
         } catch (IOException _) {
             return null;
         }

@@ -2,17 +2,15 @@ package dev.verba.engine.onesided;
 
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
+import dev.verba.engine.os.Descriptors;
+import dev.verba.engine.os.SharedFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.jspecify.annotations.Nullable;
 
 /** One file that all the ranks of a window have mapped: their locks, and then their parts in rank order. */
@@ -20,7 +18,7 @@ final class SharedMapping {
     static final int PAGE_BYTES = 4096;
     private static final int MAX_PATH_BYTES = 4096;
 
-    // How a rank has fared.
+    // How a rank has fared. One that has run out of descriptors gives its limit instead, as ~limit.
     private static final long MAPPED = 0;
     private static final long NO_ROOM = 1;
     private static final long ELSEWHERE = 2;
@@ -29,6 +27,7 @@ final class SharedMapping {
     private final long[] starts;
     private MemorySegment whole = MemorySegment.NULL;
     private String cause = "";
+    private long outcome = NO_ROOM;
 
     private SharedMapping(long[] sizes, int alignment) {
         this.sizes = sizes;
@@ -60,7 +59,7 @@ final class SharedMapping {
             }
             team.broadcast(name);
             String path = new String(name, StandardCharsets.UTF_8).trim();
-            outcomes = team.allGather(path.isEmpty() ? NO_ROOM : mapping.join(Path.of(path), rank, arena));
+            outcomes = team.allGather(path.isEmpty() ? mapping.outcome : mapping.join(Path.of(path), rank, arena));
         } finally {
             if (made != null) {
                 made.toFile().delete();
@@ -79,34 +78,37 @@ final class SharedMapping {
             return null;
         }
         try {
-            return Files.createFile(
-                    file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            SharedFile.create(file);
+            return file;
         } catch (IOException e) {
-            cause = " (" + e + ")";
+            outcome = failed(e);
             return null;
         }
     }
 
     private long join(Path file, int rank, Arena arena) {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            // Writing every page makes a full file system an error here, and not a SIGBUS at the first touch.
-            ByteBuffer zeros = ByteBuffer.allocate(64 << 10);
-            long end = starts[rank + 1];
-            for (long at = rank == 0 ? 0 : starts[rank]; at < end; ) {
-                at += channel.write(zeros.clear().limit((int) Math.min(end - at, zeros.capacity())), at);
-            }
-            whole = channel.map(FileChannel.MapMode.READ_WRITE, 0, totalBytes(), arena);
+        try {
+            whole = SharedFile.reserveAndMap(file, rank == 0 ? 0 : starts[rank], starts[rank + 1], totalBytes(), arena);
             return MAPPED;
         } catch (NoSuchFileException e) {
             return ELSEWHERE;
         } catch (IOException e) {
-            cause = " (" + e + ")";
-            return NO_ROOM;
+            return failed(e);
         }
+    }
+
+    private long failed(IOException failure) {
+        cause = " (" + failure + ")";
+        return failure instanceof Descriptors.ExhaustedException ? ~Descriptors.limit() : NO_ROOM;
     }
 
     private void requireAllMapped(long[] outcomes) {
         for (int rank = 0; rank < outcomes.length; rank++) {
+            if (outcomes[rank] < 0) {
+                throw new WindowException(
+                        WindowException.Problem.NO_MEMORY,
+                        "Rank " + rank + " " + Descriptors.complaint(~outcomes[rank]) + ".");
+            }
             if (outcomes[rank] == ELSEWHERE) {
                 throw new WindowException(
                         WindowException.Problem.NOT_SHARED,

@@ -4,7 +4,7 @@ package dev.verba.engine.transport;
 public interface Transport extends AutoCloseable {
     /**
      * Delivers a bounded number of frames and completions, and pushes on what is unsent. Never blocks. Called by the
-     * thread that holds the engine.
+     * thread that holds the engine. Whatever the sink throws, and any {@link Error}, comes out unchanged.
      *
      * @return the work done; 0 means idle
      */

@@ -29,7 +29,8 @@ class DependenciesTest {
     void everyClassBelongsToAModule() {
         List<String> modules = new ArrayList<>(List.of(API));
         modules.addAll(List.of(DATATYPE, TRANSPORTS, DISNI, LAUNCHER, ENGINE_ROOT));
-        modules.addAll(engine("params bootstrap diagnostics memory transport group message collective onesided file"));
+        modules.addAll(
+                engine("os params bootstrap diagnostics memory transport group message collective onesided file"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
 
@@ -57,7 +58,7 @@ class DependenciesTest {
 
     @Test
     void transportsKnowNothingOfMessagesOrTypes() {
-        List<String> allowed = engine("transport memory params bootstrap diagnostics");
+        List<String> allowed = engine("os transport memory params bootstrap diagnostics");
         allowed.add(NATIVE_MEMORY);
         expectOnly(List.of(TRANSPORTS), allowed);
     }
@@ -80,9 +81,10 @@ class DependenciesTest {
         expectOnly(List.of(LAUNCHER), engine("params bootstrap transport"));
     }
 
-    /** The root package assembles a rank from these, so none of them may use it. */
+    /** The root package assembles a rank from these, so none of them may use it. All may use {@code os}. */
     @ParameterizedTest(name = "{0} may use: {1}")
     @CsvSource(textBlock = """
+            os,          ''
             params,      ''
             diagnostics, ''
             bootstrap,   params diagnostics
@@ -95,7 +97,7 @@ class DependenciesTest {
             file,        params diagnostics bootstrap memory transport group message collective onesided
             """)
     void theEngineIsLayered(String layer, String below) {
-        List<String> allowed = engine(layer + " " + below);
+        List<String> allowed = engine(layer + " os " + below);
         noClasses()
                 .that()
                 .resideInAPackage(allowed.getFirst())

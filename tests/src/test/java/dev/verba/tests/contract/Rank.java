@@ -109,11 +109,14 @@ final class Rank implements FrameSink {
         received(peer).add(bytes);
         deliveries++;
         int sentBefore = sent[peer];
-        onArrival.accept(peer);
+        try {
+            onArrival.accept(peer);
+        } finally {
+            inSink = false;
+        }
         if (sent[peer] != sentBefore) {
             Noise.check(seed, address, bytes); // Sending must leave the frame intact.
         }
-        inSink = false;
     }
 
     @Override

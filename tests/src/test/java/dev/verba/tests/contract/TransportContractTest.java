@@ -2,6 +2,7 @@ package dev.verba.tests.contract;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.memory.Registration;
@@ -302,6 +303,30 @@ class TransportContractTest {
                 rank.pollUntil(() -> rank.sent(to) == frames || (rank.trySend(to, 24) && rank.sent(to) == frames));
             }
             IntStream.range(0, 3).forEach(peer -> rank.awaitFrames(peer, frames));
+        });
+    }
+
+    @Test
+    void anErrorInTheSinkComesOutOfThePollAndLosesNoOtherFrame() throws Exception {
+        Job.run(transport, 2, rank -> {
+            Error error = new OutOfMemoryError();
+            rank.onArrival = from -> {
+                if (rank.received(from).size() == 2) {
+                    throw error;
+                }
+            };
+            for (int peer : new int[] {1 - rank.id, rank.id}) {
+                Error thrown = assertThrows(Error.class, () -> {
+                    rank.send(peer, 10);
+                    rank.send(peer, 2000);
+                    rank.awaitFrames(peer, 2);
+                });
+                assertSame(error, thrown);
+                while (rank.sent(peer) < 3) {
+                    rank.send(peer, 30);
+                }
+                rank.awaitFrames(peer, 3);
+            }
         });
     }
 

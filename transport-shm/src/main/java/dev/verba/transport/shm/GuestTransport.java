@@ -3,6 +3,7 @@ package dev.verba.transport.shm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
@@ -63,7 +64,7 @@ final class GuestTransport implements SocketTransport {
         Arena arena = Arena.ofShared();
         try {
             if (singleCopy) {
-                Yama.admitSiblings();
+                Yama.admitSiblings(context.bootstrap());
             }
             Mailbox mailbox = Mailbox.create(file, NO_LANES, token, arena);
             ShmAddress address =
@@ -72,8 +73,7 @@ final class GuestTransport implements SocketTransport {
         } catch (IOException e) {
             arena.close();
             file.toFile().delete();
-            throw TransportUnavailableException.broken("could not make a file of " + Mailbox.bytes(NO_LANES) / 1024
-                    + " KiB in " + file.getParent() + " (" + e.getMessage() + "); make room there");
+            throw TransportUnavailableException.broken(Mailbox.refusal(file, NO_LANES, e));
         }
     }
 
@@ -111,9 +111,12 @@ final class GuestTransport implements SocketTransport {
         }
     }
 
-    private static @Nullable Mailbox tryToMap(Path theirFile, ShmAddress theirs, Arena mapping) {
+    private static @Nullable Mailbox tryToMap(Path theirFile, ShmAddress theirs, Arena mapping)
+            throws Descriptors.ExhaustedException {
         try {
             return Mailbox.open(theirFile, NO_LANES, theirs.token(), mapping);
+        } catch (Descriptors.ExhaustedException e) {
+            throw e;
         } catch (IOException _) {
             return null;
         }

@@ -6,17 +6,13 @@ import static dev.verba.datatype.memory.NativeMemory.getLong;
 import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
 import static dev.verba.datatype.memory.NativeMemory.putByte;
 import static dev.verba.datatype.memory.NativeMemory.putLong;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.verba.engine.os.Descriptors;
+import dev.verba.engine.os.SharedFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 
 /**
  * The shared memory in which one rank receives, as some rank has mapped it.
@@ -40,38 +36,34 @@ record Mailbox(long address, int hostSize) {
         return inboxOffset(hostSize) + (1 + lanes(hostSize)) * Queue.BYTES;
     }
 
+    /** {@return why a mailbox could not be made, with the remedy} */
+    static String refusal(Path file, int hostSize, IOException cause) {
+        return "could not make a file of " + bytes(hostSize) / 1024 + " KiB in " + file.getParent()
+                + (Descriptors.explain(cause) instanceof Descriptors.ExhaustedException exhausted
+                        ? ": " + exhausted.getMessage()
+                        : " (" + cause.getMessage() + "); each rank needs one, so make room there");
+    }
+
     /** Makes the file, for this user alone, and maps it. */
     static Mailbox create(Path file, int hostSize, long token, Arena arena) throws IOException {
-        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        try (FileChannel channel = FileChannel.open(file, Set.of(CREATE_NEW, READ, WRITE), ownerOnly)) {
-            // Writing every page makes a full file system an error here, and not a SIGBUS at the first touch.
-            ByteBuffer zeros = ByteBuffer.allocateDirect(64 << 10);
-            for (long left = bytes(hostSize); left > 0; ) {
-                left -= channel.write(zeros.clear().limit((int) Math.min(left, zeros.capacity())));
-            }
-            Mailbox mailbox = map(channel, hostSize, arena);
-            putLong(mailbox.tokenAddress(), token);
-            return mailbox;
-        }
+        long bytes = bytes(hostSize);
+        SharedFile.create(file);
+        Mailbox mailbox = new Mailbox(
+                SharedFile.reserveAndMap(file, 0, bytes, bytes, arena).address(), hostSize);
+        putLong(mailbox.tokenAddress(), token);
+        return mailbox;
     }
 
     /** Maps another rank's file, and checks that it is the one which that rank made. */
     static Mailbox open(Path file, int hostSize, long token, Arena arena) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
-            if (channel.size() == bytes(hostSize)) {
-                Mailbox mailbox = map(channel, hostSize, arena);
-                if (getLong(mailbox.tokenAddress()) == token) {
-                    return mailbox;
-                }
+        if (Files.size(file) == bytes(hostSize)) {
+            Mailbox mailbox =
+                    new Mailbox(SharedFile.map(file, bytes(hostSize), arena).address(), hostSize);
+            if (getLong(mailbox.tokenAddress()) == token) {
+                return mailbox;
             }
-            throw new IOException("it is not the file that the rank made");
         }
-    }
-
-    private static Mailbox map(FileChannel channel, int hostSize, Arena arena) throws IOException {
-        long address = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes(hostSize), arena)
-                .address();
-        return new Mailbox(address, hostSize);
+        throw new IOException("it is not the file that the rank made");
     }
 
     long tokenAddress() {

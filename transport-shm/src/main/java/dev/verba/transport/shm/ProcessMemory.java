@@ -69,6 +69,8 @@ final class ProcessMemory {
             return read
                     ? (long) Objects.requireNonNull(READ).invokeExact(callState, pid, local, 1L, remote, 1L, 0L)
                     : (long) Objects.requireNonNull(WRITE).invokeExact(callState, pid, local, 1L, remote, 1L, 0L);
+        } catch (Error e) {
+            throw e;
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }

@@ -2,6 +2,7 @@ package dev.verba.transport.shm;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.HostTransport;
 import dev.verba.engine.transport.Link;
@@ -66,7 +67,7 @@ final class ShmTransport implements HostTransport {
         Arena arena = Arena.ofShared();
         try {
             if (singleCopy) {
-                Yama.admitSiblings();
+                Yama.admitSiblings(job);
             }
             Mailbox mailbox = Mailbox.create(file, hostRanks.length, token, arena);
             long pid = ProcessHandle.current().pid();
@@ -75,9 +76,7 @@ final class ShmTransport implements HostTransport {
         } catch (IOException e) {
             arena.close();
             delete(file);
-            throw TransportUnavailableException.broken("could not make a file of "
-                    + Mailbox.bytes(hostRanks.length) / 1024 + " KiB in " + file.getParent() + " (" + e.getMessage()
-                    + "); each rank needs one, so make room there");
+            throw TransportUnavailableException.broken(Mailbox.refusal(file, hostRanks.length, e));
         }
     }
 
@@ -94,7 +93,8 @@ final class ShmTransport implements HostTransport {
         try {
             theirMailbox = Mailbox.open(file, hostRanks.length, theirs.token(), arena);
         } catch (IOException e) {
-            throw TransportUnavailableException.broken("could not map rank " + peer + "'s file: " + e);
+            throw TransportUnavailableException.broken("could not map rank " + peer + "'s file: "
+                    + (e instanceof Descriptors.ExhaustedException ? e.getMessage() : e));
         }
         int ownIndex = hostIndex(context.bootstrap().rank());
         theirMailbox.signIn(ownIndex);

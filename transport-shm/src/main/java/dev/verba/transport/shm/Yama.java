@@ -3,6 +3,7 @@ package dev.verba.transport.shm;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verba.engine.bootstrap.Bootstrap;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -19,8 +20,11 @@ final class Yama {
     private Yama() {}
 
     /** Admits the launcher's other descendants too. Whether that worked, each of them finds out by trying. */
-    static void admitSiblings() throws IOException {
-        if (Files.isReadable(SCOPE) && Files.readAllLines(SCOPE).contains(ANCESTORS_ONLY)) {
+    static void admitSiblings(Bootstrap job) throws IOException {
+        // A process may always reach its own memory.
+        if (!job.isInOneProcess()
+                && Files.isReadable(SCOPE)
+                && Files.readAllLines(SCOPE).contains(ANCESTORS_ONLY)) {
             ProcessHandle.current().parent().ifPresent(launcher -> setPtracer(launcher.pid()));
         }
     }
@@ -34,6 +38,8 @@ final class Yama {
                 Linker.Option.firstVariadicArg(1));
         try {
             prctl.invokeExact(PR_SET_PTRACER, pid, 0L, 0L, 0L);
+        } catch (Error e) {
+            throw e;
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }

@@ -16,7 +16,7 @@ class MailboxTest {
     @Test
     void theFileIsPrivateAndOnlyItsTokenOpensIt(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("mailbox");
-        try (Arena arena = Arena.ofConfined()) {
+        try (Arena arena = Arena.ofShared()) {
             Mailbox own = Mailbox.create(file, 3, 77, arena);
             assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
             assertThrows(IOException.class, () -> Mailbox.open(file, 3, 78, arena));

@@ -107,6 +107,8 @@ final class Congestion {
         static int query(MethodHandle function, int descriptor, MemorySegment address, MemorySegment length) {
             try {
                 return (int) function.invokeExact(descriptor, address, length);
+            } catch (Error e) {
+                throw e;
             } catch (Throwable e) {
                 throw new IllegalStateException(e);
             }
@@ -115,6 +117,8 @@ final class Congestion {
         static int setOption(int descriptor, int level, int option, MemorySegment value) {
             try {
                 return (int) SETSOCKOPT.invokeExact(descriptor, level, option, value, (int) value.byteSize());
+            } catch (Error e) {
+                throw e;
             } catch (Throwable e) {
                 throw new IllegalStateException(e);
             }

@@ -28,10 +28,12 @@ final class PeerChannel extends NioSocketChannel {
         }
     }
 
+    private final CaughtError caught;
     private long progressBytes;
 
-    PeerChannel(SocketChannel socket) {
+    PeerChannel(SocketChannel socket, CaughtError caught) {
         super(socket);
+        this.caught = caught;
         Congestion.avoidPacing(socket);
         config().setKeepAlive(true);
         config().setAutoClose(false); // After a write fails, the peer's last frames are still there to be read.
@@ -40,6 +42,26 @@ final class PeerChannel extends NioSocketChannel {
     @Override
     protected ChannelId newId() {
         return new Id(System.identityHashCode(this));
+    }
+
+    @Override
+    protected int doReadBytes(ByteBuf into) throws Exception {
+        try {
+            return super.doReadBytes(into);
+        } catch (Error e) {
+            caught.error = e;
+            throw e;
+        }
+    }
+
+    @Override
+    protected void doWrite(ChannelOutboundBuffer unsent) throws Exception {
+        try {
+            super.doWrite(unsent);
+        } catch (Error e) {
+            caught.error = e;
+            throw e;
+        }
     }
 
     void readNow() {

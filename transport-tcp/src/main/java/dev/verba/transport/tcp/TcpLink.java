@@ -29,7 +29,8 @@ final class TcpLink implements Link, DirectAccess {
     private final int peer;
     private final LinkLimits limits;
     private final Agenda agenda;
-    private final PeerChannel channel;
+    private final CaughtError caught;
+    final PeerChannel channel;
     private final Ranges ranges = new Ranges();
     private final Burst burst;
     private final Sender sender;
@@ -43,11 +44,19 @@ final class TcpLink implements Link, DirectAccess {
     boolean listed;
 
     /** Runs on a helper thread, so it uses nothing that other links share. */
-    TcpLink(int peer, SocketChannel socket, LinkLimits limits, BufferPool pool, Agenda agenda, TcpCounters counters) {
+    TcpLink(
+            int peer,
+            SocketChannel socket,
+            LinkLimits limits,
+            BufferPool pool,
+            Agenda agenda,
+            CaughtError caught,
+            TcpCounters counters) {
         this.peer = peer;
         this.limits = limits;
         this.agenda = agenda;
-        this.channel = new PeerChannel(socket);
+        this.caught = caught;
+        this.channel = new PeerChannel(socket, caught);
         this.burst = new Burst(socket);
         this.sender = new Sender(channel, pool, counters);
         this.receiver = new Receiver(peer, pool, ranges, counters);
@@ -59,6 +68,7 @@ final class TcpLink implements Link, DirectAccess {
         registered = true;
         Throwable refusal = loop.register(channel).cause();
         if (refusal != null) {
+            caught.keepAnyIn(refusal);
             abandon("cannot watch the socket: " + refusal);
         }
     }
@@ -169,6 +179,7 @@ final class TcpLink implements Link, DirectAccess {
             work += sender.advance(retryFlush);
         }
         if (!channel.isOpen() && !hasUndelivered) {
+            caught.rethrow(); // It must not pass for a broken connection.
             reported = true;
             sink.onLinkFailure(
                     peer, failure == null ? new LinkFailure(true, "the TCP connection was closed") : failure);
@@ -236,6 +247,7 @@ final class TcpLink implements Link, DirectAccess {
         /** After an I/O error the channel is read to its end, and then closes by itself. */
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            caught.keepAnyIn(cause);
             if (failure != null || cause instanceof ClosedChannelException) {
                 return;
             }

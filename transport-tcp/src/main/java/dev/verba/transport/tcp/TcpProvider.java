@@ -1,5 +1,6 @@
 package dev.verba.transport.tcp;
 
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
 import dev.verba.engine.params.Params;
@@ -50,6 +51,9 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
         try {
             return TcpTransport.open(limits(context.params()), context.diagnostics());
         } catch (NoClassDefFoundError e) {
+            if (Descriptors.areExhausted()) {
+                throw e; // Its jar could not be opened.
+            }
             throw TransportUnavailableException.broken(
                     "Netty 4.2 is not on the class path (on the module path, use --add-modules io.netty.transport): "
                             + e.getMessage());

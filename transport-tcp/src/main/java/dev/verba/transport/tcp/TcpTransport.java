@@ -21,6 +21,7 @@ final class TcpTransport implements SocketTransport {
     private final TcpCounters counters;
     private final PolledEventLoop loop = new PolledEventLoop();
     private final BufferPool pool;
+    private final CaughtError caught = new CaughtError();
     private final Agenda agenda = new Agenda();
     private final Queue<TcpLink> negotiated = new ConcurrentLinkedQueue<>();
     private final List<TcpLink> links = new ArrayList<>();
@@ -39,7 +40,7 @@ final class TcpTransport implements SocketTransport {
     /** The conversation so far has proved the socket both ways. */
     @Override
     public Link negotiate(int peer, Negotiation negotiation) {
-        TcpLink link = new TcpLink(peer, negotiation.takeSocket(), limits, pool, agenda, counters);
+        TcpLink link = new TcpLink(peer, negotiation.takeSocket(), limits, pool, agenda, caught, counters);
         negotiated.add(link);
         return link;
     }
@@ -63,7 +64,10 @@ final class TcpTransport implements SocketTransport {
             loop.runReadyChannels();
         }
         loop.runTasks();
-        return work + agenda.attend(sink, few);
+        caught.rethrow();
+        work += agenda.attend(sink, few);
+        caught.rethrow();
+        return work;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -19,6 +20,10 @@ import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.TransportContext;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.DefaultFileRegion;
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -29,6 +34,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -160,6 +166,32 @@ class TcpTransportTest {
 
     private void feed(ByteBuffer stream) throws IOException {
         assertEquals(stream.position(), far.write(stream.flip()));
+    }
+
+    @Test
+    void anErrorInsideNettysPipelineComesOutOfThePoll() throws IOException {
+        Error error = new StackOverflowError();
+        ((TcpLink) link).channel.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object bytes) {
+                throw error;
+            }
+        });
+        feed(frame(stream(), randomBytes(9)));
+        assertSame(error, assertThrows(Error.class, () -> pollUntil(() -> !failures.isEmpty())));
+    }
+
+    @Test
+    void anErrorInsideNettysWriteComesOutOfThePoll() {
+        Error error = new InternalError("a fault occurred in an unsafe memory access operation");
+        var _ = ((TcpLink) link).channel.writeAndFlush(new DefaultFileRegion(new File("unread"), 0, 1) {
+            @Override
+            public long transferTo(WritableByteChannel target, long position) {
+                throw error;
+            }
+        });
+        assertSame(error, assertThrows(Error.class, () -> transport.poll(sink)));
+        assertEquals(List.of(), failures);
     }
 
     @Test

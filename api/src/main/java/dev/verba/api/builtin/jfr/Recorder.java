@@ -5,6 +5,7 @@ import dev.verba.api.builtin.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.text.ParseException;
+import java.util.concurrent.CompletableFuture;
 import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
@@ -115,7 +116,9 @@ final class Recorder {
     /** Stopping writes the file. While the JVM exits, Flight Recorder does that itself, and must not be raced. */
     synchronized void stop() {
         if (!isJvmExiting() && recording.getState() == RecordingState.RUNNING) {
-            recording.stop();
+            // On a thread of its own: Flight Recorder writes through channels, which an interrupt would close.
+            CompletableFuture.runAsync(recording::stop, task -> new Thread(task, "verba-jfr").start())
+                    .join();
         }
     }
 

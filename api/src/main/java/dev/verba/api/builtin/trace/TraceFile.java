@@ -95,6 +95,7 @@ final class TraceFile {
     /** It polls for the lock, since an interrupt of the program's thread would close a channel that waits. */
     private boolean locked(Change change) throws IOException {
         synchronized (PROCESS_TURN) {
+            boolean interrupted = false;
             try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
                 long deadline = System.nanoTime() + LOCK_PATIENCE.toNanos();
                 while (file.getChannel().tryLock() == null) {
@@ -102,9 +103,14 @@ final class TraceFile {
                         throw new IOException(
                                 "another process has kept it locked for " + LOCK_PATIENCE.toSeconds() + " s");
                     }
+                    interrupted |= Thread.interrupted(); // A set flag would turn the nap into a spin.
                     LockSupport.parkNanos(LOCK_NAP_NANOS);
                 }
                 return change.make(file);
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
             }
         }
     }

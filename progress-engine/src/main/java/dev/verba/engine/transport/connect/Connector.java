@@ -3,8 +3,10 @@ package dev.verba.engine.transport.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.HelperGuard;
 import dev.verba.engine.bootstrap.HostName;
 import dev.verba.engine.bootstrap.Spawns;
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Negotiation;
@@ -28,7 +30,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * is followed by a second call, whose socket goes to the {@link HostWatch} at both ends.
  */
 public final class Connector implements AutoCloseable {
-    /** Called on helper threads. A peer gets one call of {@code connected}, and one of {@code failed}, at most. */
+    /** Called on helper threads, where an {@link Error} ends the job. A peer gets one call of {@code connected}, and one of {@code failed}, at most. */
     public interface Handler {
         /** If this throws, {@link #failed} follows. */
         void connected(int peer, Negotiation negotiation) throws IOException;
@@ -49,6 +51,7 @@ public final class Connector implements AutoCloseable {
     private static final char NO_WATCH = '-';
 
     private final Bootstrap bootstrap;
+    private final HelperGuard guard;
     private final Handler handler;
     private final Dialer dialer;
     private final Listener listener;
@@ -60,16 +63,19 @@ public final class Connector implements AutoCloseable {
     private final Set<Integer> watchedHosts = ConcurrentHashMap.newKeySet();
     private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
     private final Set<Integer> told = ConcurrentHashMap.newKeySet();
-    private boolean closed;
+    private volatile boolean closed;
 
     // Kept apart so that ranks whose threads are all calling each other can still answer.
-    private final HelperThreads calling = new HelperThreads("verba-link-call");
-    private final HelperThreads answering = new HelperThreads("verba-link-answer");
+    private final HelperThreads calling;
+    private final HelperThreads answering;
 
     private Connector(Bootstrap bootstrap, Params params, List<Subnet> subnets, Handler handler) throws IOException {
         this.bootstrap = bootstrap;
+        this.guard = new HelperGuard(bootstrap);
+        this.calling = new HelperThreads("verba-link-call", guard);
+        this.answering = new HelperThreads("verba-link-answer", guard);
         this.keepAlive = new KeepAlive(params);
-        this.watch = new HostWatch(keepAlive, this::hostLost);
+        this.watch = new HostWatch(keepAlive, this::hostLost, guard);
         this.handler = handler;
         Handshake handshake = new Handshake(bootstrap.rank(), bootstrap.size(), bootstrap.secret());
         this.dialer = new Dialer(handshake, subnets);
@@ -78,7 +84,8 @@ public final class Connector implements AutoCloseable {
                 new PortRange(params, bootstrap),
                 handshake,
                 ANSWER_TIME,
-                this::admit);
+                this::admit,
+                guard);
     }
 
     /** Starts listening, and publishes where. Peers can call after the next fence. */
@@ -88,6 +95,8 @@ public final class Connector implements AutoCloseable {
         Connector connector;
         try {
             connector = new Connector(bootstrap, interfaces.params(), subnets, handler);
+        } catch (Descriptors.ExhaustedException e) {
+            throw TransportUnavailableException.broken(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             throw TransportUnavailableException.broken("cannot listen on " + e.getMessage());
         }
@@ -130,7 +139,7 @@ public final class Connector implements AutoCloseable {
             try (Conversation conversation = dialer.dial(peer, endpoints)) {
                 settle(peer, conversation, true);
             }
-        } catch (IOException | RuntimeException | Error e) {
+        } catch (IOException | RuntimeException e) {
             failUnlessSettled(peer, e);
         }
     }
@@ -161,7 +170,7 @@ public final class Connector implements AutoCloseable {
             conversation.answer(caller);
             watch.add(caller.rank(), conversation);
         } catch (IOException e) {
-            tell(caller.rank(), failure(e));
+            fail(caller.rank(), e);
         }
     }
 
@@ -169,7 +178,7 @@ public final class Connector implements AutoCloseable {
         try (Conversation conversation = new Conversation(socket)) {
             conversation.answer(caller);
             settle(caller.rank(), conversation, false);
-        } catch (IOException | RuntimeException | Error e) {
+        } catch (IOException | RuntimeException e) {
             failUnlessSettled(caller.rank(), e);
         }
     }
@@ -197,8 +206,8 @@ public final class Connector implements AutoCloseable {
                 watchHost(peer, conversation, called);
             }
             handler.connected(peer, conversation);
-        } catch (IOException | RuntimeException | Error e) {
-            tell(peer, failure(e));
+        } catch (IOException | RuntimeException e) {
+            fail(peer, e);
         }
     }
 
@@ -236,11 +245,19 @@ public final class Connector implements AutoCloseable {
 
     private void failUnlessSettled(int peer, Throwable cause) {
         if (states.putIfAbsent(peer, State.FAILED) == null) {
+            fail(peer, cause);
+        }
+    }
+
+    /** A lack of descriptors ends the job at once: this rank may not poll for long, and its peer would blame the network. */
+    private void fail(int peer, Throwable cause) {
+        if (!closed && Descriptors.caused(cause)) {
+            guard.uncaughtException(Thread.currentThread(), cause);
+        } else {
             tell(peer, failure(cause));
         }
     }
 
-    /** Whatever is thrown on a helper thread must reach the engine, which would otherwise wait for ever. */
     private LinkFailure failure(Throwable cause) {
         if (!(cause instanceof IOException)) {
             return new LinkFailure(false, "setting up the link failed: " + cause);

@@ -1,5 +1,6 @@
 package dev.verba.engine.transport.connect;
 
+import dev.verba.engine.os.Descriptors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,6 +40,11 @@ final class Dialer {
                     handshake.call(peer, call.challenge.array(), conversation);
                     answered.add(call.endpoint.getAddress());
                     return conversation;
+                } catch (RuntimeException | LinkageError | InternalError e) {
+                    try (conversation) {
+                        Descriptors.throwIfExhausted(e);
+                    }
+                    throw e;
                 } catch (IOException e) {
                     conversation.close();
                     // A crowded listener hangs up on callers who are slow to answer.

@@ -1,5 +1,6 @@
 package dev.verba.engine.transport.connect;
 
+import dev.verba.engine.bootstrap.HelperGuard;
 import dev.verba.engine.bootstrap.PmiMessage;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
@@ -43,7 +44,8 @@ public final class Door implements AutoCloseable {
                 new PortRange(context.params(), context.bootstrap()),
                 new Handshake(OWNER, PARTS, secret),
                 ANSWER_TIME,
-                (caller, socket) -> admit(caller, socket, keepAlive, visitors));
+                (caller, socket) -> admit(caller, socket, keepAlive, visitors),
+                new HelperGuard(context.bootstrap()));
         HexFormat hex = HexFormat.of();
         name = PREFIX + hex.formatHex(secret) + ":" + PmiMessage.encode(Endpoints.encode(listener.endpoints()));
         listener.start();

@@ -1,5 +1,7 @@
 package dev.verba.engine.transport.connect;
 
+import dev.verba.engine.os.HelperThread;
+import dev.verba.engine.os.Uninterruptibly;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -17,12 +19,14 @@ final class HelperThreads implements AutoCloseable {
     private static final Duration END_TIME = Duration.ofSeconds(30);
 
     private final String name;
+    private final Thread.UncaughtExceptionHandler guard;
     private final Queue<Runnable> waiting = new ArrayDeque<>();
-    private final Set<Thread> threads = new HashSet<>();
+    private final Set<HelperThread> threads = new HashSet<>();
     private int working;
     private boolean closed;
 
-    HelperThreads(String name) {
+    HelperThreads(String name, Thread.UncaughtExceptionHandler guard) {
+        this.guard = guard;
         this.name = name;
     }
 
@@ -31,7 +35,9 @@ final class HelperThreads implements AutoCloseable {
         waiting.add(task);
         if (working < MAX_THREADS) {
             threads.removeIf(thread -> !thread.isAlive());
-            threads.add(Thread.ofPlatform().daemon().name(name).start(this::work));
+            HelperThread thread = new HelperThread(name, guard, this::work);
+            thread.start();
+            threads.add(thread);
             working++;
         }
     }
@@ -54,24 +60,16 @@ final class HelperThreads implements AutoCloseable {
 
     @Override
     public void close() {
-        List<Thread> started;
+        List<HelperThread> started;
         synchronized (this) {
             closed = true;
             started = List.copyOf(threads);
         }
-        started.forEach(Thread::interrupt);
+        started.forEach(HelperThread::cancel);
         started.forEach(HelperThreads::awaitEnd);
     }
 
     static void awaitEnd(Thread thread) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            thread.join(END_TIME.toMillis());
-        } catch (InterruptedException _) {
-            interrupted = true;
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Uninterruptibly.join(thread, END_TIME);
     }
 }

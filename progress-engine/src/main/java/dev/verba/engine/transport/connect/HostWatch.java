@@ -1,5 +1,6 @@
 package dev.verba.engine.transport.connect;
 
+import dev.verba.engine.os.HelperThread;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -17,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class HostWatch implements AutoCloseable {
     private final KeepAlive keepAlive;
     private final BiConsumer<Integer, IOException> onLoss;
+    private final Thread.UncaughtExceptionHandler guard;
     private @Nullable Selector selector;
-    private @Nullable Thread thread;
+    private @Nullable HelperThread thread;
     private boolean closed;
 
     /** The consumer is told the peer at the other end of a socket that broke, on the watch's own thread. */
-    HostWatch(KeepAlive keepAlive, BiConsumer<Integer, IOException> onLoss) {
+    HostWatch(KeepAlive keepAlive, BiConsumer<Integer, IOException> onLoss, Thread.UncaughtExceptionHandler guard) {
+        this.guard = guard;
         this.keepAlive = keepAlive;
         this.onLoss = onLoss;
     }
@@ -33,9 +36,10 @@ final class HostWatch implements AutoCloseable {
             return;
         }
         if (selector == null) {
-            Selector opened = Selector.open();
+            Selector opened = Sockets.openSelector();
             selector = opened;
-            thread = Thread.ofPlatform().daemon().name("verba-link-watch").start(() -> watch(opened));
+            thread = new HelperThread("verba-link-watch", guard, () -> watch(opened));
+            thread.start();
         }
         keepAlive.apply(conversation.socket());
         conversation.socket().configureBlocking(false).register(selector, SelectionKey.OP_READ, peer);
@@ -65,13 +69,13 @@ final class HostWatch implements AutoCloseable {
 
     @Override
     public void close() {
-        Thread started;
+        HelperThread started;
         synchronized (this) {
             closed = true;
             started = thread;
         }
         if (started != null) {
-            started.interrupt();
+            started.cancel();
             HelperThreads.awaitEnd(started);
         }
     }

@@ -1,5 +1,6 @@
 package dev.verba.engine.transport.connect;
 
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
@@ -63,7 +64,8 @@ public final class Interfaces {
         try {
             return choose(ofThisHost());
         } catch (IOException e) {
-            throw TransportUnavailableException.broken("cannot list the network interfaces: " + e.getMessage());
+            throw TransportUnavailableException.broken("cannot list the network interfaces: "
+                    + Descriptors.explain(e).getMessage());
         }
     }
 

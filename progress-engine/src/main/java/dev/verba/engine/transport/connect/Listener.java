@@ -1,5 +1,7 @@
 package dev.verba.engine.transport.connect;
 
+import dev.verba.engine.os.Descriptors;
+import dev.verba.engine.os.HelperThread;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -30,13 +32,18 @@ final class Listener implements AutoCloseable {
 
     private static final Duration ACCEPT_RETRY = Duration.ofMillis(100);
 
+    /** How long descriptors may be lacking before that is more than a crowd of callers. */
+    private static final Duration STARVING_TIME = Duration.ofSeconds(2);
+
     private final Handshake handshake;
     private final Duration answerTime;
     private final BiConsumer<Handshake.Caller, SocketChannel> admit;
     private final Selector selector;
     private final List<InetSocketAddress> endpoints = new ArrayList<>();
     private final SequencedSet<Unproven> unproven = new LinkedHashSet<>();
-    private final Thread thread;
+    private final HelperThread thread;
+    private boolean starving;
+    private long starvingSinceNanos;
 
     private final class Unproven {
         final SocketChannel socket;
@@ -55,12 +62,13 @@ final class Listener implements AutoCloseable {
             PortRange ports,
             Handshake handshake,
             Duration answerTime,
-            BiConsumer<Handshake.Caller, SocketChannel> admit)
+            BiConsumer<Handshake.Caller, SocketChannel> admit,
+            Thread.UncaughtExceptionHandler guard)
             throws IOException {
         this.handshake = handshake;
         this.answerTime = answerTime;
         this.admit = admit;
-        this.selector = Selector.open();
+        this.selector = Sockets.openSelector();
         Map<String, List<String>> failures = new LinkedHashMap<>();
         for (InetAddress address : addresses) {
             try {
@@ -76,7 +84,7 @@ final class Listener implements AutoCloseable {
                     .map(each -> String.join(", ", each.getValue()) + ": " + each.getKey())
                     .collect(Collectors.joining("; ")));
         }
-        this.thread = Thread.ofPlatform().daemon().name("verba-listener").unstarted(this::serve);
+        this.thread = new HelperThread("verba-listener", guard, this::serve);
     }
 
     List<InetSocketAddress> endpoints() {
@@ -105,6 +113,9 @@ final class Listener implements AutoCloseable {
                 while (!thread.isInterrupted()) {
                     serveReady();
                 }
+            } catch (RuntimeException | LinkageError | InternalError e) {
+                Descriptors.throwIfExhausted(e);
+                throw e;
             } finally {
                 selector.keys().stream()
                         .filter(SelectionKey::isValid)
@@ -137,15 +148,18 @@ final class Listener implements AutoCloseable {
         }
     }
 
-    private void accept(ServerSocketChannel server) {
+    private void accept(ServerSocketChannel server) throws IOException {
         SocketChannel socket;
         try {
             socket = server.accept();
-        } catch (IOException _) {
-            // Out of descriptors, most likely. The caller stays in the backlog until there is one.
-            LockSupport.parkNanos(ACCEPT_RETRY.toNanos());
+        } catch (IOException e) {
+            if (Descriptors.explain(e) instanceof Descriptors.ExhaustedException exhausted) {
+                starve(exhausted);
+            }
+            LockSupport.parkNanos(ACCEPT_RETRY.toNanos()); // The caller stays in the backlog.
             return;
         }
+        starving = false;
         if (socket == null) {
             return;
         }
@@ -156,6 +170,20 @@ final class Listener implements AutoCloseable {
             socket.write(ByteBuffer.wrap(caller.challenge)); // A new socket always has room for so little.
         } catch (IOException _) {
             drop(caller);
+        }
+    }
+
+    /** Strangers must not end the job by using its descriptors up, so those who have not answered meanwhile go first. */
+    private void starve(Descriptors.ExhaustedException exhausted) throws IOException {
+        if (!starving) {
+            starving = true;
+            starvingSinceNanos = System.nanoTime();
+        } else if (System.nanoTime() - starvingSinceNanos > STARVING_TIME.toNanos()) {
+            if (unproven.isEmpty()) {
+                throw exhausted;
+            }
+            List.copyOf(unproven).forEach(this::drop);
+            starving = false;
         }
     }
 
@@ -189,7 +217,7 @@ final class Listener implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.interrupt();
+        thread.cancel();
         HelperThreads.awaitEnd(thread);
     }
 }

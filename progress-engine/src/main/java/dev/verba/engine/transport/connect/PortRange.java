@@ -80,7 +80,7 @@ public final class PortRange {
     }
 
     private static ServerSocketChannel listen(InetAddress address, int port) throws IOException {
-        ServerSocketChannel server = ServerSocketChannel.open();
+        ServerSocketChannel server = Sockets.openServer();
         try {
             return server.bind(new InetSocketAddress(address, port), BACKLOG);
         } catch (IOException e) {

@@ -39,7 +39,7 @@ final class Race implements AutoCloseable {
 
         private Call(InetSocketAddress endpoint) throws IOException {
             this.endpoint = endpoint;
-            this.socket = SocketChannel.open();
+            this.socket = Sockets.openSocket();
         }
 
         private long nanosLeft(Duration toConnect, Duration toChallenge) {
@@ -71,7 +71,7 @@ final class Race implements AutoCloseable {
         }
     }
 
-    private final Selector selector = Selector.open();
+    private final Selector selector = Sockets.openSelector();
     private final Deque<InetSocketAddress> waiting;
     private final List<Call> running = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();

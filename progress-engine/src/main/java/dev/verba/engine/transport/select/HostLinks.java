@@ -1,6 +1,7 @@
 package dev.verba.engine.transport.select;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.transport.HostTransport;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.TransportContext;
@@ -40,11 +41,14 @@ final class HostLinks {
             publish(transports);
         }
         bootstrap.fence();
-        for (int peer : hostRanks) {
-            if (peer != bootstrap.rank()) {
-                attach(peer);
+        // One helper thread serves all the mappings, each of which would otherwise start its own.
+        Uninterruptibly.run(() -> {
+            for (int peer : hostRanks) {
+                if (peer != bootstrap.rank()) {
+                    attach(peer);
+                }
             }
-        }
+        });
         bootstrap.fence();
         if (transport != null) {
             for (int peer : hostRanks) {

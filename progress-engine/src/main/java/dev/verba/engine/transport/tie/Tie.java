@@ -1,5 +1,6 @@
 package dev.verba.engine.transport.tie;
 
+import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.transport.connect.Visit;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -124,15 +125,11 @@ public final class Tie {
             return;
         }
         lastSaid = word;
-        boolean interrupted = Thread.interrupted(); // A set flag would close the socket.
+        Visit open = line;
         try {
-            line.send(new byte[] {word});
+            Uninterruptibly.run(() -> open.send(new byte[] {word}));
         } catch (IOException _) {
             // The watch sees the same end, and judges it.
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 

@@ -2,6 +2,9 @@ package dev.verba.engine.transport.tie;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verba.engine.bootstrap.HelperGuard;
+import dev.verba.engine.os.Descriptors;
+import dev.verba.engine.os.HelperThread;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.connect.Connector;
 import dev.verba.engine.transport.connect.Door;
@@ -27,6 +30,7 @@ public final class TieMaker implements AutoCloseable {
     private final TransportContext context;
     private final String ownName;
     private final Connector.Handler linkMaker;
+    private final HelperGuard guard;
     private final Door door;
 
     /** By caller. A call can come before this rank has heard of the caller. */
@@ -39,9 +43,8 @@ public final class TieMaker implements AutoCloseable {
         this.context = context;
         this.ownName = ownName;
         this.linkMaker = linkMaker;
-        this.door = new Door(
-                context,
-                visit -> Thread.ofPlatform().daemon().name("verba-tie-answer").start(() -> admit(visit)));
+        this.guard = new HelperGuard(context.bootstrap());
+        this.door = new Door(context, visit -> new HelperThread("verba-tie-answer", guard, () -> admit(visit)).start());
     }
 
     /** {@return what another rank needs to call this one} */
@@ -69,13 +72,15 @@ public final class TieMaker implements AutoCloseable {
      * @param onLoss told why, on the tie's thread, if it cannot be made or the rank dies while it is needed
      */
     public void start(Tie tie, int peer, String name, String address, Consumer<String> onLoss) {
-        Thread thread = Thread.ofPlatform().daemon().name("verba-tie").unstarted(() -> {
+        Thread thread = new HelperThread("verba-tie", guard, () -> {
             try {
                 if (!tie.watch(setUp(peer, name, address)) && !closed) {
                     onLoss.accept("it has died or aborted");
                 }
             } catch (IOException | InterruptedException | RuntimeException e) {
-                if (!closed) {
+                if (!closed && Descriptors.caused(e)) {
+                    guard.uncaughtException(Thread.currentThread(), e);
+                } else if (!closed) {
                     onLoss.accept("setting up the link failed: " + e);
                 }
             } finally {

@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -34,6 +35,7 @@ class ListenerTest {
 
     private final List<Integer> admitted = new CopyOnWriteArrayList<>();
     private final List<Conversation> conversations = new CopyOnWriteArrayList<>();
+    private final List<Throwable> failures = new CopyOnWriteArrayList<>();
     private Listener listener;
     private boolean provesItself = true;
 
@@ -43,7 +45,8 @@ class ListenerTest {
                 new PortRange(Params.of(Map.of()), new ThreadJob(1).bootstrap(0)),
                 new Handshake(0, 3, SECRET),
                 answerTime,
-                this::admit);
+                this::admit,
+                (_, failure) -> failures.add(failure));
         listener.start();
     }
 
@@ -57,6 +60,8 @@ class ListenerTest {
                     provesItself
                             ? caller.proof()
                             : ByteBuffer.allocate(caller.proof().remaining()));
+        } catch (ClosedByInterruptException _) {
+            // The test is over, and is closing the listener.
         } catch (IOException e) {
             throw new AssertionError(e);
         }
@@ -68,6 +73,7 @@ class ListenerTest {
             listener.close();
         }
         conversations.forEach(Conversation::close);
+        assertEquals(List.of(), failures);
     }
 
     private Conversation dial(int rank, byte[] secret, int peer) throws IOException {

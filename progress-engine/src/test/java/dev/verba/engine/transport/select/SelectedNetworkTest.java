@@ -9,12 +9,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.bootstrap.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.TransportContext;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +28,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SelectedNetworkTest {
     private final FakeProvider shm = new FakeProvider("shm");
@@ -38,10 +42,11 @@ class SelectedNetworkTest {
     private final List<SelectedNetwork> networks = new ArrayList<>();
     private final Map<List<Integer>, LinkFailure> failures = new HashMap<>();
     private int[][] hostRanks;
+    private ThreadJob job;
 
     /** Opens one rank for each value of btl. */
     private void open(String... btls) {
-        ThreadJob job = new ThreadJob(btls.length);
+        job = new ThreadJob(btls.length);
         List<CompletableFuture<SelectedNetwork>> opening = new ArrayList<>();
         for (int rank = 0; rank < btls.length; rank++) {
             params.put("btl", btls[rank]);
@@ -61,7 +66,11 @@ class SelectedNetworkTest {
                         fetched.add(real.rank() + " of " + arguments[0]);
                     }
                     boolean placed = hostRanks != null && method.getName().equals("hostRanks");
-                    return placed ? hostRanks[real.rank()] : method.invoke(real, arguments);
+                    try {
+                        return placed ? hostRanks[real.rank()] : method.invoke(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
                 });
     }
 
@@ -263,6 +272,30 @@ class SelectedNetworkTest {
         };
         open("tcp", "tcp");
         assertTrue(outcome(1, 0).contains("a bug"));
+    }
+
+    /** Rank 1 calls and rank 0 answers. Neither polls. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void anErrorOnAHelperThreadEndsTheJobWithItsStack(int failingRank) throws Exception {
+        tcp.openFailureOfRank = rank -> {
+            if (rank == failingRank) {
+                throw new OutOfMemoryError("on a helper");
+            }
+            return null;
+        };
+        open("tcp", "tcp");
+        assertNull(networks.get(1).link(0));
+        JobAbortedError abort = assertThrows(JobAbortedError.class, () -> {
+            while (true) {
+                job.checkRunning();
+                Thread.sleep(1);
+            }
+        });
+        assertEquals(failingRank, abort.rank());
+        for (String words : List.of("rank " + failingRank, "OutOfMemoryError: on a helper", "FakeProvider.open")) {
+            assertTrue(abort.getMessage().contains(words), abort.getMessage());
+        }
     }
 
     @Test
