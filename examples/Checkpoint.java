@@ -17,9 +17,10 @@ public final class Checkpoint {
     private Checkpoint() {}
 
     public static void main(String[] args) {
-        MPI.Init(args);
-        Intracomm world = MPI.COMM_WORLD;
-        String name = args.length > 0 ? args[0] : "checkpoint.bin";
+        MPI.run(args, world -> saveAndRestore(world, args.length > 0 ? args[0] : "checkpoint.bin"));
+    }
+
+    private static void saveAndRestore(Intracomm world, String name) {
         int readers = Math.max(1, world.getSize() - 1);
 
         save(world, name);
@@ -37,8 +38,7 @@ public final class Checkpoint {
                     "%d x %d values, written on %d ranks and read on %d%n", ROWS, COLUMNS, world.getSize(), readers);
             System.out.println(wrong[0] == 0 ? "The results match." : "The results DIFFER.");
         }
-        MPI.Finalize();
-        if (wrong[0] != 0) {
+        if (world.getRank() == 0 && wrong[0] != 0) {
             throw new IllegalStateException(wrong[0] + " values came back wrong.");
         }
     }

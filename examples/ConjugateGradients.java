@@ -1,5 +1,4 @@
 import mpi.Intracomm;
-import mpi.Library;
 import mpi.MPI;
 import mpi.Span;
 
@@ -11,8 +10,7 @@ import mpi.Span;
  */
 final class ConjugateGradients {
     void main(String[] args) {
-        try (Library library = MPI.start(args)) {
-            Intracomm world = library.world();
+        MPI.run(args, world -> {
             int size = args.length > 0 ? Integer.parseInt(args[0]) : 64;
             if (size < 1) {
                 throw new IllegalArgumentException("SIZE must be at least 1");
@@ -54,7 +52,7 @@ final class ConjugateGradients {
                         "%d x %d unknowns, %d ranks, %d iterations%n", size, size, world.getSize(), iterations);
                 System.out.printf("time: %.3f s%nThe solution is right to %.1e.%n", seconds, error);
             }
-        }
+        });
     }
 
     /** One rank's rows. A vector holds them inside a halo one cell wide, which stays 0 at the grid's rim. */

@@ -2,7 +2,6 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import mpi.Intracomm;
-import mpi.Library;
 import mpi.MPI;
 import mpi.Request;
 import mpi.Span;
@@ -22,8 +21,7 @@ final class GradientAveraging {
     private static final float RATE = 2;
 
     void main(String[] args) {
-        try (Library library = MPI.start(args)) {
-            Intracomm world = library.world();
+        MPI.run(args, world -> {
             float[] truth = randomVector(-1);
             float[][] samples = IntStream.iterate(world.getRank(), i -> i < SAMPLES, i -> i + world.getSize())
                     .mapToObj(GradientAveraging::randomVector)
@@ -51,7 +49,7 @@ final class GradientAveraging {
             if (world.getRank() == 0) {
                 System.out.printf("After %d steps all ranks have the same weights, right to %.1e.%n", STEPS, error);
             }
-        }
+        });
     }
 
     private static float[] meanGradient(Intracomm world, float[] weights, float[][] samples, double[] labels) {

@@ -1,5 +1,3 @@
-import mpi.Intracomm;
-import mpi.Library;
 import mpi.MPI;
 
 /**
@@ -9,14 +7,13 @@ import mpi.MPI;
  */
 final class Hello {
     void main(String[] args) {
-        try (Library library = MPI.start(args)) {
-            Intracomm world = library.world();
+        MPI.run(args, world -> {
             IO.println(
                     "Hello from rank " + world.getRank() + " of " + world.getSize() + " on " + MPI.getProcessorName());
             int present = world.allReduce(1, MPI.SUM);
             if (present != world.getSize()) {
                 throw new IllegalStateException("Only " + present + " ranks answered.");
             }
-        }
+        });
     }
 }

@@ -8,7 +8,6 @@ import java.util.Arrays;
 import javax.imageio.ImageIO;
 import mpi.CartComm;
 import mpi.Datatype;
-import mpi.Library;
 import mpi.MPI;
 import mpi.Request;
 import mpi.ShiftParms;
@@ -24,15 +23,15 @@ public final class Jacobi {
     private Jacobi() {}
 
     public static void main(String[] args) throws IOException {
-        try (Library library = MPI.start(args)) {
+        MPI.run(args, world -> {
             int[] dims = new int[2];
-            CartComm.createDims(library.world().getSize(), dims);
+            CartComm.createDims(world.getSize(), dims);
             int size = args.length > 0 ? Integer.parseInt(args[0]) : Math.max(101, dims[0]);
             int iterations = args.length > 1 ? Integer.parseInt(args[1]) : 50;
             if (size < dims[0] || iterations < 1) {
                 throw new IllegalArgumentException("SIZE must be at least " + dims[0] + ", and ITERATIONS at least 1");
             }
-            try (CartComm grid = library.world().createCart(dims, new boolean[2], false)) {
+            try (CartComm grid = world.createCart(dims, new boolean[2], false)) {
                 Tile tile = new Tile(Area.of(grid, grid.getRank(), size));
                 grid.barrier();
                 double start = MPI.wtime();
@@ -49,7 +48,7 @@ public final class Jacobi {
                     compareWithSerialRun(size, iterations, energy, change, seconds);
                 }
             }
-        }
+        });
     }
 
     /** Returns the largest change of any cell in the last iteration. */

@@ -1,8 +1,6 @@
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import mpi.Intracomm;
-import mpi.Library;
 import mpi.MPI;
 import mpi.Span;
 
@@ -18,8 +16,7 @@ final class KMeans {
     private static final double[][] SOURCES = {{0, 0}, {6, 1}, {2, 7}, {9, 8}};
 
     void main(String[] args) {
-        try (Library library = MPI.start(args)) {
-            Intracomm world = library.world();
+        MPI.run(args, world -> {
             double[][] points = IntStream.iterate(world.getRank(), i -> i < POINTS, i -> i + world.getSize())
                     .mapToObj(KMeans::point)
                     .toArray(double[][]::new);
@@ -56,7 +53,7 @@ final class KMeans {
                 IO.println("All " + centres.length + " clusters of " + POINTS + " points were found in " + rounds
                         + " rounds.");
             }
-        }
+        });
     }
 
     /** The same on any number of ranks. */

@@ -1,5 +1,3 @@
-import mpi.Intracomm;
-import mpi.Library;
 import mpi.MPI;
 import mpi.Span;
 
@@ -10,8 +8,7 @@ import mpi.Span;
  */
 final class Ring {
     void main(String[] args) {
-        try (Library library = MPI.start(args)) {
-            Intracomm world = library.world();
+        MPI.run(args, world -> {
             int rank = world.getRank();
             int size = world.getSize();
             int[] token = {rank};
@@ -27,6 +24,6 @@ final class Ring {
             if (rank == 0) {
                 IO.println("The tokens went round " + size + " ranks and add up to " + sum + ".");
             }
-        }
+        });
     }
 }

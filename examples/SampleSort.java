@@ -3,7 +3,6 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import mpi.Intracomm;
-import mpi.Library;
 import mpi.MPI;
 import mpi.Span;
 
@@ -17,8 +16,7 @@ final class SampleSort {
     private static final int KEYS_A_RANK = 20_000;
 
     void main(String[] args) {
-        try (Library library = MPI.start(args)) {
-            Intracomm world = library.world();
+        MPI.run(args, world -> {
             long[] keys =
                     new SplittableRandom(world.getRank()).longs(KEYS_A_RANK).toArray();
             long[] sorted = sort(world, keys.clone());
@@ -36,7 +34,7 @@ final class SampleSort {
             if (world.getRank() == 0) {
                 IO.println("The keys are in order. Each rank's share: " + Arrays.toString(shares));
             }
-        }
+        });
     }
 
     private static long[] sort(Intracomm world, long[] keys) {

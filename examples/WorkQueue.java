@@ -21,8 +21,10 @@ public final class WorkQueue {
     private WorkQueue() {}
 
     public static void main(String[] args) {
-        MPI.Init(args);
-        Comm world = MPI.COMM_WORLD;
+        MPI.run(args, WorkQueue::work);
+    }
+
+    private static void work(Comm world) {
         int rank = world.getRank();
         long bytes = rank == 0 ? (ANSWERS + TASKS) * (long) Long.BYTES : 0;
         boolean right = true;
@@ -49,7 +51,6 @@ public final class WorkQueue {
                 System.out.println(right ? "Each task was done once." : "Some tasks were LOST or REPEATED.");
             }
         }
-        MPI.Finalize();
         if (!right) {
             throw new IllegalStateException("The table of answers is wrong.");
         }

@@ -17,16 +17,14 @@ public final class WorkerPool {
     private WorkerPool() {}
 
     public static void main(String[] args) {
-        MPI.Init(args);
-        boolean right = true;
-        Intercomm manager = Intercomm.getParent();
-        if (!manager.isNull()) {
-            work(manager);
-        } else if (MPI.COMM_WORLD.getRank() == 0) {
-            right = manage(args.length > 0 ? Integer.parseInt(args[0]) : 3);
-        }
-        MPI.Finalize();
-        System.exit(right ? 0 : 1);
+        MPI.run(args, world -> {
+            Intercomm manager = Intercomm.getParent();
+            if (!manager.isNull()) {
+                work(manager);
+            } else if (world.getRank() == 0 && !manage(args.length > 0 ? Integer.parseInt(args[0]) : 3)) {
+                throw new IllegalStateException("The count is wrong.");
+            }
+        });
     }
 
     private static boolean manage(int count) {

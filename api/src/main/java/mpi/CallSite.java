@@ -4,7 +4,6 @@ import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.HookedMethod;
 import java.lang.StackWalker.StackFrame;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 
 /** Finds on the stack which MPI method the program called, so that no call pays for carrying its name. */
@@ -37,19 +36,6 @@ final class CallSite {
             }
         }
         return outermost;
-    }
-
-    /**
-     * {@return the program's method that has called the library and, for as long as they are closing something of their own,
-     * its callers}
-     */
-    static List<StackFrame> closers() {
-        List<StackFrame> callers = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(frames -> frames.dropWhile(CallSite::isOurs).toList());
-        long closing = callers.stream()
-                .takeWhile(frame -> frame.getMethodName().startsWith("close"))
-                .count();
-        return callers.stream().limit(closing + 1).toList();
     }
 
     private static boolean isOurs(StackFrame frame) {

@@ -145,8 +145,8 @@ final class DeadlockWatcher implements StallWatcher {
     }
 
     private void end(Deadlock deadlock) {
-        rank.abort(
-                MPI.ERR_OTHER,
+        rank.closing.abortForWaitOn(
+                deadlock.peer(),
                 "waits for " + awaited(deadlock) + ". That is a deadlock. " + remedy(deadlock),
                 siteOf(deadlock));
     }

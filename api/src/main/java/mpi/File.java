@@ -59,26 +59,26 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
         return state;
     }
 
-    /** Waits for what is pending, stores what was written, and closes the file. Every rank calls this. */
+    /**
+     * Waits for what is pending, stores what was written, and closes the file. Every rank calls this. If the others turn
+     * out to wait for this rank elsewhere it returns, so that an exception can pass.
+     */
     @Override
     @MpiCall("MPI_File_close")
     public void free() throws MPIException {
         state().close();
     }
 
-    /**
-     * Calls {@link #free}, which is {@code MPI_File_close}. If an exception is leaving the block, it waits for nobody, and
-     * the file is closed at the start of this thread's next MPI call.
-     */
+    /** Calls {@link #free}, which is {@code MPI_File_close}, and so refuses a file that has been closed. */
     @Override
     public void close() throws MPIException {
-        state().comm.rank.deferredCloses.closeCollective(this);
+        free();
     }
 
     /** {@return whether it has been closed} */
     @Override
     public boolean isNull() {
-        return state == null || state.isClosed() || state.comm.rank.deferredCloses.has(this);
+        return state == null || state.isClosed();
     }
 
     /** Deletes a file. One rank calls this. */

@@ -8,6 +8,8 @@ import dev.verba.engine.file.FileOperation;
 import dev.verba.engine.file.ParallelFile;
 import dev.verba.engine.file.Site;
 import dev.verba.engine.file.Tuning;
+import dev.verba.engine.message.Closes.Close;
+import dev.verba.engine.message.Closes.Evidence;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -114,14 +116,17 @@ final class FileState {
         call(_ -> {
             // No other thread may start anything while this one waits.
             closed = true;
-            try {
-                return runJointly(file::close);
-            } finally {
+            Close close = comm.rank.closing.begin(Evidence.PROVEN);
+            FileOperation operation = file.close();
+            return comm.rank.closing.meet(close, operation, () -> {
                 closed = file.isClosed();
                 if (closed) {
                     comm.releaseOtherJobs();
+                } else {
+                    comm.rank.messenger.closes().foundOutOfStep();
                 }
-            }
+                Outcomes.discard(operation);
+            });
         });
     }
 

@@ -14,7 +14,7 @@ public interface Freeable extends AutoCloseable {
     @Override
     default void close() throws MPIException {
         if (!isNull()) {
-            DeferredCloses.close(this);
+            free();
         }
     }
 }

@@ -1,10 +1,7 @@
 package mpi;
 
-import dev.verba.engine.bootstrap.JobAbortedError;
-import java.time.Duration;
-
 /**
- * The library, from {@link MPI#start} to the end of a {@code try} block:
+ * The library, from {@link MPI#start} to the end of a {@code try} block. {@link MPI#run} shows an exception sooner.
  *
  * {@snippet :
  * try (Library library = MPI.start(args)) {
@@ -13,11 +10,6 @@ import java.time.Duration;
  * }
  */
 public final class Library implements AutoCloseable {
-    /** How long an exception has to reach its thread's handler, which ends the job and shows it. */
-    private static final Duration GRACE = Duration.ofSeconds(3);
-
-    private final LocalRank rank = LocalRank.current();
-
     Library() {}
 
     /** {@return {@link MPI#COMM_WORLD}} */
@@ -25,33 +17,11 @@ public final class Library implements AutoCloseable {
         return MPI.COMM_WORLD;
     }
 
-    /**
-     * Calls {@code MPI_Finalize}, unless the program has. If an exception is leaving the block it waits for nobody, and the
-     * job is aborted instead: with that exception, if nothing catches it, and otherwise when the thread ends, or after
-     * three seconds at most.
-     */
+    /** Calls {@link MPI#Finalize}, unless the program has. */
     @Override
     public void close() throws MPIException {
-        if (MPI.isFinalized()) {
-            return;
-        }
-        if (ThrowingCode.isClosing()) {
-            Thread unwinding = Thread.currentThread();
-            Throwable site = new Throwable();
-            Thread.ofPlatform().name("verba-abort").daemon(false).start(() -> abortAfter(unwinding, site));
-        } else {
+        if (!MPI.isFinalized()) {
             MPI.Finalize();
-        }
-    }
-
-    private void abortAfter(Thread unwinding, Throwable site) {
-        try {
-            unwinding.join(GRACE);
-            if (!rank.isFinalized()) {
-                rank.abort(1, "left the block of MPI.start by an exception, which was caught outside it.", site);
-            }
-        } catch (InterruptedException | JobAbortedError _) {
-            // The job has ended, and its ranks were threads of this process.
         }
     }
 }

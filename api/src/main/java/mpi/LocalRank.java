@@ -2,6 +2,8 @@ package mpi;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
+import dev.verba.engine.message.Closes.Close;
+import dev.verba.engine.message.Closes.Evidence;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Progress;
@@ -22,7 +24,7 @@ final class LocalRank {
     final long startNanos = System.nanoTime();
     final PredefinedTypes predefinedTypes = new PredefinedTypes();
     final Datareps datareps = new Datareps();
-    final DeferredCloses deferredCloses = new DeferredCloses();
+    final Closing closing;
     /** Guarded by the engine's lock. */
     final Set<RequestFuture> unfinishedFutures = new HashSet<>();
 
@@ -55,6 +57,8 @@ final class LocalRank {
         world.name = "MPI_COMM_WORLD";
         world.hasJobAttributes = true;
         self.name = "MPI_COMM_SELF";
+        this.closing = new Closing(this);
+        messenger.standstill().serve(closing);
         progress.watchStalls(new DeadlockWatcher(this, RankSlot.current().threads));
     }
 
@@ -111,9 +115,6 @@ final class LocalRank {
 
     /** Enters the engine, to be left by closing the result. */
     EngineLock enter() {
-        if (deferredCloses.hasAny()) {
-            deferredCloses.runOwn(this);
-        }
         lock.enter();
         if (finalized) {
             lock.close();
@@ -139,20 +140,34 @@ final class LocalRank {
         }
     }
 
-    /** Leaves the job, together with all its ranks. */
-    void finish() {
-        try (var _ = enter()) {
-            if (engine.hasWaiters()) {
+    /** Waits for all ranks to reach Finalize. {@return false if it has given way} */
+    boolean meet(Evidence needed) {
+        return self.locked(_ -> {
+            Close close = messenger.closes().begin(needed);
+            return closing.settle(close) && engine.meetAtFinalize(close);
+        });
+    }
+
+    /** Leaves the job, together with all its ranks. {@return false if it has given way, and must be called again} */
+    boolean finish(Evidence needed) {
+        try (var _ = lock.enter()) {
+            if (!finalized && engine.hasWaiters()) {
                 throw new Mistake(
                         MPI.ERR_OTHER, "Another thread is still waiting in an MPI call. Let it return first.");
             }
             finalized = true;
-            engine.leave(ThrowingCode::isRunning);
+            Close close = messenger.closes().begin(needed);
+            boolean left = closing.settle(close) && engine.leave(close);
             if (!unfinishedFutures.isEmpty()) {
                 RequestFuture.abandonAll(this);
             }
+            return left;
         } catch (RuntimeException e) {
-            throw raise(e);
+            if (finalized || needed == Evidence.UNATTAINABLE) {
+                throw raise(e);
+            }
+            closing.raise(handlerOfLastResort(), e); // An exception may have kept the program from joining that thread.
+            return true;
         }
     }
 
@@ -170,7 +185,11 @@ final class LocalRank {
 
     /** Handles an error that belongs to no communicator. Programs have been told to set either handler for those. */
     RuntimeException raise(RuntimeException caught) {
-        return (self.errhandler.endsJob() ? world : self).raise(caught);
+        return handlerOfLastResort().raise(caught);
+    }
+
+    private CommState handlerOfLastResort() {
+        return self.errhandler.endsJob() ? world : self;
     }
 
     /** Ends the job, showing the text and then where the program was. */

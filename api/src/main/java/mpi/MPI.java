@@ -12,6 +12,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -350,6 +351,25 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     }
 
     /**
+     * Joins the job at {@link #THREAD_MULTIPLE}, runs the program, and finalizes. Whatever the program throws ends the whole
+     * job at once, and is shown with the rank and its stack.
+     *
+     * {@snippet :
+     * MPI.run(args, world -> IO.println("I am rank " + world.getRank()));
+     * }
+     */
+    public static void run(String @Nullable [] args, RankProgram program) throws MPIException {
+        Objects.requireNonNull(program, "program");
+        InitThread(args, THREAD_MULTIPLE);
+        RankSlot slot = RankSlot.current();
+        try {
+            slot.run(program);
+        } catch (Throwable e) {
+            slot.fail(e);
+        }
+    }
+
+    /**
      * Joins the job by {@code MPI_Init_thread}, at {@link #THREAD_MULTIPLE}. Returns the library, for a {@code try} block
      * whose end finalizes it.
      */
@@ -370,7 +390,10 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
         return LocalRank.current().mainThread.equals(Thread.currentThread());
     }
 
-    /** Waits until every rank has called it, and leaves the job. A rank that exits without it ends the job. */
+    /**
+     * Waits until every rank has called it, and leaves the job. If the others turn out to wait for this rank elsewhere it
+     * returns, so that an exception can pass. A rank that exits without it ends the job.
+     */
     @MpiCall("MPI_Finalize")
     public static void Finalize() throws MPIException {
         RankSlot.current().finalizeWorld();

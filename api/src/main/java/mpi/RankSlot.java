@@ -11,11 +11,13 @@ import dev.verba.engine.bootstrap.ByteOrders;
 import dev.verba.engine.bootstrap.JobGuard;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.message.Closes.Evidence;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.select.NoTransportException;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,9 @@ final class RankSlot {
     private boolean allowsInitAgain;
     private int openSessions;
     private boolean leavesAtExit;
+
+    /** Whether the program is known to have returned, so that Finalize cannot be holding an exception up. */
+    private volatile boolean programIsOver;
 
     /** Null unless tools were chosen. */
     private volatile @Nullable Interceptor tools;
@@ -145,9 +150,6 @@ final class RankSlot {
     void finalizeWorld() {
         LocalRank running = LocalRank.current();
         requireWorld();
-        if (running.deferredCloses.hasAny()) {
-            running.deferredCloses.settleForFinalize(running);
-        }
         running.clearAttributes();
         synchronized (this) {
             if (openSessions == 0) {
@@ -188,6 +190,7 @@ final class RankSlot {
     private synchronized void leaveAtExit() {
         LocalRank running = rank;
         if (running != null && !running.isFinalized() && wouldLeaveAtExit()) {
+            programIsOver = true;
             leave(running);
         }
     }
@@ -211,14 +214,49 @@ final class RankSlot {
         }
     }
 
+    /** Runs the program after Init, and then finalizes, unless it has. */
+    void run(RankProgram program) throws Throwable {
+        program.run(MPI.COMM_WORLD);
+        programIsOver = true;
+        if (!finalized) {
+            MPI.Finalize();
+        }
+    }
+
+    /** Ends the job for what the program has thrown, and does not return. */
+    void fail(Throwable thrown) {
+        LocalRank running = Objects.requireNonNull(rank);
+        if (threads == null) {
+            JobGuard.endJob(running.worldRank(), running.engine::abort, thrown);
+        } else {
+            threads.uncaughtException(Thread.currentThread(), thrown);
+            running.engine.bootstrap().checkRunning();
+        }
+    }
+
     void leave(LocalRank running) {
         Interceptor chosen = tools;
-        if (chosen == null) {
-            running.finish();
-        } else {
+        if (chosen != null) {
             chosen.leaving();
-            ToolHost.leave(running, chosen);
         }
+        if (!tryLeave(running, programIsOver ? Evidence.UNATTAINABLE : Evidence.LIKELY)) {
+            running.closing.inBackground("verba-leave", () -> tryLeave(running, Evidence.UNATTAINABLE));
+        }
+    }
+
+    /**
+     * The ranks meet before tools finish: in a tool's own messages, no one would notice that another rank waits for this
+     * one in vain. {@return false if it has given way}
+     */
+    private boolean tryLeave(LocalRank running, Evidence needed) {
+        Interceptor chosen = tools;
+        if (chosen != null && !running.isFinalized()) {
+            if (!running.meet(needed)) {
+                return false;
+            }
+            chosen.finish();
+        }
+        return running.finish(needed);
     }
 
     private LocalRank start() {

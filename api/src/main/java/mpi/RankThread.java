@@ -116,7 +116,7 @@ final class RankThread {
             local.world.errhandler = Errhandler.RETURN;
             local.self.errhandler = Errhandler.RETURN;
             slot.allowInitAgain();
-            program.run(MPI.COMM_WORLD);
+            slot.run(program);
             leave(slot);
             supervisor.finished();
         } catch (Throwable e) {
@@ -130,13 +130,12 @@ final class RankThread {
         return new Engine(context, SelectedNetwork.open(context), new UntilTheJobEnds(job));
     }
 
-    private static void leave(RankSlot slot) {
-        if (!slot.isFinalized()) {
-            MPI.Finalize();
-        }
-        LocalRank keptByASession = slot.rank();
-        if (keptByASession != null && !keptByASession.isFinalized()) {
-            slot.leave(keptByASession);
+    private void leave(RankSlot slot) {
+        LocalRank local = Objects.requireNonNull(slot.rank());
+        local.closing.awaitBackground();
+        job.checkRunning();
+        if (!local.isFinalized()) { // A session has kept it.
+            slot.leave(local);
         }
     }
 

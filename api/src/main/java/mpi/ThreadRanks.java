@@ -29,15 +29,7 @@ public final class ThreadRanks {
 
     /** What each rank runs. */
     @FunctionalInterface
-    public interface Program {
-        /**
-         * Runs one rank.
-         *
-         * @param world {@link MPI#COMM_WORLD}
-         * @throws Throwable to end the job
-         */
-        void run(Intracomm world) throws Throwable;
-    }
+    public interface Program extends RankProgram {}
 
     private final int ranks;
     private final Map<String, String> parameters;

@@ -5,12 +5,10 @@ import dev.verba.api.hook.Interceptor;
 import dev.verba.api.hook.RequestWatcher;
 import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
-import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Arrival;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Lets the tools' side look behind one rank's handles. */
@@ -23,26 +21,6 @@ final class ToolHost implements HookedRank {
 
     static Interceptor newTools(RankSlot slot) {
         return Interceptor.of(new ToolHost(slot));
-    }
-
-    /**
-     * Lets the tools finish, and leaves the job. The ranks meet first: in a tool's own messages, no one would notice that
-     * another rank waits for this one in vain, or that an exception is being held up.
-     */
-    static void leave(LocalRank rank, Interceptor tools) {
-        if (rank.self.locked(_ -> rank.engine.meetAtFinalize(ThrowingCode::isRunning))) {
-            tools.finish();
-            rank.finish();
-            return;
-        }
-        Thread.ofPlatform().name("verba-leave").daemon(false).start(() -> {
-            Engine.awaitException();
-            try {
-                leave(rank, tools);
-            } catch (JobAbortedError | CompletionException | MPIException _) {
-                // The job has ended, and whoever ended it has said why.
-            }
-        });
     }
 
     @Override
@@ -149,11 +127,6 @@ final class ToolHost implements HookedRank {
     }
 
     @Override
-    public boolean isUnwinding() {
-        return ThrowingCode.isRunning();
-    }
-
-    @Override
     public @Nullable ThreadGroup threadGroup() {
         return slot.threads;
     }
@@ -163,18 +136,6 @@ final class ToolHost implements HookedRank {
         LocalRank rank = Objects.requireNonNull(slot.rank());
         try (var _ = rank.engine.lock().enter()) {
             return rank.unfinishedFutures.stream().map(future -> future.request).toList();
-        }
-    }
-
-    @Override
-    public void closeDeferred(boolean finalizing) {
-        LocalRank rank = slot.rank();
-        if (rank != null && rank.deferredCloses.hasAny()) {
-            if (finalizing) {
-                rank.deferredCloses.settleForFinalize(rank);
-            } else {
-                rank.deferredCloses.runOwn(rank);
-            }
         }
     }
 }

@@ -250,32 +250,17 @@ public final class Win
     /** {@return whether it has been freed} */
     @Override
     public boolean isNull() {
-        return state.window.isFreed() || state.comm.rank.deferredCloses.has(this);
-    }
-
-    /**
-     * Calls {@code MPI_Win_free}, unless the window is null. If an exception is leaving the block, it waits for nobody, and
-     * the window is freed at the start of this thread's next MPI call.
-     */
-    @Override
-    public void close() throws MPIException {
-        if (!isNull()) {
-            state.comm.rank.deferredCloses.closeCollective(this);
-        }
+        return state.window.isFreed();
     }
 
     /**
      * Completes this rank's accesses, releases its locks, waits until every rank has done so, and frees the window with
-     * any memory that the library allocated for it.
+     * any memory that the library allocated for it. If the others turn out to wait for this rank elsewhere it returns, so
+     * that an exception can pass. Whether it returns or throws, the program's own memory is never touched again.
      */
     @Override
     @MpiCall("MPI_Win_free")
     public void free() throws MPIException {
-        WinState win = state();
-        win.performOutside(() -> win.attributes.clear(win.comm.rank, this));
-        win.perform(open -> {
-            open.window.free();
-            open.comm.releaseOtherJobs();
-        });
+        state().free(this);
     }
 }

@@ -2,6 +2,9 @@ package mpi;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
+import dev.verba.engine.message.Closes.Close;
+import dev.verba.engine.message.Closes.Evidence;
+import dev.verba.engine.message.Operation;
 import dev.verba.engine.onesided.Services;
 import dev.verba.engine.onesided.Team;
 import dev.verba.engine.onesided.Window;
@@ -29,6 +32,9 @@ final class WinState {
     /** The window's own communicator, whose error handler stands for the window's. */
     final CommState comm;
 
+    /** For the barrier of a free alone, which must not be taken for that of another rank's fence. */
+    private final CommState freeing;
+
     final Window window;
     final WinAccesses accesses;
     final Attributes<Win> attributes = new Attributes<>(Win.class);
@@ -41,7 +47,8 @@ final class WinState {
         Window make(Windows windows, Hints hints);
     }
 
-    private WinState(CommState comm, Window window, Hints hints) {
+    private WinState(CommState comm, CommState freeing, Window window, Hints hints) {
+        this.freeing = freeing;
         this.comm = comm;
         this.window = window;
         this.hints = hints;
@@ -59,7 +66,9 @@ final class WinState {
                     throw new Mistake(MPI.ERR_COMM, "A window cannot be made on an intercommunicator. Merge it first.");
                 }
                 CommState own = parent.withContext(SetUp.newContext(parent));
-                return new WinState(own, maker.make(new Windows(services(own.rank), new Members(own)), hints), hints);
+                long freeing = SetUp.newContext(parent);
+                Window window = maker.make(new Windows(services(own.rank), new Members(own)), hints);
+                return new WinState(own, parent.withContext(freeing), window, hints);
             }
         } catch (RuntimeException e) {
             throw parent.raise(e);
@@ -138,6 +147,42 @@ final class WinState {
             }
         }
         return ranks;
+    }
+
+    /** Frees the window with the other ranks. However that ends, the program's memory is left alone afterwards. */
+    void free(Win handle) {
+        LocalRank rank = comm.rank;
+        try {
+            performOutside(() -> attributes.clear(rank, handle));
+            freeInEngine(rank);
+        } finally {
+            try (var _ = rank.engine.lock().enter()) {
+                if (!rank.isFinalized()) {
+                    window.withdrawProgramsMemory();
+                }
+            }
+        }
+    }
+
+    private void freeInEngine(LocalRank rank) {
+        try (var _ = rank.enter()) {
+            requireOpen();
+            // Giving way withdraws the program's memory, which a late rank of a correct program would miss.
+            Close close = rank.closing.begin(window.hasProgramsMemory() ? Evidence.PROVEN : Evidence.LIKELY);
+            window.beginFree();
+            Operation barrier = CollectiveCalls.barrier(freeing);
+            var _ = rank.closing.meet(close, barrier, () -> {
+                comm.releaseOtherJobs();
+                freeing.releaseOtherJobs();
+                Outcomes.discard(barrier);
+                window.endFree();
+            });
+        } catch (RuntimeException e) {
+            if (window.isFreed()) {
+                throw comm.raise(e);
+            }
+            rank.closing.raise(comm, e); // An exception may have cut an epoch short.
+        }
     }
 
     /** Does a step inside the engine. */

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import mpi.junit.MpiTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -60,7 +61,7 @@ class ClosingTest {
     }
 
     @MpiTest(ranks = 2)
-    void handlesThatACaughtExceptionLeftAreClosedByTheNextCall(Intracomm world, @TempDir Path folder) {
+    void handlesThatACaughtExceptionLeftAreClosed(Intracomm world, @TempDir Path folder) {
         Path path = folder.resolve("scratch");
         for (boolean throwsHere : new boolean[] {true, world.getRank() == 0}) {
             List<Freeable> handles = new ArrayList<>();
@@ -81,6 +82,7 @@ class ClosingTest {
     }
 
     @Test
+    @Tag("slow")
     void anExceptionGetsOutPastEveryHandleWhileTheOthersWait(@TempDir Path folder) {
         RankFailedException failure = assertThrows(
                 RankFailedException.class,

@@ -17,6 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import mpi.junit.MpiTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -143,6 +144,7 @@ class ThreadRanksTest {
     }
 
     @Test
+    @Tag("slow")
     void anAssertionIsSeenThroughWhatClosesBehindIt() {
         List<ThreadRanks.Program> programs = List.of(
                 world -> {

@@ -68,10 +68,16 @@ public interface Inspector {
     boolean mayCommunicate();
 
     /**
-     * {@return whether this thread is in a {@code finally} block or a {@code close} that an exception is passing through}
-     * Finding out takes milliseconds.
+     * Makes a rank's {@code MPI_Finalize}, {@code MPI_Win_free} and {@code MPI_File_close} return without the other ranks,
+     * from now on. Call it a moment before ending a job for a deadlock: they may be holding up the exception that caused it.
+     * It may not be called where {@link #mayCommunicate} is false.
+     *
+     * @param worldRank in {@code COMM_WORLD}
      */
-    boolean isUnwinding();
+    void releaseCloses(int worldRank);
+
+    /** {@return whether this rank's closes have been {@linkplain #releaseCloses released}} A tool should not hold them then. */
+    boolean areClosesReleased();
 
     /** {@return the group of this rank's threads if ranks are threads of one JVM, and otherwise null} */
     @Nullable

@@ -7,6 +7,7 @@ import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Directory;
 import dev.verba.engine.message.BackoffIdlePolicy;
+import dev.verba.engine.message.Closes.Close;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.IdlePolicy;
 import dev.verba.engine.message.Messenger;
@@ -16,7 +17,6 @@ import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.SelectedNetwork;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One rank. It shares nothing with any other, so many can live in one JVM. */
@@ -49,7 +49,7 @@ public final class Engine {
         this.progress = new Progress(messenger, lock, idlePolicy);
         this.progressThread = new ProgressThread(messenger, lock, progress);
         this.collectives = new CollectiveEngine(messenger, context.params(), this::hostOf, this::crowdsThisHost);
-        this.leaving = new Leaving(context, network, messenger, lock, progress, trouble);
+        this.leaving = new Leaving(context, network, messenger, progress, trouble);
         if (context.params().get(ProgressThread.ASYNC_PROGRESS)) {
             try (var _ = lock.enter()) {
                 progressThread.acquire();
@@ -145,27 +145,16 @@ public final class Engine {
     /**
      * Waits until every rank is leaving, serving peers meanwhile, and releases everything. The lock is held.
      *
-     * @param isFailing asked if that takes long: whether the caller is passing an exception on. Others may be waiting for
-     *     what it never did, so then this returns, to let the exception be seen, and another thread finishes leaving.
+     * @return false if the close has given way; call it again with another
      */
-    public void leave(BooleanSupplier isFailing) {
+    public boolean leave(Close close) {
         progressThread.stop();
-        leaving.leave(isFailing);
+        return leaving.leave(close);
     }
 
-    /**
-     * Waits until every rank has reached Finalize, as {@link #leave} does, but they can still communicate afterwards. The
-     * lock is held.
-     *
-     * @return false if it has stopped waiting because the caller is failing; call it again after {@link #awaitException}
-     */
-    public boolean meetAtFinalize(BooleanSupplier isFailing) {
-        return leaving.meet(isFailing);
-    }
-
-    /** An uncaught exception ends the job within this time, and says more than a rank that waits in vain can. */
-    public static void awaitException() {
-        Leaving.awaitException();
+    /** Waits as {@link #leave} does, and returns the same, but the ranks can still communicate afterwards. */
+    public boolean meetAtFinalize(Close close) {
+        return leaving.meet(close);
     }
 
     /** Releases what {@link #leave} has not, without the other ranks. The lock is held, and no thread is waiting. */

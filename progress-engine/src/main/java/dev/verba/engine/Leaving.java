@@ -1,17 +1,13 @@
 package dev.verba.engine;
 
-import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.message.EngineLock;
+import dev.verba.engine.message.Closes.Close;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Progress;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,29 +18,20 @@ final class Leaving {
     static final Param<Boolean> SHOW_COUNTERS =
             Param.flag("mpi_show_counters", false, "Print each rank's counters on standard error at Finalize.");
 
-    private static final long EXCEPTION_GRACE_NANOS = 1_000_000_000;
-
     private final TransportContext context;
     private final Network network;
     private final Messenger messenger;
-    private final EngineLock lock;
     private final Progress progress;
     private final JobTrouble trouble;
     private @Nullable OtherJobs otherJobs;
     private @Nullable CompletableFuture<Void> meeting;
+    private @Nullable CompletableFuture<Void> lastFence;
     private boolean closed;
 
-    Leaving(
-            TransportContext context,
-            Network network,
-            Messenger messenger,
-            EngineLock lock,
-            Progress progress,
-            JobTrouble trouble) {
+    Leaving(TransportContext context, Network network, Messenger messenger, Progress progress, JobTrouble trouble) {
         this.context = context;
         this.network = network;
         this.messenger = messenger;
-        this.lock = lock;
         this.progress = progress;
         this.trouble = trouble;
     }
@@ -55,59 +42,34 @@ final class Leaving {
     }
 
     /** See {@link Engine#meetAtFinalize}. */
-    boolean meet(BooleanSupplier isFailing) {
-        CompletableFuture<Void> fence = meeting != null ? meeting : beginFence();
-        meeting = fence;
-        if (stallsWhileFailing(fence, isFailing)) {
+    boolean meet(Close close) {
+        if (meeting == null) {
+            meeting = beginFence();
+        }
+        if (!awaitFence(meeting, close)) {
             return false;
         }
-        endFence(fence);
         messenger.departures().dismiss();
         return true;
     }
 
     /** See {@link Engine#leave}. */
-    void leave(BooleanSupplier isFailing) {
-        if (otherJobs != null && isFailing.getAsBoolean()) {
-            leaveLater(null);
-            return;
-        }
-        CompletableFuture<Void> fence = begin();
-        if (stallsWhileFailing(fence, isFailing)) {
-            leaveLater(fence);
-        } else {
-            finish(fence);
-        }
-    }
-
-    private void leaveLater(@Nullable CompletableFuture<Void> fence) {
-        Thread.ofPlatform().name("verba-leave").daemon(false).start(() -> {
-            awaitException();
-            try (var _ = lock.enter()) {
-                if (!closed) {
-                    finish(fence != null ? fence : begin());
-                }
-            } catch (JobAbortedError | CompletionException _) {
-                // The job has ended, and whoever ended it has said why.
+    boolean leave(Close close) {
+        if (lastFence == null) {
+            if (otherJobs != null && !close.awaitExternal(progress, otherJobs.leave())) {
+                return false;
             }
-        });
-    }
-
-    static void awaitException() {
-        LockSupport.parkNanos(EXCEPTION_GRACE_NANOS);
-    }
-
-    private CompletableFuture<Void> begin() {
-        if (otherJobs != null) {
-            otherJobs.leave();
+            lastFence = beginFence();
+            trouble.expectPeersToLeave(lastFence);
         }
-        CompletableFuture<Void> fence = beginFence();
-        trouble.expectPeersToLeave(fence);
-        return fence;
+        if (!awaitFence(lastFence, close)) {
+            return false;
+        }
+        finish();
+        return true;
     }
 
-    private void finish(CompletableFuture<Void> fence) {
-        endFence(fence);
+    private void finish() {
         if (otherJobs != null) {
             otherJobs.close();
         }
@@ -122,22 +84,20 @@ final class Leaving {
 
     /** PMI-1 cannot look up an address during a fence, and the peer may need that link before it can come to the fence. */
     private CompletableFuture<Void> beginFence() {
+        network.lookUpAhead(messenger.standstill().successor());
         progress.await(() -> !network.needsLauncher());
         return CompletableFuture.runAsync(
                 context.bootstrap()::fence,
                 task -> Thread.ofPlatform().name("verba-finalize").daemon().start(task));
     }
 
-    private boolean stallsWhileFailing(CompletableFuture<Void> fence, BooleanSupplier isFailing) {
-        long stalls = progress.stalls();
-        progress.await(() -> fence.isDone() || progress.stalls() != stalls);
-        return !fence.isDone() && isFailing.getAsBoolean();
-    }
-
-    private void endFence(CompletableFuture<Void> fence) {
+    private boolean awaitFence(CompletableFuture<Void> fence, Close close) {
         messenger.departures().announce();
-        progress.await(fence::isDone);
+        if (!close.awaitFence(progress, fence::isDone)) {
+            return false;
+        }
         fence.join();
+        return true;
     }
 
     /** See {@link Engine#abandon}. */

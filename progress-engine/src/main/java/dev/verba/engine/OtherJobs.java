@@ -6,6 +6,7 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.PublishedNames;
 import dev.verba.engine.group.Directory;
 import dev.verba.engine.group.Group;
+import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Progress;
 import dev.verba.engine.transport.LinkFailure;
@@ -244,8 +245,8 @@ public final class OtherJobs {
         List.copyOf(ports.values()).forEach(this::closePort);
     }
 
-    /** Closes the ports, and waits until no other job needs this rank. */
-    void leave() {
+    /** Closes the ports, and tells the other jobs. {@return what is met once none of them needs this rank} */
+    Condition leave() {
         messenger.departures().announce();
         closePorts();
         List<Tie> ties = known.values().stream()
@@ -253,7 +254,7 @@ public final class OtherJobs {
                 .map(other -> other.tie)
                 .toList();
         ties.forEach(Tie::leave);
-        ties.forEach(tie -> progress.awaitExternal(tie::isLoose));
+        return () -> ties.stream().allMatch(Tie::isLoose);
     }
 
     void close() {

@@ -7,6 +7,7 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.message.BackoffIdlePolicy;
+import dev.verba.engine.message.Closes.Evidence;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
@@ -31,9 +32,9 @@ class LeavingTest {
         Engine engine = new Engine(context, network, new BackoffIdlePolicy(false, System::nanoTime));
         try (var _ = engine.lock().enter()) {
             network.checksLeft = CHECKS_A_LOOK_UP;
-            assertTrue(engine.meetAtFinalize(() -> false));
+            assertTrue(engine.meetAtFinalize(engine.messenger().closes().begin(Evidence.UNATTAINABLE)));
             network.checksLeft = CHECKS_A_LOOK_UP;
-            engine.leave(() -> false);
+            assertTrue(engine.leave(engine.messenger().closes().begin(Evidence.UNATTAINABLE)));
         }
         assertEquals(List.of("looked up", "fence", "looked up", "fence", "links closed", "close"), events);
     }

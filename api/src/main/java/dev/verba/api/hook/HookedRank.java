@@ -51,13 +51,8 @@ public interface HookedRank {
 
     boolean isUnderstood(Object info, String key);
 
-    boolean isUnwinding();
-
     /** {@return the requests that have unfinished futures} It enters the engine. */
     List<?> requestsOfFutures();
-
-    /** Frees the handles that an exception has left to this thread's next call, which may be Finalize. */
-    void closeDeferred(boolean finalizing);
 
     /** {@return null unless the rank is a thread} */
     @Nullable

@@ -97,8 +97,15 @@ record RankInspector(HookedRank rank, Engine engine, int level) implements Inspe
     }
 
     @Override
-    public boolean isUnwinding() {
-        return rank.isUnwinding();
+    public void releaseCloses(int worldRank) {
+        try (var _ = engine.lock().enter()) {
+            engine.messenger().closes().release(worldRank);
+        }
+    }
+
+    @Override
+    public boolean areClosesReleased() {
+        return engine.messenger().closes().areReleased();
     }
 
     @Override

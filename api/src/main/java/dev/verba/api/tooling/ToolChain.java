@@ -39,15 +39,6 @@ public final class ToolChain implements Interceptor {
     public @Nullable Object intercept(HookedMethod method, @Nullable Object target, @Nullable Object[] arguments) {
         Signature signature = Signature.of(method);
         ThreadState state = ThreadState.current();
-        boolean finalizing = signature.operation.equals("MPI_Finalize");
-        if (state.depth() == 0
-                && (finalizing
-                        || signature.describer != null
-                        || signature.takesRequests
-                        || target instanceof Request)) {
-            // The library would do that inside this call, where tools could not see it.
-            rank.closeDeferred(finalizing);
-        }
         state.enterCall();
         Escort outerEscort = state.setEscort(null);
         Invocation invocation = new Invocation(this, method, signature, target, state);

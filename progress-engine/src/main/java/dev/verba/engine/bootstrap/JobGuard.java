@@ -10,8 +10,9 @@ public final class JobGuard implements Thread.UncaughtExceptionHandler {
     private final Aborter job;
     private volatile @Nullable Runnable lastWords;
 
+    /** Ends the job, as {@link Bootstrap#abort} does. */
     @FunctionalInterface
-    interface Aborter {
+    public interface Aborter {
         void abort(int status, String message);
     }
 
@@ -33,6 +34,11 @@ public final class JobGuard implements Thread.UncaughtExceptionHandler {
         if (ticket != null) {
             Lifeline.start(ticket);
         }
+    }
+
+    /** Ends the job for an exception of the calling thread, whatever handlers the program has set. */
+    public static void endJob(int rank, Aborter job, Throwable exception) {
+        new JobGuard(rank, job).uncaughtException(Thread.currentThread(), exception);
     }
 
     /** Has it run before an exception ends the job. */

@@ -56,6 +56,7 @@ public final class Departures {
     private @Nullable Cause cause;
     private boolean leaving;
     private boolean dismissed;
+    private boolean supposingAllLeft;
     private int culprit = UNKNOWN;
 
     Departures(Messenger messenger, int ownPeer, int jobSize) {
@@ -71,6 +72,22 @@ public final class Departures {
     public int blame(Condition condition) {
         cause = null;
         return condition.isHopeless(this) ? culprit : UNKNOWN;
+    }
+
+    /** {@return whether the condition would be hopeless if no rank made another call} It asks nobody. */
+    boolean needsPeer(Condition condition) {
+        supposingAllLeft = true;
+        try {
+            return condition.isHopeless(this);
+        } finally {
+            supposingAllLeft = false;
+            endCheck();
+        }
+    }
+
+    /** {@return whether the question is that of {@link #needsPeer}} */
+    public boolean supposesAllLeft() {
+        return supposingAllLeft;
     }
 
     /** {@return why the last {@link #blame} found no hope} */
@@ -89,11 +106,17 @@ public final class Departures {
 
     /** {@return whether no more messages will come from that peer} */
     public boolean sendsNoMore(int peer) {
+        if (supposingAllLeft) {
+            return true;
+        }
         return peer == ownPeer ? found(peer, Cause.OWN_MESSAGE) : isLeaving(peer) && found(peer, Cause.PEER_FINALIZED);
     }
 
     /** {@return whether no more messages will come from any of a wildcard's peers} */
     public boolean noneSendsMore(Supplier<IntStream> peers) {
+        if (supposingAllLeft) {
+            return true;
+        }
         Cause reason = wildcards.computeIfAbsent(peers, this::judgeWildcard).orElse(null);
         return reason != null && found(reason == Cause.OWN_MESSAGE ? ownPeer : Messenger.ANY, reason);
     }
@@ -105,11 +128,14 @@ public final class Departures {
 
     /** {@return true} For a wait that only a call by this rank can end. */
     public boolean needsOwnCall() {
-        return found(ownPeer, Cause.OWN_CALL);
+        return !supposingAllLeft && found(ownPeer, Cause.OWN_CALL);
     }
 
     /** {@return whether the peer will never match the announcement that was this rank's frame of that number} */
     boolean receivesNoMore(int peer, long frame) {
+        if (supposingAllLeft) {
+            return true;
+        }
         if (!isLeaving(peer)) {
             return peer == ownPeer && found(peer, Cause.OWN_MESSAGE);
         }

@@ -21,6 +21,7 @@ final class Dispatcher implements FrameSink {
     public void onFrame(int from, long frame, int bytes) {
         Peer peer = messenger.peer(from);
         int opening = getInt(frame);
+        messenger.framesReceived++;
         peer.regainCredit(opening >>> Frame.KIND_BITS);
         int kind = opening & Frame.KIND_MASK;
         if (kind == Frame.EAGER && bytes >= Envelope.BYTES) {
@@ -65,6 +66,9 @@ final class Dispatcher implements FrameSink {
             case Frame.CANCELLED -> named(Send.class, from, frame).onCancelled(peer);
             case Frame.ASK -> messenger.departures().onAsk(peer);
             case Frame.LEAVING -> messenger.departures().onLeaving(from, Fields.getInt(frame + Control.ID));
+            case Frame.GIVE_WAY -> messenger.closes().release();
+            case Frame.LAP_WANTED -> messenger.standstill().onLapWanted();
+            case Frame.TOKEN -> messenger.standstill().onToken(Fields.getInt(frame + Control.ID));
             case Frame.CREDIT -> {}
             default -> throw new IllegalStateException("a frame is of the unknown kind " + kind);
         }

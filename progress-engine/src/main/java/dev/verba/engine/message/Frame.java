@@ -49,6 +49,15 @@ final class Frame {
     /** A {@link Control} with the number of transfers that are still pending: no more messages will follow. */
     static final int LEAVING = 12;
 
+    /** A {@link Control}: the job is about to be ended, so this rank's {@link Closes} are to wait no longer. */
+    static final int GIVE_WAY = 20;
+
+    /** A {@link Control} on its way round the ring to rank 0, which is to send the token. */
+    static final int LAP_WANTED = 21;
+
+    /** A {@link Control} with the token of {@link Standstill}. */
+    static final int TOKEN = 22;
+
     static final int KIND_BITS = 8;
     static final int KIND_MASK = (1 << KIND_BITS) - 1;
     static final int MAX_CREDIT = -1 >>> KIND_BITS;

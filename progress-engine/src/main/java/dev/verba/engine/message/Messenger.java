@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's messages in flight. It hands out sends and receives, and moves them on when it is polled. */
@@ -56,6 +57,7 @@ public final class Messenger implements AutoCloseable {
     long events;
 
     long framesSent;
+    long framesReceived;
     int pendingTransfers;
 
     private final Dispatcher dispatcher = new Dispatcher(this);
@@ -63,6 +65,8 @@ public final class Messenger implements AutoCloseable {
     private final Operation completed = new Completed(this);
     private final SlabPool scratch;
     private final Departures departures;
+    private final Closes closes = new Closes(this);
+    private final Standstill standstill;
     private final int jobSize;
     private final long unexpectedLimitBytes;
     private final ArrayDeque<Peer> busyPeers = new ArrayDeque<>();
@@ -80,6 +84,7 @@ public final class Messenger implements AutoCloseable {
         this.counters = MessageCounters.in(diagnostics);
         this.jobSize = jobSize;
         this.departures = new Departures(this, ownPeer, jobSize);
+        this.standstill = new Standstill(this, closes, ownPeer, jobSize);
         this.unexpectedLimitBytes = params.get(UNEXPECTED_LIMIT);
         this.scratch = new SlabPool("scratch", Long.MAX_VALUE, Registrar.NONE, diagnostics);
         this.unexpected = new UnexpectedMessages(scratch, diagnostics);
@@ -158,6 +163,14 @@ public final class Messenger implements AutoCloseable {
         return departures;
     }
 
+    public Closes closes() {
+        return closes;
+    }
+
+    public Standstill standstill() {
+        return standstill;
+    }
+
     /** {@return what has been sent on each link that this rank has opened, by peer} */
     public List<Traffic> traffic() {
         List<Traffic> links = new ArrayList<>();
@@ -225,6 +238,18 @@ public final class Messenger implements AutoCloseable {
 
     boolean hasRoundsToResume() {
         return !resumable.isEmpty();
+    }
+
+    boolean hasWorkQueued() {
+        return !resumable.isEmpty() || !busyPeers.isEmpty();
+    }
+
+    IntStream metPeers() {
+        return IntStream.range(0, peers.length).filter(this::hasMet);
+    }
+
+    boolean knowsOtherJobs() {
+        return IntStream.range(jobSize, peers.length).anyMatch(this::hasMet);
     }
 
     /** {@return whether any receive that awaits its match, or transfer that a peer can name, passes the test} */

@@ -7,7 +7,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,6 +108,15 @@ public final class Progress {
                 : threadsWaiting > 0 && (thread.equals(driver) || absent.containsKey(thread));
     }
 
+    /** {@return whether every thread that has parked still waits, for something that passes the test} */
+    boolean allParkedAwait(Predicate<Condition> test) {
+        return absent.values().stream().allMatch(waiter -> !waiter.woken && test.test(waiter.condition));
+    }
+
+    Set<Thread> parkedThreads() {
+        return absent.keySet();
+    }
+
     public void watchStalls(StallWatcher watcher) {
         stallWatcher = watcher;
     }
@@ -121,6 +132,7 @@ public final class Progress {
         while (!condition.isMet()) {
             if (polls++ == MAX_POLLS_A_TEST || !messenger.poll()) {
                 if (polls == 1) {
+                    messenger.standstill().idle(null, this);
                     idlePolicy.testFoundNothing();
                 }
                 return false;
@@ -145,6 +157,7 @@ public final class Progress {
                 if (moved) {
                     idlePolicy.reset();
                 } else {
+                    messenger.standstill().idle(condition, this);
                     idle(condition);
                 }
                 moved = messenger.poll();
@@ -178,6 +191,7 @@ public final class Progress {
             return false;
         }
         boolean moved = messenger.poll();
+        messenger.standstill().idleInBackground(this);
         checkForStallsIfDue(null, checks);
         return moved;
     }
@@ -222,6 +236,8 @@ public final class Progress {
                 newcomer = false;
                 if (lively) {
                     idlePolicy.reset();
+                } else {
+                    messenger.standstill().idle(condition, this);
                 }
                 if (++sharedPolls % POLLS_A_CLOCK_READING == 0) {
                     checkForStallsIfDue(condition, firstCheck);

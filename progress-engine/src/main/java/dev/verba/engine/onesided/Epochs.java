@@ -159,7 +159,9 @@ public final class Epochs {
     private void awaitGrant(Target target) {
         services.progress()
                 .await(Condition.of(
-                        target.issuedSoFar(), departures -> traffic.channel.isLockAbandoned(target.rank, departures)));
+                        target.issuedSoFar(),
+                        departures -> departures.supposesAllLeft()
+                                || traffic.channel.isLockAbandoned(target.rank, departures)));
     }
 
     /** This rank has reached Finalize without freeing the window, so whoever wants one of its locks would wait for ever. */
@@ -261,10 +263,10 @@ public final class Epochs {
         services.poll();
     }
 
-    /** Returns when no rank has anything under way. Locks that the program has left are released. */
+    /** Completes this rank's accesses. Locks that the program has left are released. */
     void close() {
         services.messenger().departures().withdraw(atFinalize);
         releaseAll();
-        barrier();
+        VarHandle.fullFence();
     }
 }

@@ -44,9 +44,12 @@ final class KeyOffice {
         return registration == null ? Target.Offer.NONE : Target.Offer.KEY;
     }
 
+    /** No key is offered afterwards. */
     void close() {
+        tried = true;
         if (registration != null) {
             registration.release();
+            registration = null;
         }
     }
 }

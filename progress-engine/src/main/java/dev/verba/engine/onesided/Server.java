@@ -57,7 +57,9 @@ final class Server extends Composite {
 
     private Stage stage = Stage.LISTEN;
     private boolean stopping;
+    private boolean withdrawn;
     private @Nullable Receive listening;
+    private long requests;
     private int origin;
     private Refusal refusal = Refusal.NONE;
     private byte[] form = new byte[0];
@@ -84,6 +86,16 @@ final class Server extends Composite {
         }
         begin();
         run();
+    }
+
+    /** Refuses every access from now on, and waits for the one that is being served. */
+    void withdrawMemory() {
+        withdrawn = true;
+        keys.close();
+        if (listening == null && !stopping) {
+            long serving = requests;
+            services.progress().await(() -> requests != serving || stopping);
+        }
     }
 
     /** Every request must have been answered. */
@@ -118,6 +130,7 @@ final class Server extends Composite {
 
     private void listen() {
         update.close();
+        requests++;
         stage = Stage.TAKE_TYPE;
         Receive receive = channel.receive(Messenger.ANY, Channel.REQUEST);
         receive.data().openNative(header.address(), MAX_REQUEST_BYTES);
@@ -201,6 +214,9 @@ final class Server extends Composite {
 
     /** Opens {@link #update} on the request's bytes, unless they may not be touched. */
     private Refusal locate() {
+        if (withdrawn) {
+            return Refusal.MEMORY_FREED;
+        }
         if (!exposure.admits(origin, header.permit())) {
             return Refusal.OUTSIDE_EPOCH;
         }

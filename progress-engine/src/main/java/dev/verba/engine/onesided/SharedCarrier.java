@@ -54,7 +54,8 @@ final class SharedCarrier implements Carrier {
             Condition granted = () -> !isMapped() || locks.isGranted(rank, exclusive, ticket);
             services.progress().awaitExternal(Condition.of(granted, departures -> {
                 int holder = isMapped() ? locks.blocker(rank, exclusive) : -1;
-                return holder >= 0 && departures.keepsLock(members.group().peer(holder));
+                return departures.supposesAllLeft()
+                        || (holder >= 0 && departures.keepsLock(members.group().peer(holder)));
             }));
             requireMapped();
         }

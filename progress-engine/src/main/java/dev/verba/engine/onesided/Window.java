@@ -4,6 +4,7 @@ import dev.verba.datatype.Cursor;
 import dev.verba.engine.message.Messenger;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of a window. {@link Windows} makes them. */
@@ -27,6 +28,7 @@ public final class Window {
     private final Own own;
     private final @Nullable SharedMapping mapping;
     private final Blocks blocks = new Blocks();
+    private final @Nullable Server server;
     private final Carrier carrier;
     private final Traffic traffic;
     private final Epochs epochs;
@@ -41,13 +43,14 @@ public final class Window {
         Channel channel = new Channel(services.messenger(), team.members());
         Exposure exposure = new Exposure();
         if (mapping != null) {
+            server = null;
             carrier = new SharedCarrier(services, mapping);
         } else {
             if (flavor != Flavor.DYNAMIC) {
                 blocks.add(0, own.bytes);
             }
             KeyOffice keys = new KeyOffice(services.messenger(), own.bytes);
-            Server server = new Server(services, channel, exposure, blocks, keys);
+            server = new Server(services, channel, exposure, blocks, keys);
             CardAccess card = flavor == Flavor.DYNAMIC ? null : new CardAccess(services);
             carrier = new MessageCarrier(services, channel, server, card);
             server.start();
@@ -189,11 +192,28 @@ public final class Window {
         return freed;
     }
 
-    /** Every rank calls this. It may throw an access's error after the window has gone. */
-    public void free() {
+    /** {@return whether the memory is the program's, which may reuse it as soon as a free has returned} */
+    public boolean hasProgramsMemory() {
+        return own.arena == null;
+    }
+
+    /** Completes this rank's accesses. Once every rank has, call {@link #endFree}. */
+    public void beginFree() {
         epochs.groups().requireClosed();
         freed = true;
         epochs.close();
+    }
+
+    /** Once this returns, the program's memory is never touched again. Accesses that still come are refused. */
+    public void withdrawProgramsMemory() {
+        if (hasProgramsMemory() && server != null) {
+            server.withdrawMemory();
+        }
+    }
+
+    /** It may throw an access's error after the window has gone. */
+    public void endFree() {
+        VarHandle.fullFence();
         carrier.close();
         own.bytes.close();
         if (own.arena != null) {

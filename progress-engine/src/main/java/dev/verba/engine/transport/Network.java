@@ -12,6 +12,9 @@ public interface Network extends Transport {
     @Nullable
     Link link(int peer);
 
+    /** Starts asking the launcher, so that a link to the peer can be made during a fence. */
+    default void lookUpAhead(int peer) {}
+
     /** {@return whether a link that is being made has yet to ask the launcher, which a fence would keep it from} */
     default boolean needsLauncher() {
         return false;

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.verba.engine.Engine;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.message.BackoffIdlePolicy;
+import dev.verba.engine.message.Closes.Evidence;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.FakeProvider;
@@ -90,7 +91,7 @@ class StartUpGetsTest {
                 Engine engine = new Engine(context, network, new BackoffIdlePolicy(false, System::nanoTime));
                 try (var _ = engine.lock().enter()) {
                     network.link(CALLED);
-                    engine.leave(() -> false);
+                    engine.leave(engine.messenger().closes().begin(Evidence.UNATTAINABLE));
                 }
             } else {
                 job.fence();

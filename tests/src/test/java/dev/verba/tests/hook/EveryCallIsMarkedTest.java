@@ -37,7 +37,7 @@ class EveryCallIsMarkedTest {
 
     /** The methods that are made of MPI operations, which tools are to see one by one. */
     private static final String CONVENIENCES = "(Scalar|ScalarScan|AdjacentBlock|WholeMessage|Object)Operations\\..*"
-            + "|Op\\.of\\w+s|MPI\\.start|(Library|Message)\\.close";
+            + "|Op\\.of\\w+s|MPI\\.(start|run)|(Library|Message)\\.close";
 
     @Test
     void aConvenienceReachesTheEngineThroughMarkedCallsOnly() {

@@ -32,7 +32,7 @@ final class Accounts {
         meetings = new Meetings(ledger, mailbox);
         claims = new Claims(findings, rank);
         chair = new Chair(mailbox, findings);
-        detective = new Detective(mailbox, findings);
+        detective = new Detective(mailbox, findings, inspector);
         lookout = new Lookout(ledger, waits, traffic, scopes, mailbox, inspector);
     }
 

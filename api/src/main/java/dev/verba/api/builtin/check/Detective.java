@@ -3,8 +3,12 @@ package dev.verba.api.builtin.check;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import mpi.tool.Inspector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Proves deadlocks, on rank 0. Standstills are reported at different times, so when some form a deadlock it asks each of
@@ -14,7 +18,11 @@ final class Detective {
     /** Lets ranks that got stuck at about the same time appear in one finding. */
     private static final Duration GATHERING = Duration.ofMillis(200);
 
+    /** An exception that a close has held up ends the job within this time, and explains more than the deadlock. */
+    private static final Duration EXCEPTION_GRACE = Duration.ofSeconds(1);
+
     private final Mailbox mailbox;
+    private final Inspector inspector;
     private final Findings findings;
     private final Map<Integer, Standstill> latest = new HashMap<>();
     private final Map<Integer, Standstill> suspects = new HashMap<>();
@@ -23,7 +31,14 @@ final class Detective {
     private boolean hasNews;
     private long newsNanos;
 
-    Detective(Mailbox mailbox, Findings findings) {
+    /** The report of a deadlock in which ranks are closing something. */
+    private @Nullable String heldBack;
+
+    private long provenNanos;
+    private List<Integer> toRelease = List.of();
+
+    Detective(Mailbox mailbox, Findings findings, Inspector inspector) {
+        this.inspector = inspector;
         this.mailbox = mailbox;
         this.findings = findings;
     }
@@ -41,12 +56,39 @@ final class Detective {
         }
         unanswered.remove(rank);
         if (unanswered.isEmpty() && !refuted) {
-            findings.fail(DeadlockReport.of(suspects));
+            toRelease = suspects.keySet().stream().filter(this::isClosing).toList();
+            if (toRelease.isEmpty()) {
+                findings.fail(DeadlockReport.of(suspects));
+            } else {
+                heldBack = DeadlockReport.of(suspects);
+                provenNanos = System.nanoTime();
+            }
         }
     }
 
-    synchronized void investigate(long nowNanos) {
-        if (hasNews && unanswered.isEmpty() && nowNanos - newsNanos > GATHERING.toNanos()) {
+    private boolean isClosing(int suspect) {
+        return Objects.requireNonNull(suspects.get(suspect)).waits().stream()
+                .anyMatch(wait -> Operations.CLOSES.stream().anyMatch(wait.call()::startsWith));
+    }
+
+    /** No lock is held. */
+    void investigate(long nowNanos) {
+        takeToRelease().forEach(inspector::releaseCloses);
+        advance(nowNanos);
+    }
+
+    private synchronized List<Integer> takeToRelease() {
+        List<Integer> taken = toRelease;
+        toRelease = List.of();
+        return taken;
+    }
+
+    private synchronized void advance(long nowNanos) {
+        if (heldBack != null) {
+            if (nowNanos - provenNanos > EXCEPTION_GRACE.toNanos()) {
+                findings.fail(heldBack);
+            }
+        } else if (hasNews && unanswered.isEmpty() && nowNanos - newsNanos > GATHERING.toNanos()) {
             hasNews = false;
             refuted = false;
             unanswered.addAll(new WaitGraph(latest, false).stuck());

@@ -1,6 +1,5 @@
 package dev.verba.api.builtin.check;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import mpi.Intracomm;
@@ -9,9 +8,6 @@ import mpi.tool.Call;
 
 /** The end of one rank: a wait for all the others that a deadlock's proof can see, and then the last warnings. */
 final class Farewell {
-    /** A wait that ends within this time is spared the question whether an exception is on its way. */
-    private static final Duration BRIEFLY = Duration.ofMillis(200);
-
     private final Accounts accounts;
     private final Intracomm world;
 
@@ -36,14 +32,9 @@ final class Farewell {
     /** Waits for all ranks to get this far. */
     void meet() {
         Meetings.Meeting meeting = enter();
-        long start = System.nanoTime();
-        accounts.mailbox.exchangeUntil(() -> meeting.isAgreed() || System.nanoTime() - start > BRIEFLY.toNanos());
-        // The others may be waiting for what an exception cut short, and it explains that better than a deadlock.
-        if (!meeting.isAgreed() && !accounts.inspector.isUnwinding()) {
-            try (Waits.Visit visit = accounts.waits.enter(null)) {
-                visit.awaits(site, List.of(Pending.entered(accounts, site, meeting)), false);
-                accounts.mailbox.exchangeUntil(meeting::isAgreed);
-            }
+        try (Waits.Visit visit = accounts.waits.enter(null)) {
+            visit.awaits(site, List.of(Pending.entered(accounts, site, meeting)), false);
+            accounts.mailbox.exchangeUntil(() -> meeting.isAgreed() || accounts.inspector.areClosesReleased());
         }
     }
 

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Operations {
     private static final Set<String> POLLING_PROBES = Set.of("MPI_Iprobe", "MPI_Improbe");
 
+    /** An exception may be waiting to pass these. */
+    static final Set<String> CLOSES = Set.of("MPI_Finalize", "MPI_Win_free", "MPI_File_close");
+
     private final Accounts accounts;
 
     Operations(Accounts accounts) {
@@ -97,6 +100,7 @@ final class Operations {
 
     private void hold(Pending pending, Waits.Visit visit) {
         visit.awaits(pending.site, List.of(pending), false);
-        accounts.mailbox.exchangeUntil(pending::mayBegin);
+        boolean closes = CLOSES.contains(pending.site.operation());
+        accounts.mailbox.exchangeUntil(() -> pending.mayBegin() || (closes && accounts.inspector.areClosesReleased()));
     }
 }

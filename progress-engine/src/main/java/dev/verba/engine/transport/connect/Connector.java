@@ -64,6 +64,7 @@ public final class Connector implements AutoCloseable {
     private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
     private final Set<Integer> told = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
+    private final Map<Integer, byte[]> lookedUpAhead = new ConcurrentHashMap<>();
 
     // Kept apart so that ranks whose threads are all calling each other can still answer.
     private final HelperThreads calling;
@@ -120,6 +121,20 @@ public final class Connector implements AutoCloseable {
         }
     }
 
+    /** Starts asking where a peer listens, for a call that may be made when the launcher cannot be asked. */
+    public void lookUpAhead(int peer) {
+        lookUpsDue.incrementAndGet();
+        calling.run(() -> {
+            try {
+                lookedUpAhead.put(peer, published(peer));
+            } catch (IOException | RuntimeException _) {
+                // A call will ask again, and report it.
+            } finally {
+                lookUpsDue.decrementAndGet();
+            }
+        });
+    }
+
     /** {@return whether a call has yet to ask the launcher where its peer listens} */
     public boolean needsLauncher() {
         return lookUpsDue.get() > 0;
@@ -144,8 +159,13 @@ public final class Connector implements AutoCloseable {
         }
     }
 
+    private List<InetSocketAddress> lookUp(int peer) throws IOException {
+        byte[] known = lookedUpAhead.get(peer);
+        return Endpoints.decode(known != null ? known : published(peer));
+    }
+
     /** Excludes {@link #close}, whose interrupt could otherwise close the launcher's channel. */
-    private synchronized List<InetSocketAddress> lookUp(int peer) throws IOException {
+    private synchronized byte[] published(int peer) throws IOException {
         if (closed) {
             throw new IOException("this rank is closing its links");
         }
@@ -153,7 +173,7 @@ public final class Connector implements AutoCloseable {
         if (published == null) {
             throw new IOException("it does not listen for links");
         }
-        return Endpoints.decode(published);
+        return published;
     }
 
     private void admit(Handshake.Caller caller, SocketChannel socket) {

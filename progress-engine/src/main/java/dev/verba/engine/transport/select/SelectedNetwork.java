@@ -154,6 +154,13 @@ public final class SelectedNetwork implements Network {
     }
 
     @Override
+    public void lookUpAhead(int peer) {
+        if (sockets != null && peer != rank && links[peer] == null) {
+            sockets.lookUpAhead(peer);
+        }
+    }
+
+    @Override
     public boolean needsLauncher() {
         return sockets != null && sockets.needsLauncher();
     }

@@ -57,6 +57,12 @@ final class SocketLinks implements Transport {
         }
     }
 
+    void lookUpAhead(int peer) {
+        if (connector != null && !requested.get(peer)) {
+            connector.lookUpAhead(peer);
+        }
+    }
+
     boolean needsLauncher() {
         return connector != null && connector.needsLauncher();
     }
