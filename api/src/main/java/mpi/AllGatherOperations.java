@@ -320,7 +320,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
                     comm,
                     CollectiveCalls.allGather(
                             comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, recvOffset, recvcount, recvtype));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -329,7 +329,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, CollectiveCalls.allGatherInPlace(comm, buf, offset, count, type));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -339,7 +339,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, RaggedCalls.allGatherv(comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -348,7 +348,7 @@ public sealed interface AllGatherOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, RaggedCalls.allGathervInPlace(comm, buf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

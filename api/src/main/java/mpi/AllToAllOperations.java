@@ -467,7 +467,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
                     comm,
                     CollectiveCalls.allToAll(
                             comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, recvOffset, recvcount, recvtype));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -476,7 +476,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, CollectiveCalls.allToAllInPlace(comm, buf, offset, count, type));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -485,7 +485,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, RaggedCalls.allToAll(comm, Collective.ALL_TO_ALL_V, sendbuf, recvbuf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -494,7 +494,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, RaggedCalls.allToAllInPlace(comm, Collective.ALL_TO_ALL_V, buf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -503,7 +503,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, RaggedCalls.allToAll(comm, Collective.ALL_TO_ALL_W, sendbuf, recvbuf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -512,7 +512,7 @@ public sealed interface AllToAllOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, RaggedCalls.allToAllInPlace(comm, Collective.ALL_TO_ALL_W, buf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

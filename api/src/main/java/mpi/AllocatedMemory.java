@@ -24,7 +24,7 @@ public final class AllocatedMemory implements Freeable {
         try (var _ = rank.enter()) {
             return new AllocatedMemory(
                     rank, new RegisteredMemory(WinState.services(rank), WinBuffers.sizeBytes(bytes, 1)));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw rank.raise(e);
         }
     }
@@ -36,7 +36,7 @@ public final class AllocatedMemory implements Freeable {
                 throw new Mistake(MPI.ERR_BASE, "The memory is null or has been freed. Free what allocMem gave, once.");
             }
             given.memory.free();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw rank.raise(e);
         }
     }

@@ -76,7 +76,7 @@ public sealed interface BroadcastOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, CollectiveCalls.barrier(comm));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -85,7 +85,7 @@ public sealed interface BroadcastOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, CollectiveCalls.broadcast(comm, buf, offset, count, type, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.Hook;
 import dev.verba.datatype.Cursor;
+import dev.verba.datatype.memory.Lease;
 import dev.verba.engine.message.Composite;
 import dev.verba.engine.message.Escort;
 import dev.verba.engine.message.Failure;
@@ -30,20 +31,23 @@ final class BufferedSend extends Operation {
     @Override
     public void start() {
         begin();
-        if (!data.isAlive()) {
-            fail(Failure.BUFFER_CLOSED);
-        } else if (dest != MPI.PROC_NULL) {
+        Lease lease = data.lease();
+        if (lease != null && lease.isAlive() && !lease.isUsableHere()) {
+            throw new Mistake(
+                    MPI.ERR_BUFFER, "The buffer's arena is confined to another thread. Start the send there.");
+        }
+        if (dest != MPI.PROC_NULL) {
             long bytes = data.length();
             BufferedSends room = comm.roomForBufferedSends();
             BufferedSends.Claim claim = room.reserve(bytes, comm.rank.progress);
-            Delivery delivery;
+            Send send;
             try {
-                delivery = new Delivery(comm.rank, room, claim, copy(bytes));
+                send = copy(bytes);
             } catch (RuntimeException | Error e) {
                 room.release(claim); // Or detaching would wait for a message that was never made.
                 throw e;
             }
-            delivery.start();
+            new Delivery(comm.rank, room, claim, send).start();
         }
         complete();
     }
@@ -53,6 +57,10 @@ final class BufferedSend extends Operation {
         send.escortBy(escort);
         data.seek(0);
         send.data().copyFrom(data, bytes);
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
+            send.data().openRange(data, 0, bytes); // So it fails too, and so does its receive.
+        }
         return send;
     }
 

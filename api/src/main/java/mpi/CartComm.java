@@ -79,7 +79,7 @@ public final class CartComm extends Intracomm {
             var group = comm.communicator.group().include(grid(comm).ranksOfSub(remainDims, comm.communicator.rank()));
             Communicator members = Subsets.among(comm, SetUp.newContext(comm), group, null);
             return comm.bindChild(new CartComm(), members, null, grid(comm).sub(remainDims));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

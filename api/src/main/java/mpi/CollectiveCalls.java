@@ -14,18 +14,18 @@ final class CollectiveCalls {
     private CollectiveCalls() {}
 
     static CollectiveCall barrier(CommState comm) {
-        CollectiveCall call = newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(Collective.BARRIER);
         comm.collectives().barrier(call);
         return call;
     }
 
     static CollectiveCall broadcast(
             CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
+        CollectiveCall call = comm.collectives().newCall(Collective.BROADCAST);
         if (Roots.standsBy(comm, root)) {
-            return Roots.standBy(comm);
+            return Roots.standBy(comm, call);
         }
         boolean isRoot = Roots.isHere(comm, root);
-        CollectiveCall call = newCall(comm);
         call.output().whole().openAt(buffer, offset, count, Datatype.planOf(type), !isRoot);
         comm.collectives().broadcast(call, Roots.inEngine(root));
         return call;
@@ -41,12 +41,12 @@ final class CollectiveCalls {
             Datatype type,
             Op op,
             int root) {
+        CollectiveCall call = comm.collectives().newCall(Collective.REDUCE);
         if (Roots.standsBy(comm, root)) {
-            return Roots.standBy(comm);
+            return Roots.standBy(comm, call);
         }
         boolean isRoot = Roots.isHere(comm, root);
         Plan plan = Datatype.planOf(type);
-        CollectiveCall call = newCall(comm);
         Reduction reduction = reduction(call, op, type);
         boolean inPlace = false;
         if (isRoot) {
@@ -75,11 +75,11 @@ final class CollectiveCalls {
             long count,
             Datatype type,
             Op op) {
+        CollectiveCall call = comm.collectives().newCall(Collective.ALL_REDUCE);
         if (input == null && count > 0) {
             requireOneGroup(comm);
         }
         Plan plan = Datatype.planOf(type);
-        CollectiveCall call = newCall(comm);
         Reduction reduction = reduction(call, op, type);
         comm.collectives()
                 .allReduce(call, openOperands(call, input, inputOffset, output, outputOffset, count, plan), reduction);
@@ -96,20 +96,20 @@ final class CollectiveCalls {
             long outputOffset,
             long outputCount,
             Datatype outputType) {
-        CollectiveCall call = newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(Collective.ALL_GATHER);
         call.input().whole().openAt(input, inputOffset, inputCount, Datatype.planOf(inputType), false);
         Rows.openEqual(call.output(), comm.peerCount, output, outputOffset, outputCount, outputType, true);
         requireEqualBlocks(comm, call);
-        comm.collectives().allGather(call, Collective.ALL_GATHER, false);
+        comm.collectives().allGather(call, false);
         return call;
     }
 
     static CollectiveCall allGatherInPlace(
             CommState comm, @Nullable Object buffer, long offset, long count, Datatype type) {
+        CollectiveCall call = comm.collectives().newCall(Collective.ALL_GATHER);
         requireOneGroup(comm);
-        CollectiveCall call = newCall(comm);
         Rows.openEqual(call.output(), comm.size, buffer, offset, count, type, true);
-        comm.collectives().allGather(call, Collective.ALL_GATHER, true);
+        comm.collectives().allGather(call, true);
         return call;
     }
 
@@ -123,30 +123,29 @@ final class CollectiveCalls {
             long outputOffset,
             long outputCount,
             Datatype outputType) {
-        CollectiveCall call = newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(Collective.ALL_TO_ALL);
         Rows.openEqual(call.input(), comm.peerCount, input, inputOffset, inputCount, inputType, false);
         Rows.openEqual(call.output(), comm.peerCount, output, outputOffset, outputCount, outputType, true);
         requireEqualBlocks(comm, call);
-        comm.collectives().allToAll(call, Collective.ALL_TO_ALL, false);
+        comm.collectives().allToAll(call, false);
         return call;
     }
 
     static CollectiveCall allToAllInPlace(
             CommState comm, @Nullable Object buffer, long offset, long count, Datatype type) {
+        CollectiveCall call = comm.collectives().newCall(Collective.ALL_TO_ALL);
         requireOneGroup(comm);
-        CollectiveCall call = newCall(comm);
         Rows.openEqual(call.output(), comm.size, buffer, offset, count, type, true);
-        comm.collectives().allToAll(call, Collective.ALL_TO_ALL, true);
+        comm.collectives().allToAll(call, true);
         return call;
-    }
-
-    static CollectiveCall newCall(CommState comm) {
-        return comm.rank.engine.collectives().newCall();
     }
 
     static Reduction reduction(CollectiveCall call, Op op, Datatype type) {
         Reduction reduction = Op.reductionOf(op, type);
-        return reduction instanceof UserReduction ? call.guard(reduction) : reduction;
+        if (reduction instanceof UserReduction) {
+            call.noteUsersCode();
+        }
+        return reduction;
     }
 
     /** {@return whether the reduction is in place: it has no input buffer, or the same one twice} */

@@ -128,7 +128,7 @@ public non-sealed class Comm
         CommState comm = state();
         try (var _ = comm.rank.enter()) {
             return comm.bindChild(child, step.apply(comm), info, null);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -166,7 +166,7 @@ public non-sealed class Comm
             Condition linked = () -> comm.rank.messenger.link(peer) != null;
             comm.rank.progress.await(linked);
             return Objects.requireNonNull(comm.rank.messenger.link(peer)).transportName();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -388,16 +388,15 @@ public non-sealed class Comm
                         MPI.ERR_COMM, "MPI.COMM_" + predefined + " cannot be freed. It lasts until MPI.Finalize.");
             }
             comm.attributes.clear(comm.rank, this);
-            if (together || comm.holdsOtherJobs()) {
-                try (var _ = comm.rank.enter()) {
-                    if (together) {
-                        comm.disconnect();
-                    } else {
-                        comm.releaseOtherJobs();
-                    }
+            try (var _ = comm.rank.enter()) {
+                if (together) {
+                    comm.disconnect();
+                } else {
+                    comm.releaseOtherJobs();
                 }
+                comm.release();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
         state = null;

@@ -51,6 +51,10 @@ final class CommState {
     private @Nullable CommState bothSides;
     private @Nullable Unattended unattended;
     private boolean holdsOtherJobs;
+
+    /** Its handle and its persistent requests: all that can still post a receive. */
+    private int holders = 1;
+
     private @Nullable BufferedSends bufferedSends;
 
     CommState(LocalRank rank, Communicator communicator, Errhandler errhandler, Comm handle) {
@@ -74,7 +78,10 @@ final class CommState {
     }
 
     /** {@return what a call that has caught this is to throw} */
-    RuntimeException raise(RuntimeException caught) {
+    RuntimeException raise(Throwable caught) {
+        if (caught instanceof VirtualMachineError error) {
+            rank.lock.brokenBy = error; // At once, since there may be no stack for another call.
+        }
         return errhandler.raise(rank, handle, caught);
     }
 
@@ -137,11 +144,23 @@ final class CommState {
         unattended.add(operation);
     }
 
+    /** The lock is held. */
+    void hold() {
+        holders++;
+    }
+
+    /** The lock is held. */
+    void release() {
+        if (--holders == 0) {
+            rank.messenger.retire(communicator.context());
+        }
+    }
+
     /** {@return the result of a step inside the engine} */
     <T> T locked(Function<CommState, T> step) {
         try (var _ = rank.enter()) {
             return step.apply(this);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -225,16 +244,20 @@ final class CommState {
 
     /** Starts a standard send. {@return null if it is complete already} */
     @Nullable
-    Send startSend(@Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag) {
+    Send startSend(
+            @Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag, boolean attended) {
         if (Hook.hasTools()) {
             Send followed = newSend(buffer, offset, count, type, dest, tag, false);
+            if (attended) {
+                followed.attend();
+            }
             followed.start();
             return followed;
         }
         int peer = destination(dest, tag);
         Messenger messenger = rank.messenger;
         messenger.nextMessage().openAt(buffer, offset, count, Datatype.planOf(type), false);
-        return messenger.send(peer, communicator.context(), communicator.rank(), tag, 0);
+        return messenger.send(peer, communicator.context(), communicator.rank(), tag, 0, attended);
     }
 
     /** {@return a send that is ready to start} */
@@ -263,6 +286,7 @@ final class CommState {
     /** {@return a receive that has completed, well or not} */
     Receive receive(@Nullable Object buffer, long offset, long count, Datatype type, int source, int tag) {
         Receive receive = newReceive(buffer, offset, count, type, source, tag);
+        receive.attend();
         receive.start();
         rank.progress.await(receive);
         return receive;
@@ -314,6 +338,7 @@ final class CommState {
 
     /** Starts an operation, waits for it, recycles it, and throws its failure. */
     void run(Operation operation) {
+        operation.attend();
         operation.start();
         finish(operation);
     }

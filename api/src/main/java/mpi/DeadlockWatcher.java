@@ -120,7 +120,7 @@ final class DeadlockWatcher implements StallWatcher {
         return switch (deadlock.cause()) {
             case PEER_FINALIZED, LOCK_HOLDER_FINALIZED ->
                 usesThreads() && hasFrameOf(siteOf(deadlock).getStackTrace(), Request.class.getName());
-            case OTHERS_FINALIZED -> usesThreads();
+            case OTHERS_FINALIZED, PEER_HELD_BACK -> usesThreads();
             case OWN_MESSAGE, OWN_CALL -> true;
         };
     }
@@ -160,6 +160,9 @@ final class DeadlockWatcher implements StallWatcher {
                                 : nameOf(deadlock.peer()) + ", which has" + finalized;
                     case LOCK_HOLDER_FINALIZED ->
                         "a window's lock that is held by " + nameOf(deadlock.peer()) + ", which has" + finalized;
+                    case PEER_HELD_BACK ->
+                        (deadlock.peer() == Messenger.ANY ? "a rank" : nameOf(deadlock.peer()))
+                                + ", whose messages wait behind as many unreceived ones as pml_unexpected_limit allows";
                     case OWN_MESSAGE, OWN_CALL -> "itself";
                 }
                 + (deadlock.stall() == null ? ", in a request's future" : "");
@@ -179,6 +182,7 @@ final class DeadlockWatcher implements StallWatcher {
                 "Before Finalize, a rank must make every call that others wait for.";
             case LOCK_HOLDER_FINALIZED ->
                 "Before Finalize, a rank must unlock what it has locked, and free the window.";
+            case PEER_HELD_BACK -> "Receive those first, or raise that limit by 256 bytes for each further message.";
             case OWN_MESSAGE -> "Start one of the send and the receive with iSend or iRecv, or use sendRecv.";
             case OWN_CALL -> "Mark every partition ready, or complete the generalised request, before waiting for it.";
         };

@@ -47,7 +47,7 @@ final class Duplication extends Composite {
             // Last, so that a copier that throws leaves no other rank waiting.
             comm.attributes.copyTo(comm.rank, handle, duplication.attributes);
             return duplicate;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -61,13 +61,14 @@ public final class Errhandler implements AutoCloseable {
      * @param handle what a program's function is given; only a predefined handler can do without
      * @return what the call is to throw: an {@link MPIException} for a mistake, and anything else as it is
      */
-    RuntimeException raise(LocalRank rank, @Nullable Object handle, RuntimeException caught) {
+    RuntimeException raise(LocalRank rank, @Nullable Object handle, Throwable thrown) {
+        RuntimeException caught = rank.unlessError(thrown);
         Mistake mistake = Mistake.behind(caught);
         if (mistake == null) {
             return caught;
         }
         // Within a callback the engine is still locked. The call that ran the callback reports its failure.
-        return handle(rank, handle, mistake, !(caught instanceof EngineLock.ReentryException));
+        return mistake.thrownAs(handle(rank, handle, mistake, !(caught instanceof EngineLock.ReentryException)));
     }
 
     /** Acts on a code that the program itself reports. */

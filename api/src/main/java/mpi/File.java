@@ -45,7 +45,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
         }
     }
 
-    private static RuntimeException raiseWithoutFile(LocalRank rank, RuntimeException caught) {
+    private static RuntimeException raiseWithoutFile(LocalRank rank, Throwable caught) {
         return rank.fileErrhandler.raise(rank, new File(null), caught);
     }
 

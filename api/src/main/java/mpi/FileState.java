@@ -78,7 +78,7 @@ final class FileState {
                 throw new Mistake(MPI.ERR_FILE, "\"" + path + "\" has been closed. Close it after its last use.");
             }
             return work.apply(file);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -73,7 +73,7 @@ final class FromGroups implements SetUp.Relay {
         }
         try (var _ = rank.enter()) {
             return step.apply(rank);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw errhandler.raise(rank, none, e);
         }
     }

@@ -430,7 +430,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
                             recvcount,
                             recvtype,
                             root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -439,7 +439,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, GatherScatterCalls.GATHER.equalInPlace(comm, buf, offset, count, type, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -457,7 +457,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
             return form.apply(
                     comm,
                     GatherScatterCalls.GATHER.ragged(comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -466,7 +466,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, GatherScatterCalls.GATHER.raggedAtRoot(comm, recvbuf, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -478,7 +478,7 @@ public sealed interface GatherOperations permits CollectiveOperations {
             return form.apply(
                     comm,
                     GatherScatterCalls.GATHER.raggedElsewhere(comm, sendbuf, sendOffset, sendcount, sendtype, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -32,25 +32,25 @@ enum GatherScatterCalls {
             long rowCount,
             Datatype rowType,
             int root) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(equalForm);
         if (Roots.isHere(comm, root)) {
             Rows.openEqual(row(call), comm.peerCount, row, rowOffset, rowCount, rowType, this == GATHER);
         }
         openBlock(call, block, blockOffset, blockCount, blockType, root);
-        return prepare(comm, call, equalForm, false, root);
+        return prepare(comm, call, false, root);
     }
 
     /** The buffer is the root's row, and any other rank's block. */
     CollectiveCall equalInPlace(
             CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(equalForm);
         boolean isRoot = Roots.isHere(comm, root);
         if (isRoot) {
             Rows.openEqual(row(call), comm.peerCount, buffer, offset, count, type, this == GATHER);
         } else {
             openBlock(call, buffer, offset, count, type, root);
         }
-        return prepare(comm, call, equalForm, isRoot, root);
+        return prepare(comm, call, isRoot, root);
     }
 
     CollectiveCall ragged(
@@ -61,16 +61,16 @@ enum GatherScatterCalls {
             Datatype blockType,
             Row row,
             int root) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(raggedForm);
         if (Roots.isHere(comm, root)) {
             row.open(row(call), comm.peerCount, this == GATHER);
         }
         openBlock(call, block, blockOffset, blockCount, blockType, root);
-        return prepare(comm, call, raggedForm, false, root);
+        return prepare(comm, call, false, root);
     }
 
     CollectiveCall raggedAtRoot(CommState comm, Row row, int root) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(raggedForm);
         if (Roots.isHere(comm, root)) {
             row.open(row(call), comm.peerCount, this == GATHER);
         } else if (!Roots.standsBy(comm, root)) {
@@ -78,18 +78,18 @@ enum GatherScatterCalls {
                     MPI.ERR_ARG,
                     "This form is for the root, which is rank " + root + ". Use the one with a single count here.");
         }
-        return prepare(comm, call, raggedForm, true, root);
+        return prepare(comm, call, true, root);
     }
 
     CollectiveCall raggedElsewhere(
             CommState comm, @Nullable Object block, long blockOffset, long count, Datatype type, int root) {
+        CollectiveCall call = comm.collectives().newCall(raggedForm);
         if (Roots.isHere(comm, root)) {
             throw new Mistake(
                     MPI.ERR_ARG, "This rank is the root. Use a form with arrays of counts and displacements here.");
         }
-        CollectiveCall call = CollectiveCalls.newCall(comm);
         openBlock(call, block, blockOffset, count, type, root);
-        return prepare(comm, call, raggedForm, false, root);
+        return prepare(comm, call, false, root);
     }
 
     private Operand row(CollectiveCall call) {
@@ -105,13 +105,13 @@ enum GatherScatterCalls {
         }
     }
 
-    private CollectiveCall prepare(CommState comm, CollectiveCall call, Collective form, boolean inPlace, int root) {
+    private CollectiveCall prepare(CommState comm, CollectiveCall call, boolean inPlace, int root) {
         if (Roots.standsBy(comm, root)) {
             comm.collectives().standBy(call);
         } else if (this == GATHER) {
-            comm.collectives().gather(call, form, inPlace, Roots.inEngine(root));
+            comm.collectives().gather(call, inPlace, Roots.inEngine(root));
         } else {
-            comm.collectives().scatter(call, form, inPlace, Roots.inEngine(root));
+            comm.collectives().scatter(call, inPlace, Roots.inEngine(root));
         }
         return call;
     }

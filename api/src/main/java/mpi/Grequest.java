@@ -49,7 +49,7 @@ public final class Grequest extends Request {
             if (!isActive()) {
                 free.run();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw rank.raise(e);
         }
     }

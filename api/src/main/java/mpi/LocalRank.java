@@ -39,7 +39,7 @@ final class LocalRank {
     /** Null unless this job was spawned. */
     volatile @Nullable Intercomm parents;
 
-    private final EngineLock lock;
+    final EngineLock lock;
     private @Nullable Connections connections;
     private volatile boolean finalized;
     private Info.@Nullable Pairs launchFacts;
@@ -115,12 +115,30 @@ final class LocalRank {
 
     /** Enters the engine, to be left by closing the result. */
     EngineLock enter() {
+        Error earlier = lock.brokenBy;
+        if (earlier != null) {
+            messenger.trouble().broken(earlier);
+        }
+
         lock.enter();
         if (finalized) {
             lock.close();
             throw finalizedError();
         }
         return lock;
+    }
+
+    /** {@return what a call has caught} An error of the JVM's may have struck anywhere in the engine, and ends the job. */
+    RuntimeException unlessError(Throwable caught) {
+        if (caught instanceof RuntimeException exception) {
+            return exception;
+        }
+        Error error = (Error) caught;
+        if (error instanceof VirtualMachineError || error instanceof LinkageError) {
+            lock.brokenBy = error;
+            messenger.trouble().broken(error);
+        }
+        throw error;
     }
 
     /** The lock is held. */
@@ -168,6 +186,8 @@ final class LocalRank {
             }
             closing.raise(handlerOfLastResort(), e); // An exception may have kept the program from joining that thread.
             return true;
+        } catch (Error e) {
+            throw raise(e);
         }
     }
 
@@ -184,7 +204,7 @@ final class LocalRank {
     }
 
     /** Handles an error that belongs to no communicator. Programs have been told to set either handler for those. */
-    RuntimeException raise(RuntimeException caught) {
+    RuntimeException raise(Throwable caught) {
         return handlerOfLastResort().raise(caught);
     }
 

@@ -26,7 +26,9 @@ final class LocalReduction {
             while (incoming.remaining() > 0) {
                 long bytes = Math.min(step, incoming.remaining());
                 incoming.pack(staging, bytes);
+                Spans.requireAlive(incoming);
                 reduction.combine(staging, true, local, target, bytes);
+                Spans.requireAlive(target);
             }
         }
     }

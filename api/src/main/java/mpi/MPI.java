@@ -462,7 +462,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
         LocalRank rank = LocalRank.current();
         try (var _ = rank.enter()) {
             rank.bufferedSends.attach(buffer);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw rank.raise(e);
         }
     }
@@ -473,7 +473,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
         LocalRank rank = LocalRank.current();
         try (var _ = rank.enter()) {
             return rank.bufferedSends.detach(rank.progress);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw rank.raise(e);
         }
     }
@@ -490,7 +490,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
         LocalRank rank = LocalRank.current();
         try (var _ = rank.enter()) {
             return rank.bufferedSends.flush(rank.self);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw rank.raise(e);
         }
     }

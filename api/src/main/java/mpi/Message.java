@@ -58,7 +58,7 @@ public final class Message implements AutoCloseable {
                 arrival = probe.take();
             }
             return status;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw state.raise(e);
         }
     }
@@ -100,7 +100,7 @@ public final class Message implements AutoCloseable {
             comm = null;
             arrival = null;
             return new Request(state, receive);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw state.raise(e);
         }
     }

@@ -26,19 +26,12 @@ final class Mistake extends RuntimeException {
         this.errorClass = errorClass;
     }
 
-    /** What a user's function threw is no mistake in an MPI call, so that is thrown on as it is. */
     static Mistake of(Failure failure) {
         if (failure.cause() instanceof WindowException refusal) {
             return of(refusal);
         }
         if (failure.cause() instanceof FileException refusal) {
             return FileErrors.mistake(refusal);
-        }
-        if (failure.cause() instanceof RuntimeException thrown) {
-            throw thrown;
-        }
-        if (failure.cause() instanceof Error thrown) {
-            throw thrown;
         }
         int errorClass = switch (failure.kind()) {
             case TRUNCATED -> MPI.ERR_TRUNCATE;
@@ -49,6 +42,14 @@ final class Mistake extends RuntimeException {
             case REDUCTION_THREW -> MPI.ERR_OP;
         };
         return new Mistake(errorClass, failure.text(), failure.cause());
+    }
+
+    /** {@return what the call is to throw once the handler has returned} A user's function's own exception goes on as it is. */
+    RuntimeException thrownAs(MPIException error) {
+        if (errorClass == MPI.ERR_OP && getCause() instanceof Error thrown) {
+            throw thrown;
+        }
+        return errorClass == MPI.ERR_OP && getCause() instanceof RuntimeException thrown ? thrown : error;
     }
 
     private static Mistake of(WindowException refusal) {

@@ -522,7 +522,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
                     comm,
                     NeighbourCalls.allGather(
                             comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, recvOffset, recvcount, recvtype));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -532,7 +532,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, NeighbourCalls.allGatherv(comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -553,7 +553,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
                     comm,
                     NeighbourCalls.allToAll(
                             comm, sendbuf, sendOffset, sendcount, sendtype, recvbuf, recvOffset, recvcount, recvtype));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -563,7 +563,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
         try (var _ = comm.rank.enter()) {
             return form.apply(
                     comm, NeighbourCalls.raggedAllToAll(comm, Collective.NEIGHBOUR_ALL_TO_ALL_V, sendbuf, recvbuf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -573,7 +573,7 @@ public sealed interface NeighborOperations permits CollectiveOperations {
         try (var _ = comm.rank.enter()) {
             return form.apply(
                     comm, NeighbourCalls.raggedAllToAll(comm, Collective.NEIGHBOUR_ALL_TO_ALL_W, sendbuf, recvbuf));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

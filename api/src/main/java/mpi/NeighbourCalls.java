@@ -18,21 +18,21 @@ final class NeighbourCalls {
             long outputOffset,
             long outputCount,
             Datatype outputType) {
+        CollectiveCall call = comm.collectives().newCall(Collective.NEIGHBOUR_ALL_GATHER);
         Neighbours around = neighbours(comm);
-        CollectiveCall call = CollectiveCalls.newCall(comm);
         openShared(call, around, input, inputOffset, inputCount, inputType);
         Rows.openEqual(call.output(), around.sources().length, output, outputOffset, outputCount, outputType, true);
-        prepare(comm, call, Collective.NEIGHBOUR_ALL_GATHER, around);
+        prepare(comm, call, around);
         return call;
     }
 
     static CollectiveCall allGatherv(
             CommState comm, @Nullable Object input, long inputOffset, long inputCount, Datatype inputType, Row output) {
+        CollectiveCall call = comm.collectives().newCall(Collective.NEIGHBOUR_ALL_GATHER_V);
         Neighbours around = neighbours(comm);
-        CollectiveCall call = CollectiveCalls.newCall(comm);
         openShared(call, around, input, inputOffset, inputCount, inputType);
         output.open(call.output(), around.sources().length, true);
-        prepare(comm, call, Collective.NEIGHBOUR_ALL_GATHER_V, around);
+        prepare(comm, call, around);
         return call;
     }
 
@@ -46,21 +46,21 @@ final class NeighbourCalls {
             long outputOffset,
             long outputCount,
             Datatype outputType) {
+        CollectiveCall call = comm.collectives().newCall(Collective.NEIGHBOUR_ALL_TO_ALL);
         Neighbours around = neighbours(comm);
-        CollectiveCall call = CollectiveCalls.newCall(comm);
         Rows.openEqual(call.input(), around.destinations().length, input, inputOffset, inputCount, inputType, false);
         Rows.openEqual(call.output(), around.sources().length, output, outputOffset, outputCount, outputType, true);
-        prepare(comm, call, Collective.NEIGHBOUR_ALL_TO_ALL, around);
+        prepare(comm, call, around);
         return call;
     }
 
     /** The v and the w form differ only in their rows. */
     static CollectiveCall raggedAllToAll(CommState comm, Collective form, Row input, Row output) {
+        CollectiveCall call = comm.collectives().newCall(form);
         Neighbours around = neighbours(comm);
-        CollectiveCall call = CollectiveCalls.newCall(comm);
         input.open(call.input(), around.destinations().length, false);
         output.open(call.output(), around.sources().length, true);
-        prepare(comm, call, form, around);
+        prepare(comm, call, around);
         return call;
     }
 
@@ -82,7 +82,7 @@ final class NeighbourCalls {
         return around;
     }
 
-    private static void prepare(CommState comm, CollectiveCall call, Collective form, Neighbours around) {
-        comm.collectives().neighbours(call, form, around.sources(), around.destinations(), around.cartesian());
+    private static void prepare(CommState comm, CollectiveCall call, Neighbours around) {
+        comm.collectives().neighbours(call, around.sources(), around.destinations(), around.cartesian());
     }
 }

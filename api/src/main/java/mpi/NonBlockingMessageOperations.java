@@ -159,9 +159,9 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             comm.checkRoomForRequest();
-            Send unfinished = comm.startSend(buf, offset, count, type, dest, tag);
+            Send unfinished = comm.startSend(buf, offset, count, type, dest, tag, false);
             return new Request(comm, unfinished != null ? unfinished : comm.rank.messenger.completed());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -170,7 +170,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return comm.start(comm.newSend(buf, offset, count, type, dest, tag, true));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -179,7 +179,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return comm.start(new BufferedSend(comm, buf, offset, count, type, dest, tag));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -188,7 +188,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return comm.start(comm.newReceive(buf, offset, count, type, source, tag));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -211,7 +211,7 @@ public sealed interface NonBlockingMessageOperations permits Comm {
             Send send = comm.newSend(sendbuf, sendOffset, sendcount, sendtype, dest, sendtag, false);
             Receive receive = comm.newReceive(recvbuf, recvOffset, recvcount, recvtype, source, recvtag);
             return comm.start(Exchange.of(comm.rank.messenger, send, receive));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

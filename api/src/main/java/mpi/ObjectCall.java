@@ -55,7 +55,7 @@ final class ObjectCall {
             message.mRecv(Span.of(bytes));
             T value = source == MPI.PROC_NULL ? null : decode(bytes, status.getSource(), type, others);
             return new Received<@Nullable T>(value, status);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw state.raise(e);
         }
     }

@@ -19,6 +19,7 @@ final class Outcomes {
 
     /** Starts a receive, waits for it, recycles it, and throws its failure. {@return its status} */
     static Status run(LocalRank rank, Operation receive) {
+        receive.attend();
         receive.start();
         rank.progress.await(receive);
         Status status = statusOf(receive);

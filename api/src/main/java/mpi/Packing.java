@@ -47,6 +47,8 @@ enum Packing {
         } else {
             External32.pack(data, Datatype.typeOf(type), target);
         }
+        Spans.requireAlive(data);
+        Spans.requireAlive(target);
         return position + bytes;
     }
 
@@ -61,6 +63,8 @@ enum Packing {
         } else {
             External32.unpack(source, data, Datatype.typeOf(type));
         }
+        Spans.requireAlive(source);
+        Spans.requireAlive(data);
         return position + bytes;
     }
 

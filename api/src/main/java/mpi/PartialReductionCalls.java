@@ -21,8 +21,8 @@ final class PartialReductionCalls {
             long @Nullable [] given,
             Datatype type,
             Op op) {
+        CollectiveCall call = comm.collectives().newCall(Collective.REDUCE_SCATTER);
         long[] counts = Rows.checkedCounts(given, comm.size);
-        CollectiveCall call = CollectiveCalls.newCall(comm);
         Rows.openPacked(
                 call.input(),
                 comm.size,
@@ -34,7 +34,7 @@ final class PartialReductionCalls {
         call.output()
                 .whole()
                 .openAt(output, outputOffset, counts[comm.communicator.rank()], Datatype.planOf(type), true);
-        return scatter(comm, call, Collective.REDUCE_SCATTER, input == null, type, op);
+        return scatter(comm, call, input == null, type, op);
     }
 
     static CollectiveCall reduceScatterBlock(
@@ -46,7 +46,7 @@ final class PartialReductionCalls {
             long count,
             Datatype type,
             Op op) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(Collective.REDUCE_SCATTER_BLOCK);
         Rows.openEqual(
                 call.input(),
                 comm.size,
@@ -56,15 +56,14 @@ final class PartialReductionCalls {
                 type,
                 input == null);
         call.output().whole().openAt(output, outputOffset, count, Datatype.planOf(type), true);
-        return scatter(comm, call, Collective.REDUCE_SCATTER_BLOCK, input == null, type, op);
+        return scatter(comm, call, input == null, type, op);
     }
 
-    private static CollectiveCall scatter(
-            CommState comm, CollectiveCall call, Collective form, boolean inPlace, Datatype type, Op op) {
+    private static CollectiveCall scatter(CommState comm, CollectiveCall call, boolean inPlace, Datatype type, Op op) {
         if (inPlace && call.input().whole().length() > 0) {
             CollectiveCalls.requireOneGroup(comm);
         }
-        comm.collectives().reduceScatter(call, form, inPlace, CollectiveCalls.reduction(call, op, type));
+        comm.collectives().reduceScatter(call, inPlace, CollectiveCalls.reduction(call, op, type));
         return call;
     }
 
@@ -77,10 +76,10 @@ final class PartialReductionCalls {
             long count,
             Datatype type,
             Op op) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(Collective.SCAN);
         boolean inPlace = CollectiveCalls.openOperands(
                 call, input, inputOffset, output, outputOffset, count, Datatype.planOf(type));
-        comm.collectives().scan(call, Collective.SCAN, inPlace, CollectiveCalls.reduction(call, op, type));
+        comm.collectives().scan(call, inPlace, CollectiveCalls.reduction(call, op, type));
         return call;
     }
 
@@ -93,7 +92,7 @@ final class PartialReductionCalls {
             long count,
             Datatype type,
             Op op) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+        CollectiveCall call = comm.collectives().newCall(Collective.EXCLUSIVE_SCAN);
         Plan plan = Datatype.planOf(type);
         boolean inPlace = false;
         if (comm.communicator.rank() == 0) {
@@ -108,7 +107,7 @@ final class PartialReductionCalls {
         } else {
             inPlace = CollectiveCalls.openOperands(call, input, inputOffset, output, outputOffset, count, plan);
         }
-        comm.collectives().scan(call, Collective.EXCLUSIVE_SCAN, inPlace, CollectiveCalls.reduction(call, op, type));
+        comm.collectives().scan(call, inPlace, CollectiveCalls.reduction(call, op, type));
         return call;
     }
 }

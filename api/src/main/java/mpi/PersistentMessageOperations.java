@@ -156,7 +156,7 @@ public sealed interface PersistentMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Prequest(comm, comm.newSend(buf, offset, count, type, dest, tag, false));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -165,7 +165,7 @@ public sealed interface PersistentMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Prequest(comm, comm.newSend(buf, offset, count, type, dest, tag, true));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -174,7 +174,7 @@ public sealed interface PersistentMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Prequest(comm, new BufferedSend(comm, buf, offset, count, type, dest, tag));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -183,7 +183,7 @@ public sealed interface PersistentMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Prequest(comm, comm.newReceive(buf, offset, count, type, source, tag));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -193,7 +193,7 @@ public sealed interface PersistentMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Prequest(comm, Partitions.send(comm, buf, offset, partitions, count, type, dest, tag));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -203,7 +203,7 @@ public sealed interface PersistentMessageOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Prequest(comm, Partitions.receive(comm, buf, offset, partitions, count, type, source, tag));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -37,7 +37,7 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             comm.bufferedSends().attach(buffer);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -48,7 +48,7 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return comm.bufferedSends().detach(comm.rank.progress);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -65,7 +65,7 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return comm.bufferedSends().flush(comm);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -114,7 +114,7 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Probe(comm, source, tag).await();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -125,7 +125,7 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return new Probe(comm, source, tag).test();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -188,11 +188,11 @@ public sealed interface PointToPointOperations permits Comm {
     private void sendItems(@Nullable Object buf, long offset, long count, Datatype type, int dest, int tag) {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
-            Send unfinished = comm.startSend(buf, offset, count, type, dest, tag);
+            Send unfinished = comm.startSend(buf, offset, count, type, dest, tag, true);
             if (unfinished != null) {
                 comm.finish(unfinished);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -201,7 +201,7 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             comm.run(comm.newSend(buf, offset, count, type, dest, tag, true));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -210,7 +210,7 @@ public sealed interface PointToPointOperations permits Comm {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             comm.run(new BufferedSend(comm, buf, offset, count, type, dest, tag));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -223,7 +223,7 @@ public sealed interface PointToPointOperations permits Comm {
             Status status = new Status(receive.source(), receive.tag(), receive.receivedBytes());
             Outcomes.discard(receive);
             return status;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -246,7 +246,7 @@ public sealed interface PointToPointOperations permits Comm {
             Send send = comm.newSend(sendbuf, sendOffset, sendcount, sendtype, dest, sendtag, false);
             Receive receive = comm.newReceive(recvbuf, recvOffset, recvcount, recvtype, source, recvtag);
             return Outcomes.run(comm.rank, Exchange.of(comm.rank.messenger, send, receive));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

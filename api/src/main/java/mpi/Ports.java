@@ -23,7 +23,7 @@ final class Ports {
         } catch (IOException e) {
             throw rank.raise(new Mistake(
                     errorClass, failure + ": " + Descriptors.explain(e).getMessage() + ".", e));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw rank.raise(e);
         }
     }

@@ -14,6 +14,7 @@ public final class Prequest extends Request {
     Prequest(CommState comm, Operation prepared) {
         super(comm, null);
         this.prepared = prepared;
+        comm.hold();
     }
 
     /** Starts the operation, with what its buffer holds now. */
@@ -31,7 +32,7 @@ public final class Prequest extends Request {
             prepared.start();
             operation = prepared;
             future = null;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw owner.raise(e);
         }
     }
@@ -64,7 +65,7 @@ public final class Prequest extends Request {
         CommState owner = Objects.requireNonNull(comm);
         try (var _ = owner.rank.enter()) {
             Partitions.markReady(operation, Mistake.requireGiven(partitions, MPI.ERR_ARG, "partitions"));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw owner.raise(e);
         }
     }
@@ -76,7 +77,7 @@ public final class Prequest extends Request {
         try (var _ = owner.rank.enter()) {
             Condition arrived = Partitions.arrival(prepared, partition);
             return !isActive() || owner.rank.progress.test(arrived);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw owner.raise(e);
         }
     }
@@ -89,6 +90,9 @@ public final class Prequest extends Request {
     @Override
     void drop() {
         super.drop();
+        if (prepared != null) {
+            Objects.requireNonNull(comm).release();
+        }
         prepared = null;
     }
 }

@@ -8,6 +8,7 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
 import dev.verba.engine.bootstrap.Bootstraps;
 import dev.verba.engine.bootstrap.ByteOrders;
+import dev.verba.engine.bootstrap.HeapReserve;
 import dev.verba.engine.bootstrap.JobGuard;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.diagnostics.Diagnostics;
@@ -282,6 +283,7 @@ final class RankSlot {
             throw new MPIException(MPI.ERR_OTHER, MPI.ERR_OTHER, "MPI.Init: " + e.getMessage(), e);
         }
         JobGuard.install(bootstrap);
+        HeapReserve.take(bootstrap.rank());
         Diagnostics diagnostics = new Diagnostics(bootstrap.rank(), System.err::println);
         try {
             Params params = Hook.params();

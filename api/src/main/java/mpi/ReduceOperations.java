@@ -484,7 +484,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
             return form.apply(
                     comm,
                     CollectiveCalls.reduce(comm, sendbuf, sendOffset, recvbuf, recvOffset, count, type, op, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -502,7 +502,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
         try (var _ = comm.rank.enter()) {
             return form.apply(
                     comm, CollectiveCalls.allReduce(comm, sendbuf, sendOffset, recvbuf, recvOffset, count, type, op));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -522,7 +522,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
                     comm,
                     PartialReductionCalls.reduceScatter(
                             comm, sendbuf, sendOffset, recvbuf, recvOffset, recvcounts, type, op));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -542,7 +542,7 @@ public sealed interface ReduceOperations permits CollectiveOperations {
                     comm,
                     PartialReductionCalls.reduceScatterBlock(
                             comm, sendbuf, sendOffset, recvbuf, recvOffset, recvcount, type, op));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

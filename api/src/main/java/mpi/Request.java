@@ -122,7 +122,7 @@ public class Request implements Freeable {
                 throw Mistake.of(failure);
             }
             return status;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -173,7 +173,7 @@ public class Request implements Freeable {
                 future = RequestFuture.watch(this, operation, owner.rank);
             }
             return future != null ? future : CompletableFuture.completedFuture(Status.empty());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw owner.raise(e);
         }
     }
@@ -190,7 +190,7 @@ public class Request implements Freeable {
                 throw new Mistake(MPI.ERR_REQUEST, "The request is not active, so it cannot be cancelled.");
             }
             operation.cancel();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw owner.raise(e);
         }
         afterCancel();
@@ -206,7 +206,7 @@ public class Request implements Freeable {
         if (comm != null && !isNull()) {
             try (var _ = comm.rank.enter()) {
                 drop();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 throw comm.raise(e);
             }
         }

@@ -3,7 +3,6 @@ package mpi;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Operation;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,14 +11,13 @@ import org.jspecify.annotations.Nullable;
  * The future of one run of a request. It keeps the progress thread going until the operation has finished, and is then
  * completed by a virtual thread of its own, so that its callbacks run outside the engine and may wait in MPI calls.
  */
-final class RequestFuture extends CompletableFuture<Status> {
+final class RequestFuture extends AttendedFuture<Status> {
     final Request request;
     final Operation operation;
 
     /** How many checks for stalls have seen it unfinished. Guarded by the engine's lock. */
     int checksSeen;
 
-    private final LocalRank rank;
     /** Made by the program's thread, from which it inherits the rank. */
     private final Thread completer = Thread.ofVirtual().name("verba-future").unstarted(this::toFuture);
 
@@ -29,9 +27,9 @@ final class RequestFuture extends CompletableFuture<Status> {
     private @Nullable Failure failure;
 
     private RequestFuture(Request request, Operation operation, LocalRank rank) {
+        super(rank);
         this.operation = operation;
         this.request = request;
-        this.rank = rank;
     }
 
     /** {@return the future of a request's operation} The lock is held. */

@@ -76,7 +76,7 @@ final class RequestSet {
             }
             throwFailureInStatus();
             return true;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -100,7 +100,7 @@ final class RequestSet {
             Status none = Status.empty();
             none.index = MPI.UNDEFINED;
             return none;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -119,7 +119,7 @@ final class RequestSet {
             }
             throwFailureInStatus();
             return statuses.isEmpty() ? null : statuses.toArray(Status[]::new);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -223,7 +223,7 @@ final class RequestSet {
         return new Mistake(own.errorClass, "Request " + failedIndex + " failed. " + own.getMessage(), own.getCause());
     }
 
-    private RuntimeException raise(RuntimeException caught) {
+    private RuntimeException raise(Throwable caught) {
         return failedComm != null ? failedComm.raise(caught) : rank.raise(caught);
     }
 }

@@ -22,8 +22,7 @@ final class Roots {
         return root == MPI.PROC_NULL && comm.communicator.remote() != null;
     }
 
-    static CollectiveCall standBy(CommState comm) {
-        CollectiveCall call = CollectiveCalls.newCall(comm);
+    static CollectiveCall standBy(CommState comm, CollectiveCall call) {
         comm.collectives().standBy(call);
         return call;
     }

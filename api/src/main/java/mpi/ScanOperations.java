@@ -231,7 +231,7 @@ public sealed interface ScanOperations permits Intracomm {
         try (var _ = comm.rank.enter()) {
             return form.apply(
                     comm, PartialReductionCalls.scan(comm, sendbuf, sendOffset, recvbuf, recvOffset, count, type, op));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -250,7 +250,7 @@ public sealed interface ScanOperations permits Intracomm {
             return form.apply(
                     comm,
                     PartialReductionCalls.exScan(comm, sendbuf, sendOffset, recvbuf, recvOffset, count, type, op));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -430,7 +430,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
                             sendcount,
                             sendtype,
                             root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -439,7 +439,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, GatherScatterCalls.SCATTER.equalInPlace(comm, buf, offset, count, type, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -457,7 +457,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             return form.apply(
                     comm,
                     GatherScatterCalls.SCATTER.ragged(comm, recvbuf, recvOffset, recvcount, recvtype, sendbuf, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -466,7 +466,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
         CommState comm = ((Comm) this).state();
         try (var _ = comm.rank.enter()) {
             return form.apply(comm, GatherScatterCalls.SCATTER.raggedAtRoot(comm, sendbuf, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -478,7 +478,7 @@ public sealed interface ScatterOperations permits CollectiveOperations {
             return form.apply(
                     comm,
                     GatherScatterCalls.SCATTER.raggedElsewhere(comm, recvbuf, recvOffset, recvcount, recvtype, root));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

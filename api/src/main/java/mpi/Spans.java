@@ -181,4 +181,13 @@ final class Spans {
     private static RuntimeException refusal(Comm comm, int errorClass, String text) {
         return comm.state().raise(new Mistake(errorClass, text));
     }
+
+    /** Refuses memory that has been freed since the cursor was opened. */
+    static void requireAlive(Cursor data) {
+        if (!data.isAlive()) {
+            throw new Mistake(
+                    MPI.ERR_BUFFER,
+                    "A buffer's arena was closed during the call. Keep it open until the call returns.");
+        }
+    }
 }

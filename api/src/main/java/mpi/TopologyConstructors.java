@@ -68,7 +68,7 @@ public sealed interface TopologyConstructors permits Intracomm {
         try (var _ = comm.rank.enter()) {
             Topology topology = layout.apply(comm);
             return comm.bindChild(child, Subsets.leading(comm, topology.ranksUsed(comm.size)), info, topology);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

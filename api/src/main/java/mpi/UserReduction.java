@@ -59,6 +59,9 @@ final class UserReduction implements Reduction {
             ByteBuffer ours = newBuffer(count);
             open(theirs, count).unpack(incoming + done, partBytes);
             open(ours, count).copyFrom(local, partBytes);
+            if (!local.isAlive()) {
+                break;
+            }
             ByteBuffer left = incomingIsLeft ? theirs : ours;
             ByteBuffer right = incomingIsLeft ? ours : theirs;
             if (datatype.baseElement() == Primitive.BOOLEAN) {
@@ -66,9 +69,7 @@ final class UserReduction implements Reduction {
             } else {
                 function.call(left, right, count, datatype);
             }
-            if (!target.isAlive() || !local.isAlive()) {
-                throw new Mistake(MPI.ERR_BUFFER, "A buffer's arena was closed during the reduction. Keep it open.");
-            }
+
             target.copyFrom(open(right, count), partBytes);
         }
         items.close();

@@ -38,7 +38,7 @@ final class WinAccesses {
             Access access = aim(rank, displacement, targetCount, targetType).put();
             access.origin().openAt(origin, originOffset, count, Datatype.planOf(type), false);
             return issue(access, requested);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -57,7 +57,7 @@ final class WinAccesses {
             Access access = aim(rank, displacement, targetCount, targetType).get();
             access.result().openAt(result, resultOffset, count, Datatype.planOf(type), true);
             return issue(access, requested);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -83,7 +83,7 @@ final class WinAccesses {
             access.accumulate(operator, elementFor(op, operator, type, targetType), false);
             openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
             return issue(access, requested);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -112,7 +112,7 @@ final class WinAccesses {
             }
             openOperands(access.result(), result, resultOffset, resultCount, resultType, targetType, true);
             return issue(access, requested);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }
@@ -141,7 +141,7 @@ final class WinAccesses {
             access.compare().openAt(compare, compareOffset, 1, plan, false);
             access.result().openAt(result, resultOffset, 1, plan, true);
             window.issue(access.compareAndSwap(element), false);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -70,7 +70,7 @@ final class WinState {
                 Window window = maker.make(new Windows(services(own.rank), new Members(own)), hints);
                 return new WinState(own, parent.withContext(freeing), window, hints);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw parent.raise(e);
         }
     }
@@ -190,7 +190,7 @@ final class WinState {
         try (var _ = comm.rank.enter()) {
             requireOpen();
             step.accept(this);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.raise(e);
         }
     }

@@ -53,7 +53,7 @@ public sealed interface WinSynchronization permits Win {
         try (var _ = win.comm.rank.enter()) {
             win.requireOpen();
             return win.window.epochs().groups().endPost(false);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw win.comm.raise(e);
         }
     }
@@ -140,7 +140,7 @@ public sealed interface WinSynchronization permits Win {
             if (win.isMember(rank)) {
                 win.window.epochs().flush(rank, remotely);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw win.comm.raise(e);
         }
     }

@@ -1,14 +1,19 @@
 package mpi;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.transport.rdma.strict.Profile;
 import dev.verba.transport.rdma.strict.Rack;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
@@ -127,6 +132,45 @@ class CardsTest {
                         used.stream().filter(buffer -> !buffer.refersTo(null)).toList());
             }
             world.barrier();
+        });
+        rack.assertNoMistakeAndNoLeak();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noCardTouchesASharedArenaThatHasBeenClosed(Profile profile) throws Exception {
+        Rack rack = new Rack(profile, 2, Cluster.FIRST_SEED);
+        Cluster.threaded(2).with("btl", "self,rdma").runOn(rack, System.err::println, world -> {
+            int rank = world.getRank();
+            SplittableRandom random = new SplittableRandom(Cluster.FIRST_SEED);
+            List<Freeing> arenas = new ArrayList<>();
+            for (int round = 0; round < 60; round++) {
+                boolean closes = round > 0 && random.nextBoolean() == (rank == 0);
+                int polls = random.nextInt(1 << random.nextInt(8));
+                Freeing arena = new Freeing(false);
+                arenas.add(arena);
+                MemorySegment memory = arena.ints(LONG, i -> Trials.value(rank, i));
+                Request request =
+                        rank == 0 ? world.iSend(memory, LONG, MPI.INT, 1, 0) : world.iRecv(memory, LONG, MPI.INT, 0, 0);
+                for (int poll = 0; poll < polls; poll++) {
+                    world.iProbe(rank, 1);
+                }
+                if (closes) {
+                    arena.close();
+                }
+                try {
+                    request.waitFor();
+                    if (!closes) {
+                        assertArrayEquals(Ints.array(LONG, i -> Trials.value(0, i)), memory.toArray(JAVA_INT));
+                    }
+                } catch (MPIException error) {
+                    assertEquals(MPI.ERR_BUFFER, error.getErrorClass());
+                }
+                arena.close();
+                world.barrier();
+            }
+            arenas.forEach(Freeing::expectUntouchedSinceClosing);
+            assertTrue(rank == 1 || Cluster.counter("rdma_writes") > 0);
         });
         rack.assertNoMistakeAndNoLeak();
     }

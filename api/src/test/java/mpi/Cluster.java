@@ -41,13 +41,15 @@ final class Cluster {
         void run(Intracomm world) throws Exception;
     }
 
-    private static final long FIRST_SEED = Long.getLong("verba.seed", 1);
+    static final long FIRST_SEED = Long.getLong("verba.seed", 1);
     private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
 
     private final int ranks;
     private final boolean simulated;
     private final Map<String, String> params = new HashMap<>();
+    private long firstSeed = FIRST_SEED;
     private int seeds = 3;
+    private Fabric.Saboteur saboteur = (_, _) -> {};
     private IntUnaryOperator hostOfRank = _ -> 0;
     private int leastFragmentBytes = 1;
     private Errhandler errhandler = MPI.ERRORS_RETURN;
@@ -83,6 +85,17 @@ final class Cluster {
         return this;
     }
 
+    /** Runs once, with that seed. */
+    Cluster seed(long only) {
+        firstSeed = only;
+        return seeds(1);
+    }
+
+    Cluster sabotagedBy(Fabric.Saboteur chosen) {
+        saboteur = chosen;
+        return this;
+    }
+
     /** Keeps fragments and segments large enough for messages of a megabyte. */
     Cluster forLongMessages() {
         leastFragmentBytes = 4096;
@@ -102,7 +115,7 @@ final class Cluster {
 
     void run(Program program) {
         assertTrue(simulated, "Over the real transports, use @MpiTest or ThreadRanks.");
-        for (long seed = FIRST_SEED; seed < FIRST_SEED + seeds; seed++) {
+        for (long seed = firstSeed; seed < firstSeed + seeds; seed++) {
             simulate(program, seed);
         }
     }
@@ -149,6 +162,7 @@ final class Cluster {
         drawn.putAll(params);
         Scheduler scheduler = new Scheduler(ranks, random);
         Fabric fabric = new Fabric(ranks, leastFragmentBytes, scheduler, random);
+        fabric.saboteur = saboteur;
         ThreadJob job = new ThreadJob(Ints.array(ranks, hostOfRank));
         AtomicInteger running = new AtomicInteger(ranks);
         Run run = new Run("seed " + seed + " (" + fabric + ", " + drawn + ")");

@@ -159,17 +159,17 @@ class UserOperationTest {
             int[] data = Ints.array(50, i -> (i + 1) << rank);
             int[] sums = new int[50];
             int[] prefixes = new int[50];
-            if (rank == 3) {
+            if (rank == 2) {
                 Op op = onArrays((_, _) -> {
                     throw thrown;
                 });
                 assertSame(
                         thrown,
-                        assertThrows(RuntimeException.class, () -> world.reduce(data, sums, 50, MPI.INT, op, 3)));
+                        assertThrows(RuntimeException.class, () -> world.allReduce(data, sums, 50, MPI.INT, op)));
                 Request request = world.iScan(data, prefixes, 50, MPI.INT, op);
                 assertSame(thrown, assertThrows(RuntimeException.class, request::waitFor));
             } else {
-                world.reduce(data, sums, 50, MPI.INT, addingInts(), 3);
+                assertFailsOrGives(15, sums, () -> world.allReduce(data, sums, 50, MPI.INT, addingInts()));
                 assertFailsOrGives(
                         (2 << rank) - 1,
                         prefixes,

@@ -22,6 +22,6 @@ public interface Footprint {
      */
     boolean overlaps(Footprint other);
 
-    /** {@return a checksum of what the memory holds now, or -1 if its arena has been closed} */
+    /** {@return a checksum of what the memory holds now, or -1 if its arena is closed or confined to another thread} */
     long checksum();
 }

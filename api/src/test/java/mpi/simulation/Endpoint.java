@@ -52,6 +52,7 @@ final class Endpoint implements Network {
     public int poll(FrameSink sink) {
         claimant = null;
         fabric.scheduler.beginPoll(rank);
+        fabric.saboteur.step(rank, sink);
         int work = 0;
         for (int tries = fabric.random.nextInt(4); tries > 0; tries--) {
             if (!chores.isEmpty() && fabric.random.nextBoolean()) {
@@ -70,6 +71,7 @@ final class Endpoint implements Network {
 
     private void deliver(Wire wire, FrameSink sink) {
         byte[] bytes = wire.take();
+        fabric.saboteur.step(rank, sink);
         MemorySegment frame = incomingFrame.asSlice(fabric.random.nextInt(Long.BYTES), bytes.length);
         frame.copyFrom(MemorySegment.ofArray(bytes));
         sink.onFrame(wire.sender(), frame.address(), bytes.length);

@@ -1,5 +1,6 @@
 package mpi.simulation;
 
+import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.LinkLimits;
 import dev.verba.engine.transport.Network;
 import java.util.SplittableRandom;
@@ -23,6 +24,14 @@ public final class Fabric {
 
     /** Whether frames stay at the sender until it is polled again, as they do behind a full socket. */
     final boolean lingers;
+
+    /** Is told of each thing that a rank asks of its network, and may throw. */
+    public interface Saboteur {
+        /** The sink is null unless the rank is polling. */
+        void step(int rank, FrameSink sink);
+    }
+
+    public Saboteur saboteur = (_, _) -> {};
 
     private final Endpoint[] endpoints;
 

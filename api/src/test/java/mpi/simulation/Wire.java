@@ -44,6 +44,7 @@ final class Wire implements Link, DirectAccess {
 
     @Override
     public long claim(int bytes) {
+        fabric.saboteur.step(from.rank, null);
         from.claimant = null;
         assertTrue(bytes > 0 && bytes <= fabric.limits.maxFrameBytes(), "frame size");
         if (inFlight.size() + unflushed >= fabric.framesInFlight) {
@@ -56,6 +57,7 @@ final class Wire implements Link, DirectAccess {
 
     @Override
     public void commit() {
+        fabric.saboteur.step(from.rank, null);
         assertSame(this, from.claimant, "the frame was abandoned, or never claimed");
         byte[] frame = from.outgoingFrame.asSlice(0, claimedBytes).toArray(ValueLayout.JAVA_BYTE);
         from.claimant = null;

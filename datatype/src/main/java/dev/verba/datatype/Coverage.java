@@ -1,5 +1,6 @@
 package dev.verba.datatype;
 
+import dev.verba.datatype.memory.Lease;
 import dev.verba.datatype.memory.NativeMemory;
 import dev.verba.datatype.storage.Staging;
 import java.util.Arrays;
@@ -87,22 +88,24 @@ public final class Coverage {
         return edges;
     }
 
-    /** {@return a checksum of the data, gaps excluded, or -1 if its arena has been closed} */
+    /** {@return a checksum of the data, gaps excluded, or -1 if its arena is closed or confined to another thread} */
     public synchronized long checksum() {
+        Lease lease = data.lease();
+        if (lease != null && !lease.isUsableHere()) {
+            return -1;
+        }
         CRC32C sum = new CRC32C();
         try (Staging area = Staging.take()) {
             long staging = area.address();
             var packed = NativeMemory.ALL.asSlice(staging, Staging.BYTES).asByteBuffer();
             data.seek(0);
             while (data.remaining() > 0) {
-                if (!data.isAlive()) {
-                    return -1;
-                }
+
                 int bytes = (int) Math.min(data.remaining(), Staging.BYTES);
                 data.pack(staging, bytes);
                 sum.update(packed.clear().limit(bytes));
             }
         }
-        return sum.getValue();
+        return data.isAlive() ? sum.getValue() : -1;
     }
 }

@@ -1,6 +1,7 @@
 package dev.verba.datatype;
 
 import dev.verba.datatype.layout.Layout;
+import dev.verba.datatype.memory.Lease;
 import dev.verba.datatype.memory.UserMemory;
 import dev.verba.datatype.storage.Binder;
 import dev.verba.datatype.storage.Kind;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A position in the packed byte stream of count × plan over a buffer. It can stop and resume at any byte. Made to be
  * reused: opening it again replaces all its state. One thread at a time.
+ *
+ * <p>It never touches freed memory. Bytes that would have moved to or from it are passed over, so whoever needs them asks
+ * {@link #isAlive} afterwards. Memory that is confined to a thread may be moved only while that thread cannot close it.
  *
  * <p>Asking for more bytes than remain is the library's own bug, and throws {@link IndexOutOfBoundsException}.
  */
@@ -29,6 +33,17 @@ public final class Cursor implements UserMemory {
     private long start;
     private long position;
     private long end;
+
+    private final boolean takesClosed;
+
+    public Cursor() {
+        this(false);
+    }
+
+    /** Makes one that may be opened on freed memory too, for a call that must go ahead so that its peers learn of that. */
+    public Cursor(boolean takesClosed) {
+        this.takesClosed = takesClosed;
+    }
 
     /**
      * Starts at the first byte of {@code count} items in a primitive array, an NIO buffer or a segment, and holds the buffer
@@ -89,10 +104,11 @@ public final class Cursor implements UserMemory {
         if (buffer == null || !Binder.bind(memory, buffer, low < 0)) {
             throw closedBy(Refusals.noBuffer(buffer, count, plan));
         }
+        Lease lease = memory.lease();
         if (high > memory.bytesAfter()
                 || low < -memory.bytesBefore()
                 || (writing && memory.isReadOnly())
-                || !memory.isAlive()) {
+                || (lease != null && (lease.isAlive() ? !lease.isUsableHere() : !takesClosed))) {
             throw closedBy(Refusals.unfit(buffer, memory, count, plan, low, high));
         }
         return memory.origin();
@@ -173,7 +189,7 @@ public final class Cursor implements UserMemory {
         this.position = start + position;
     }
 
-    /** {@return false once the buffer's arena is closed} Nothing may then be moved. */
+    /** {@return false once the buffer's arena is closed} Nothing moves from then on. */
     public boolean isAlive() {
         return memory.isAlive();
     }
@@ -188,9 +204,19 @@ public final class Cursor implements UserMemory {
         return memory.owner();
     }
 
-    @Override
+    /** {@return null unless the program can free the memory} */
+    public @Nullable Lease lease() {
+        return memory.lease();
+    }
+
+    /** {@return the {@link #rawAddress} of memory that cannot be freed while this holds it, else 0} */
     public long address() {
-        return addressOfNext(remaining());
+        return memory.lease() == null ? rawAddress() : 0;
+    }
+
+    @Override
+    public long rawAddress() {
+        return memory.isByAddress() && isContiguous(remaining()) ? offset() : 0;
     }
 
     /** {@return whether both have data, and their first bytes are the same byte of the same memory} */
@@ -218,7 +244,9 @@ public final class Cursor implements UserMemory {
     /** Copies the next bytes out, and advances. */
     public void pack(long toAddress, long bytes) {
         long from = advance(bytes);
-        if (layout == null) {
+        if (memory.lease() != null) {
+            moveLeased(true, from, toAddress, bytes);
+        } else if (layout == null) {
             memory.pack(origin + from, toAddress, bytes);
         } else if (bytes > 0) {
             layout.move(memory, true, origin, from, toAddress, bytes);
@@ -229,12 +257,33 @@ public final class Cursor implements UserMemory {
     /** Copies the next bytes in, and advances. Gaps stay untouched. */
     public void unpack(long fromAddress, long bytes) {
         long from = advance(bytes);
-        if (layout == null) {
+        if (memory.lease() != null) {
+            moveLeased(false, from, fromAddress, bytes);
+        } else if (layout == null) {
             memory.unpack(origin + from, fromAddress, bytes);
         } else if (bytes > 0) {
             layout.move(memory, false, origin, from, fromAddress, bytes);
         }
         Reference.reachabilityFence(this);
+    }
+
+    private void moveLeased(boolean packing, long from, long packed, long bytes) {
+        if (bytes == 0 || !isAlive()) {
+            return;
+        }
+        try {
+            if (layout != null) {
+                layout.move(memory, packing, origin, from, packed, bytes);
+            } else if (packing) {
+                memory.pack(origin + from, packed, bytes);
+            } else {
+                memory.unpack(origin + from, packed, bytes);
+            }
+        } catch (IllegalStateException closedMeanwhile) {
+            if (isAlive()) {
+                throw closedMeanwhile;
+            }
+        }
     }
 
     /** Copies the source's next bytes into this cursor's, and advances both. */
@@ -260,7 +309,11 @@ public final class Cursor implements UserMemory {
                 for (long left = bytes; left > 0; left -= Staging.BYTES) {
                     long part = Math.min(left, Staging.BYTES);
                     source.pack(staging, part);
-                    unpack(staging, part);
+                    if (source.isAlive()) {
+                        unpack(staging, part);
+                    } else {
+                        position += part;
+                    }
                 }
             }
         }
@@ -273,9 +326,9 @@ public final class Cursor implements UserMemory {
         return bytes > 0 && (layout == null || layout.runFrom(position) >= bytes);
     }
 
-    /** {@return the address of the next bytes if they lie in one off-heap block, else 0} */
+    /** {@return the address of the next bytes if they lie in one off-heap block that needs no further checks, else 0} */
     long addressOfNext(long bytes) {
-        return memory.kind() == Kind.NATIVE && isContiguous(bytes) ? offset() : 0;
+        return memory.kind() == Kind.NATIVE && isContiguous(bytes) && isAlive() ? offset() : 0;
     }
 
     /** {@return where the next byte lies in the memory} */

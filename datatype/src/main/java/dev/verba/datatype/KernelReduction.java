@@ -32,7 +32,7 @@ final class KernelReduction implements Reduction {
     public void combine(long incoming, boolean incomingIsLeft, Cursor local, Cursor target, long bytes) {
         local.require(bytes);
         target.require(bytes);
-        if (tryInOnePiece(incoming, local, target, bytes)) {
+        if (!local.isAlive() || !target.isAlive() || tryInOnePiece(incoming, local, target, bytes)) {
             local.advance(bytes);
             target.advance(bytes);
         } else {
@@ -71,7 +71,9 @@ final class KernelReduction implements Reduction {
                 local.advance(part);
             }
             long to = target.addressOfNext(part);
-            if (to == 0) {
+            if (!local.isAlive()) {
+                target.advance(part);
+            } else if (to == 0) {
                 kernel.combine(incoming + done, from, staging, part);
                 target.unpack(staging, part);
             } else {

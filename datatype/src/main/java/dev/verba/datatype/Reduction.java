@@ -9,7 +9,7 @@ public interface Reduction {
 
     /**
      * Sets {@code target[i] = incoming[i] op local[i]}, with the operands swapped unless {@code incomingIsLeft}, and advances
-     * both cursors. Gaps in the target stay untouched.
+     * both cursors. Gaps in the target stay untouched, and so does all of it once either cursor's memory is freed.
      *
      * @param incoming the address of packed data, which may be unaligned
      * @param local another object than {@code target}; it covers either the very same bytes or none of them

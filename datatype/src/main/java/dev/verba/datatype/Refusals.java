@@ -1,6 +1,7 @@
 package dev.verba.datatype;
 
 import dev.verba.datatype.DatatypeException.Problem;
+import dev.verba.datatype.memory.Lease;
 import dev.verba.datatype.storage.Region;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -46,9 +47,12 @@ final class Refusals {
 
     /** Explains why memory that was found cannot serve the bytes from {@code low} up to {@code high}. */
     static DatatypeException unfit(Object buffer, Region memory, long count, Plan plan, long low, long high) {
+        Lease lease = memory.lease();
         String fault;
         if (!memory.isAlive()) {
             fault = "belongs to an arena that is closed. Keep the arena open until the operation completes.";
+        } else if (lease != null && !lease.isUsableHere()) {
+            fault = "belongs to an arena that is confined to another thread. Allocate it from Arena.ofShared().";
         } else if (high > memory.bytesAfter()) {
             fault = "has " + memory.bytesAfter() + " bytes, but needs " + high + " for " + items(count, plan)
                     + ". Use a larger buffer, or a smaller count or type.";

@@ -1,13 +1,13 @@
 package dev.verba.engine;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.HeapReserve;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.message.Sleep;
 import dev.verba.engine.message.Trouble;
 import dev.verba.engine.transport.LinkFailure;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
@@ -27,6 +27,7 @@ final class JobTrouble implements Trouble {
     private static final int STATUS = 16;
 
     private final Bootstrap bootstrap;
+    private final Breakdown breakdown = new Breakdown();
 
     /** Whether the loss of a link within the job is being judged. The first stands for all. */
     private boolean judging;
@@ -98,10 +99,39 @@ final class JobTrouble implements Trouble {
         if (error instanceof JobAbortedError ended) {
             throw ended;
         }
-        StringWriter trace = new StringWriter();
-        error.printStackTrace(new PrintWriter(trace));
-        abort("the library cannot go on after this, in thread \""
-                + Thread.currentThread().getName() + "\": " + trace);
+        breakdown.report(error);
+    }
+
+    /** Made in advance, and no lambda, since it may run with no heap and hardly any stack. */
+    private final class Breakdown implements Runnable {
+        private volatile @Nullable Throwable error;
+        private volatile @Nullable Thread victim;
+
+        synchronized void report(Throwable cause) {
+            error = cause;
+            victim = Thread.currentThread();
+            if (cause instanceof StackOverflowError) {
+                Thread freshStack = new Thread(this, "verba-report");
+                freshStack.start();
+                while (freshStack.isAlive()) {
+                    Thread.onSpinWait();
+                }
+            } else {
+                HeapReserve.spendOn(this);
+            }
+            bootstrap.checkRunning();
+        }
+
+        @Override
+        public void run() {
+            Thread thread = Objects.requireNonNull(victim);
+            try {
+                abort("the library cannot go on after this, in thread \"" + thread.getName() + "\": "
+                        + HeapReserve.describe(Objects.requireNonNull(error), thread));
+            } catch (JobAbortedError _) {
+                // The ranks are threads, and each finds out for itself.
+            }
+        }
     }
 
     @Override

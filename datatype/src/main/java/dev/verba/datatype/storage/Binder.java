@@ -1,5 +1,6 @@
 package dev.verba.datatype.storage;
 
+import dev.verba.datatype.memory.Lease;
 import dev.verba.datatype.memory.NativeMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
@@ -102,9 +103,9 @@ public final class Binder {
 
     private static void bindSegment(Region region, MemorySegment segment) {
         if (segment.isNative()) {
-            region.bindNative(segment, segment.address(), 0, segment.byteSize(), segment.scope());
+            region.bindNative(segment, segment, 0);
         } else if (segment.isReadOnly()) {
-            region.bindView(new View(segment, segment, 1), 0, 0, segment.byteSize());
+            region.bindView(new View(segment, segment, 1), 0, 0, segment.byteSize(), null);
         } else {
             bindArray(region, segment.heapBase().orElseThrow());
             region.narrow(segment.address(), segment.byteSize());
@@ -123,11 +124,14 @@ public final class Binder {
         long before = reachesBack && whole.isNative() ? SliceParents.bytesBefore(whole) : 0;
         long address = whole.address();
         if (whole.isNative() && swapBytes == 1) {
-            region.bindNative(buffer, address, before, whole.byteSize(), whole.scope());
+            region.bindNative(buffer, whole, before);
         } else if (whole.isNative()) {
-            bindView(region, buffer, NativeMemory.ALL, address, before, whole.byteSize(), swapBytes);
+            Lease lease = region.leaseOn(whole);
+            MemorySegment all =
+                    lease == null || lease.owner() != null || !lease.isAlive() ? NativeMemory.ALL : lease.checked();
+            bindView(region, buffer, all, address, before, whole.byteSize(), swapBytes, lease);
         } else if (buffer.isReadOnly()) {
-            bindView(region, buffer, whole, 0, 0, whole.byteSize(), swapBytes);
+            bindView(region, buffer, whole, 0, 0, whole.byteSize(), swapBytes, null);
         } else {
             bindHeapView(region, buffer, (byte[]) whole.heapBase().orElseThrow(), address, swapBytes);
         }
@@ -141,15 +145,22 @@ public final class Binder {
         if (swapBytes == 1) {
             region.bindArray(Kind.BYTE, array, origin, bytes);
         } else {
-            bindView(region, buffer, MemorySegment.ofArray(array), origin, origin, bytes - origin, swapBytes);
+            bindView(region, buffer, MemorySegment.ofArray(array), origin, origin, bytes - origin, swapBytes, null);
         }
     }
 
     private static void bindView(
-            Region region, Buffer owner, MemorySegment memory, long origin, long before, long after, int swapBytes) {
+            Region region,
+            Buffer owner,
+            MemorySegment memory,
+            long origin,
+            long before,
+            long after,
+            int swapBytes,
+            @Nullable Lease lease) {
         long skew = origin % swapBytes;
         View view = new View(owner, memory.asSlice(skew), swapBytes);
-        region.bindView(view, origin - skew, before & -swapBytes, after & -swapBytes);
+        region.bindView(view, origin - skew, before & -swapBytes, after & -swapBytes, lease);
     }
 
     private static MemorySegment wholeOf(Buffer buffer) {

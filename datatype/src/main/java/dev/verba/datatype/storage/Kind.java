@@ -16,10 +16,13 @@ public final class Kind {
     /** Memory in foreign byte order, or a read-only heap buffer, which hides its array. */
     public static final int VIEW = 12;
 
+    /** Off-heap memory that another thread can free at any moment, so that only the JDK's accesses may touch it. */
+    public static final int CHECKED = 16;
+
     private Kind() {}
 
     static boolean isArray(int kind) {
-        return kind != NATIVE && kind != VIEW;
+        return kind != NATIVE && kind < VIEW;
     }
 
     /** {@return the base-2 logarithm of an array element's size} */
@@ -61,6 +64,7 @@ public final class Kind {
             case LONG -> LongStorage.INSTANCE;
             case DOUBLE -> DoubleStorage.INSTANCE;
             case BOOLEAN -> BooleanStorage.INSTANCE;
+            case CHECKED -> CheckedStorage.INSTANCE;
             default -> ViewStorage.INSTANCE;
         };
     }

@@ -1,5 +1,6 @@
 package dev.verba.datatype.storage;
 
+import dev.verba.datatype.memory.Lease;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +10,6 @@ import org.jspecify.annotations.Nullable;
  * start otherwise. Nothing here checks bounds. One thread at a time.
  */
 public final class Region {
-    /** The scope of arrays and of {@code allocateDirect} buffers, which lasts as long as they are reachable. */
-    private static final Class<?> UNCLOSEABLE =
-            MemorySegment.ofArray(new byte[0]).scope().getClass();
-
     /** Stands in for a base where the loops need none. */
     private static final Object NO_BASE = new Object();
 
@@ -21,7 +18,10 @@ public final class Region {
     private @Nullable Object base;
 
     /** Null if the memory lasts as long as its owner is reachable. */
-    private MemorySegment.@Nullable Scope closeable;
+    private @Nullable Lease lease;
+
+    /** Outlives {@link #clear}, so that another call on the same arena allocates nothing. */
+    private @Nullable Lease recentLease;
 
     private long origin;
     private long bytesBefore;
@@ -32,22 +32,18 @@ public final class Region {
         bind(kind, array, origin, origin, arrayBytes - origin, null);
     }
 
-    void bindNative(Object owner, long address, long bytesBefore, long bytesAfter, MemorySegment.Scope scope) {
-        bind(Kind.NATIVE, owner, address, bytesBefore, bytesAfter, ifCloseable(scope));
+    void bindNative(Object owner, MemorySegment memory, long bytesBefore) {
+        Lease held = leaseOn(memory);
+        int offHeap = held == null || held.owner() != null ? Kind.NATIVE : Kind.CHECKED;
+        bind(offHeap, owner, memory.address(), bytesBefore, memory.byteSize(), held);
     }
 
-    void bindView(View view, long origin, long bytesBefore, long bytesAfter) {
-        bind(Kind.VIEW, view, origin, bytesBefore, bytesAfter, view.memory().isNative() ? scopeOf(view.owner()) : null);
+    void bindView(View view, long origin, long bytesBefore, long bytesAfter, @Nullable Lease lease) {
+        bind(Kind.VIEW, view, origin, bytesBefore, bytesAfter, lease);
     }
 
-    private void bind(
-            int kind,
-            Object base,
-            long origin,
-            long bytesBefore,
-            long bytesAfter,
-            MemorySegment.@Nullable Scope closeable) {
-        hold(kind, base, closeable);
+    private void bind(int kind, Object base, long origin, long bytesBefore, long bytesAfter, @Nullable Lease lease) {
+        hold(kind, base, lease);
         this.origin = origin;
         this.bytesBefore = bytesBefore;
         this.bytesAfter = bytesAfter;
@@ -55,14 +51,20 @@ public final class Region {
         readOnly = false;
     }
 
-    void hold(int kind, Object base, MemorySegment.@Nullable Scope closeable) {
+    void hold(int kind, Object base, @Nullable Lease lease) {
         this.kind = kind;
         this.base = base;
-        this.closeable = closeable;
+        this.lease = lease;
     }
 
-    static MemorySegment.@Nullable Scope ifCloseable(MemorySegment.Scope scope) {
-        return UNCLOSEABLE.isInstance(scope) ? null : scope;
+    /** {@return null unless the memory can be closed} */
+    @Nullable
+    Lease leaseOn(MemorySegment memory) {
+        if (!Lease.isCloseable(memory.scope())) {
+            return null;
+        }
+        recentLease = Lease.on(memory, recentLease);
+        return recentLease;
     }
 
     void narrow(long origin, long bytes) {
@@ -75,22 +77,25 @@ public final class Region {
     public void share(Region other) {
         kind = other.kind;
         base = other.base;
-        closeable = other.closeable;
+        lease = other.lease;
     }
 
     /** Drops the buffer. What remains is off-heap memory with no owner. */
     public void clear() {
         kind = Kind.NATIVE;
         base = null;
-        closeable = null;
+        lease = null;
     }
 
     public int kind() {
         return kind;
     }
 
-    /** {@return the array, if the kind is one} */
+    /** {@return what the kind's loops go through: the array, the view or the checked segment} */
     public Object base() {
+        if (kind == Kind.CHECKED && lease != null) {
+            return lease.checked();
+        }
         return base == null ? NO_BASE : base;
     }
 
@@ -114,21 +119,34 @@ public final class Region {
     }
 
     public boolean isAlive() {
-        return closeable == null || closeable.isAlive();
+        return lease == null || lease.isAlive();
+    }
+
+    /** {@return null unless the program can free the memory} */
+    public @Nullable Lease lease() {
+        return lease;
     }
 
     /** {@return the scope of a user's off-heap memory, else null} */
     public MemorySegment.@Nullable Scope scope() {
-        return closeable == null && kind == Kind.NATIVE && base != null ? scopeOf(base) : closeable;
+        if (lease != null) {
+            return lease.scope();
+        }
+        return kind == Kind.NATIVE && base != null ? scopeOf(base) : null;
     }
 
     /** {@return the buffer or segment that owns plain off-heap memory, else null} */
     public @Nullable Object owner() {
-        return kind == Kind.NATIVE ? base : null;
+        return isByAddress() ? base : null;
+    }
+
+    /** {@return whether an offset is the address of bytes in native order} */
+    public boolean isByAddress() {
+        return kind == Kind.NATIVE || kind == Kind.CHECKED;
     }
 
     private boolean isOffHeap() {
-        return base instanceof View view ? view.memory().isNative() : kind == Kind.NATIVE;
+        return base instanceof View view ? view.memory().isNative() : isByAddress();
     }
 
     private static MemorySegment.Scope scopeOf(Object owner) {
@@ -150,7 +168,7 @@ public final class Region {
     @SuppressWarnings("ReferenceEquality")
     public boolean isSameByte(long offset, Region other, long otherOffset) {
         if (kind != Kind.VIEW && other.kind != Kind.VIEW) {
-            return offset == otherOffset && kind == other.kind && (kind == Kind.NATIVE || base == other.base);
+            return offset == otherOffset && (isByAddress() ? other.isByAddress() : base == other.base);
         }
         if (isOffHeap() != other.isOffHeap() || offset + viewStart() != otherOffset + other.viewStart()) {
             return false;

@@ -1,38 +1,29 @@
 package dev.verba.engine.bootstrap;
 
 import dev.verba.engine.os.Descriptors;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 
 /** Ends the job when one of the library's helper threads fails, since some rank would wait for that thread for ever. */
 public final class HelperGuard implements Thread.UncaughtExceptionHandler {
     private final Bootstrap job;
     private final String prefix;
 
-    /** Made in advance, for a heap that is too full to say more. */
-    private final String briefly;
-
     public HelperGuard(Bootstrap job) {
         this.job = job;
         this.prefix = "[verba] rank " + job.rank();
-        this.briefly =
-                prefix + ": one of the library's threads has failed, and no memory is left to say how. Raise -Xmx.";
     }
 
     @Override
     public void uncaughtException(Thread thread, Throwable failure) {
-        String message = briefly;
-        try {
-            message = describe(thread, failure);
-        } catch (OutOfMemoryError _) {
-            // The brief message stands.
-        }
+
         try {
             if (!(failure instanceof JobAbortedError)) {
-                job.abort(1, message);
+                HeapReserve.release();
+                job.abort(1, describe(thread, failure));
             }
         } catch (JobAbortedError _) {
             // The ranks are threads, and have been told.
+        } catch (OutOfMemoryError | LinkageError _) {
+            HeapReserve.giveUp();
         }
     }
 
@@ -42,9 +33,8 @@ public final class HelperGuard implements Thread.UncaughtExceptionHandler {
                 || failure.getCause() instanceof Descriptors.ExhaustedException) {
             return exhausted;
         }
-        StringWriter trace = new StringWriter();
-        failure.printStackTrace(new PrintWriter(trace));
+
         return (Descriptors.areExhausted() ? exhausted + "\n" : "") + prefix + ": the library's thread \""
-                + thread.getName() + "\" has failed: " + trace;
+                + thread.getName() + "\" has failed: " + HeapReserve.describe(failure, thread);
     }
 }

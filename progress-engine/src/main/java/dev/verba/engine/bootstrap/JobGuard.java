@@ -1,7 +1,5 @@
 package dev.verba.engine.bootstrap;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Ends the job when a thread dies of an exception, and ends the rank when {@code mpiexec} dies. */
@@ -49,14 +47,17 @@ public final class JobGuard implements Thread.UncaughtExceptionHandler {
     @Override
     public void uncaughtException(Thread thread, Throwable exception) {
         try {
+            HeapReserve.release();
             Runnable step = lastWords;
             if (step != null) {
                 step.run();
             }
-            StringWriter trace = new StringWriter();
-            exception.printStackTrace(new PrintWriter(trace));
+
             String name = thread.getName().isEmpty() ? "#" + thread.threadId() : thread.getName();
-            job.abort(1, "[verba] rank " + rank + ": uncaught exception in thread \"" + name + "\": " + trace);
+            job.abort(
+                    1,
+                    "[verba] rank " + rank + ": uncaught exception in thread \"" + name + "\": "
+                            + HeapReserve.describe(exception, thread));
         } finally {
             // Reached only if reporting failed, as it can with the heap full. The launcher sees the exit.
             Exit.halt(1);

@@ -5,6 +5,7 @@ import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.memory.SlabPool;
 import dev.verba.engine.message.Failure;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The memory of one call: the user's two buffers and the scratch, seen one segment at a time. */
@@ -25,6 +26,9 @@ final class CallData {
 
     private boolean copiesInput;
 
+    /** Whether the program could free any of the memory. */
+    boolean leased;
+
     CallData(SlabPool pool) {
         scratch = new Scratch(pool);
     }
@@ -38,18 +42,20 @@ final class CallData {
         }
         scratchBytes = segments.scratchBytes(schedule.scratchBlocks());
         copiesInput = !inPlace && input.mayOverlap(output);
+        leased = input.isLeased() || output.isLeased();
     }
 
-    /** {@return false if the input's arena is closed} */
-    boolean begin() {
+    void begin() {
         segments.rewind();
-        if (!copiesInput) {
-            scratch.take(scratchBytes);
-            return true;
+        scratch.take(copiesInput ? scratchBytes + input.bytes() : scratchBytes);
+        if (copiesInput) {
+            source = new Operand();
+            source.copy(input, scratch.address() + scratchBytes);
         }
-        scratch.take(scratchBytes + input.bytes());
-        source = new Operand();
-        return source.copy(input, scratch.address() + scratchBytes);
+    }
+
+    boolean anyCursor(Predicate<Cursor> test) {
+        return input.anyCursor(test) || output.anyCursor(test);
     }
 
     void end() {
@@ -96,7 +102,7 @@ final class CallData {
 
     /** {@return null, or why not all was copied} */
     @Nullable
-    Failure copy(Blocks from, Blocks into) {
+    Failure copy(Blocks from, Blocks into, boolean mayBeShort) {
         if (hasEnded(from)) {
             return null;
         }
@@ -105,12 +111,12 @@ final class CallData {
         long bytes = copySource.length();
         long room = copyTarget.length();
         Failure failure = copyOpened(Math.min(bytes, room));
-        return bytes <= room ? failure : ownBlockTooLong(bytes, room);
+        return bytes == room || (bytes < room && mayBeShort) ? failure : ownBlockUnfit(bytes, room);
     }
 
-    private static Failure ownBlockTooLong(long bytes, long room) {
+    private static Failure ownBlockUnfit(long bytes, long room) {
         return new Failure(
-                Failure.Kind.TRUNCATED,
+                bytes > room ? Failure.Kind.TRUNCATED : Failure.Kind.TOO_SHORT,
                 "The block that this rank sends to itself has " + bytes + " bytes, but the receiving count and datatype"
                         + " allow " + room + ". Each count is for one rank, and both must describe the same data.",
                 null);
@@ -139,10 +145,8 @@ final class CallData {
     }
 
     private @Nullable Failure copyOpened(long bytes) {
+        copyTarget.copyFrom(copySource, bytes);
         boolean alive = copySource.isAlive() && copyTarget.isAlive();
-        if (alive) {
-            copyTarget.copyFrom(copySource, bytes);
-        }
         copySource.close();
         copyTarget.close();
         return alive ? null : Failure.BUFFER_CLOSED;

@@ -36,4 +36,13 @@ public enum Collective {
     Collective(String methodName) {
         this.methodName = methodName;
     }
+
+    /** {@return whether a block may fill less than its room} It may where each goes straight to the one rank that keeps it. */
+    boolean allowsShortBlocks() {
+        return switch (this) {
+            case BARRIER, BROADCAST, ALL_GATHER, ALL_GATHER_V, ALL_TO_ALL -> false;
+            case REDUCE, ALL_REDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN, EXCLUSIVE_SCAN -> false;
+            default -> true;
+        };
+    }
 }

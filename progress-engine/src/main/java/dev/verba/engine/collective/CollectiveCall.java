@@ -11,19 +11,27 @@ import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
+import dev.verba.engine.message.Send;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a schedule on one call's buffers. It can be started again once it has completed. */
+/**
+ * Runs a schedule on one call's buffers. It can be started again once it has completed. After a failure it runs to its end,
+ * but each message that it sends fails its receiver, so no rank takes for a result what this one could not compute.
+ */
 public final class CollectiveCall extends Composite {
+    private static final int NOT_BEGUN = -1;
+
     final CallData data;
+    Collective form = Collective.BARRIER;
 
     private final CollectiveEngine engine;
     private @Nullable Communicator communicator;
     private @Nullable Reduction reduction;
     private List<Step> steps = List.of();
     private boolean movesShare;
+    private boolean runsUsersCode;
     private int tag;
     private int stamp;
     /** Added to this group's ranks in messages, since the remote group's come first. */
@@ -47,13 +55,9 @@ public final class CollectiveCall extends Composite {
         return data.output;
     }
 
-    /** {@return the reduction to prepare this call with, for one that runs the user's code} */
-    public Reduction guard(Reduction usersCode) {
-        return new GuardedReduction(usersCode, this);
-    }
-
-    void reductionThrew(Throwable thrown) {
-        fail(Failure.reductionThrew(thrown));
+    /** Says that its reduction is the user's own. */
+    public void noteUsersCode() {
+        runsUsersCode = true;
     }
 
     void prepare(
@@ -81,18 +85,28 @@ public final class CollectiveCall extends Composite {
     @Override
     public void start() {
         begin();
-        if (!data.begin()) {
-            fail(Failure.BUFFER_CLOSED);
+        if (runsUsersCode) {
+            disregardAttendance();
         }
-        nextStep = 0;
+        nextStep = NOT_BEGUN;
         run();
     }
 
     @Override
     protected boolean startRound() {
+        if (data.leased && data.anyCursor(this::mustWaitFor)) {
+            return true;
+        }
+        if (nextStep == NOT_BEGUN) {
+            nextStep = 0;
+            data.begin();
+            if (data.leased && data.anyCursor(cursor -> !cursor.isAlive())) {
+                fail(Failure.BUFFER_CLOSED);
+            }
+        }
         if (nextStep == steps.size()) {
             if (!data.segments.next()) {
-                note(movesShare ? data.moveShare() : null);
+                note(movesShare && failure() == null ? data.moveShare() : null);
                 data.end();
                 return false;
             }
@@ -109,9 +123,9 @@ public final class CollectiveCall extends Composite {
             } else if (step instanceof Step.Receive receive) {
                 receive(members, receive.into(), receive.from());
             } else if (step instanceof Step.Copy copy) {
-                note(data.copy(copy.data(), copy.into()));
+                note(failure() != null ? null : data.copy(copy.data(), copy.into(), form.allowsShortBlocks()));
             } else if (step instanceof Step.Keep keep) {
-                note(data.keepShare(keep.vector()));
+                note(failure() != null ? null : data.keepShare(keep.vector()));
             } else {
                 break;
             }
@@ -131,10 +145,19 @@ public final class CollectiveCall extends Composite {
                 send(members, blocks.block(i), to);
             }
         } else if (!data.hasEnded(blocks)) {
-            data.open(messenger.nextMessage(), blocks);
+
             int peer = to < 0 ? members.peers().peer(~to) : members.group().peer(to);
             int source = to < 0 ? members.rank() : localSources + members.rank();
-            adoptStarted(messenger.send(peer, members.collectiveContext(), source, tag, stamp));
+            Failure failure = failure();
+            if (failure == null) {
+                data.open(messenger.nextMessage(), blocks);
+                adoptStarted(messenger.send(peer, members.collectiveContext(), source, tag, stamp, isAttended()));
+            } else {
+                Send excuse = messenger.newSend();
+                excuse.address(peer, members.collectiveContext(), source, tag, stamp, false);
+                adopt(excuse);
+                excuse.startFailed(failure.seenFromAfar(members.rank()));
+            }
         }
     }
 
@@ -151,7 +174,9 @@ public final class CollectiveCall extends Composite {
     private void combine(Communicator members, Step.Combine step) {
         if (!data.hasEnded(step.into())) {
             Receive receive = messenger.newReceive();
-            data.open(receive.combineWith(Objects.requireNonNull(reduction), step.incomingIsLeft()), step.local());
+            if (failure() == null) {
+                data.open(receive.combineWith(Objects.requireNonNull(reduction), step.incomingIsLeft()), step.local());
+            }
             post(members, receive, step.into(), step.from());
         }
     }
@@ -165,14 +190,25 @@ public final class CollectiveCall extends Composite {
 
     @Override
     protected void collect(Operation part) {
-        if (part instanceof Receive receive && (receive.stamp() != stamp || endedEarly(receive))) {
-            int source = receive.source();
-            String other = source < localSources
-                    ? "rank " + source + " of the remote group"
-                    : "rank " + (source - localSources) + " of the communicator";
-            messenger.trouble().outOfStep(Stamp.disagreement(stamp, receive.stamp(), other));
+        if (part instanceof Receive receive && (receive.stamp() != stamp || isShort(receive))) {
+            objectTo(receive);
         }
         part.recycle();
+    }
+
+    private static boolean isShort(Receive receive) {
+        return receive.receivedBytes() < receive.data().length() && receive.failure() == null;
+    }
+
+    private void objectTo(Receive receive) {
+        boolean remote = receive.source() < localSources;
+        int rank = remote ? receive.source() : receive.source() - localSources;
+        if (receive.stamp() != stamp || endedEarly(receive)) {
+            String other = "rank " + rank + (remote ? " of the remote group" : " of the communicator");
+            messenger.trouble().outOfStep(Stamp.disagreement(stamp, receive.stamp(), other));
+        } else if (!form.allowsShortBlocks()) {
+            fail(Failure.tooShort(rank, receive.receivedBytes(), receive.data().length()));
+        }
     }
 
     /** {@return whether this rank would wait for further segments of a block that its sender has finished} */
@@ -186,6 +222,7 @@ public final class CollectiveCall extends Composite {
     public void recycle() {
         data.close();
         reduction = null;
+        runsUsersCode = false;
         engine.spareCalls.give(this);
     }
 }

@@ -51,8 +51,7 @@ public final class CollectiveEngine {
         return all;
     }
 
-    /** {@return a call whose buffers are to be opened, and which one of {@link Collectives}' methods then prepares} */
-    public CollectiveCall newCall() {
+    CollectiveCall newCall() {
         CollectiveCall spare = spareCalls.take();
         return spare != null ? spare : new CollectiveCall(messenger, this);
     }

@@ -33,6 +33,12 @@ public final class Collectives {
     private int calls;
     private int persistentCalls;
 
+    /** A bit for each kind of which a call has been begun since the last one was prepared. */
+    private int begunKinds;
+
+    /** Whether the call that is being opened follows one of its kind that was refused. */
+    private boolean afterRefusal;
+
     public Collectives(CollectiveEngine engine, Communicator communicator) {
         this.engine = engine;
         this.communicator = communicator;
@@ -54,6 +60,19 @@ public final class Collectives {
         schedules = new ScheduleCache(members);
     }
 
+    /**
+     * {@return a call whose buffers are to be opened, and which one of the other methods then prepares} A call that is
+     * refused in between takes no part, so ranks that went ahead would take the next for it. The stamp tells them apart.
+     */
+    public CollectiveCall newCall(Collective form) {
+        int kind = 1 << form.ordinal();
+        afterRefusal = (begunKinds & kind) != 0;
+        begunKinds |= kind;
+        CollectiveCall call = engine.newCall();
+        call.form = form;
+        return call;
+    }
+
     /** Lets a prepared call be started many times, in any order with the communicator's other calls. */
     public void persist(CollectiveCall call) {
         call.tag(PERSISTENT_TAGS | (persistentCalls++ & (PERSISTENT_TAGS - 1)));
@@ -62,66 +81,66 @@ public final class Collectives {
     /** The part of a rank that is in the root's group of an intercommunicator, but is not the root. */
     public void standBy(CollectiveCall call) {
         call.prepare(communicator, 0, NOTHING, 0, true, null);
-        calls++;
+        nextTag();
     }
 
     public void barrier(CollectiveCall call) {
         Method method = betweenGroups ? Method.INTERGROUP_BARRIER : pick(Collective.BARRIER, 0, false, null);
-        prepare(call, Collective.BARRIER, method, 0, 0, false, null);
+        prepare(call, method, 0, 0, false, null);
     }
 
     public void broadcast(CollectiveCall call, int root) {
         long bytes = call.output().bytes();
         Method method = betweenGroups ? Method.INTERGROUP_BROADCAST : pick(Collective.BROADCAST, bytes, true, null);
-        prepare(call, Collective.BROADCAST, method, bytes, root, true, null);
+        prepare(call, method, bytes, root, true, null);
     }
 
     /** The input is one block, and the root's output a row. */
-    public void gather(CollectiveCall call, Collective form, boolean inPlace, int root) {
-        prepare(call, form, Method.GATHER, 0, root, inPlace, null);
+    public void gather(CollectiveCall call, boolean inPlace, int root) {
+        prepare(call, Method.GATHER, 0, root, inPlace, null);
     }
 
     /** The root's input is a row, and the output one block. In place, the root has no output. */
-    public void scatter(CollectiveCall call, Collective form, boolean inPlace, int root) {
-        prepare(call, form, Method.SCATTER, 0, root, inPlace, null);
+    public void scatter(CollectiveCall call, boolean inPlace, int root) {
+        prepare(call, Method.SCATTER, 0, root, inPlace, null);
     }
 
     /** The input is one block, and the output a row. */
-    public void allGather(CollectiveCall call, Collective form, boolean inPlace) {
+    public void allGather(CollectiveCall call, boolean inPlace) {
         long bytes = call.output().bytes();
         Method method = betweenGroups
                 ? Method.INTERGROUP_ALL_GATHER
                 : pick(Collective.ALL_GATHER, bytes / members.size(), inPlace, null);
-        prepare(call, form, method, bytes, 0, inPlace, null);
+        prepare(call, method, bytes, 0, inPlace, null);
     }
 
     /** Input and output are rows. Within one group, equal blocks are as long in the one as in the other. */
-    public void allToAll(CollectiveCall call, Collective form, boolean inPlace) {
-        Method method = betweenGroups || form != Collective.ALL_TO_ALL
+    public void allToAll(CollectiveCall call, boolean inPlace) {
+        Method method = betweenGroups || call.form != Collective.ALL_TO_ALL
                 ? MethodTable.straightAllToAll(inPlace)
-                : pick(form, call.output().blockBytes(0), inPlace, null);
-        prepare(call, form, method, 0, 0, inPlace, null);
+                : pick(call.form, call.output().blockBytes(0), inPlace, null);
+        prepare(call, method, 0, 0, inPlace, null);
     }
 
     /** Ranks other than the root have only their input open. */
     public void reduce(CollectiveCall call, boolean inPlace, Reduction reduction, int root) {
         long bytes = (inPlace || root == Shape.HERE ? call.output() : call.input()).bytes();
         Method method = betweenGroups ? Method.INTERGROUP_REDUCE : pick(Collective.REDUCE, bytes, inPlace, reduction);
-        prepare(call, Collective.REDUCE, method, bytes, root, inPlace, reduction);
+        prepare(call, method, bytes, root, inPlace, reduction);
     }
 
     public void allReduce(CollectiveCall call, boolean inPlace, Reduction reduction) {
         long bytes = call.output().bytes();
         Method method =
                 betweenGroups ? Method.INTERGROUP_ALL_REDUCE : pick(Collective.ALL_REDUCE, bytes, inPlace, reduction);
-        prepare(call, Collective.ALL_REDUCE, method, bytes, 0, inPlace, reduction);
+        prepare(call, method, bytes, 0, inPlace, reduction);
     }
 
     /**
      * The input is open as a whole and as a row of this group's shares, side by side. In place it is writable, and the
      * output is its start.
      */
-    public void reduceScatter(CollectiveCall call, Collective form, boolean inPlace, Reduction reduction) {
+    public void reduceScatter(CollectiveCall call, boolean inPlace, Reduction reduction) {
         call.data.shareStart = 0;
         for (int rank = 0; rank < members.rank(); rank++) {
             call.data.shareStart += call.input().blockBytes(rank);
@@ -130,25 +149,26 @@ public final class Collectives {
         Method method = betweenGroups
                 ? Method.INTERGROUP_REDUCE_SCATTER
                 : pick(Collective.REDUCE_SCATTER, bytes, inPlace, reduction);
-        prepare(call, form, method, bytes, 0, inPlace, reduction);
+        prepare(call, method, bytes, 0, inPlace, reduction);
     }
 
     /** Rank 0 of an exclusive scan needs no output. */
-    public void scan(CollectiveCall call, Collective form, boolean inPlace, Reduction reduction) {
-        Method method = form == Collective.SCAN ? Method.SCAN : Method.EXCLUSIVE_SCAN;
-        prepare(call, form, method, (inPlace ? call.output() : call.input()).bytes(), 0, inPlace, reduction);
+    public void scan(CollectiveCall call, boolean inPlace, Reduction reduction) {
+        Method method = call.form == Collective.SCAN ? Method.SCAN : Method.EXCLUSIVE_SCAN;
+        prepare(call, method, (inPlace ? call.output() : call.input()).bytes(), 0, inPlace, reduction);
     }
 
     /** The output is a row, and the input a row or one block for all. The neighbours are the same in every call. */
-    public void neighbours(CollectiveCall call, Collective form, int[] sources, int[] destinations, boolean cartesian) {
-        boolean sameForAll = form == Collective.NEIGHBOUR_ALL_GATHER || form == Collective.NEIGHBOUR_ALL_GATHER_V;
+    public void neighbours(CollectiveCall call, int[] sources, int[] destinations, boolean cartesian) {
+        boolean sameForAll =
+                call.form == Collective.NEIGHBOUR_ALL_GATHER || call.form == Collective.NEIGHBOUR_ALL_GATHER_V;
         Schedule schedule = neighbourSchedules[sameForAll ? 1 : 0];
         if (schedule == null) {
             Algorithm exchange = new NeighbourExchange(sources, destinations, cartesian, sameForAll);
             schedule = Planner.schedule(exchange, members, new Shape(0, false, true, false));
             neighbourSchedules[sameForAll ? 1 : 0] = schedule;
         }
-        call.prepare(communicator, Stamp.of(form), schedule, 0, false, null);
+        call.prepare(communicator, marked(Stamp.of(call.form)), schedule, 0, false, null);
         call.tag(nextTag());
     }
 
@@ -158,23 +178,22 @@ public final class Collectives {
 
     /** Takes the bytes of the vector, or of an all-gather's whole row, and otherwise 0. */
     private void prepare(
-            CollectiveCall call,
-            Collective collective,
-            Method method,
-            long bytes,
-            int root,
-            boolean inPlace,
-            @Nullable Reduction reduction) {
+            CollectiveCall call, Method method, long bytes, int root, boolean inPlace, @Nullable Reduction reduction) {
         boolean commutative = reduction == null || reduction.isCommutative();
         boolean isLong =
                 method.hostAware && MethodTable.ringPays(members.hosts().count(), bytes);
         Schedule schedule = schedules.get(method, root, inPlace, commutative, isLong);
-        int stamp = Stamp.of(collective, method, isLong, root == Shape.HERE ? members.rank() : root);
-        call.prepare(communicator, stamp, schedule, bytes, inPlace, reduction);
+        int stamp = Stamp.of(call.form, method, isLong, root == Shape.HERE ? members.rank() : root);
+        call.prepare(communicator, marked(stamp), schedule, bytes, inPlace, reduction);
         call.tag(nextTag());
     }
 
+    private int marked(int stamp) {
+        return afterRefusal ? stamp ^ Stamp.AFTER_REFUSAL : stamp;
+    }
+
     private int nextTag() {
+        begunKinds = 0;
         return calls++ & (PERSISTENT_TAGS - 1);
     }
 }

@@ -2,6 +2,7 @@ package dev.verba.engine.collective;
 
 import dev.verba.datatype.Cursor;
 import java.util.Arrays;
+import java.util.function.Predicate;
 
 /**
  * A call's send or receive buffer. It is one stream, which may be cut into equal blocks, or a ragged row whose blocks
@@ -10,7 +11,7 @@ import java.util.Arrays;
 public final class Operand {
     private static final Cursor[] NO_BLOCKS = {};
 
-    private final Cursor whole = new Cursor();
+    private final Cursor whole = new Cursor(true);
     /** Kept from call to call. Only the first {@link #raggedBlocks} are in use. */
     private Cursor[] blocks = NO_BLOCKS;
 
@@ -37,7 +38,7 @@ public final class Operand {
             int had = blocks.length;
             blocks = Arrays.copyOf(blocks, count);
             for (int i = had; i < count; i++) {
-                blocks[i] = new Cursor();
+                blocks[i] = new Cursor(true);
             }
         }
         ragged = true;
@@ -120,25 +121,40 @@ public final class Operand {
         return whole;
     }
 
-    /** Becomes a packed copy of the original, at that address. {@return false if the original's arena is closed} */
-    boolean copy(Operand original, long address) {
+    /** {@return whether any of its cursors passes the test} */
+    boolean anyCursor(Predicate<Cursor> test) {
+        for (int i = 0; i < raggedBlocks; i++) {
+            if (test.test(blocks[i])) {
+                return true;
+            }
+        }
+        return test.test(whole);
+    }
+
+    /** {@return whether the program could free any of it} */
+    boolean isLeased() {
+        boolean leased = whole.lease() != null;
+        for (int i = 0; i < raggedBlocks; i++) {
+            leased |= blocks[i].lease() != null;
+        }
+        return leased;
+    }
+
+    /** Becomes a packed copy of the original, at that address. */
+    void copy(Operand original, long address) {
         whole.openNative(address, original.bytes());
         blockBytes = original.blockBytes;
         if (original.ragged) {
             makeRagged(original.raggedBlocks);
         }
-        boolean alive = original.anyData().isAlive();
         long offset = 0;
         for (int i = 0; i < pieces(); i++) {
             Cursor piece = original.piece(i);
-            if (alive) {
-                piece.seek(0);
-                piece.pack(address + offset, piece.length());
-            }
+            piece.seek(0);
+            piece.pack(address + offset, piece.length());
             piece(i).openNative(address + offset, piece.length());
             offset += piece.length();
         }
-        return alive;
     }
 
     void close() {

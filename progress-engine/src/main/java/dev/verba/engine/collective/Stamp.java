@@ -8,6 +8,9 @@ final class Stamp {
     private static final int COLLECTIVE_BITS = 5;
     private static final int VARIANT_BITS = 7;
 
+    /** Flipped in the first call of a kind after a call of that kind was refused. */
+    static final int AFTER_REFUSAL = Integer.MIN_VALUE;
+
     private Stamp() {}
 
     /** {@return the stamp of a call with one algorithm and no root, whose lengths need not agree} */
@@ -31,6 +34,11 @@ final class Stamp {
         if (here != there) {
             return "it called " + here.methodName + " where " + other + " called " + there.methodName
                     + ". All ranks must call the same collectives in the same order.";
+        }
+        if ((ours ^ theirs) == AFTER_REFUSAL) {
+            return "it and " + other + " called " + here.methodName
+                    + ", but only one of them had its last such call refused, so"
+                    + " they may be a call apart. After an error in a collective's arguments on some ranks, end the job.";
         }
         return "it and " + other + " called " + here.methodName
                 + " with different roots or sizes, or only one of them in place. Give matching arguments, and the same"

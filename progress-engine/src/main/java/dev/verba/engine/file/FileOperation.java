@@ -134,7 +134,7 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     @Override
     protected final boolean startRound() {
         try {
-            return takeStep();
+            return (data != null && mustWaitFor(data.cursor)) || takeStep();
         } catch (RuntimeException | Error e) {
             // The chain is broken, so this call and the other ranks' could only wait for ever.
             messenger.trouble().broken(e);

@@ -66,7 +66,7 @@ final class Team {
 
     /** Leaves the least of all ranks' values in each place. */
     Operation least(long[] numbers) {
-        CollectiveCall call = site.collectives().newCall();
+        CollectiveCall call = collectives.newCall(Collective.ALL_REDUCE);
         open(call.output().whole(), numbers);
         collectives.allReduce(call, true, Objects.requireNonNull(Operator.MIN.on(Primitive.LONG)));
         return call;
@@ -74,22 +74,22 @@ final class Team {
 
     /** The table has a row for each rank, of which this rank has filled its own. */
     Operation gather(long[] table) {
-        CollectiveCall call = site.collectives().newCall();
+        CollectiveCall call = collectives.newCall(Collective.ALL_GATHER);
         open(call.output().whole(), table);
         call.output().cutInto(size);
-        collectives.allGather(call, Collective.ALL_GATHER, true);
+        collectives.allGather(call, true);
         return call;
     }
 
     Operation broadcast(long[] numbers, int root) {
-        CollectiveCall call = site.collectives().newCall();
+        CollectiveCall call = collectives.newCall(Collective.BROADCAST);
         open(call.output().whole(), numbers);
         collectives.broadcast(call, root);
         return call;
     }
 
     Operation broadcast(byte[] bytes, int root) {
-        CollectiveCall call = site.collectives().newCall();
+        CollectiveCall call = collectives.newCall(Collective.BROADCAST);
         open(call.output().whole(), bytes);
         collectives.broadcast(call, root);
         return call;

@@ -100,8 +100,7 @@ final class TwoPhase {
             }
             operation.launch(receive);
         }
-        // A send from a closed arena would send nothing at all, and leave the aggregator waiting.
-        operation.attempt(data::requireAlive);
+
         if (staging != 0) {
             operation.attempt(() -> data.pack(staging, own.bytes()));
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The user's buffer as a stream of bytes in the file's representation. It is passed once, in order. */
 final class UserData {
-    private final Cursor cursor;
+    final Cursor cursor;
     private final Representation.@Nullable Converter converter;
 
     /** @throws DatatypeException if a value that is to be written does not fit the representation */

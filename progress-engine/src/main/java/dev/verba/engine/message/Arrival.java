@@ -10,6 +10,8 @@ public final class Arrival {
     /** Its place in the index under each pattern that has been asked for. */
     private final List<MatchIndex.Entry<Arrival>> entries = new ArrayList<>(1);
 
+    private MatchIndex.@Nullable Entry<Arrival> entryBySend;
+
     long sequence;
     int peer;
     long context;
@@ -23,6 +25,7 @@ public final class Arrival {
 
     long address;
     long key;
+    int offer;
 
     @Nullable
     Slab payload;
@@ -58,5 +61,12 @@ public final class Arrival {
             entries.add(new MatchIndex.Entry<>(this));
         }
         return entries.get(index);
+    }
+
+    MatchIndex.Entry<Arrival> entryBySend() {
+        if (entryBySend == null) {
+            entryBySend = new MatchIndex.Entry<>(this);
+        }
+        return entryBySend;
     }
 }

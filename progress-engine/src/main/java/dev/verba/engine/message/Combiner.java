@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Reduces a message as its fragments arrive. Only an element that straddles two fragments is copied first. */
 final class Combiner {
     private final SlabPool scratch;
-    private final Cursor local = new Cursor();
+    final Cursor local = new Cursor();
     private @Nullable Reduction reduction;
     private boolean incomingIsLeft;
     private @Nullable Slab carry;
@@ -32,12 +32,10 @@ final class Combiner {
     /** {@return null, or why the fragment could not be combined} */
     @Nullable
     Failure combine(long fragment, long bytes, Cursor target) {
-        if (!local.isAlive()) {
-            return Failure.BUFFER_CLOSED;
-        }
+
         try {
             combine(Objects.requireNonNull(reduction), fragment, bytes, target);
-            return null;
+            return local.isAlive() ? null : Failure.BUFFER_CLOSED;
         } catch (RuntimeException | Error e) {
             // The user's code runs here, inside a transport's poll, which must not be unwound.
             return Failure.reductionThrew(e);

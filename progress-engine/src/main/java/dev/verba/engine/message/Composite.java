@@ -1,5 +1,6 @@
 package dev.verba.engine.message;
 
+import dev.verba.datatype.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /** An operation made of rounds of other operations. A round begins when all of the last one has completed. */
@@ -23,6 +24,7 @@ public abstract class Composite extends Operation {
 
     protected final void adopt(Operation part) {
         part.parent = this;
+        part.attended = attended;
         unfinishedParts++;
     }
 
@@ -35,12 +37,28 @@ public abstract class Composite extends Operation {
     /** Adopts a part that has been started already. Null stands for one that has completed well. */
     protected final void adoptStarted(@Nullable Operation part) {
         if (part != null) {
-            adopt(part);
+            unfinishedParts++;
             if (part.isMet()) {
-                part.parent = null;
                 partCompleted(part);
+            } else {
+                part.parent = this;
             }
         }
+    }
+
+    /**
+     * Asks whether this round may move the cursor's bytes. If not, the round must end, and the next begins when it may.
+     *
+     * @return true if it may not
+     */
+    protected final boolean mustWaitFor(Cursor data) {
+        if (messenger.confinement().allows(data)) {
+            return false;
+        }
+
+        unfinishedParts++;
+        messenger.confinement().putOff(data, this::partEnded);
+        return true;
     }
 
     /** Runs rounds until one has to wait. */
@@ -67,6 +85,10 @@ public abstract class Composite extends Operation {
             fail(failure);
         }
         collect(part);
+        partEnded();
+    }
+
+    private void partEnded() {
         // Parts complete deep inside a poll, so the next round is left until that has returned.
         if (--unfinishedParts == 0 && !running) {
             messenger.resumeLater(this);

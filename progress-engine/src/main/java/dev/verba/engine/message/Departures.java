@@ -29,6 +29,8 @@ public final class Departures {
         LOCK_HOLDER_FINALIZED,
         /** All peers of a wildcard are leaving, except this rank. */
         OTHERS_FINALIZED,
+        /** The peer's messages wait behind as many as this rank will keep. */
+        PEER_HELD_BACK,
         /** Only this rank can send or receive the message. */
         OWN_MESSAGE,
         /** It needs a call by this rank that is no send or receive. */
@@ -108,6 +110,9 @@ public final class Departures {
     public boolean sendsNoMore(int peer) {
         if (supposingAllLeft) {
             return true;
+        }
+        if (isHeldBack(peer)) {
+            return found(peer, Cause.PEER_HELD_BACK);
         }
         return peer == ownPeer ? found(peer, Cause.OWN_MESSAGE) : isLeaving(peer) && found(peer, Cause.PEER_FINALIZED);
     }
@@ -204,7 +209,9 @@ public final class Departures {
     /** One peer that stays is enough, so it asks few at first, and makes no link while a linked peer has yet to answer. */
     private Optional<Cause> judgeWildcard(Supplier<IntStream> peers) {
         int[] others = peers.get().filter(peer -> peer != ownPeer).toArray();
-        int[] silent = IntStream.of(others).filter(peer -> !hasAnswered(peer)).toArray();
+        int[] silent = IntStream.of(others)
+                .filter(peer -> !hasAnswered(peer) && !isHeldBack(peer))
+                .toArray();
         if (silent.length > 0) {
             int[] linked = IntStream.of(silent).filter(messenger::hasMet).toArray();
             IntStream.of(linked.length > 0 ? linked : silent)
@@ -213,10 +220,17 @@ public final class Departures {
                     .forEach(peer -> ask(peer, inquiry(peer)));
             return Optional.empty();
         }
+        if (IntStream.of(others).anyMatch(this::isHeldBack)) {
+            return Optional.of(Cause.PEER_HELD_BACK);
+        }
         if (peers.get().count() == others.length) {
             return Optional.of(Cause.PEER_FINALIZED);
         }
         return Optional.of(others.length == 0 ? Cause.OWN_MESSAGE : Cause.OTHERS_FINALIZED);
+    }
+
+    private boolean isHeldBack(int peer) {
+        return peer >= 0 && messenger.hasMet(peer) && messenger.unexpected.admission.holdsBack(messenger.peer(peer));
     }
 
     private boolean hasAnswered(int peer) {
@@ -248,7 +262,7 @@ public final class Departures {
         if (!inquiry.open) {
             inquiry.open = true;
             inquiry.askedAtFrame = messenger.framesSent;
-            messenger.peer(peer).queueHeader(to -> to.trySendControl(Frame.ASK, Transfer.NO_ID));
+            messenger.peer(peer).submitControl(to -> to.trySendControl(Frame.ASK, Transfer.NO_ID));
         }
     }
 

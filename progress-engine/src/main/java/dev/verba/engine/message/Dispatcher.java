@@ -22,7 +22,7 @@ final class Dispatcher implements FrameSink {
         Peer peer = messenger.peer(from);
         int opening = getInt(frame);
         messenger.framesReceived++;
-        peer.regainCredit(opening >>> Frame.KIND_BITS);
+        peer.credit.regain(opening >>> Frame.KIND_BITS);
         int kind = opening & Frame.KIND_MASK;
         if (kind == Frame.EAGER && bytes >= Envelope.BYTES) {
             onEager(peer, from, frame, bytes - Envelope.BYTES);
@@ -61,7 +61,7 @@ final class Dispatcher implements FrameSink {
                         .onFragment(peer, frame + Frame.FRAGMENT_HEADER_BYTES, bytes - Frame.FRAGMENT_HEADER_BYTES);
             case Frame.WRITTEN -> named(Receive.class, from, frame).onWritten(peer);
             case Frame.RELEASE -> named(Send.class, from, frame).onRelease(peer);
-            case Frame.ABANDON -> named(Receive.class, from, frame).onAbandon(peer);
+            case Frame.ABANDON -> named(Receive.class, from, frame).onAbandon(peer, Frame.Abandon.read(frame, bytes));
             case Frame.CANCEL -> onCancel(peer, frame);
             case Frame.CANCELLED -> named(Send.class, from, frame).onCancelled(peer);
             case Frame.ASK -> messenger.departures().onAsk(peer);
@@ -69,6 +69,8 @@ final class Dispatcher implements FrameSink {
             case Frame.GIVE_WAY -> messenger.closes().release();
             case Frame.LAP_WANTED -> messenger.standstill().onLapWanted();
             case Frame.TOKEN -> messenger.standstill().onToken(Fields.getInt(frame + Control.ID));
+            case Frame.REQUEST -> messenger.unexpected.admission.onRequest(peer);
+            case Frame.GRANT -> peer.credit.granted();
             case Frame.CREDIT -> {}
             default -> throw new IllegalStateException("a frame is of the unknown kind " + kind);
         }
@@ -86,6 +88,7 @@ final class Dispatcher implements FrameSink {
         }
         message.address = Fields.getLong(frame + Announce.ADDRESS);
         message.key = Fields.getLong(frame + Announce.KEY);
+        message.offer = Fields.getInt(frame + Announce.OFFER);
         Receive receive = messenger.posted.take(message.context, message.source, message.tag);
         if (receive != null) {
             receive.onAnnounce(peer, message);
@@ -97,10 +100,8 @@ final class Dispatcher implements FrameSink {
 
     /** If the message has been matched, the answer to its announcement tells the sender so. */
     private void onCancel(Peer peer, long frame) {
-        int sendId = Fields.getInt(frame + Announce.SEND_ID);
-        long context = Fields.getLong(frame + Envelope.CONTEXT);
-        int source = Fields.getInt(frame + Envelope.SOURCE);
-        if (messenger.unexpected.withdraw(context, source, Fields.getInt(frame + Envelope.TAG), sendId)) {
+        int sendId = Fields.getInt(frame + Control.ID);
+        if (messenger.unexpected.withdraw(peer.index, sendId)) {
             peer.submitControl(to -> to.trySendControl(Frame.CANCELLED, sendId));
         }
     }
@@ -118,6 +119,10 @@ final class Dispatcher implements FrameSink {
     }
 
     private void keep(Arrival message) {
+        if (messenger.unexpected.isRetired(message.context)) {
+            messenger.drop(message);
+            return;
+        }
         messenger.unexpected.add(message);
         messenger.counters.unexpectedMessages().increment();
         messenger.events++;

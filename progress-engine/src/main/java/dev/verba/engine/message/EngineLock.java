@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps all threads but one out of the engine. While only the thread that made it has ever entered, that costs two
@@ -26,6 +27,12 @@ public final class EngineLock implements AutoCloseable {
     public static final class ReentryException extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
+
+    /**
+     * An error of the JVM's that has cut a call short, and so may have left the engine half-changed. It is a field so that
+     * it can be set with no stack left for a call.
+     */
+    public volatile @Nullable Error brokenBy;
 
     private final Thread founder = Thread.currentThread();
     private final ReentrantLock lock = new ReentrantLock();

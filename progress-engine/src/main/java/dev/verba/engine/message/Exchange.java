@@ -37,13 +37,16 @@ public final class Exchange extends Composite implements Receipt {
         run();
     }
 
+    /** A cursor whose memory has been freed stays as it is, so that its send fails. */
     static void replaceWithCopy(Cursor outgoing) {
         long bytes = outgoing.length();
         Cursor copy = new Cursor();
         long[] words = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];
         copy.open(words, bytes, Type.of(Primitive.BYTE).compile(), true);
         copy.copyFrom(outgoing, bytes);
-        outgoing.openRange(copy, 0, bytes);
+        if (outgoing.isAlive()) {
+            outgoing.openRange(copy, 0, bytes);
+        }
     }
 
     @Override

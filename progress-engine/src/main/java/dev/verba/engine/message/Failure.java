@@ -6,12 +6,13 @@ import org.jspecify.annotations.Nullable;
  * Why an operation completed without doing its job.
  *
  * @param text the values and the remedy, for the user
+ * @param isPeers whether it happened on another rank, which the text then names
  */
-public record Failure(Kind kind, String text, @Nullable Throwable cause) {
+public record Failure(Kind kind, String text, @Nullable Throwable cause, boolean isPeers) {
     public enum Kind {
         /** The message was longer than the buffer. */
         TRUNCATED,
-        /** A reduction got fewer elements than it was to combine. */
+        /** A collective got less than it was to combine or to pass on. */
         TOO_SHORT,
         /** The memory of one end was freed under the operation. */
         BUFFER_CLOSED,
@@ -28,6 +29,15 @@ public record Failure(Kind kind, String text, @Nullable Throwable cause) {
             "The buffer's arena was closed while the operation was pending. Wait for the request before closing it.",
             null);
 
+    public Failure(Kind kind, String text, @Nullable Throwable cause) {
+        this(kind, text, cause, false);
+    }
+
+    /** {@return the failure as the other ranks of a collective are to see it} */
+    public Failure seenFromAfar(int rank) {
+        return isPeers ? this : new Failure(kind, "The call failed on rank " + rank + ": " + text, null, true);
+    }
+
     static Failure truncated(int source, long messageBytes, long capacityBytes) {
         return new Failure(
                 Kind.TRUNCATED,
@@ -36,7 +46,7 @@ public record Failure(Kind kind, String text, @Nullable Throwable cause) {
                 null);
     }
 
-    static Failure tooShort(int source, long messageBytes, long expectedBytes) {
+    public static Failure tooShort(int source, long messageBytes, long expectedBytes) {
         return new Failure(
                 Kind.TOO_SHORT,
                 "Rank " + source + " contributed " + messageBytes + " bytes where this rank has " + expectedBytes
@@ -48,7 +58,8 @@ public record Failure(Kind kind, String text, @Nullable Throwable cause) {
         return new Failure(
                 Kind.BUFFER_CLOSED,
                 "Rank " + source + " closed its buffer's arena while it was sending, so the message is incomplete.",
-                null);
+                null,
+                true);
     }
 
     public static Failure reductionThrew(Throwable cause) {

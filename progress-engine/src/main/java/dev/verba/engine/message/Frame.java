@@ -4,10 +4,15 @@ import static dev.verba.datatype.memory.NativeMemory.putInt;
 import static dev.verba.datatype.memory.NativeMemory.putLong;
 import static java.lang.foreign.MemoryLayout.PathElement.groupElement;
 import static java.lang.foreign.MemoryLayout.structLayout;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkLimits;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 
 /**
@@ -18,6 +23,7 @@ import java.lang.foreign.StructLayout;
  * eager:      EAGER →
  * pipelined:  ANNOUNCE →   ← ACCEPT   FRAGMENT → …
  * direct:     ANNOUNCE →   ← ACCEPT   (write) WRITTEN →    and/or    (read) ← RELEASE
+ * failed:     ANNOUNCE →   ← ACCEPT   FRAGMENT → …   ABANDON →
  * cancelled:  ANNOUNCE →   CANCEL →   ← CANCELLED
  * </pre>
  */
@@ -34,9 +40,9 @@ final class Frame {
     static final int WRITTEN = 5;
     /** A {@link Control} naming the send: the receiver has read its part. */
     static final int RELEASE = 6;
-    /** A {@link Control} naming the receive: the rest will not come, because the sender's memory is gone. */
+    /** An {@link Abandon}: the rest will not come, because the send has failed. */
     static final int ABANDON = 7;
-    /** An {@link Announce} again: withdraw that message if it is still unmatched. */
+    /** A {@link Control} naming the send: withdraw its message if it is still unmatched. */
     static final int CANCEL = 8;
     /** A {@link Control} naming the send that was withdrawn. */
     static final int CANCELLED = 9;
@@ -50,13 +56,19 @@ final class Frame {
     static final int LEAVING = 12;
 
     /** A {@link Control}: the job is about to be ended, so this rank's {@link Closes} are to wait no longer. */
-    static final int GIVE_WAY = 20;
+    static final int GIVE_WAY = 13;
 
     /** A {@link Control} on its way round the ring to rank 0, which is to send the token. */
-    static final int LAP_WANTED = 21;
+    static final int LAP_WANTED = 14;
 
     /** A {@link Control} with the token of {@link Standstill}. */
-    static final int TOKEN = 22;
+    static final int TOKEN = 15;
+
+    /** A {@link Control}: its sender has no ticket left for an announcement. */
+    static final int REQUEST = 16;
+
+    /** A {@link Control} that gives {@link Credit#TICKETS} of them. */
+    static final int GRANT = 17;
 
     static final int KIND_BITS = 8;
     static final int KIND_MASK = (1 << KIND_BITS) - 1;
@@ -71,8 +83,9 @@ final class Frame {
     static int leastBytes(int kind) {
         return switch (kind) {
             case EAGER -> Envelope.BYTES;
-            case ANNOUNCE, CANCEL -> Announce.BYTES;
+            case ANNOUNCE -> Announce.BYTES;
             case ACCEPT -> Accept.BYTES;
+            case ABANDON -> Abandon.BYTES;
             case FRAGMENT -> FRAGMENT_HEADER_BYTES;
             default -> Control.BYTES;
         };
@@ -109,19 +122,26 @@ final class Frame {
         }
     }
 
-    /** Its address is 0 unless the message could move directly. */
+    /** Its address is 0 unless the receiver may read the message there. */
     static final class Announce {
         static final StructLayout LAYOUT = structLayout(
                 Envelope.LAYOUT,
                 JAVA_LONG.withName("messageBytes"),
                 JAVA_LONG.withName("address"),
                 JAVA_LONG.withName("key"),
-                JAVA_INT.withName("sendId"));
+                JAVA_INT.withName("sendId"),
+                JAVA_INT.withName("offer"));
         static final int BYTES = (int) LAYOUT.byteSize();
         static final long MESSAGE_BYTES = offset(LAYOUT, "messageBytes");
         static final long ADDRESS = offset(LAYOUT, "address");
         static final long KEY = offset(LAYOUT, "key");
         static final long SEND_ID = offset(LAYOUT, "sendId");
+        static final long OFFER = offset(LAYOUT, "offer");
+
+        // What the sender offers: fragments only, zero-copy too, or just the reason why it has failed.
+        static final int FRAGMENTS = 0;
+        static final int ZERO_COPY = 1;
+        static final int FAILURE = 2;
 
         private Announce() {}
     }
@@ -143,6 +163,39 @@ final class Frame {
         static final long RECEIVE_ID = offset(LAYOUT, "receiveId");
 
         private Accept() {}
+    }
+
+    /** It names the receive. The failure's text follows, in UTF-8, cut to what the link carries. */
+    static final class Abandon {
+        static final StructLayout LAYOUT = structLayout(Control.LAYOUT, JAVA_INT.withName("kind"));
+        static final int BYTES = (int) LAYOUT.byteSize();
+        static final long KIND = offset(LAYOUT, "kind");
+        private static final int MAX_BYTES = 1024;
+
+        private Abandon() {}
+
+        static boolean trySend(Peer peer, int receiveId, Failure failure) {
+            byte[] text = failure.text().getBytes(UTF_8);
+            int textBytes = Math.min(text.length, Math.min(MAX_BYTES, peer.maxFrameBytes()) - BYTES);
+            long frame = peer.claim(ABANDON, BYTES + textBytes);
+            if (frame == Link.FULL) {
+                return false;
+            }
+            Fields.putInt(frame + Control.ID, receiveId);
+            Fields.putInt(frame + KIND, failure.kind().ordinal());
+            MemorySegment.copy(text, 0, NativeMemory.ALL, JAVA_BYTE, frame + BYTES, textBytes);
+            peer.commit();
+            return true;
+        }
+
+        static Failure read(long frame, int bytes) {
+            int kind = Fields.getInt(frame + KIND);
+            if (kind < 0 || kind >= Failure.Kind.values().length) {
+                throw new IllegalStateException("a frame tells of a failure of the unknown kind " + kind);
+            }
+            byte[] text = NativeMemory.ALL.asSlice(frame + BYTES, bytes - BYTES).toArray(JAVA_BYTE);
+            return new Failure(Failure.Kind.values()[kind], new String(text, UTF_8), null, true);
+        }
     }
 
     private static long offset(StructLayout layout, String field) {

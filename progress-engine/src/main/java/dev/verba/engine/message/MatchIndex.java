@@ -28,7 +28,14 @@ final class MatchIndex<T> {
         }
     }
 
-    private @Nullable Entry<T>[] slots = newSlots(64);
+    static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private static final int FIRST_SLOTS = 64;
+
+    /** A larger table is let go of when it is empty. */
+    private static final int KEPT_SLOTS = 1 << 14;
+
+    private @Nullable Entry<T>[] slots = newSlots(FIRST_SLOTS);
     private int queues;
 
     boolean isEmpty() {
@@ -46,8 +53,7 @@ final class MatchIndex<T> {
     }
 
     /** {@return the entry after this one in the queue that starts at {@code first}} */
-    @Nullable
-    Entry<T> next(Entry<T> first, Entry<T> entry) {
+    private @Nullable Entry<T> next(Entry<T> first, Entry<T> entry) {
         return isSame(entry.newer, first) ? null : entry.newer;
     }
 
@@ -99,6 +105,8 @@ final class MatchIndex<T> {
             entry.older.newer = newer;
             entry.older = entry;
             entry.newer = entry;
+        } else if (queues == 0 && slots.length > KEPT_SLOTS) {
+            slots = newSlots(FIRST_SLOTS);
         }
     }
 
@@ -134,7 +142,7 @@ final class MatchIndex<T> {
 
     private int slot(long context, int source, int tag) {
         long key = context * 0xD6E8FEB86659FD93L + ((long) source << 32) + tag;
-        return (int) ((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - Integer.numberOfTrailingZeros(slots.length)));
+        return (int) ((key * GOLDEN_RATIO) >>> (Long.SIZE - Integer.numberOfTrailingZeros(slots.length)));
     }
 
     private static boolean isSame(Entry<?> one, Entry<?> other) {

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,12 @@ public final class Messenger implements AutoCloseable {
             "32m",
             0,
             1L << 40,
-            "Most data that a rank keeps for receives it has not posted yet, shared equally among its peers. "
-                    + "A sender that has used its share waits for the receive.");
+            "Most data that a rank keeps for receives it has not posted yet, shared equally among its peers, though a link in"
+                    + " use has room for two eager messages. A sender that has used its share announces its messages, which"
+                    + " count 256 bytes each against the same figure, or 8m if that is more; beyond that it waits.");
+
+    /** Bounds the search for credit, even while peers keep sending. */
+    private static final int MAX_POLLS_FOR_CREDIT = 64;
 
     /** Reading the clock takes longer than a poll. */
     private static final int POLLS_A_TRIM = 1024;
@@ -63,6 +68,8 @@ public final class Messenger implements AutoCloseable {
     private final Dispatcher dispatcher = new Dispatcher(this);
     private final Cursor nextMessage = new Cursor();
     private final Operation completed = new Completed(this);
+    private final Loans loans = new Loans(this);
+    private final Confinement confinement = new Confinement(this);
     private final SlabPool scratch;
     private final Departures departures;
     private final Closes closes = new Closes(this);
@@ -72,6 +79,7 @@ public final class Messenger implements AutoCloseable {
     private final ArrayDeque<Peer> busyPeers = new ArrayDeque<>();
     private final ArrayDeque<Composite> resumable = new ArrayDeque<>();
     private @Nullable Peer[] peers = new Peer[0];
+    private @Nullable Progress progress;
     private int nextPartitionTag;
     private int polls;
 
@@ -87,7 +95,7 @@ public final class Messenger implements AutoCloseable {
         this.standstill = new Standstill(this, closes, ownPeer, jobSize);
         this.unexpectedLimitBytes = params.get(UNEXPECTED_LIMIT);
         this.scratch = new SlabPool("scratch", Long.MAX_VALUE, Registrar.NONE, diagnostics);
-        this.unexpected = new UnexpectedMessages(scratch, diagnostics);
+        this.unexpected = new UnexpectedMessages(scratch, unexpectedLimitBytes, diagnostics);
     }
 
     public Send newSend() {
@@ -103,19 +111,20 @@ public final class Messenger implements AutoCloseable {
     /**
      * Starts a standard send of the {@link #nextMessage}. Most short messages leave at once, and need no {@link Send}.
      *
+     * @param attended see {@link Operation#attend}
      * @return null if it is complete, otherwise the send that goes on
      */
-    public @Nullable Send send(int peerIndex, long context, int source, int tag, int stamp) {
+    public @Nullable Send send(int peerIndex, long context, int source, int tag, int stamp, boolean attended) {
         Send unfinished = null;
         if (peerIndex != NOBODY) {
             Peer peer = peer(peerIndex);
             if (!(peer.isReadyForHeader()
-                    && peer.maySendEagerly(nextMessage.length())
-                    && nextMessage.isAlive()
+                    && peer.credit.allowsEager(nextMessage.length())
                     && peer.trySendEagerly(context, source, tag, stamp, nextMessage))) {
                 unfinished = newSend();
                 unfinished.address(peerIndex, context, source, tag, stamp, false);
                 unfinished.data().openRange(nextMessage, 0, nextMessage.length());
+                unfinished.attended = attended;
                 unfinished.start();
             } else if (!peer.isFlushed()) {
                 unfinished = newSend();
@@ -124,6 +133,14 @@ public final class Messenger implements AutoCloseable {
         }
         nextMessage.close();
         return unfinished;
+    }
+
+    /** A rank that only sends would otherwise never poll, and so never see the credit that has come back. */
+    void collectCredit(Peer peer, long messageBytes) {
+        int polls = 0;
+        while (peer.credit.isShortOf(messageBytes) && polls++ < MAX_POLLS_FOR_CREDIT && network.poll(dispatcher) > 0) {
+            events++;
+        }
     }
 
     /** {@return an operation that has completed well, and stays so} */
@@ -144,6 +161,37 @@ public final class Messenger implements AutoCloseable {
     /** {@return the message that a receive would match now, which no other can then match} */
     public @Nullable Arrival take(long context, int source, int tag) {
         return unexpected.take(context, source, tag);
+    }
+
+    /** Drops the messages of a context in which nothing more will be posted, and those that are still to come. */
+    public void retire(long context) {
+        unexpected.retire(context);
+        for (Arrival message = take(context, ANY, ANY); message != null; message = take(context, ANY, ANY)) {
+            drop(message);
+        }
+    }
+
+    /** Receives a message into no room, so that its sender goes on and gets its credit back. */
+    void drop(Arrival message) {
+        Receive receive = newReceive();
+        receive.start(message);
+        receive.whenComplete(receive::recycle);
+    }
+
+    public Loans loans() {
+        return loans;
+    }
+
+    public Confinement confinement() {
+        return confinement;
+    }
+
+    void waitThrough(Progress waits) {
+        progress = waits;
+    }
+
+    Progress progress() {
+        return Objects.requireNonNull(progress);
     }
 
     /** {@return the link to a peer, or null while it is being made} */
@@ -201,7 +249,7 @@ public final class Messenger implements AutoCloseable {
             scratch.trim(System.nanoTime());
         }
         boolean moved = network.poll(dispatcher) > 0;
-        if (!resumable.isEmpty() || !busyPeers.isEmpty() || !offloaded.isEmpty()) {
+        if (!resumable.isEmpty() || !busyPeers.isEmpty() || !offloaded.isEmpty() || !confinement.isEmpty()) {
             moved |= pushOn();
         }
         return moved;
@@ -209,6 +257,7 @@ public final class Messenger implements AutoCloseable {
 
     private boolean pushOn() {
         long before = events + framesSent;
+        boolean caughtUp = !confinement.isEmpty() && confinement.catchUp();
         for (int turns = busyPeers.size(); turns > 0; turns--) {
             Peer peer = busyPeers.removeFirst();
             if (peer.pump()) {
@@ -224,7 +273,7 @@ public final class Messenger implements AutoCloseable {
         for (Composite next = resumable.pollFirst(); next != null; next = resumable.pollFirst()) {
             next.run();
         }
-        return resumed || events + framesSent != before;
+        return caughtUp || resumed || events + framesSent != before;
     }
 
     Peer peer(int index) {
@@ -237,11 +286,11 @@ public final class Messenger implements AutoCloseable {
     }
 
     boolean hasRoundsToResume() {
-        return !resumable.isEmpty();
+        return !resumable.isEmpty() || !confinement.isEmpty();
     }
 
     boolean hasWorkQueued() {
-        return !resumable.isEmpty() || !busyPeers.isEmpty();
+        return hasRoundsToResume() || !busyPeers.isEmpty();
     }
 
     IntStream metPeers() {
@@ -261,10 +310,8 @@ public final class Messenger implements AutoCloseable {
         if (index >= peers.length) {
             peers = Arrays.copyOf(peers, Math.max(index + 1, 2 * peers.length));
         }
-        Peer peer = new Peer(
-                this,
-                index,
-                unexpectedLimitBytes / (index < jobSize ? jobSize : Math.max(jobSize, SHARES_ACROSS_JOBS)));
+        int shares = index < jobSize ? jobSize : Math.max(jobSize, SHARES_ACROSS_JOBS);
+        Peer peer = new Peer(this, index, new Credit(Math.ceilDiv(unexpectedLimitBytes, shares)));
         peers[index] = peer;
         return peer;
     }
@@ -279,8 +326,10 @@ public final class Messenger implements AutoCloseable {
     /** Lets go of all that was kept for a process that has left. */
     public void forgetPeer(int index) {
         departures.forget(index);
-        if (index < peers.length) {
-            busyPeers.remove(peers[index]);
+        Peer peer = index < peers.length ? peers[index] : null;
+        if (peer != null) {
+            busyPeers.remove(peer);
+            unexpected.admission.forget(peer);
             peers[index] = null;
         }
     }
@@ -306,6 +355,8 @@ public final class Messenger implements AutoCloseable {
     public void close() {
         offloaded.forEach(Offloaded::abandon);
         network.close();
+        loans.close();
+        confinement.clear();
         scratch.close();
     }
 }

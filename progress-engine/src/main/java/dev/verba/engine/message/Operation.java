@@ -9,6 +9,9 @@ public abstract class Operation implements Condition {
     @Nullable
     Composite parent;
 
+    /** See {@link #attend}. */
+    boolean attended;
+
     private boolean done;
     private boolean cancelled;
     private @Nullable Failure failure;
@@ -20,6 +23,20 @@ public abstract class Operation implements Condition {
 
     /** Starts it, or starts it again once it has completed. It may complete before this returns. */
     public abstract void start();
+
+    /** Promises, before a start, that the calling thread will wait in the engine until that run has completed. */
+    public final void attend() {
+        attended = true;
+    }
+
+    protected final boolean isAttended() {
+        return attended;
+    }
+
+    /** The user's code will run before this run completes, and could do anything that its thread can. */
+    protected final void disregardAttendance() {
+        attended = false;
+    }
 
     /** {@return whether it has completed} */
     @Override
@@ -69,6 +86,7 @@ public abstract class Operation implements Condition {
 
     protected final void complete() {
         done = true;
+        attended = false;
         messenger.events++;
         Runnable once = listener;
         if (once != null) {

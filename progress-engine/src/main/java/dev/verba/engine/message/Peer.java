@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * headers keep their order in one queue; control and data frames go round it.
  */
 final class Peer {
-    /** What keeping a message costs its receiver beyond the payload, so that empty messages are bounded too. */
-    private static final int ARRIVAL_OVERHEAD_BYTES = 256;
-
     /** A long message is cut into at least so many fragments, so that the two ends copy at the same time. */
     private static final int MIN_FRAGMENTS = 8;
 
@@ -27,10 +24,10 @@ final class Peer {
 
     private final Messenger messenger;
     final int index;
-    private final long creditReturnBytes;
-    private final ArrayDeque<Outgoing> headers = new ArrayDeque<>(0);
-    private final ArrayDeque<Outgoing> control = new ArrayDeque<>(0);
-    private final ArrayDeque<Outgoing> data = new ArrayDeque<>(0);
+    final Credit credit;
+    final OutgoingQueue headers = new OutgoingQueue();
+    final OutgoingQueue control = new OutgoingQueue();
+    private final OutgoingQueue data = new OutgoingQueue();
     private final ArrayDeque<Transfer> unflushed = new ArrayDeque<>(0);
 
     /** Null until there is a link. */
@@ -39,18 +36,14 @@ final class Peer {
 
     private @Nullable Link link;
     private @Nullable DirectAccess directAccess;
-    private int eagerBytes;
-    private long creditBytes;
-    private long owedBytes;
 
     /** Whether the messenger will pump it. While it is false, every queue is empty. */
     private boolean busy;
 
-    Peer(Messenger messenger, int index, long creditBytes) {
+    Peer(Messenger messenger, int index, Credit credit) {
         this.messenger = messenger;
         this.index = index;
-        this.creditBytes = creditBytes;
-        this.creditReturnBytes = Math.max(1, creditBytes / 4);
+        this.credit = credit;
     }
 
     /** {@return the link, or null while it is being made} */
@@ -60,7 +53,7 @@ final class Peer {
             link = messenger.network.link(index);
             if (link != null) {
                 directAccess = link.directAccess();
-                eagerBytes = link.limits().eagerBytes();
+                credit.open(link.limits().eagerBytes());
                 traffic = new Traffic(index, link.transportName(), messenger.diagnostics);
                 messenger.events++;
             } else {
@@ -93,11 +86,15 @@ final class Peer {
         return Math.clamp(even, limits.minFragmentBytes(), limits.maxFragmentBytes());
     }
 
-    boolean maySendEagerly(long payloadBytes) {
-        return payloadBytes <= eagerBytes && payloadBytes + ARRIVAL_OVERHEAD_BYTES <= creditBytes;
+    int maxFrameBytes() {
+        return link().limits().maxFrameBytes();
     }
 
-    /** Sends a message that {@link #maySendEagerly} as one frame. {@return false if the link has no room now} */
+    /**
+     * Sends a message as one frame, for which there is credit.
+     *
+     * @return false if the link has no room now, or the message's memory has been freed
+     */
     boolean trySendEagerly(long context, int source, int tag, int stamp, Cursor message) {
         long bytes = message.length();
         Link way = link();
@@ -105,25 +102,52 @@ final class Peer {
         if (frame == Link.FULL) {
             return false;
         }
-        putOpening(frame, Frame.EAGER);
         Envelope.put(frame, context, source, tag, stamp);
         message.pack(frame + Envelope.BYTES, bytes);
+        if (!message.isAlive()) {
+            return false;
+        }
+        putOpening(frame, Frame.EAGER);
         way.commit();
         messenger.framesSent++;
-        creditBytes -= bytes + ARRIVAL_OVERHEAD_BYTES;
+        credit.spend(bytes);
         messenger.counters.eagerSends().increment();
         traffic().countEager(bytes);
         return true;
     }
 
-    void regainCredit(int bytes) {
-        creditBytes += bytes;
+    /** {@return false if the link has no room now, or the message's memory has been freed} */
+    boolean trySendFragment(int receiveId, Cursor message, int bytes) {
+        long frame = link().claim(Frame.FRAGMENT_HEADER_BYTES + bytes);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        Fields.putInt(frame + Control.ID, receiveId);
+        message.pack(frame + Frame.FRAGMENT_HEADER_BYTES, bytes);
+        if (!message.isAlive()) {
+            return false;
+        }
+        putOpening(frame, Frame.FRAGMENT);
+        commit();
+        return true;
+    }
+
+    /** {@return whether a message may be announced now} If not, the receiver is asked for leave. */
+    boolean mayAnnounce() {
+        if (credit.hasTicket()) {
+            return true;
+        }
+        if (!credit.asking && trySendControl(Frame.REQUEST, Transfer.NO_ID)) {
+            credit.asking = true;
+            credit.askedAtFrame = messenger.framesSent;
+        }
+        return false;
     }
 
     /** An eager message has been consumed. Its credit goes back with the next frame, or alone once there is much. */
     void oweCredit(long payloadBytes) {
-        owedBytes += payloadBytes + ARRIVAL_OVERHEAD_BYTES;
-        if (owedBytes >= creditReturnBytes) {
+        credit.owe(payloadBytes);
+        if (credit.isDue()) {
             markBusy();
         }
     }
@@ -138,9 +162,7 @@ final class Peer {
     }
 
     private void putOpening(long frame, int kind) {
-        int credit = (int) Math.min(owedBytes, Frame.MAX_CREDIT);
-        owedBytes -= credit;
-        putInt(frame, kind | credit << Frame.KIND_BITS);
+        putInt(frame, kind | credit.repay() << Frame.KIND_BITS);
     }
 
     void commit() {
@@ -163,7 +185,7 @@ final class Peer {
     }
 
     void queueHeader(Outgoing send) {
-        headers.addLast(send);
+        headers.add(send);
         markBusy();
     }
 
@@ -175,16 +197,10 @@ final class Peer {
         submit(data, work);
     }
 
-    private void submit(ArrayDeque<Outgoing> queue, Outgoing work) {
+    private void submit(OutgoingQueue queue, Outgoing work) {
         if (!(queue.isEmpty() && connect() != null && work.advance(this))) {
-            queue.addLast(work);
+            queue.add(work);
             markBusy();
-        }
-    }
-
-    void withdraw(Outgoing work) {
-        if (!control.removeLastOccurrence(work)) {
-            headers.removeLastOccurrence(work);
         }
     }
 
@@ -206,17 +222,16 @@ final class Peer {
             return true;
         }
         closeFlushed();
-        drain(control);
-        if (owedBytes >= creditReturnBytes) {
+        control.drain(this);
+        if (credit.isDue()) {
             trySendControl(Frame.CREDIT, Transfer.NO_ID);
         }
-        drain(headers);
+        headers.drain(this);
         // More data would keep the link from ever being flushed, and those transfers from completing.
         if (unflushed.isEmpty()) {
-            drain(data);
+            data.drain(this);
         }
-        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty())
-                || owedBytes >= creditReturnBytes;
+        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty()) || credit.isDue();
         return busy;
     }
 
@@ -224,15 +239,6 @@ final class Peer {
         if (!unflushed.isEmpty() && link().isFlushed()) {
             for (Transfer transfer = unflushed.pollFirst(); transfer != null; transfer = unflushed.pollFirst()) {
                 transfer.close();
-            }
-        }
-    }
-
-    private void drain(ArrayDeque<Outgoing> queue) {
-        for (Outgoing work = queue.pollFirst(); work != null; work = queue.pollFirst()) {
-            if (!work.advance(this)) {
-                queue.addFirst(work);
-                return;
             }
         }
     }

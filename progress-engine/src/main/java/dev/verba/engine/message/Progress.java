@@ -93,6 +93,7 @@ public final class Progress {
         this.messenger = messenger;
         this.lock = lock;
         this.idlePolicy = idlePolicy;
+        messenger.waitThrough(this);
         this.nextCheckNanos = idlePolicy.nanoTime() + STALL_CHECK_NANOS;
     }
 
@@ -119,6 +120,10 @@ public final class Progress {
 
     public void watchStalls(StallWatcher watcher) {
         stallWatcher = watcher;
+    }
+
+    EngineLock lock() {
+        return lock;
     }
 
     /** {@return how many checks have found a wait that has stalled} */
@@ -338,6 +343,7 @@ public final class Progress {
         }
         if (!stalled.isEmpty()) {
             stalls++;
+            messenger.unexpected.admission.noteStall(messenger.diagnostics);
         }
         if (stallWatcher != null) {
             stallWatcher.check(stalled, stalled.size() == waiters.size());

@@ -62,7 +62,7 @@ public final class ProgressThread {
         while (true) {
             int polls = 0;
             try (var _ = lock.enter()) {
-                if (users <= 0) {
+                if (users <= 0 || lock.brokenBy != null) {
                     thread = null;
                     return;
                 }

@@ -5,9 +5,13 @@ import static dev.verba.engine.message.Fields.putLong;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Reduction;
+import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.memory.Slab;
 import dev.verba.engine.message.Frame.Accept;
+import dev.verba.engine.message.Frame.Announce;
 import dev.verba.engine.message.Frame.Control;
 import dev.verba.engine.transport.Link;
+import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -51,6 +55,12 @@ public final class Receive extends Transfer implements Receipt {
     private long receivedBytes;
     private long unarrivedBytes;
     private long readBytes;
+    private int offer;
+
+    /** Copies of what has arrived while it could not be stored: see {@link Confinement}. Null while there are none. */
+    private @Nullable ArrayDeque<Piece> unstored;
+
+    private record Piece(Slab slab, int bytes) {}
 
     Receive(Messenger messenger) {
         super(messenger);
@@ -146,15 +156,26 @@ public final class Receive extends Transfer implements Receipt {
     }
 
     void onEager(Peer peer, int source, int tag, int stamp, long payload, long bytes) {
-        matched(peer, source, tag, stamp, bytes);
-        store(payload, receivedBytes);
+        matched(peer, source, tag, stamp);
+        measure(bytes);
         peer.oweCredit(bytes);
         stage = Stage.NOTHING;
-        close();
+        if (take(peer, payload, (int) receivedBytes)) {
+            close();
+        } else {
+            unarrivedBytes = 0;
+            offer = Announce.FRAGMENTS;
+        }
     }
 
     void onAnnounce(Peer peer, Arrival message) {
-        matched(peer, message.source, message.tag, message.stamp, message.bytes);
+        matched(peer, message.source, message.tag, message.stamp);
+        offer = message.offer;
+        if (offer == Announce.FAILURE) {
+            receivedBytes = 0;
+        } else {
+            measure(message.bytes);
+        }
         peerIndex = message.peer;
         peerId = message.sendId;
         peerAddress = message.address;
@@ -163,13 +184,16 @@ public final class Receive extends Transfer implements Receipt {
         peer.submitControl(outgoing);
     }
 
-    private void matched(Peer peer, int source, int tag, int stamp, long messageBytes) {
+    private void matched(Peer peer, int source, int tag, int stamp) {
         if (escort != null) {
             escort.matched(peer.index, stamp);
         }
         this.source = source;
         this.tag = tag;
         this.stamp = stamp;
+    }
+
+    private void measure(long messageBytes) {
         long capacity = data.length();
         receivedBytes = Math.min(messageBytes, capacity);
         if (messageBytes > capacity) {
@@ -193,12 +217,18 @@ public final class Receive extends Transfer implements Receipt {
 
     /** Picks the protocol: the sender pushes the front of the message, and this end may read the rest. */
     private boolean plan(Peer peer) {
-        boolean direct = peerAddress != 0
+        boolean direct = offer == Announce.ZERO_COPY
                 && !combining
                 && failure() == null
-                && directAddress(peer, receivedBytes) != 0
+                && mayLend(peer, receivedBytes)
                 && register(peer, receivedBytes, true);
-        readBytes = direct ? Objects.requireNonNull(peer.directAccess()).bytesToRead(receivedBytes) : 0;
+        if (!direct || peerAddress == 0) {
+            readBytes = 0;
+        } else {
+            readBytes = isInSharedArena()
+                    ? receivedBytes
+                    : Objects.requireNonNull(peer.directAccess()).bytesToRead(receivedBytes);
+        }
         unarrivedBytes = receivedBytes - readBytes;
         stage = readBytes > 0 && unarrivedBytes == 0 ? Stage.READ : Stage.ACCEPT;
         return advance(peer);
@@ -213,7 +243,7 @@ public final class Receive extends Transfer implements Receipt {
         putInt(frame + Control.ID, peerId);
         putLong(frame + Accept.PUSH_BYTES, unarrivedBytes);
         putLong(frame + Accept.READ_BYTES, readBytes);
-        putLong(frame + Accept.ADDRESS, registration == null ? 0 : data.address());
+        putLong(frame + Accept.ADDRESS, registration == null ? 0 : data.rawAddress());
         putLong(frame + Accept.KEY, registration == null ? 0 : registration.key());
         putInt(frame + Accept.RECEIVE_ID, id);
         peer.commit();
@@ -225,9 +255,7 @@ public final class Receive extends Transfer implements Receipt {
     }
 
     private boolean read(Peer peer) {
-        if (!data.isAlive()) {
-            fail(Failure.BUFFER_CLOSED);
-        } else if (!tryDirect(peer, true, receivedBytes - readBytes, readBytes)) {
+        if (!tryDirect(peer, true, receivedBytes - readBytes, readBytes)) {
             return false;
         }
         stage = Stage.RELEASE;
@@ -244,7 +272,7 @@ public final class Receive extends Transfer implements Receipt {
         if (bytes > unarrivedBytes) {
             throw new IllegalStateException("a fragment of " + bytes + " bytes came with " + unarrivedBytes + " due");
         }
-        store(payload, bytes);
+        take(peer, payload, bytes);
         unarrivedBytes -= bytes;
         finishIfWhole(peer);
     }
@@ -254,13 +282,14 @@ public final class Receive extends Transfer implements Receipt {
         finishIfWhole(peer);
     }
 
-    void onAbandon(Peer peer) {
-        fail(Failure.abandoned(source));
+    void onAbandon(Peer peer, Failure excuse) {
+        fail(excuse);
+        offer = Announce.FRAGMENTS;
         onWritten(peer);
     }
 
     private void finishIfWhole(Peer peer) {
-        if (unarrivedBytes == 0 && stage == Stage.NOTHING) {
+        if (unarrivedBytes == 0 && stage == Stage.NOTHING && offer != Announce.FAILURE && unstored == null) {
             if (!data.isAlive()) {
                 fail(Failure.BUFFER_CLOSED);
             }
@@ -268,16 +297,57 @@ public final class Receive extends Transfer implements Receipt {
         }
     }
 
+    /** {@return whether the bytes have been stored, and not put aside} */
+    private boolean take(Peer peer, long payload, int bytes) {
+        if (unstored == null) {
+            Cursor confined = confinedCursor();
+            if (confined == null) {
+                store(payload, bytes);
+                return true;
+            }
+            unstored = new ArrayDeque<>();
+            messenger.confinement().putOff(confined, () -> catchUp(peer));
+        }
+        Slab slab = Objects.requireNonNull(messenger.scratch().tryTake(bytes));
+        NativeMemory.copy(payload, slab.address(), bytes);
+        unstored.addLast(new Piece(slab, bytes));
+        return false;
+    }
+
+    /** {@return a cursor that may not be moved now, or null} */
+    private @Nullable Cursor confinedCursor() {
+        Confinement confinement = messenger.confinement();
+        if (!confinement.allows(data)) {
+            return data;
+        }
+        return combining && combiner != null && !confinement.allows(combiner.local) ? combiner.local : null;
+    }
+
+    private void catchUp(Peer peer) {
+        Cursor confined = confinedCursor();
+        if (confined != null) {
+            messenger.confinement().putOff(confined, () -> catchUp(peer));
+            return;
+        }
+        for (Piece piece : Objects.requireNonNull(unstored)) {
+            store(piece.slab.address(), piece.bytes);
+            messenger.scratch().release(piece.slab);
+        }
+        unstored = null;
+        finishIfWhole(peer);
+    }
+
     private void store(long payload, long bytes) {
-        if (!data.isAlive()) {
-            fail(Failure.BUFFER_CLOSED);
-        } else if (!combining) {
+        if (!combining) {
             data.unpack(payload, bytes);
         } else if (failure() == null) {
             Failure failure = Objects.requireNonNull(combiner).combine(payload, bytes, data);
             if (failure != null) {
                 fail(failure);
             }
+        }
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
         }
     }
 

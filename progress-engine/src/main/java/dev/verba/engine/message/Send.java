@@ -5,13 +5,13 @@ import static dev.verba.engine.message.Fields.getLong;
 import static dev.verba.engine.message.Fields.putInt;
 import static dev.verba.engine.message.Fields.putLong;
 
+import dev.verba.engine.message.Frame.Abandon;
 import dev.verba.engine.message.Frame.Accept;
 import dev.verba.engine.message.Frame.Announce;
-import dev.verba.engine.message.Frame.Control;
 import dev.verba.engine.message.Frame.Envelope;
-import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The sending end of one message. Get one from {@link Messenger#newSend}, open its data, address it and start it. */
 public final class Send extends Transfer {
@@ -42,6 +42,9 @@ public final class Send extends Transfer {
     private int fragmentBytes;
     private boolean awaitingRelease;
 
+    /** What to tell the receiver in place of the message, or of its rest. */
+    private @Nullable Failure excuse;
+
     Send(Messenger messenger) {
         super(messenger);
     }
@@ -64,6 +67,17 @@ public final class Send extends Transfer {
 
     @Override
     public void start() {
+        excuse = null;
+        enqueue();
+    }
+
+    /** Starts a send that fails its receive, with a failure that this rank has had. It needs no data. */
+    public void startFailed(Failure seenByReceiver) {
+        excuse = seenByReceiver;
+        enqueue();
+    }
+
+    private void enqueue() {
         open();
         if (peerIndex == Messenger.NOBODY) {
             close();
@@ -73,6 +87,7 @@ public final class Send extends Transfer {
             stamp = escort.label();
         }
         Peer peer = messenger.peer(peerIndex);
+        messenger.collectCredit(peer, data.length());
         if (!(peer.isReadyForHeader() && sendHeader(peer))) {
             stage = Stage.HEADER;
             peer.queueHeader(outgoing);
@@ -94,42 +109,54 @@ public final class Send extends Transfer {
             case FRAGMENTS -> sendFragments(peer);
             case WRITE -> write(peer);
             case WRITTEN -> peer.trySendControl(Frame.WRITTEN, peerId) && pushed(peer);
-            case ABANDON -> peer.trySendControl(Frame.ABANDON, peerId) && pushed(peer);
+            case ABANDON -> Abandon.trySend(peer, peerId, Objects.requireNonNull(excuse)) && pushed(peer);
             case AWAITING_ANSWER, AWAITING_CANCEL_ANSWER, NOTHING ->
                 throw new IllegalStateException("a send was queued with nothing to send: " + stage);
         };
     }
 
     private boolean sendHeader(Peer peer) {
-        long bytes = data.length();
-        if (!data.isAlive()) {
-            // It is announced all the same, and then abandoned, so that its receive fails and does not wait for ever.
-            fail(Failure.BUFFER_CLOSED);
-            return announce(peer, bytes);
+        if (excuse == null && !data.isAlive()) {
+            noteClosedBuffer();
         }
-        if (synchronous || !peer.maySendEagerly(bytes) || (escort != null && isHeldBy(escort, peer))) {
-            return announce(peer, bytes);
+        // One that has failed is announced all the same, so that its receive fails too and does not wait for ever.
+        if (synchronous
+                || excuse != null
+                || !peer.credit.allowsEager(data.length())
+                || !messenger.confinement().allows(data)
+                || (escort != null && isHeldBy(escort, peer))) {
+            return announce(peer, data.length());
         }
         if (!peer.trySendEagerly(context, source, tag, stamp, data)) {
-            return false;
+            return !data.isAlive() && sendHeader(peer);
         }
         end(peer);
         return true;
     }
 
+    private void noteClosedBuffer() {
+        fail(Failure.BUFFER_CLOSED);
+        excuse = Failure.abandoned(source);
+    }
+
     /** The receiver must not learn an address, since {@link #release} moves the data. */
     private boolean isHeldBy(Escort holder, Peer peer) {
-        return directAddress(peer, data.length()) == 0 && holder.holds(() -> release(holder));
+        return !mayLend(peer, data.length()) && holder.holds(() -> release(holder));
     }
 
     /** Completes a send that was announced only because it was held. A copy of its message awaits the answer. */
     private boolean release(Escort holder) {
-        if (!holder.equals(escort) || stage != Stage.AWAITING_ANSWER || !data.isAlive()) {
+        if (!holder.equals(escort)
+                || stage != Stage.AWAITING_ANSWER
+                || !messenger.confinement().allows(data)) {
             return false;
         }
         Send heir = new Send(messenger);
         heir.data.openRange(data, 0, data.length());
         Exchange.replaceWithCopy(heir.data);
+        if (!heir.data.isAlive()) {
+            return false;
+        }
         heir.open();
         heir.peerIndex = peerIndex;
         heir.stage = stage;
@@ -141,12 +168,14 @@ public final class Send extends Transfer {
     }
 
     private boolean announce(Peer peer, long bytes) {
-        long address = directAddress(peer, bytes);
-        if (address != 0) {
-            DirectAccess direct = Objects.requireNonNull(peer.directAccess());
-            if (direct.bytesToRead(bytes) > 0 && !register(peer, bytes, false)) {
-                address = 0;
-            }
+        if (!peer.mayAnnounce()) {
+            return false;
+        }
+        boolean zeroCopy = excuse == null && mayLend(peer, bytes);
+        if (zeroCopy
+                && !isInSharedArena()
+                && Objects.requireNonNull(peer.directAccess()).bytesToRead(bytes) > 0) {
+            zeroCopy = register(peer, bytes, false);
         }
         long frame = peer.claim(Frame.ANNOUNCE, Announce.BYTES);
         if (frame == Link.FULL) {
@@ -155,10 +184,14 @@ public final class Send extends Transfer {
         messenger.remember(this);
         Envelope.put(frame, context, source, tag, stamp);
         putLong(frame + Announce.MESSAGE_BYTES, bytes);
-        putLong(frame + Announce.ADDRESS, address);
+        putLong(frame + Announce.ADDRESS, registration == null ? 0 : data.rawAddress());
         putLong(frame + Announce.KEY, registration == null ? 0 : registration.key());
         putInt(frame + Announce.SEND_ID, id);
+        putInt(
+                frame + Announce.OFFER,
+                excuse != null ? Announce.FAILURE : zeroCopy ? Announce.ZERO_COPY : Announce.FRAGMENTS);
         peer.commit();
+        peer.credit.announced();
         announcedAtFrame = messenger.framesSent;
         stage = Stage.AWAITING_ANSWER;
         return true;
@@ -178,12 +211,14 @@ public final class Send extends Transfer {
         if (unpushedBytes < 0 || unpushedBytes > data.length()) {
             throw new IllegalStateException("a frame asks for " + unpushedBytes + " of " + data.length() + " bytes");
         }
-        if (unpushedBytes == 0) {
+        peer.credit.answered();
+        if (excuse != null) {
+            stage = Stage.ABANDON;
+        } else if (unpushedBytes == 0) {
             peer.traffic().countAccepted(0, readBytes);
             pushed(peer);
             return;
-        }
-        if (peerAddress != 0 && directAddress(peer, data.length()) != 0 && register(peer, unpushedBytes, false)) {
+        } else if (peerAddress != 0 && mayLend(peer, data.length()) && register(peer, unpushedBytes, false)) {
             stage = Stage.WRITE;
             messenger.counters.directSends().increment();
             peer.traffic().countAccepted(0, readBytes + unpushedBytes);
@@ -199,11 +234,9 @@ public final class Send extends Transfer {
     void onRelease(Peer peer) {
         dropUnsentCancel(peer);
         awaitingRelease = false;
-        if (!data.isAlive()) {
-            fail(Failure.BUFFER_CLOSED);
-        }
         // A receiver that reads everything sends no ACCEPT.
         if (stage == Stage.AWAITING_ANSWER || stage == Stage.AWAITING_CANCEL_ANSWER) {
+            peer.credit.answered();
             messenger.counters.directSends().increment();
             peer.traffic().countAccepted(0, data.length());
             end(peer);
@@ -213,18 +246,15 @@ public final class Send extends Transfer {
     }
 
     private boolean sendFragments(Peer peer) {
+        if (!messenger.confinement().allows(data)) {
+            messenger.confinement().putOff(data, () -> peer.submitData(outgoing));
+            return true;
+        }
         for (int turn = 0; turn < FRAGMENTS_A_TURN; turn++) {
-            if (!data.isAlive()) {
-                return abandon(peer);
-            }
             int bytes = (int) Math.min(fragmentBytes, unpushedBytes);
-            long frame = peer.claim(Frame.FRAGMENT, Frame.FRAGMENT_HEADER_BYTES + bytes);
-            if (frame == Link.FULL) {
-                return false;
+            if (!peer.trySendFragment(peerId, data, bytes)) {
+                return !data.isAlive() && abandon(peer);
             }
-            putInt(frame + Control.ID, peerId);
-            data.pack(frame + Frame.FRAGMENT_HEADER_BYTES, bytes);
-            peer.commit();
             unpushedBytes -= bytes;
             if (unpushedBytes == 0) {
                 return pushed(peer);
@@ -234,9 +264,6 @@ public final class Send extends Transfer {
     }
 
     private boolean write(Peer peer) {
-        if (!data.isAlive()) {
-            return abandon(peer);
-        }
         if (!tryDirect(peer, false, 0, unpushedBytes)) {
             return false;
         }
@@ -245,7 +272,7 @@ public final class Send extends Transfer {
     }
 
     private boolean abandon(Peer peer) {
-        fail(Failure.BUFFER_CLOSED);
+        noteClosedBuffer();
         stage = Stage.ABANDON;
         return advance(peer);
     }
@@ -265,6 +292,10 @@ public final class Send extends Transfer {
 
     @Override
     public boolean isHopeless(Departures departures) {
+        if (stage == Stage.HEADER) {
+            Credit credit = messenger.peer(peerIndex).credit;
+            return credit.asking && !credit.hasTicket() && departures.receivesNoMore(peerIndex, credit.askedAtFrame);
+        }
         return stage == Stage.AWAITING_ANSWER && departures.receivesNoMore(peerIndex, announcedAtFrame);
     }
 
@@ -272,8 +303,9 @@ public final class Send extends Transfer {
     public void cancel() {
         if (stage == Stage.HEADER) {
             Peer peer = messenger.peer(peerIndex);
-            peer.withdraw(outgoing);
-            onCancelled(peer);
+            leave(peer.headers);
+            withdraw();
+            end(peer);
         } else if (stage == Stage.AWAITING_ANSWER) {
             stage = Stage.CANCEL;
             messenger.peer(peerIndex).submitControl(outgoing);
@@ -281,28 +313,25 @@ public final class Send extends Transfer {
     }
 
     private boolean sendCancel(Peer peer) {
-        long frame = peer.claim(Frame.CANCEL, Announce.BYTES);
-        if (frame == Link.FULL) {
+        if (!peer.trySendControl(Frame.CANCEL, id)) {
             return false;
         }
-        Envelope.put(frame, context, source, tag, stamp);
-        putInt(frame + Announce.SEND_ID, id);
-        peer.commit();
         stage = Stage.AWAITING_CANCEL_ANSWER;
         return true;
     }
 
     private void dropUnsentCancel(Peer peer) {
         if (stage == Stage.CANCEL) {
-            peer.withdraw(outgoing);
+            leave(peer.control);
             stage = Stage.AWAITING_ANSWER;
         }
     }
 
     void onCancelled(Peer peer) {
-        if (stage != Stage.HEADER && stage != Stage.AWAITING_CANCEL_ANSWER) {
+        if (stage != Stage.AWAITING_CANCEL_ANSWER) {
             throw new IllegalStateException("a frame withdraws a send that is at the stage " + stage);
         }
+        peer.credit.answered();
         withdraw();
         end(peer);
     }

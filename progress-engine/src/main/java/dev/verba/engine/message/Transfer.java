@@ -1,6 +1,7 @@
 package dev.verba.engine.message;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.datatype.memory.Lease;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.transport.DirectAccess;
 import java.util.Objects;
@@ -11,7 +12,7 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     static final int NO_ID = -1;
 
     final Cursor data = new Cursor();
-    final Outgoing outgoing = this::advance;
+    Outgoing outgoing = this::advance;
 
     /** What the peer calls this end in its frames. */
     int id = NO_ID;
@@ -65,18 +66,27 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
 
     abstract boolean advance(Peer peer);
 
-    /** {@return the data's address if it could move directly on this link, otherwise 0} */
-    final long directAddress(Peer peer, long bytes) {
-        DirectAccess direct = peer.directAccess();
-        return direct != null && bytes >= direct.minBytes() && data.owner() != null && data.isAlive()
-                ? data.address()
-                : 0;
+    /** {@return whether so many bytes of the data could move on this link with no copy} */
+    final boolean mayLend(Peer peer, long bytes) {
+        return Loans.mayLend(data, bytes, peer.directAccess(), attended);
     }
 
-    /** {@return whether the first bytes of the data are now registered} Needs a {@link #directAddress}. */
+    /** {@return whether another thread could free the data, so that no peer should be left to take its time with it} */
+    final boolean isInSharedArena() {
+        Lease lease = data.lease();
+        return lease != null && lease.owner() == null;
+    }
+
+    /** Takes it out of the queue in which it waits. */
+    final void leave(OutgoingQueue queue) {
+        queue.withdraw(outgoing);
+        outgoing = this::advance;
+    }
+
+    /** {@return whether the first bytes of the data are now registered} It {@link #mayLend} them. */
     final boolean register(Peer peer, long bytes, boolean writable) {
         if (registration == null) {
-            registration = Objects.requireNonNull(peer.directAccess()).register(data, bytes, writable);
+            registration = messenger.loans().lend(data, bytes, Objects.requireNonNull(peer.directAccess()), writable);
         }
         return registration != null;
     }
@@ -84,8 +94,8 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     /** {@return false if there is no room} Unless {@link #isDirectPending}, it has already completed. */
     final boolean tryDirect(Peer peer, boolean read, long offset, long bytes) {
         DirectAccess direct = Objects.requireNonNull(peer.directAccess());
-        Registration local = Objects.requireNonNull(registration);
-        long address = data.address() + offset;
+        Registration local = Loans.ofTransport(Objects.requireNonNull(registration));
+        long address = data.rawAddress() + offset;
         directPending = true;
         startingDirect = true;
         boolean started = read

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives small, reused ids to the transfers that a peer's frames will name. */
 final class TransferTable {
+    /** A larger table is let go of when it is empty. */
+    private static final int KEPT_IDS = 1 << 14;
+
     private @Nullable Transfer[] transfers = new Transfer[0];
     private int[] freeIds = new int[0];
     private int freeCount;
@@ -26,6 +29,11 @@ final class TransferTable {
     void remove(int id) {
         transfers[id] = null;
         freeIds[freeCount++] = id;
+        if (freeCount > KEPT_IDS && freeCount == transfers.length) {
+            transfers = new Transfer[0];
+            freeIds = new int[0];
+            freeCount = 0;
+        }
     }
 
     /** {@return the transfer that a peer's frame names} */

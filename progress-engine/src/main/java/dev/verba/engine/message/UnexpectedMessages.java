@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  * for none.
  */
 final class UnexpectedMessages {
+    /** So many freed communicators are remembered, at most, for the sake of messages that were still on their way. */
+    private static final int RETIRED_CONTEXTS = 1 << 12;
+
+    final Admission admission;
     private final MatchIndex<Arrival> index = new MatchIndex<>();
     private final Spares<Arrival> spares = new Spares<>();
     private final SlabPool payloads;
@@ -25,8 +29,14 @@ final class UnexpectedMessages {
     private int patternsInUse = 1 << Pattern.EXACT;
     private long nextSequence;
 
+    /** The announcements by peer and id. Null until a sender cancels one. */
+    private @Nullable MatchIndex<Arrival> bySend;
+
+    private long @Nullable [] retired;
+
     /** The pool needs no limit of its own, because the senders' credits bound what it holds. */
-    UnexpectedMessages(SlabPool payloads, Diagnostics diagnostics) {
+    UnexpectedMessages(SlabPool payloads, long limitBytes, Diagnostics diagnostics) {
+        this.admission = new Admission(limitBytes);
         this.payloads = payloads;
         this.depth = diagnostics.counter("unexpected_queue_depth");
         this.peakDepth = diagnostics.counter("unexpected_queue_peak");
@@ -52,6 +62,16 @@ final class UnexpectedMessages {
         for (int rest = patternsInUse; rest != 0; rest &= rest - 1) {
             addUnder(Integer.numberOfTrailingZeros(rest), message);
         }
+        if (!message.isEager()) {
+            admission.kept();
+            if (bySend != null) {
+                addBySend(bySend, message);
+            }
+        }
+    }
+
+    private static void addBySend(MatchIndex<Arrival> sends, Arrival message) {
+        sends.add(message.entryBySend(), 0, message.peer, message.sendId);
     }
 
     private void addUnder(int pattern, Arrival message) {
@@ -85,17 +105,38 @@ final class UnexpectedMessages {
     }
 
     /** {@return whether the announced message was still here} */
-    boolean withdraw(long context, int source, int tag, int sendId) {
-        MatchIndex.Entry<Arrival> first = index.first(context, source, tag);
-        for (MatchIndex.Entry<Arrival> entry = first; first != null && entry != null; ) {
-            if (entry.item.sendId == sendId) {
-                remove(entry.item);
-                recycle(entry.item);
-                return true;
+    boolean withdraw(int peer, int sendId) {
+        if (bySend == null) {
+            bySend = new MatchIndex<>();
+            for (Arrival message : inOrder()) {
+                if (!message.isEager()) {
+                    addBySend(bySend, message);
+                }
             }
-            entry = index.next(first, entry);
         }
-        return false;
+        MatchIndex.Entry<Arrival> entry = bySend.first(0, peer, sendId);
+        if (entry != null) {
+            remove(entry.item);
+            recycle(entry.item);
+        }
+        return entry != null;
+    }
+
+    /** Notes that nothing more will be received in a context, which is not the world's. */
+    void retire(long context) {
+        if (retired == null) {
+            retired = new long[RETIRED_CONTEXTS];
+        }
+        retired[slotOf(context)] = context;
+    }
+
+    boolean isRetired(long context) {
+        return retired != null && context != 0 && retired[slotOf(context)] == context;
+    }
+
+    private static int slotOf(long context) {
+        return (int)
+                ((context * MatchIndex.GOLDEN_RATIO) >>> (Long.SIZE - Integer.numberOfTrailingZeros(RETIRED_CONTEXTS)));
     }
 
     void recycle(Arrival message) {
@@ -111,9 +152,20 @@ final class UnexpectedMessages {
         for (int rest = patternsInUse; rest != 0; rest &= rest - 1) {
             index.remove(message.entry(Integer.numberOfTrailingZeros(rest)));
         }
+        if (!message.isEager()) {
+            admission.released();
+            if (bySend != null) {
+                bySend.remove(message.entryBySend());
+            }
+        }
     }
 
     private void startUsing(int pattern) {
+        inOrder().forEach(message -> addUnder(pattern, message));
+        patternsInUse |= 1 << pattern;
+    }
+
+    private List<Arrival> inOrder() {
         List<Arrival> waiting = new ArrayList<>();
         index.forEach(entry -> {
             if (Pattern.of(entry.source, entry.tag) == Pattern.EXACT) {
@@ -121,7 +173,6 @@ final class UnexpectedMessages {
             }
         });
         waiting.sort(Comparator.comparingLong(message -> message.sequence));
-        waiting.forEach(message -> addUnder(pattern, message));
-        patternsInUse |= 1 << pattern;
+        return waiting;
     }
 }

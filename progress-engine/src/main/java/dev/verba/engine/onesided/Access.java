@@ -173,7 +173,7 @@ public final class Access extends Composite {
 
     @Override
     protected void collect(Operation part) {
-        traffic.channel.requireSent(part);
+
         if (part instanceof Receive reply) {
             target().hasRefusal |= (reply.stamp() & Channel.EARLIER_REFUSAL) != 0;
             Refusal refusal = Refusal.of(reply.stamp() & ~Channel.EARLIER_REFUSAL);
@@ -185,8 +185,13 @@ public final class Access extends Composite {
         part.recycle();
     }
 
-    void failForClosedBuffer() {
-        fail(Failure.BUFFER_CLOSED);
+    /** {@return whether all its buffers are still there} If not, it has failed. */
+    boolean checkBuffers() {
+        boolean alive = origin.isAlive() && compare.isAlive() && result.isAlive();
+        if (!alive) {
+            fail(Failure.BUFFER_CLOSED);
+        }
+        return alive;
     }
 
     private void finish() {

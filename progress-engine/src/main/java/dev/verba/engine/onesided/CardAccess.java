@@ -5,6 +5,7 @@ import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.message.Condition;
 import dev.verba.engine.message.Failure;
+import dev.verba.engine.message.Loans;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.transport.DirectAccess;
 import java.lang.foreign.Arena;
@@ -87,15 +88,14 @@ final class CardAccess {
     }
 
     private boolean tryInPlace(Access access, DirectAccess direct, Cursor data, boolean reading) {
-        if (access.bytes < direct.minBytes() || data.owner() == null || data.address() == 0 || !data.isAlive()) {
-            return false;
-        }
-        Registration registration = direct.register(data, access.bytes, reading);
+        Registration registration = Loans.mayLend(data, access.bytes, direct, false)
+                ? services.messenger().loans().lend(data, access.bytes, direct, reading)
+                : null;
         if (registration == null) {
             return false;
         }
         access.registration = registration;
-        Piece whole = new Piece(registration, data.address(), false);
+        Piece whole = new Piece(Loans.ofTransport(registration), data.rawAddress(), false);
         access.launch(whole.aim(direct, access.target(), access.offset, access.bytes, reading));
         return true;
     }
@@ -104,15 +104,15 @@ final class CardAccess {
         for (long done = 0; done < access.bytes; done += SLOT_BYTES) {
             long bytes = Math.min(SLOT_BYTES, access.bytes - done);
             Piece piece = takeSlot();
-            if (!data.isAlive()) {
-                piece.recycle();
-                access.failForClosedBuffer();
-                return;
-            }
+
             if (reading) {
                 piece.destination.openRange(data, done, bytes);
             } else {
                 data.pack(piece.address, bytes);
+            }
+            if (!access.checkBuffers()) {
+                piece.recycle();
+                return;
             }
             access.launch(piece.aim(direct, access.target(), access.offset + done, bytes, reading));
         }
@@ -179,9 +179,12 @@ final class CardAccess {
 
         @Override
         public void transferred() {
-            if (destination.isAlive()) {
-                destination.unpack(address, destination.length());
-            } else {
+            if (!messenger.confinement().allows(destination)) {
+                messenger.confinement().putOff(destination, this::transferred);
+                return;
+            }
+            destination.unpack(address, destination.length());
+            if (!destination.isAlive()) {
                 fail(Failure.BUFFER_CLOSED);
             }
             complete();

@@ -7,7 +7,6 @@ import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Arrival;
 import dev.verba.engine.message.Departures;
 import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
 import dev.verba.engine.message.Send;
 
@@ -57,15 +56,5 @@ record Channel(Messenger messenger, Communicator members) {
     boolean isLockAbandoned(int rank, Departures departures) {
         Arrival notice = messenger.peek(members.context(), rank, DEADLOCK);
         return notice != null && departures.keepsLock(members.group().peer(notice.stamp()));
-    }
-
-    /** Ends the job if a send has failed: it may never have left, and then the other rank would wait for ever. */
-    void requireSent(Operation part) {
-        if (part instanceof Send && part.failure() != null) {
-            messenger
-                    .trouble()
-                    .outOfStep("the arena of a window or of an origin buffer was closed under a one-sided operation."
-                            + " Complete the operation before closing it.");
-        }
     }
 }

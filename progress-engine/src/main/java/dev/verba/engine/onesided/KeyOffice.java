@@ -15,6 +15,7 @@ final class KeyOffice {
     private final Cursor memory;
 
     private boolean tried;
+    private long key;
     private @Nullable Registration registration;
 
     KeyOffice(Messenger messenger, Cursor memory) {
@@ -24,8 +25,8 @@ final class KeyOffice {
 
     void answer(int peer, long[] answer) {
         answer[0] = offer(peer).ordinal();
-        answer[1] = registration == null ? 0 : registration.key();
-        answer[2] = memory.address();
+        answer[1] = key;
+        answer[2] = registration == null ? 0 : memory.rawAddress();
     }
 
     private Target.Offer offer(int peer) {
@@ -34,12 +35,13 @@ final class KeyOffice {
             return Target.Offer.UNKNOWN;
         }
         DirectAccess direct = link.directAccess();
-        if (direct == null || memory.address() == 0 || !memory.isAlive()) {
+        if (direct == null || memory.rawAddress() == 0 || !memory.isAlive()) {
             return Target.Offer.NONE;
         }
         if (!tried) {
             tried = true;
-            registration = direct.expose(memory.address(), memory.length());
+            registration = messenger.loans().expose(memory, direct);
+            key = registration == null ? 0 : registration.key();
         }
         return registration == null ? Target.Offer.NONE : Target.Offer.KEY;
     }

@@ -46,20 +46,22 @@ final class MessageCarrier implements Carrier {
         if (card != null && card.tryCarry(access)) {
             return;
         }
-        if (!access.origin.isAlive() || !access.compare.isAlive()) {
-            access.failForClosedBuffer();
-            return;
-        }
+
         // Nothing from here on waits, so no other thread's messages come between these.
         boolean inline = access.hasOperands() && access.bytes <= Header.MAX_INLINE_BYTES;
         boolean sequel = access.hasOperands() && !inline;
+        Send header = newHeader(access, inline);
+        if (!access.checkBuffers()) {
+            header.recycle();
+            return;
+        }
         Target target = access.target();
         if (access.kind.movesData()) {
             requests.increment();
         }
         // A target serves in order, so a reply vouches for all before it. Long operands are taken after the reply.
         target.unconfirmed = !expectReply(access) || sequel;
-        sendHeader(access, inline);
+        access.launch(header);
         if (access.form != null) {
             Send form = channel.send(target.rank, Channel.SEQUEL, 0);
             form.data().open(access.form, access.form.length, Channel.BYTES, false);
@@ -89,7 +91,7 @@ final class MessageCarrier implements Carrier {
         return true;
     }
 
-    private void sendHeader(Access access, boolean inline) {
+    private Send newHeader(Access access, boolean inline) {
         int operandBytes = inline ? (int) access.bytes : 0;
         int compareBytes = (int) access.compare.length();
         int bytes = Header.BYTES + operandBytes + compareBytes;
@@ -100,7 +102,7 @@ final class MessageCarrier implements Carrier {
         access.compare.pack(slab.address() + Header.BYTES + operandBytes, compareBytes);
         Send header = channel.send(access.target().rank, Channel.REQUEST, 0);
         header.data().openNative(slab.address(), bytes);
-        access.launch(header);
+        return header;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.verba.engine.onesided;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.message.Loans;
 import dev.verba.engine.transport.DirectAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -12,6 +13,7 @@ import java.util.List;
 /** Off-heap memory that stays registered with the network card, if there is one with room, until it is freed. */
 public final class RegisteredMemory {
     private final Arena arena = Arena.ofShared();
+    private final Loans loans;
     private final MemorySegment segment;
     private final List<Registration> registrations = new ArrayList<>();
 
@@ -22,6 +24,7 @@ public final class RegisteredMemory {
                     WindowException.Problem.NO_MEMORY, "There is no room for " + bytes + " bytes. Ask for less.");
         }
         segment = memory;
+        loans = services.messenger().loans();
         DirectAccess direct = services.awaitLink(farPeer(services.bootstrap())).directAccess();
         if (direct != null && direct.isOneSided() && bytes >= direct.minBytes()) {
             // A transfer uses a registration with exactly the rights that it needs, so there is one for each way.
@@ -49,7 +52,8 @@ public final class RegisteredMemory {
     }
 
     public void free() {
-        arena.close();
+        loans.close(arena);
         registrations.forEach(Registration::release);
+        registrations.clear();
     }
 }

@@ -6,6 +6,7 @@ import dev.verba.datatype.Type;
 import dev.verba.datatype.WireForm;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.message.Composite;
+import dev.verba.engine.message.Failure;
 import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
@@ -176,6 +177,10 @@ final class Server extends Composite {
 
     private void serveData(Kind kind) {
         refusal = locate();
+        if (refusal == Refusal.NONE && mustWaitFor(update.written)) {
+            stage = Stage.SERVE;
+            return;
+        }
         long bytes = header.dataBytes();
         boolean hasOperands = header.operator() != Operator.NO_OP;
         boolean inline = hasOperands && bytes <= Header.MAX_INLINE_BYTES;
@@ -192,21 +197,26 @@ final class Server extends Composite {
             fetch(kind, inline);
         } else if (inline) {
             update.combine(reduction(), header.operands(), bytes);
+            if (!update.written.isAlive()) {
+                reportLater(Refusal.MEMORY_FREED);
+            }
         }
     }
 
     /** Sends the old values. Short operands are applied at once, and long ones when those values have left. */
     private void fetch(Kind kind, boolean inline) {
-        Send reply = newReply();
         long fetchedBytes = update.fetched.length();
         if (kind == Kind.COMPARE_AND_SWAP) {
             update.compareAndSwap(header.operands(), oldValues);
-            reply.data().openNative(oldValues, fetchedBytes);
         } else if (inline) {
             update.fetched.pack(oldValues, fetchedBytes);
             update.combine(reduction(), header.operands(), fetchedBytes);
+        }
+        refusal = update.fetched.isAlive() ? Refusal.NONE : Refusal.MEMORY_FREED;
+        Send reply = newReply();
+        if (refusal == Refusal.NONE && inline) {
             reply.data().openNative(oldValues, fetchedBytes);
-        } else {
+        } else if (refusal == Refusal.NONE) {
             reply.data().openRange(update.fetched, 0, fetchedBytes);
         }
         launch(reply);
@@ -292,11 +302,11 @@ final class Server extends Composite {
 
     @Override
     protected void collect(Operation part) {
-        channel.requireSent(part);
+
         if (listening != null && part.equals(listening)) {
             origin = listening.source();
             listening = null;
-        } else if (part.failure() != null && refusal == Refusal.NONE) {
+        } else if (part instanceof Receive && refusal == Refusal.NONE && Failure.BUFFER_CLOSED.equals(part.failure())) {
             reportLater(Refusal.MEMORY_FREED);
         }
         part.recycle();

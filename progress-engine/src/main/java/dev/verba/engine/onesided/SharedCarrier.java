@@ -73,10 +73,7 @@ final class SharedCarrier implements Carrier {
     }
 
     private void move(Access access) {
-        if (!access.origin.isAlive() || !access.result.isAlive() || !access.compare.isAlive()) {
-            access.failForClosedBuffer();
-            return;
-        }
+
         accesses.increment();
         update.open(whole, mapping.start(access.rank) + access.offset, access.count, access.type, access.bytes);
         switch (access.kind) {
@@ -85,6 +82,7 @@ final class SharedCarrier implements Carrier {
             case COMPARE_AND_SWAP -> compareAndSwap(access);
             default -> accumulate(access);
         }
+        access.checkBuffers();
     }
 
     private void accumulate(Access access) {
@@ -94,6 +92,9 @@ final class SharedCarrier implements Carrier {
             long bytes = Math.min(left, pieceBytes);
             if (access.hasOperands()) {
                 access.origin.pack(scratch.address(), bytes);
+            }
+            if (!access.checkBuffers()) {
+                return;
             }
             locks.beginUpdate(access.rank);
             try {
@@ -114,6 +115,9 @@ final class SharedCarrier implements Carrier {
         long oldValue = operands + 2 * access.bytes;
         access.origin.pack(operands, access.bytes);
         access.compare.pack(operands + access.bytes, access.bytes);
+        if (!access.checkBuffers()) {
+            return;
+        }
         locks.beginUpdate(access.rank);
         update.compareAndSwap(operands, oldValue);
         locks.endUpdate(access.rank);

@@ -1,6 +1,7 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.message.Loans;
 import dev.verba.engine.message.Messenger;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -32,6 +33,7 @@ public final class Window {
     private final Carrier carrier;
     private final Traffic traffic;
     private final Epochs epochs;
+    private final Loans loans;
     private volatile boolean freed;
 
     Window(Services services, Team team, Flavor flavor, Shape shape, Own own, @Nullable SharedMapping mapping) {
@@ -39,6 +41,7 @@ public final class Window {
         this.rank = team.members().rank();
         this.shape = shape;
         this.own = own;
+        this.loans = services.messenger().loans();
         this.mapping = mapping;
         Channel channel = new Channel(services.messenger(), team.members());
         Exposure exposure = new Exposure();
@@ -77,7 +80,7 @@ public final class Window {
 
     /** {@return the address of this rank's memory, or 0 if it has none} */
     public long address() {
-        return own.bytes.address();
+        return own.bytes.rawAddress();
     }
 
     /** {@return the memory that the library has allocated for a rank, or an empty segment if this rank cannot load it} */
@@ -217,7 +220,7 @@ public final class Window {
         carrier.close();
         own.bytes.close();
         if (own.arena != null) {
-            own.arena.close();
+            loans.close(own.arena);
         }
         traffic.throwAnyError();
     }

@@ -37,7 +37,7 @@ public interface DirectAccess {
 
     /** The same for the next bytes of a user's off-heap buffer. Asking for its scope allocates, which some can avoid. */
     default @Nullable Registration register(UserMemory data, long bytes, boolean writable) {
-        return register(data.address(), bytes, Objects.requireNonNull(data.scope()), writable);
+        return register(data.rawAddress(), bytes, Objects.requireNonNull(data.scope()), writable);
     }
 
     /**

@@ -76,7 +76,7 @@ final class RegistrationCache implements AutoCloseable {
     /** The same for a buffer's next bytes. One that was here before is known without its scope, which would allocate. */
     @Nullable
     Registration acquire(UserMemory data, long bytes, boolean writable) {
-        long address = data.address();
+        long address = data.rawAddress();
         Object owner = Objects.requireNonNull(data.owner());
         for (int i = entries.size() - 1; i >= 0; i--) {
             Entry entry = entries.get(i);

@@ -218,7 +218,7 @@ class RegistrationCacheTest extends OnStrictFabric {
     }
 
     /** A buffer that claims to lie at a set address, as a new one may where an old one was freed. */
-    private record Placed(Object owner, long address) implements UserMemory {
+    private record Placed(Object owner, long rawAddress) implements UserMemory {
         @Override
         public MemorySegment.Scope scope() {
             return (owner instanceof ByteBuffer buffer ? MemorySegment.ofBuffer(buffer) : (MemorySegment) owner)

@@ -1,0 +1,94 @@
+package mpi;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CollectiveFailureTest {
+    private static void overflow(Intracomm world) {
+        int[] values = Ints.array(30_000, index -> index == 0 ? Integer.MAX_VALUE : index + world.getRank());
+        world.allReduce(values, values.length, MPI.INT, Op.ofInts(Math::addExact, true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, 5})
+    void anOperationThatThrowsOnOneRankReachesEveryRanksHandler(int ranks) {
+        Cluster.simulated(ranks).forLongMessages().run(world -> {
+            List<MPIException> heard = new ArrayList<>();
+            world.setErrhandler(Comm.createErrhandler((_, error) -> heard.add(error)));
+            RuntimeException thrown = assertThrows(RuntimeException.class, () -> overflow(world));
+            assertEquals(1, heard.size());
+            MPIException error = heard.getFirst();
+            assertEquals(MPI.ERR_OP, error.getErrorClass());
+            assertTrue(error.getMessage().contains("ArithmeticException"), error::getMessage);
+            assertEquals(error.getCause() == null ? error : error.getCause(), thrown);
+            assertEquals(ranks * (ranks + 1) / 2, world.allReduce(world.getRank() + 1, MPI.SUM));
+        });
+    }
+
+    @Test
+    void byDefaultItEndsTheJobAndNamesTheException() {
+        Errors.expectAbort(
+                MPI.ERR_OP,
+                Cluster.simulated(3).forLongMessages().fatal(),
+                CollectiveFailureTest::overflow,
+                "in allReduce",
+                "ArithmeticException");
+    }
+
+    /** In the binomial tree of four ranks, rank 2 passes the message on to rank 3. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 5})
+    void aBlockOfTheWrongLengthIsNotPassedOn(int count) {
+        Cluster.simulated(4).with("coll_segment_size", "64").seeds(5).run(world -> {
+            int rank = world.getRank();
+            int[] data = Ints.array(5, index -> rank == 0 ? index + 1 : -1);
+            if (rank == 2) {
+                Errors.expect(count < 4 ? MPI.ERR_TRUNCATE : MPI.ERR_COUNT, () -> world.bcast(data, count, MPI.INT, 0));
+            } else if (rank == 3) {
+                Errors.expect(
+                        count < 4 ? MPI.ERR_TRUNCATE : MPI.ERR_COUNT,
+                        () -> world.bcast(data, 4, MPI.INT, 0),
+                        "failed on rank 2");
+            } else {
+                world.bcast(data, 4, MPI.INT, 0);
+                assertArrayEquals(new int[] {1, 2, 3, 4, rank == 0 ? 5 : -1}, data);
+            }
+        });
+    }
+
+    @Test
+    void aShortBlockOfAnAllGatherFailsEveryRank() {
+        Cluster.simulated(3).with("coll_segment_size", "1k").seeds(5).run(world -> {
+            int[] own = {world.getRank() + 1, world.getRank() + 11};
+            int[] counts = {2, 2, 2};
+            int sent = world.getRank() == 1 ? 1 : 2;
+            Errors.expect(
+                    MPI.ERR_COUNT,
+                    () -> world.allGatherv(own, sent, MPI.INT, new int[6], counts, new int[] {0, 2, 4}, MPI.INT));
+        });
+    }
+
+    @Test
+    void theCallAfterOneThatOnlySomeRanksRefusedIsNotTakenForIt() {
+        Cluster.Program program = world -> {
+            for (int step = 1; step <= 2; step++) {
+                int[] values = Ints.array(world.getRank() == 1 && step == 1 ? 1 : 2, index -> index + world.getRank());
+                try {
+                    world.allReduce(values, 2, MPI.INT, MPI.SUM);
+                    throw new AssertionError("step " + step + " has succeeded");
+                } catch (MPIException refused) {
+                    assertEquals(MPI.ERR_BUFFER, refused.getErrorClass());
+                }
+            }
+        };
+        Errors.expectAbort(MPI.ERR_OTHER, Cluster.simulated(2), program, "allReduce", "refused");
+    }
+}

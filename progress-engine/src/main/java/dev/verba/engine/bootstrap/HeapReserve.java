@@ -1,0 +1,102 @@
+package dev.verba.engine.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Heap that is set aside, so that a process whose heap is full can still say why it ends. */
+public final class HeapReserve {
+    /** G1 hands out whole regions, and gives an array of over half a region one of its own. */
+    private static final long REGIONS = 2048;
+
+    private static final int PARTS = 2;
+    private static final int LEAST_BYTES = 1 << 19;
+    private static final int MOST_BYTES = 1 << 24;
+
+    /** A thread that is filling the heap takes the first part too, and is given this long to give up. */
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+
+    private static volatile @Nullable HeapReserve ofProcess;
+
+    private final @Nullable Object[] parts = new Object[PARTS];
+    private final FileOutputStream errors = new FileOutputStream(FileDescriptor.err);
+    private final Runtime runtime = Runtime.getRuntime();
+    private final byte[] lastResort;
+    private int released;
+
+    private HeapReserve(int rank) {
+        for (int part = 0; part < PARTS; part++) {
+            parts[part] = new byte[Math.clamp(runtime.maxMemory() / REGIONS, LEAST_BYTES, MOST_BYTES)];
+        }
+        lastResort = ("[verba] rank " + rank
+                        + ": java.lang.OutOfMemoryError, with no memory left to say where. Raise -Xmx.\n")
+                .getBytes(UTF_8);
+    }
+
+    /** Only a rank that is a process of its own may call it. */
+    public static void take(int rank) {
+        ofProcess = new HeapReserve(rank);
+        // Linking these later would need memory.
+        LockSupport.parkNanos(0);
+        var _ = List.of(
+                OutOfMemoryError.class,
+                LinkageError.class,
+                StackOverflowError.class,
+                VirtualMachineError.class,
+                JobAbortedError.class);
+    }
+
+    /** Runs a step that ends the job and says why, with what memory can be found. It allocates nothing before that. */
+    public static void spendOn(Runnable report) {
+        for (int attempt = 0; attempt < PARTS; attempt++) {
+            release();
+            try {
+                report.run();
+                return;
+            } catch (OutOfMemoryError | LinkageError _) {
+                LockSupport.parkNanos(PATIENCE_NANOS);
+            }
+        }
+        giveUp();
+    }
+
+    /** Lets go of one part. */
+    static synchronized void release() {
+        HeapReserve reserve = ofProcess;
+        if (reserve != null && reserve.released < PARTS) {
+            reserve.parts[reserve.released++] = null;
+        }
+    }
+
+    /** Ends the process, if the rank is one, with a message that needs no memory. */
+    static void giveUp() {
+        HeapReserve reserve = ofProcess;
+        if (reserve != null) {
+            try {
+                reserve.errors.write(reserve.lastResort);
+            } catch (IOException _) {
+                // The launcher still sees the exit.
+            }
+            reserve.runtime.halt(1);
+        }
+    }
+
+    /** {@return the failure and its stack} The JVM has only a few errors with room for one when the heap is full. */
+    public static String describe(Throwable failure, Thread victim) {
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        if (failure instanceof OutOfMemoryError && failure.getStackTrace().length == 0) {
+            for (StackTraceElement frame : victim.getStackTrace()) {
+                trace.append("\tat ").append(frame.toString()).append('\n');
+            }
+        }
+        return trace.toString();
+    }
+}
