@@ -40,7 +40,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
                 throw new Mistake(MPI.ERR_COMM, "The communicator is null. Pass one that this rank is in.");
             }
             return new File(FileState.open(comm.state(), filename, amode, info));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raiseWithoutFile(rank, e);
         }
     }

@@ -177,6 +177,8 @@ final class WinState {
                 Outcomes.discard(barrier);
                 window.endFree();
             });
+        } catch (Error e) {
+            throw comm.raise(e);
         } catch (RuntimeException e) {
             if (window.isFreed()) {
                 throw comm.raise(e);
