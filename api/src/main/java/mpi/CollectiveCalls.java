@@ -25,7 +25,7 @@ final class CollectiveCalls {
         if (Roots.standsBy(comm, root)) {
             return Roots.standBy(comm, call);
         }
-        boolean isRoot = Roots.isHere(comm, root);
+        boolean isRoot = Roots.isHere(comm, call, root);
         call.output().whole().openAt(buffer, offset, count, Datatype.planOf(type), !isRoot);
         comm.collectives().broadcast(call, Roots.inEngine(root));
         return call;
@@ -45,7 +45,7 @@ final class CollectiveCalls {
         if (Roots.standsBy(comm, root)) {
             return Roots.standBy(comm, call);
         }
-        boolean isRoot = Roots.isHere(comm, root);
+        boolean isRoot = Roots.isHere(comm, call, root);
         Plan plan = Datatype.planOf(type);
         Reduction reduction = reduction(call, op, type);
         boolean inPlace = false;

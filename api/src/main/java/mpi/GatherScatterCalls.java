@@ -33,7 +33,7 @@ enum GatherScatterCalls {
             Datatype rowType,
             int root) {
         CollectiveCall call = comm.collectives().newCall(equalForm);
-        if (Roots.isHere(comm, root)) {
+        if (Roots.isHere(comm, call, root)) {
             Rows.openEqual(row(call), comm.peerCount, row, rowOffset, rowCount, rowType, this == GATHER);
         }
         openBlock(call, block, blockOffset, blockCount, blockType, root);
@@ -44,7 +44,7 @@ enum GatherScatterCalls {
     CollectiveCall equalInPlace(
             CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
         CollectiveCall call = comm.collectives().newCall(equalForm);
-        boolean isRoot = Roots.isHere(comm, root);
+        boolean isRoot = Roots.isHere(comm, call, root);
         if (isRoot) {
             Rows.openEqual(row(call), comm.peerCount, buffer, offset, count, type, this == GATHER);
         } else {
@@ -62,7 +62,7 @@ enum GatherScatterCalls {
             Row row,
             int root) {
         CollectiveCall call = comm.collectives().newCall(raggedForm);
-        if (Roots.isHere(comm, root)) {
+        if (Roots.isHere(comm, call, root)) {
             row.open(row(call), comm.peerCount, this == GATHER);
         }
         openBlock(call, block, blockOffset, blockCount, blockType, root);
@@ -71,7 +71,7 @@ enum GatherScatterCalls {
 
     CollectiveCall raggedAtRoot(CommState comm, Row row, int root) {
         CollectiveCall call = comm.collectives().newCall(raggedForm);
-        if (Roots.isHere(comm, root)) {
+        if (Roots.isHere(comm, call, root)) {
             row.open(row(call), comm.peerCount, this == GATHER);
         } else if (!Roots.standsBy(comm, root)) {
             throw new Mistake(
@@ -84,7 +84,7 @@ enum GatherScatterCalls {
     CollectiveCall raggedElsewhere(
             CommState comm, @Nullable Object block, long blockOffset, long count, Datatype type, int root) {
         CollectiveCall call = comm.collectives().newCall(raggedForm);
-        if (Roots.isHere(comm, root)) {
+        if (Roots.isHere(comm, call, root)) {
             throw new Mistake(
                     MPI.ERR_ARG, "This rank is the root. Use a form with arrays of counts and displacements here.");
         }

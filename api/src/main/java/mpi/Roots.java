@@ -8,12 +8,15 @@ final class Roots {
     private Roots() {}
 
     /** {@return whether this rank is the root} Refuses a root that is no rank. */
-    static boolean isHere(CommState comm, int root) {
+    static boolean isHere(CommState comm, CollectiveCall call, int root) {
         boolean betweenGroups = comm.communicator.remote() != null;
         if (betweenGroups && (root == MPI.ROOT || root == MPI.PROC_NULL)) {
             return root == MPI.ROOT;
         }
-        comm.checkRoot(root);
+        if (root < 0 || root >= comm.peerCount) {
+            comm.collectives().refuseEverywhere(call);
+            comm.checkRoot(root);
+        }
         return !betweenGroups && root == comm.communicator.rank();
     }
 

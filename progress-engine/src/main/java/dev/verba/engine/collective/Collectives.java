@@ -73,6 +73,13 @@ public final class Collectives {
         return call;
     }
 
+    /** The call is refused for what must be the same on every rank, so no rank can have gone ahead with it. */
+    public void refuseEverywhere(CollectiveCall call) {
+        if (!afterRefusal) {
+            begunKinds &= ~(1 << call.form.ordinal());
+        }
+    }
+
     /** Lets a prepared call be started many times, in any order with the communicator's other calls. */
     public void persist(CollectiveCall call) {
         call.tag(PERSISTENT_TAGS | (persistentCalls++ & (PERSISTENT_TAGS - 1)));
