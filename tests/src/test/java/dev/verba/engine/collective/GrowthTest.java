@@ -27,7 +27,7 @@ class GrowthTest {
                 .dropWhile(line -> !line.equals("## Counts"))
                 .filter(line -> line.startsWith("|"))
                 .collect(Collectors.joining("\n", "", "\n"));
-        assertEquals(Growth.table(ROWS), table, "Put what benchmarks/growth prints into docs/growth.md.");
+        assertEquals(Growth.table(ROWS), table, "Put what benchmarks/run growth prints into docs/growth.md.");
     }
 
     @Test

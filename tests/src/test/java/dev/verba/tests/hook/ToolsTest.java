@@ -75,9 +75,9 @@ class ToolsTest {
     @Test
     @Tag("slow")
     void ranksWithDifferentToolsAreRefused() {
-        Command.job(1, "Fault")
+        Command.job(1, "limits.Fault")
                 .arguments("none", ":", "-n", 1, "-Dmca.mpi_tools=profile")
-                .arguments("-cp", Checkout.classPathOf(ToolsTest.class), "Fault", "none")
+                .arguments("-cp", Checkout.classPathOf(ToolsTest.class), "limits.Fault", "none")
                 .run()
                 .expectStatus(1)
                 .expectErrorOnce("rank 1: mpi_tools is \"profile\" here, but \"\" on rank 0");

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The faults of {@code benchmarks/Fault.java}, whose other ranks are waiting on live links to the one at fault. */
+/** The faults of {@code benchmarks/limits/Fault.java}, whose other ranks are waiting on live links to the one at fault. */
 class MpiFaultsTest {
     @Tag("slow")
     @ParameterizedTest(name = "{0} over {1}")
@@ -26,7 +26,7 @@ class MpiFaultsTest {
             early-finalize | tcp | 16  | 0 | waits for rank 1, which has already called MPI.Finalize
             """)
     void oneMessageNamesTheRankAtFault(String fault, String transport, int status, int speaker, String cause) {
-        Command.job(2, "Fault", "--mca", "btl", transport)
+        Command.job(2, "limits.Fault", "--mca", "btl", transport)
                 .arguments(fault)
                 .run()
                 .expectStatus(status)
@@ -38,7 +38,7 @@ class MpiFaultsTest {
     @Test
     void anUnknownParameterGetsOneWarningAndNothingElseIsPrinted() {
         Result result =
-                Command.job(3, "Fault", "--mca", "blt", "tcp").arguments("none").run();
+                Command.job(3, "limits.Fault", "--mca", "blt", "tcp").arguments("none").run();
         result.expectStatus(0).expectErrorOnce("Did you mean btl?");
         assertEquals(1, result.err().lines().count(), result::toString);
         assertEquals("", result.out());

@@ -44,7 +44,7 @@ public final class Command {
         return mpiexec("-n", ranks).arguments(options).arguments("-cp", Checkout.classPathOf(main), main.getName());
     }
 
-    /** The same for a program from examples or benchmarks, which has no package and so cannot be named in Java. */
+    /** The same for a program from examples or benchmarks, by its class's name. */
     public static Command job(int ranks, String main, Object... options) {
         return mpiexec("-n", ranks)
                 .arguments(options)

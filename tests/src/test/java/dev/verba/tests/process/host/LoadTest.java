@@ -13,13 +13,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The loads of {@code benchmarks/Load.java}: their data and their memory. Their times are the benchmark's to judge. */
+/** The loads of {@code benchmarks/limits/Load.java}: their data and their memory. Their times are the benchmark's to judge. */
 @Tag("slow")
 class LoadTest {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void fourRanksBearEveryLoadInSmallHeaps(String transport) {
-        Map<String, Double> figures = figures(Command.job(4, "Load", "--mca", "btl", transport, "-Xmx64m")
+        Map<String, Double> figures = figures(Command.job(4, "limits.Load", "--mca", "btl", transport, "-Xmx64m")
                 .arguments("flood", "deep", "comms", "virtual", "threads", "churn"));
         assertEquals(
                 Set.of(
@@ -37,7 +37,7 @@ class LoadTest {
     @ValueSource(strings = {"shm", "tcp"})
     void aHugeArrayIsNeverCopiedWhole(String transport) {
         Map<String, Double> figures = figures(
-                Command.job(2, "Load", "--mca", "btl", transport, "-Xmx2500m").arguments("huge"));
+                Command.job(2, "limits.Load", "--mca", "btl", transport, "-Xmx2500m").arguments("huge"));
         assertTrue(figures.get("huge_over_array_mib") < 256, figures::toString);
     }
 
@@ -45,7 +45,7 @@ class LoadTest {
     void sixtyFourRanksRunOnOneHost() {
         assertEquals(
                 Set.of("deep_seconds"),
-                figures(Command.job(64, "Load").arguments("deep")).keySet());
+                figures(Command.job(64, "limits.Load").arguments("deep")).keySet());
     }
 
     private static Map<String, Double> figures(Command job) {
