@@ -25,6 +25,8 @@
     <module>transport-rdma</module>
     <module>disni</module>
     <module>api</module>
+    <module>tools</module>
+    <module>bundle</module>
     <module>launcher</module>
     <module>distribution</module>
     <module>tests</module>

@@ -8,8 +8,8 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>verba-api</artifactId>
-  <description>The package mpi: the one artifact that a program depends on.</description>
+  <artifactId>verba-mpi</artifactId>
+  <description>The package mpi. A program gets it through verba-api.</description>
 
   <properties>
     <verba.module>dev.verba.api</verba.module>

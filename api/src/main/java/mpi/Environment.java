@@ -13,7 +13,7 @@ final class Environment {
     static String libraryVersion() {
         // The manifest would not do: a merged jar has the program's, and the module path ignores it.
         Properties artifact = new Properties();
-        try (InputStream file = MPI.class.getResourceAsStream("/META-INF/maven/dev.verba/verba-api/pom.properties")) {
+        try (InputStream file = MPI.class.getResourceAsStream("/META-INF/maven/dev.verba/verba-mpi/pom.properties")) {
             if (file != null) {
                 artifact.load(file);
             }

@@ -13,7 +13,7 @@ final class Invocation {
     /** It has one frame on the stack for each call under way. */
     private static final String GATE = "mpi.ToolGate";
 
-    private static final String[] NOT_THE_PROGRAM = {"mpi.", "dev.verba.api.", "java.", "jdk."};
+    private static final String[] NOT_THE_PROGRAM = {"mpi.", "dev.verba.api.", "dev.verba.tools.", "java.", "jdk."};
 
     final ToolChain chain;
     final HookedMethod method;

@@ -138,9 +138,9 @@ class InstallationTest {
     void installingRunsNoTestsAndGivesSourcesAndJavadoc() throws IOException {
         assertFalse(installLog.contains("Tests run:"), installLog);
         assertFalse(Files.exists(installed("verba-tests")));
-        Path jars = installed("verba-api").resolve(version);
-        try (ZipFile sources = new ZipFile(jars + "/verba-api-" + version + "-sources.jar");
-                ZipFile javadoc = new ZipFile(jars + "/verba-api-" + version + "-javadoc.jar")) {
+        Path jars = installed("verba-mpi").resolve(version);
+        try (ZipFile sources = new ZipFile(jars + "/verba-mpi-" + version + "-sources.jar");
+                ZipFile javadoc = new ZipFile(jars + "/verba-mpi-" + version + "-javadoc.jar")) {
             assertNotNull(sources.getEntry("mpi/Comm.java"));
             assertNotNull(javadoc.getEntry("mpi/junit/MpiTest.html"));
         }
@@ -156,7 +156,9 @@ class InstallationTest {
                         "netty-transport",
                         "verba-api",
                         "verba-datatype",
+                        "verba-mpi",
                         "verba-progress-engine",
+                        "verba-tools",
                         "verba-transport-rdma",
                         "verba-transport-shm",
                         "verba-transport-tcp"),
@@ -174,6 +176,19 @@ class InstallationTest {
     void theProjectRunsOnTheClassPathAndTheModulePath() {
         expectSum(mpiexec("-cp", "app-1.jar", "app.Sum"), 6, "shm", null);
         expectSum(mpiexec("--mca", "btl", "tcp", "-p", "app-1.jar", "-m", "app/app.Sum"), 6, "tcp", "dev.verba.api");
+    }
+
+    /** Over the jars that Maven has resolved, and none of mpiexec's. */
+    @Test
+    void theOneDependencyBringsTheToolsToTheModulePath() {
+        String path = "app-1.jar" + File.pathSeparator + "dependency";
+        Command.of(JAVA, "-Dmca.mpi_tools=profile,trace,jfr,check", "-p", path, "-m", "app/app.Sum")
+                .in(target)
+                .run()
+                .expectStatus(0)
+                .expectErrorOnce("[verba] profile: wrote ")
+                .expectErrorOnce("[verba] trace: writing ")
+                .expectErrorOnce("[verba] jfr: writing ");
     }
 
     @Test

@@ -19,7 +19,12 @@ import java.util.ServiceLoader;
  */
 public final class Services {
     private static final List<String> ARTIFACTS = List.of(
-            "verba-api", "verba-progress-engine", "verba-transport-shm", "verba-transport-rdma", "verba-transport-tcp");
+            "verba-mpi",
+            "verba-tools",
+            "verba-progress-engine",
+            "verba-transport-shm",
+            "verba-transport-rdma",
+            "verba-transport-tcp");
 
     private Services() {}
 

@@ -21,6 +21,7 @@ class DependenciesTest {
     private static final String ENGINE = "dev.verba.engine..";
     private static final String TRANSPORTS = "dev.verba.transport..";
     private static final String LAUNCHER = "dev.verba.launcher..";
+    private static final String TOOLS = "dev.verba.tools..";
     private static final String DISNI = "dev.verba.disni..";
     private static final String ENGINE_ROOT = "dev.verba.engine";
     private static final String NATIVE_MEMORY = "dev.verba.datatype.memory..";
@@ -28,7 +29,7 @@ class DependenciesTest {
     @Test
     void everyClassBelongsToAModule() {
         List<String> modules = new ArrayList<>(List.of(API));
-        modules.addAll(List.of(DATATYPE, TRANSPORTS, DISNI, LAUNCHER, ENGINE_ROOT));
+        modules.addAll(List.of(DATATYPE, TRANSPORTS, TOOLS, DISNI, LAUNCHER, ENGINE_ROOT));
         modules.addAll(
                 engine("os params bootstrap diagnostics memory transport group message collective onesided file"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
@@ -42,8 +43,16 @@ class DependenciesTest {
     /** So a third party's tool can do all that they do. */
     @Test
     void theBuiltInToolsUseOnlyThePublicApi() {
-        expectOnly(List.of("dev.verba.api.builtin.."), List.of("mpi.."));
+        expectOnly(List.of(TOOLS), List.of("mpi.."));
         expectOnly(List.of("mpi.tool.."), List.of("mpi.."));
+    }
+
+    @Test
+    void theBuiltInToolsKnowNothingOfEachOther() {
+        slices().matching("dev.verba.tools.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .check(Library.CLASSES);
     }
 
     @Test

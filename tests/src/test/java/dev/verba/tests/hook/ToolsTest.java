@@ -66,8 +66,8 @@ class ToolsTest {
                 List.of("dev.verba.api.hook.Hook", "dev.verba.api.hook.ToolParams"),
                 Files.readAllLines(log).stream()
                         .map(line -> line.substring(0, line.indexOf(' ')))
-                        .filter(name ->
-                                name.matches("(mpi\\.tool\\.|mpi\\.Tool|dev\\.verba\\.api\\.(hook|tooling|builtin)).*"))
+                        .filter(name -> name.matches(
+                                "(mpi\\.tool\\.|mpi\\.Tool|dev\\.verba\\.(api\\.hook|api\\.tooling|tools)).*"))
                         .sorted()
                         .toList());
     }

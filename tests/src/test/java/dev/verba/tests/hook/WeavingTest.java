@@ -94,7 +94,7 @@ class WeavingTest {
     private static Path apiJar() {
         return Stream.of(Checkout.library().split(File.pathSeparator))
                 .map(Path::of)
-                .filter(jar -> jar.getFileName().toString().startsWith("verba-api"))
+                .filter(jar -> jar.getFileName().toString().startsWith("verba-mpi"))
                 .findFirst()
                 .orElseThrow();
     }

@@ -37,8 +37,9 @@ class MpiFaultsTest {
 
     @Test
     void anUnknownParameterGetsOneWarningAndNothingElseIsPrinted() {
-        Result result =
-                Command.job(3, "limits.Fault", "--mca", "blt", "tcp").arguments("none").run();
+        Result result = Command.job(3, "limits.Fault", "--mca", "blt", "tcp")
+                .arguments("none")
+                .run();
         result.expectStatus(0).expectErrorOnce("Did you mean btl?");
         assertEquals(1, result.err().lines().count(), result::toString);
         assertEquals("", result.out());

@@ -89,8 +89,9 @@ class ScriptsTest {
     private Path fakeCheckout(String build) throws IOException {
         Path home = Installation.copyInto(folder);
         Files.createFile(home.resolve("pom.xml"));
-        for (String module :
-                new String[] {"datatype", "progress-engine", "transport-shm", "disni", "api", "launcher"}) {
+        for (String module : new String[] {
+            "datatype", "progress-engine", "transport-shm", "disni", "api", "tools", "bundle", "launcher"
+        }) {
             Files.createFile(
                     Files.createDirectories(home.resolve(module + "/src/main")).resolve("A.java"));
             Files.createFile(

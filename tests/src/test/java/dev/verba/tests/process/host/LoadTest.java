@@ -36,8 +36,8 @@ class LoadTest {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void aHugeArrayIsNeverCopiedWhole(String transport) {
-        Map<String, Double> figures = figures(
-                Command.job(2, "limits.Load", "--mca", "btl", transport, "-Xmx2500m").arguments("huge"));
+        Map<String, Double> figures = figures(Command.job(2, "limits.Load", "--mca", "btl", transport, "-Xmx2500m")
+                .arguments("huge"));
         assertTrue(figures.get("huge_over_array_mib") < 256, figures::toString);
     }
 

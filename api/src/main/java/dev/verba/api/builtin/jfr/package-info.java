@@ -1,5 +1,0 @@
-/** The tool {@code jfr}: every call as a Flight Recorder event. May use only the public API. */
-@NullMarked
-package dev.verba.api.builtin.jfr;
-
-import org.jspecify.annotations.NullMarked;

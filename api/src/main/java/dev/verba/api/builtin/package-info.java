@@ -1,5 +1,0 @@
-/** What the built-in tools share. Like a third party's, they may use only {@code mpi} and its subpackages. */
-@NullMarked
-package dev.verba.api.builtin;
-
-import org.jspecify.annotations.NullMarked;

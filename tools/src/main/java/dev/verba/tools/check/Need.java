@@ -1,0 +1,47 @@
+package dev.verba.tools.check;
+
+import java.util.List;
+
+/**
+ * Something that a waiting thread needs another rank to do.
+ *
+ * @param ranks those that could do it
+ * @param scope for a meeting, that of its {@link Occasion}
+ * @param number the number of a meeting's occasion, or a receipt's {@link Traffic#key}
+ * @param artificial whether the library, left to itself, would perhaps not wait
+ * @param text what is needed; for a meeting, what follows the ranks that have not come
+ * @param nearMisses messages that were sent and do not quite match
+ */
+record Need(
+        Kind kind,
+        List<Integer> ranks,
+        long scope,
+        long number,
+        boolean artificial,
+        String text,
+        List<String> nearMisses) {
+    enum Kind {
+        /** One of the ranks must send. */
+        MESSAGE,
+        /** The rank must receive. */
+        RECEIPT,
+        /** All the ranks must call a collective. */
+        MEETING
+    }
+
+    void write(NoteWriter out) {
+        out.text(kind.name()).numbers(ranks).number(scope).number(number).flag(artificial);
+        out.text(text).list(nearMisses, (miss, to) -> to.text(miss));
+    }
+
+    static Need read(NoteReader in) {
+        return new Need(
+                Kind.valueOf(in.text()),
+                in.list(NoteReader::integer),
+                in.number(),
+                in.number(),
+                in.flag(),
+                in.text(),
+                in.list(NoteReader::text));
+    }
+}

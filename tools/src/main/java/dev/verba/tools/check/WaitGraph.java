@@ -1,0 +1,80 @@
+package dev.verba.tools.check;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * Finds the ranks that can never go on. A rank with no standstill may yet do anything, and so may one whose needs such
+ * ranks could meet; those that are left wait only for each other.
+ */
+final class WaitGraph {
+    private final Map<Integer, Standstill> standstills;
+    private final boolean buffering;
+    private final SortedSet<Integer> stuck;
+
+    /** With {@code buffering}, needs that only the tool insists on count as met. */
+    WaitGraph(Map<Integer, Standstill> standstills, boolean buffering) {
+        this.standstills = standstills;
+        this.buffering = buffering;
+        stuck = new TreeSet<>(standstills.keySet());
+        boolean shrinking = true;
+        while (shrinking) {
+            shrinking = stuck.removeIf(this::canGoOn);
+        }
+    }
+
+    SortedSet<Integer> stuck() {
+        return stuck;
+    }
+
+    Standstill standstillOf(int rank) {
+        return Objects.requireNonNull(standstills.get(rank));
+    }
+
+    /** {@return the needs of that rank's wait that will never be met} */
+    List<Need> unmet(int rank, Standstill.Wait wait) {
+        return wait.needs().stream().filter(need -> !canBeMet(rank, need)).toList();
+    }
+
+    /** {@return the stuck ranks that stand in the need's way} */
+    List<Integer> culprits(Need need) {
+        return need.ranks().stream()
+                .filter(other -> stuck.contains(other) && (need.kind() != Need.Kind.MEETING || isAbsent(other, need)))
+                .toList();
+    }
+
+    private boolean canGoOn(int rank) {
+        return standstillOf(rank).waits().stream()
+                .anyMatch(wait -> wait.anyWillDo()
+                        ? wait.needs().stream().anyMatch(need -> canBeMet(rank, need))
+                        : wait.needs().stream().allMatch(need -> canBeMet(rank, need)));
+    }
+
+    private boolean canBeMet(int rank, Need need) {
+        if (buffering && need.artificial()) {
+            return true;
+        }
+        return switch (need.kind()) {
+            case MESSAGE -> need.ranks().stream().anyMatch(other -> !stuck.contains(other) || isUnderWay(other, rank));
+            case RECEIPT -> {
+                int other = need.ranks().getFirst();
+                yield !stuck.contains(other) || !standstillOf(other).unwanted().contains(need.number());
+            }
+            case MEETING -> need.ranks().stream().noneMatch(other -> stuck.contains(other) && isAbsent(other, need));
+        };
+    }
+
+    /** {@return whether the one has sent something that the other did not know of} */
+    private boolean isUnderWay(int from, int to) {
+        long sent = standstillOf(from).notesSent().getOrDefault(to, 0L);
+        return sent != standstillOf(to).notesRead().getOrDefault(from, 0L);
+    }
+
+    /** A rank that has forgotten the scope may have been there. */
+    private boolean isAbsent(int rank, Need meeting) {
+        return standstillOf(rank).meetingsEntered().getOrDefault(meeting.scope(), Long.MAX_VALUE) <= meeting.number();
+    }
+}
