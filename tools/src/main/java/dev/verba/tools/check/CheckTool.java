@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Explains deadlocks, calls that do not match and misused buffers, and ends the job. */
 public final class CheckTool implements Tool {
     private record Parts(
-            Accounts accounts,
-            Operations operations,
-            Requests requests,
-            Handles handles,
-            Farewell farewell,
-            Watcher watcher) {}
+            RankChecker checker,
+            CommunicationChecks operations,
+            RequestChecks requests,
+            HandleChecks handles,
+            FinalizeBarrier finalizeBarrier,
+            CheckerThread thread) {}
 
     /** Null before the start and after the end. */
     private volatile @Nullable Parts running;
@@ -31,50 +31,50 @@ public final class CheckTool implements Tool {
 
     @Override
     public void start(ToolContext context) {
-        Accounts accounts = new Accounts(context);
-        var _ = accounts.scopes.of(MPI.COMM_WORLD);
+        RankChecker checker = new RankChecker(context);
+        var _ = checker.scopes.of(MPI.COMM_WORLD);
         running = new Parts(
-                accounts,
-                new Operations(accounts),
-                new Requests(accounts),
-                new Handles(accounts),
-                new Farewell(accounts, context.world()),
-                new Watcher(context, accounts));
+                checker,
+                new CommunicationChecks(checker),
+                new RequestChecks(checker),
+                new HandleChecks(checker),
+                new FinalizeBarrier(checker, context.world()),
+                new CheckerThread(context, checker));
     }
 
     @Override
     public @Nullable Object intercept(Call call) {
         Parts parts = running;
-        if (parts == null || (call.isFromCallback() && !parts.accounts.inspector.mayCommunicate())) {
+        if (parts == null || (call.isFromCallback() && !parts.checker.inspector.mayCommunicate())) {
             Findings last = lastFindings;
             if (last != null && !call.isFromCallback()) {
                 last.stopIfFailed();
             }
             return call.proceed();
         }
-        try (Waits.Visit visit = parts.accounts.waits.enter(call)) {
-            parts.farewell.before(call);
+        try (Waits.ActiveCall activeCall = parts.checker.waits.enter(call)) {
+            parts.finalizeBarrier.before(call);
             parts.handles.before(call);
-            Object result = run(call, parts, visit);
+            Object result = run(call, parts, activeCall);
             parts.requests.made(call, result);
             parts.handles.after(call, result);
             return result;
         } finally {
             if (running != null) {
-                parts.accounts.checkpoint();
+                parts.checker.checkpoint();
             } else {
                 // The job may be ending on this very call's finding.
-                parts.accounts.findings.stopIfFailed();
+                parts.checker.findings.stopIfFailed();
             }
         }
     }
 
-    private static @Nullable Object run(Call call, Parts parts, Waits.Visit visit) {
+    private static @Nullable Object run(Call call, Parts parts, Waits.ActiveCall activeCall) {
         Communication what = call.communication();
         if (what != null) {
-            return parts.operations.run(call, what, visit);
+            return parts.operations.run(call, what, activeCall);
         }
-        return call.requests().isEmpty() ? call.proceed() : parts.requests.run(call, visit);
+        return call.requests().isEmpty() ? call.proceed() : parts.requests.run(call, activeCall);
     }
 
     @Override
@@ -90,7 +90,7 @@ public final class CheckTool implements Tool {
     public void failing() {
         Parts parts = running;
         if (parts != null) {
-            parts.accounts.checkpoint();
+            parts.checker.checkpoint();
         }
     }
 
@@ -98,7 +98,7 @@ public final class CheckTool implements Tool {
     public void leaving() {
         Parts parts = running;
         if (parts != null) {
-            parts.farewell.meet();
+            parts.finalizeBarrier.meet();
         }
     }
 
@@ -106,10 +106,10 @@ public final class CheckTool implements Tool {
     public void finish() {
         Parts parts = running;
         if (parts != null) {
-            parts.farewell.finish();
-            parts.watcher.stop();
+            parts.finalizeBarrier.finish();
+            parts.thread.stop();
             running = null;
-            parts.accounts.findings.printWarnings();
+            parts.checker.findings.printWarnings();
         }
     }
 
@@ -117,10 +117,10 @@ public final class CheckTool implements Tool {
     public void aborted() {
         Parts parts = running;
         if (parts != null) {
-            lastFindings = parts.accounts.findings;
+            lastFindings = parts.checker.findings;
             running = null;
-            parts.watcher.dismiss();
-            parts.accounts.findings.printWarnings();
+            parts.thread.dismiss();
+            parts.checker.findings.printWarnings();
         }
     }
 }

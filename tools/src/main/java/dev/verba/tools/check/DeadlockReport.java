@@ -17,16 +17,16 @@ final class DeadlockReport {
         this.graph = graph;
     }
 
-    /** Takes the standstills of ranks that are all stuck. */
-    static String of(Map<Integer, Standstill> standstills) {
-        DeadlockReport report = new DeadlockReport(new WaitGraph(standstills, false));
+    /** Takes the states of ranks that are all stuck. */
+    static String of(Map<Integer, BlockedRank> blockedRanks) {
+        DeadlockReport report = new DeadlockReport(new WaitGraph(blockedRanks, false));
         Map<Integer, String> waits = new LinkedHashMap<>();
         report.culpritsFirst().forEach(rank -> waits.put(rank, report.waitsOf(rank)));
-        boolean hidden = new WaitGraph(standstills, true).stuck().isEmpty();
+        boolean hidden = new WaitGraph(blockedRanks, true).stuck().isEmpty();
         boolean nearMiss =
                 report.unmet.stream().anyMatch(need -> !need.nearMisses().isEmpty());
         return (hidden && !nearMiss ? "deadlock that only buffering hides: " : "deadlock: ")
-                + Words.ranks(standstills.keySet()) + " can never go on." + Words.byRanks(waits)
+                + ReportText.ranks(blockedRanks.keySet()) + " can never go on." + ReportText.byRanks(waits)
                 + report.advice(hidden, nearMiss);
     }
 
@@ -34,7 +34,7 @@ final class DeadlockReport {
     private List<Integer> culpritsFirst() {
         Map<Integer, Integer> waiters = new TreeMap<>();
         for (int rank : graph.stuck()) {
-            for (Standstill.Wait wait : graph.standstillOf(rank).waits()) {
+            for (BlockedRank.Wait wait : graph.stateOf(rank).waits()) {
                 graph.unmet(rank, wait).stream()
                         .flatMap(need -> graph.culprits(need).stream())
                         .forEach(culprit -> waiters.merge(culprit, 1, Integer::sum));
@@ -47,19 +47,20 @@ final class DeadlockReport {
 
     private String waitsOf(int rank) {
         List<String> threads = new ArrayList<>();
-        for (Standstill.Wait wait : graph.standstillOf(rank).waits()) {
+        for (BlockedRank.Wait wait : graph.stateOf(rank).waits()) {
             List<Need> needs = graph.unmet(rank, wait);
             unmet.addAll(needs);
             String choice = wait.anyWillDo() && needs.size() > 1 ? ", for any one of these:" : "";
-            threads.add("in " + wait.call() + choice + Words.lines(needs, MAX_NEEDS, "\n    ", this::describe));
+            threads.add("in " + wait.call() + choice + ReportText.lines(needs, MAX_NEEDS, "\n    ", this::describe));
         }
         return " " + threads.getFirst()
-                + Words.lines(threads.subList(1, threads.size()), MAX_NEEDS, "\n  and ", text -> text);
+                + ReportText.lines(threads.subList(1, threads.size()), MAX_NEEDS, "\n  and ", text -> text);
     }
 
     private String describe(Need need) {
-        String absent = need.kind() == Need.Kind.MEETING ? Words.ranks(graph.culprits(need)) : "";
-        return "waiting for " + absent + need.text() + Words.lines(need.nearMisses(), MAX_NEEDS, "\n      ", m -> m);
+        String absent = need.kind() == Need.Kind.COLLECTIVE ? ReportText.ranks(graph.culprits(need)) : "";
+        return "waiting for " + absent + need.text()
+                + ReportText.lines(need.nearMisses(), MAX_NEEDS, "\n      ", m -> m);
     }
 
     private String advice(boolean hidden, boolean nearMiss) {

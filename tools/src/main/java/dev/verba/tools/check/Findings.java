@@ -19,7 +19,7 @@ final class Findings {
     /** A rank whose error has not ended the job by then ends it itself. */
     private static final Duration REPORTER_GRACE = Duration.ofSeconds(3);
 
-    private final Mailbox mailbox;
+    private final NoteChannel channel;
     private final Consumer<String> endJob;
     private final Set<Note> given = new HashSet<>();
     private volatile @Nullable String error;
@@ -28,8 +28,8 @@ final class Findings {
     private final Map<Note.Warning, Set<Integer>> warnings = new LinkedHashMap<>();
     private final Set<String> understoodKeys = new HashSet<>();
 
-    Findings(Mailbox mailbox, Consumer<String> endJob) {
-        this.mailbox = mailbox;
+    Findings(NoteChannel channel, Consumer<String> endJob) {
+        this.channel = channel;
         this.endJob = endJob;
     }
 
@@ -37,7 +37,7 @@ final class Findings {
     synchronized void fail(String text) {
         if (error == null) {
             error = text;
-            mailbox.post(REPORTER, new Note.Failure(text));
+            channel.post(REPORTER, new Note.Failure(text));
         }
     }
 
@@ -46,7 +46,7 @@ final class Findings {
         String text = error;
         if (text != null) {
             long start = System.nanoTime();
-            mailbox.exchangeUntil(() -> System.nanoTime() - start > REPORTER_GRACE.toNanos());
+            channel.exchangeUntil(() -> System.nanoTime() - start > REPORTER_GRACE.toNanos());
             report(text);
         }
     }
@@ -58,7 +58,7 @@ final class Findings {
     /** Posts a note to the reporter, unless it has been posted before. */
     synchronized void give(Note note) {
         if ((given.size() < MAX_WARNINGS || note instanceof Note.Understood) && given.add(note)) {
-            mailbox.post(REPORTER, note);
+            channel.post(REPORTER, note);
         }
     }
 
@@ -82,7 +82,7 @@ final class Findings {
     synchronized void printWarnings() {
         warnings.forEach((warning, ranks) -> {
             if (!understoodKeys.contains(warning.infoKey())) {
-                System.err.println(PREFIX + "warning: " + Words.ranks(ranks) + ": " + warning.text());
+                System.err.println(PREFIX + "warning: " + ReportText.ranks(ranks) + ": " + warning.text());
             }
         });
         warnings.clear();

@@ -6,10 +6,10 @@ import java.util.List;
  * Something that a waiting thread needs another rank to do.
  *
  * @param ranks those that could do it
- * @param scope for a meeting, that of its {@link Occasion}
- * @param number the number of a meeting's occasion, or a receipt's {@link Traffic#key}
+ * @param scope for a collective, that of its {@link CollectiveId}
+ * @param number the number of a collective in its scope, or a receipt's {@link MessageTracker#key}
  * @param artificial whether the library, left to itself, would perhaps not wait
- * @param text what is needed; for a meeting, what follows the ranks that have not come
+ * @param text what is needed; for a collective, what follows the ranks that have not come
  * @param nearMisses messages that were sent and do not quite match
  */
 record Need(
@@ -26,7 +26,7 @@ record Need(
         /** The rank must receive. */
         RECEIPT,
         /** All the ranks must call a collective. */
-        MEETING
+        COLLECTIVE
     }
 
     void write(NoteWriter out) {

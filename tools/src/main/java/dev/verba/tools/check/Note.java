@@ -6,7 +6,7 @@ sealed interface Note
                 Note.Withdrawn,
                 Note.Arrived,
                 Note.Agreed,
-                Standstill,
+                BlockedRank,
                 Note.Query,
                 Note.Answer,
                 Note.Failure,
@@ -18,11 +18,11 @@ sealed interface Note
 
     static Note read(NoteReader in) {
         return switch (in.integer()) {
-            case 'S' -> new Sent(in.integer(), Envelope.read(in), in.text(), Items.read(in), in.text());
+            case 'S' -> new Sent(in.integer(), CheckedEnvelope.read(in), in.text(), DataSignature.read(in), in.text());
             case 'W' -> new Withdrawn(in.integer());
-            case 'A' -> new Arrived(Occasion.read(in), Terms.read(in));
-            case 'G' -> new Agreed(Occasion.read(in));
-            case 'T' -> Standstill.read(in);
+            case 'A' -> new Arrived(CollectiveId.read(in), CollectiveArguments.read(in));
+            case 'G' -> new Agreed(CollectiveId.read(in));
+            case 'T' -> BlockedRank.read(in);
             case 'Q' -> new Query(in.number());
             case 'R' -> new Answer(in.number(), in.flag());
             case 'F' -> new Failure(in.text());
@@ -33,7 +33,8 @@ sealed interface Note
     }
 
     /** To a message's destination, ahead of the message that carries this label. */
-    record Sent(int label, Envelope envelope, String scopeName, Items items, String call) implements Note {
+    record Sent(int label, CheckedEnvelope envelope, String scopeName, DataSignature items, String call)
+            implements Note {
         @Override
         public void write(NoteWriter out) {
             envelope.write(out.number('S').number(label));
@@ -51,23 +52,23 @@ sealed interface Note
     }
 
     /** To a scope's leader: this rank has called a collective. */
-    record Arrived(Occasion occasion, Terms terms) implements Note {
+    record Arrived(CollectiveId collectiveId, CollectiveArguments arguments) implements Note {
         @Override
         public void write(NoteWriter out) {
-            occasion.write(out.number('A'));
-            terms.write(out);
+            collectiveId.write(out.number('A'));
+            arguments.write(out);
         }
     }
 
     /** From the leader: all have called it, and alike. */
-    record Agreed(Occasion occasion) implements Note {
+    record Agreed(CollectiveId collectiveId) implements Note {
         @Override
         public void write(NoteWriter out) {
-            occasion.write(out.number('G'));
+            collectiveId.write(out.number('G'));
         }
     }
 
-    /** From rank 0: does that {@link Standstill} still last? */
+    /** From rank 0: does that {@link BlockedRank} still last? */
     record Query(long serial) implements Note {
         @Override
         public void write(NoteWriter out) {

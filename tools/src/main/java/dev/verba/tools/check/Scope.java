@@ -24,8 +24,8 @@ final class Scope {
 
     volatile String name;
 
-    /** Guarded by the ledger. */
-    long meetingsEntered;
+    /** Guarded by the state lock. */
+    long collectivesEntered;
 
     private final Members groups;
 
@@ -42,8 +42,8 @@ final class Scope {
         side = oneGroup ? 0 : groups.local().contains(leader) ? 1 : 2;
     }
 
-    /** {@return the scope of the starts of the persistent collective that was made on that occasion} */
-    Scope ofStarts(Occasion made) {
+    /** {@return the scope of the starts of the persistent collective that was made by that call} */
+    Scope ofStarts(CollectiveId made) {
         // The library's own ids are multiples of 8.
         long derived = (id * SPREAD + made.number() + 1) * SPREAD * 8 + 7;
         return new Scope(new Members(derived, groups.local(), groups.remote()), name);

@@ -15,13 +15,13 @@ final class Scopes {
     /** So many outlive their handles, since others may wait for a call that this rank has left out. */
     private static final int MAX_DROPPED = 1024;
 
-    private final Ledger ledger;
+    private final StateLock lock;
     private final Inspector inspector;
     private final Map<Object, Scope> byHandle = new WeakHashMap<>();
     private final Map<Long, Scope> remembered = new HashMap<>();
 
-    Scopes(Ledger ledger, Inspector inspector) {
-        this.ledger = ledger;
+    Scopes(StateLock lock, Inspector inspector) {
+        this.lock = lock;
         this.inspector = inspector;
     }
 
@@ -32,7 +32,7 @@ final class Scopes {
             return null;
         }
         Object identity = inspector.identityOf(handle);
-        synchronized (ledger) {
+        synchronized (lock) {
             Scope scope = byHandle.get(identity);
             Inspector.Members members = scope == null ? inspector.membersOf(handle) : null;
             if (members != null) {
@@ -52,7 +52,7 @@ final class Scopes {
     }
 
     /** Names what a call has made, if that is a communicator, a window or a file. */
-    void made(Object result, Site site) {
+    void made(Object result, CallLocation site) {
         name(result, "the " + kindOf(result) + " of " + site);
     }
 
@@ -65,7 +65,7 @@ final class Scopes {
 
     /** Keeps a scope for as long as its owner is reachable. */
     void add(Object owner, Scope scope) {
-        synchronized (ledger) {
+        synchronized (lock) {
             byHandle.put(owner, scope);
             remembered.put(scope.id, scope);
             if (remembered.size() > 2 * byHandle.size() + MAX_DROPPED) {
@@ -74,10 +74,10 @@ final class Scopes {
         }
     }
 
-    /** The ledger's monitor is held. */
-    Map<Long, Long> meetingsEntered() {
+    /** The state lock is held. */
+    Map<Long, Long> collectivesEntered() {
         Map<Long, Long> entered = new HashMap<>();
-        remembered.forEach((id, scope) -> entered.put(id, scope.meetingsEntered));
+        remembered.forEach((id, scope) -> entered.put(id, scope.collectivesEntered));
         return entered;
     }
 

@@ -11,21 +11,21 @@ import org.jspecify.annotations.Nullable;
 /** The calls that one rank's threads are in, and what each waits for. */
 final class Waits {
     /** One thread's call. Until {@link #awaits} it counts as busy, and so as able to return. */
-    final class Visit implements AutoCloseable {
+    final class ActiveCall implements AutoCloseable {
         private final @Nullable Call call;
-        private final @Nullable Visit outer;
-        private @Nullable Site site;
-        private List<Pending> awaited = List.of();
+        private final @Nullable ActiveCall outer;
+        private @Nullable CallLocation site;
+        private List<PendingCall> awaited = List.of();
         private boolean anyWillDo;
 
-        private Visit(@Nullable Call call, @Nullable Visit outer) {
+        private ActiveCall(@Nullable Call call, @Nullable ActiveCall outer) {
             this.call = call;
             this.outer = outer;
         }
 
-        void awaits(Site where, List<Pending> operations, boolean any) {
-            synchronized (ledger) {
-                ledger.changed();
+        void awaits(CallLocation where, List<PendingCall> operations, boolean any) {
+            synchronized (lock) {
+                lock.changed();
                 site = where;
                 awaited = operations;
                 anyWillDo = any;
@@ -33,59 +33,59 @@ final class Waits {
         }
 
         /** {@return null if the call may return with no more help} */
-        private Standstill.@Nullable Wait describe(Thread thread, TrafficState traffic) {
+        private BlockedRank.@Nullable Wait describe(Thread thread, MessageSnapshot snapshot) {
             if (site == null) {
                 return null;
             }
             List<Need> needs = new ArrayList<>();
-            for (Pending operation : awaited) {
-                if (!needs.addAll(operation.needs(traffic, site)) && anyWillDo) {
+            for (PendingCall operation : awaited) {
+                if (!needs.addAll(operation.needs(snapshot, site)) && anyWillDo) {
                     return null;
                 }
             }
-            return needs.isEmpty() ? null : new Standstill.Wait(site.withCallers(thread), anyWillDo, needs);
+            return needs.isEmpty() ? null : new BlockedRank.Wait(site.withCallers(thread), anyWillDo, needs);
         }
 
         @Override
         public void close() {
-            synchronized (ledger) {
-                ledger.changed();
-                visits.compute(Thread.currentThread(), (_, _) -> outer);
+            synchronized (lock) {
+                lock.changed();
+                activeCalls.compute(Thread.currentThread(), (_, _) -> outer);
             }
         }
     }
 
-    private final Ledger ledger;
+    private final StateLock lock;
     private final Thread firstThread = Thread.currentThread();
-    private final Map<Thread, Visit> visits = new HashMap<>();
+    private final Map<Thread, ActiveCall> activeCalls = new HashMap<>();
     private volatile boolean hasSeenOtherThreads;
 
-    Waits(Ledger ledger) {
-        this.ledger = ledger;
+    Waits(StateLock lock) {
+        this.lock = lock;
     }
 
     /** The call is null for the tool's own last steps. */
-    Visit enter(@Nullable Call call) {
+    ActiveCall enter(@Nullable Call call) {
         Thread thread = Thread.currentThread();
-        synchronized (ledger) {
-            ledger.changed();
+        synchronized (lock) {
+            lock.changed();
             if (!thread.equals(firstThread)) {
                 hasSeenOtherThreads = true;
             }
-            Visit visit = new Visit(call, visits.get(thread));
-            visits.put(thread, visit);
-            return visit;
+            ActiveCall activeCall = new ActiveCall(call, activeCalls.get(thread));
+            activeCalls.put(thread, activeCall);
+            return activeCall;
         }
     }
 
     String siteOfThisThread() {
-        Visit visit;
-        synchronized (ledger) {
-            visit = visits.get(Thread.currentThread());
+        ActiveCall activeCall;
+        synchronized (lock) {
+            activeCall = activeCalls.get(Thread.currentThread());
         }
-        return visit == null || visit.call == null
+        return activeCall == null || activeCall.call == null
                 ? "its completion"
-                : Site.of(visit.call).toString();
+                : CallLocation.of(activeCall.call).toString();
     }
 
     boolean hasSeenOtherThreads() {
@@ -93,32 +93,33 @@ final class Waits {
     }
 
     Set<Thread> threadsInCalls() {
-        synchronized (ledger) {
-            return Set.copyOf(visits.keySet());
+        synchronized (lock) {
+            return Set.copyOf(activeCalls.keySet());
         }
     }
 
     /**
-     * {@return none unless every call under way, and every future, waits for other ranks} The ledger's monitor is held.
+     * {@return none unless every call under way, and every future, waits for other ranks} The state lock is held.
      *
      * @param futures the origins of requests whose futures' callbacks may make calls
      */
-    List<Standstill.Wait> describe(TrafficState traffic, Set<Call> futures) {
-        List<Standstill.Wait> waits = new ArrayList<>();
-        for (Map.Entry<Thread, Visit> entry : visits.entrySet()) {
-            Standstill.Wait wait = entry.getValue().describe(entry.getKey(), traffic);
+    List<BlockedRank.Wait> describe(MessageSnapshot snapshot, Set<Call> futures) {
+        List<BlockedRank.Wait> waits = new ArrayList<>();
+        for (Map.Entry<Thread, ActiveCall> entry : activeCalls.entrySet()) {
+            BlockedRank.Wait wait = entry.getValue().describe(entry.getKey(), snapshot);
             if (wait == null) {
                 return List.of();
             }
             waits.add(wait);
         }
         for (Call origin : futures) {
-            List<Need> needs =
-                    origin.attachment() instanceof Pending pending ? pending.needs(traffic, pending.site) : List.of();
+            List<Need> needs = origin.attachment() instanceof PendingCall pending
+                    ? pending.needs(snapshot, pending.site)
+                    : List.of();
             if (needs.isEmpty()) {
                 return List.of();
             }
-            waits.add(new Standstill.Wait("the future of " + Site.of(origin), false, needs));
+            waits.add(new BlockedRank.Wait("the future of " + CallLocation.of(origin), false, needs));
         }
         return waits;
     }

@@ -1,7 +1,7 @@
 package dev.verba.tools.jfr;
 
 import dev.verba.tools.Calls;
-import dev.verba.tools.OutputFiles;
+import dev.verba.tools.ReportFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.text.ParseException;
@@ -31,13 +31,13 @@ final class Recorder {
 
     Recorder(ToolContext context) {
         rank = context.rank();
-        String stem = OutputFiles.agreeOnName(context, "jfr") + "-rank";
+        String stem = ReportFiles.agreeOnName(context, "jfr") + "-rank";
         Path file = context.folder().resolve(stem + rank + ".jfr");
         try {
             recording = new Recording(Configuration.getConfiguration("default"));
             recording.setDestination(file);
         } catch (IOException e) {
-            throw OutputFiles.cannotWrite(file, e);
+            throw ReportFiles.cannotWrite(file, e);
         } catch (ParseException e) {
             throw new IllegalStateException("The JDK's default.jfc is damaged.", e);
         }

@@ -8,24 +8,24 @@ import java.util.Map;
 /** All ranks' measurements. It grows with their number, and not with its square. */
 final class JobProfile {
     /** An operation, on all ranks. */
-    record Operation(String name, Totals totals, Spread time) {}
+    record Operation(String name, Totals totals, MinMeanMax time) {}
 
     /** A call site, on all ranks. */
-    record Place(Site site, Spread time) {}
+    record Place(ProfiledSite site, MinMeanMax time) {}
 
     final int size;
     final String[] hosts;
     final long[] elapsedNanos;
     final long[] mpiNanos;
-    final Spread elapsed = new Spread();
-    final Spread inMpi = new Spread();
+    final MinMeanMax elapsed = new MinMeanMax();
+    final MinMeanMax inMpi = new MinMeanMax();
     final long[] messageSizes = new long[RankProfile.SIZE_CLASSES];
     final long[] collectiveSizes = new long[RankProfile.SIZE_CLASSES];
     final TrafficGrid sent;
     final TrafficGrid carried;
 
     private final Map<String, Operation> operations = new HashMap<>();
-    private final Map<Site, Place> places = new HashMap<>();
+    private final Map<ProfiledSite, Place> places = new HashMap<>();
 
     JobProfile(int size) {
         this.size = size;
@@ -42,12 +42,12 @@ final class JobProfile {
         elapsedNanos[rank] = profile.elapsedNanos;
         profile.operations.forEach((name, totals) -> {
             Operation operation =
-                    operations.computeIfAbsent(name, _ -> new Operation(name, new Totals(), new Spread()));
+                    operations.computeIfAbsent(name, _ -> new Operation(name, new Totals(), new MinMeanMax()));
             operation.totals.add(totals);
             operation.time.add(rank, totals.nanos);
             mpiNanos[rank] += totals.nanos;
         });
-        profile.siteNanos.forEach((site, nanos) -> places.computeIfAbsent(site, _ -> new Place(site, new Spread()))
+        profile.siteNanos.forEach((site, nanos) -> places.computeIfAbsent(site, _ -> new Place(site, new MinMeanMax()))
                 .time
                 .add(rank, nanos));
         elapsed.add(rank, elapsedNanos[rank]);
@@ -79,7 +79,7 @@ final class JobProfile {
     }
 
     /** {@return the time's part of the whole run, from 0 to 1} Threads that wait at once can take it past that. */
-    double shareOfRun(Spread time) {
+    double shareOfRun(MinMeanMax time) {
         return (double) time.sumNanos / Math.max(1, elapsed.sumNanos);
     }
 }

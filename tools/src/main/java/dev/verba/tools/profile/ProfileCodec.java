@@ -24,7 +24,7 @@ final class ProfileCodec {
                 write(out, totals.calls, totals.nanos, totals.sentBytes, totals.receivedBytes);
             }
             out.writeInt(profile.siteNanos.size());
-            for (Map.Entry<Site, Long> site : profile.siteNanos.entrySet()) {
+            for (Map.Entry<ProfiledSite, Long> site : profile.siteNanos.entrySet()) {
                 out.writeUTF(site.getKey().operation());
                 out.writeUTF(site.getKey().place());
                 out.writeLong(site.getValue());
@@ -51,7 +51,7 @@ final class ProfileCodec {
                 totals.receivedBytes = in.readLong();
             }
             for (int left = in.readInt(); left > 0; left--) {
-                profile.siteNanos.put(new Site(in.readUTF(), in.readUTF()), in.readLong());
+                profile.siteNanos.put(new ProfiledSite(in.readUTF(), in.readUTF()), in.readLong());
             }
             read(in, profile.messageSizes);
             read(in, profile.collectiveSizes);

@@ -19,7 +19,7 @@ public final class ProfileTool implements Tool {
     @Override
     public void start(ToolContext given) {
         if (given.rank() == 0) {
-            Reporting.checkFolder(given);
+            ProfileReport.checkFolder(given);
         }
         context = given;
     }
@@ -55,7 +55,7 @@ public final class ProfileTool implements Tool {
         begin();
         Profiler running = profiler;
         if (context != null && running != null) {
-            Reporting.gatherAndShow(context, running.finish());
+            ProfileReport.gatherAndShow(context, running.finish());
         }
     }
 }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Measures one rank. The thread that began has a tally of its own, which needs no lock; all others share a second. */
 final class Profiler {
     private final Thread firstThread = Thread.currentThread();
-    private final Tally own = new Tally();
-    private final Tally shared = new Tally();
+    private final CallCounters own = new CallCounters();
+    private final CallCounters shared = new CallCounters();
     private final Map<Integer, RankProfile.Link> links = new HashMap<>();
     private volatile boolean recording;
     private boolean finished;

@@ -19,7 +19,7 @@ final class RankProfile {
     final String host;
     final long elapsedNanos;
     final Map<String, Totals> operations = new HashMap<>();
-    final Map<Site, Long> siteNanos = new HashMap<>();
+    final Map<ProfiledSite, Long> siteNanos = new HashMap<>();
     final long[] messageSizes = new long[SIZE_CLASSES];
     final long[] collectiveSizes = new long[SIZE_CLASSES];
 

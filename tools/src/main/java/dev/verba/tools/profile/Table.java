@@ -42,7 +42,7 @@ record Table(int names, List<String> heads, List<Row> rows) {
         return Stream.concat(Stream.of(first), TIME_HEADS.stream()).toList();
     }
 
-    private static Row row(JobProfile job, Spread time, String... first) {
+    private static Row row(JobProfile job, MinMeanMax time, String... first) {
         List<String> cells = new ArrayList<>(List.of(first));
         cells.add(Units.percent(job.shareOfRun(time)));
         cells.add(Units.time(time.meanNanos()));

@@ -24,7 +24,7 @@ final class Timeline {
     private final int rank;
     private final int size;
     private final long epochNanos;
-    private final Destination destination;
+    private final TraceOutput output;
 
     @SuppressWarnings("ThreadLocalUsage") // Ranks may share a JVM, and each numbers its own threads.
     private final ThreadLocal<Long> lane = ThreadLocal.withInitial(this::newLane);
@@ -41,11 +41,11 @@ final class Timeline {
     private long lanes;
     private boolean ended;
 
-    Timeline(ToolContext context, long epochNanos, Destination destination) {
+    Timeline(ToolContext context, long epochNanos, TraceOutput output) {
         this.rank = context.rank();
         this.size = context.size();
         this.epochNanos = epochNanos;
-        this.destination = destination;
+        this.output = output;
         describe("process_name", 0, new Json().add("name", "rank " + rank + " on " + MPI.getProcessorName()));
         describe("process_sort_index", 0, new Json().add("sort_index", rank));
     }
@@ -215,7 +215,7 @@ final class Timeline {
                 ended |= last;
             }
             if (!events.isEmpty()) {
-                destination.append(events);
+                output.append(events);
             }
         }
     }

@@ -20,17 +20,17 @@ final class Tracer {
     /** A call that takes so long can bear the search for its site. */
     private static final long LONG_CALL_NANOS = 200_000;
 
-    private final Destination destination;
+    private final TraceOutput output;
     private final Timeline timeline;
-    private final Arrows arrows;
+    private final MessageArrows arrows;
     private final Thread flusher;
     private volatile boolean recording = true;
     private volatile boolean ended;
 
     Tracer(ToolContext context, long initNanos) {
-        destination = new Destination(context);
-        timeline = new Timeline(context, Clocks.epochNanos(context, initNanos), destination);
-        arrows = new Arrows(context.rank(), timeline);
+        output = new TraceOutput(context);
+        timeline = new Timeline(context, ClockSync.epochNanos(context, initNanos), output);
+        arrows = new MessageArrows(context.rank(), timeline);
         flusher = context.startThread("verba-trace", this::flushNowAndThen);
     }
 
@@ -141,12 +141,12 @@ final class Tracer {
 
     void finish() {
         end(false);
-        destination.gather();
+        output.gather();
     }
 
     void aborted() {
         end(true);
-        destination.sayWhatIsLeft();
+        output.sayWhatIsLeft();
     }
 
     private void end(boolean aborted) {

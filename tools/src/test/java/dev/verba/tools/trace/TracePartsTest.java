@@ -25,21 +25,21 @@ class TracePartsTest {
     void receivesAreNumberedInTheOrderOfPosting() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
-            Ledger ledger = new Ledger();
-            Map<Envelope, Long> counts = new HashMap<>();
+            MessageNumbers numbering = new MessageNumbers();
+            Map<TracedEnvelope, Long> counts = new HashMap<>();
             long[] expected = new long[60];
             long[] numbers = new long[expected.length];
             Arrays.fill(numbers, -1);
             List<Runnable> open = new ArrayList<>();
             for (int i = 0; i < expected.length; i++) {
                 int index = i;
-                Envelope message = new Envelope(0, false, random.nextInt(2), random.nextInt(2));
+                TracedEnvelope message = new TracedEnvelope(0, false, random.nextInt(2), random.nextInt(2));
                 boolean cancelled = random.nextInt(6) == 0;
                 expected[i] = cancelled ? -1 : counts.merge(message, 1L, Long::sum) - 1;
-                Ledger.Entry entry = ledger.post(message.with(
+                MessageNumbers.Entry entry = numbering.post(message.with(
                         random.nextBoolean() ? MPI.ANY_SOURCE : message.peer(),
                         random.nextBoolean() ? MPI.ANY_TAG : message.tag()));
-                open.add(() -> ledger.end(entry, cancelled ? null : message, number -> numbers[index] = number));
+                open.add(() -> numbering.end(entry, cancelled ? null : message, number -> numbers[index] = number));
                 Collections.shuffle(open, random);
                 while (!open.isEmpty() && (i == expected.length - 1 || random.nextInt(3) == 0)) {
                     open.removeLast().run();
@@ -51,14 +51,14 @@ class TracePartsTest {
 
     @Test
     void endlessTagsLoseArrowsAndNotMemory() {
-        Ledger ledger = new Ledger();
+        MessageNumbers numbering = new MessageNumbers();
         int[] numbered = {0};
-        for (int tag = 0; tag < Ledger.MAX_ENVELOPES + 5; tag++) {
-            Envelope envelope = new Envelope(0, false, 0, tag);
-            ledger.end(ledger.post(envelope), envelope, _ -> numbered[0]++);
+        for (int tag = 0; tag < MessageNumbers.MAX_ENVELOPES + 5; tag++) {
+            TracedEnvelope envelope = new TracedEnvelope(0, false, 0, tag);
+            numbering.end(numbering.post(envelope), envelope, _ -> numbered[0]++);
         }
-        assertEquals(Ledger.MAX_ENVELOPES, numbered[0]);
-        assertTrue(ledger.isIncomplete());
+        assertEquals(MessageNumbers.MAX_ENVELOPES, numbered[0]);
+        assertTrue(numbering.isIncomplete());
     }
 
     @Test
@@ -78,11 +78,11 @@ class TracePartsTest {
 
     @Test
     void theQuickestExchangesFixTheOffset() {
-        Clocks apart = new Clocks();
+        ClockSync apart = new ClockSync();
         apart.observe(100, 5_000_190, 900);
         apart.observe(1000, 5_001_010, 1020);
         assertEquals(5_000_000, apart.offsetNanos());
-        Clocks shared = new Clocks();
+        ClockSync shared = new ClockSync();
         shared.observe(100, 190, 900);
         assertEquals(0, shared.offsetNanos());
     }

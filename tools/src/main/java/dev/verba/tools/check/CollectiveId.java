@@ -1,0 +1,16 @@
+package dev.verba.tools.check;
+
+/**
+ * One collective call, as all its ranks know it.
+ *
+ * @param number how many collective calls of the scope came before it
+ */
+record CollectiveId(long scope, long number) {
+    void write(NoteWriter out) {
+        out.number(scope).number(number);
+    }
+
+    static CollectiveId read(NoteReader in) {
+        return new CollectiveId(in.number(), in.number());
+    }
+}
