@@ -27,33 +27,9 @@ record BlockedRank(
      *
      * @param anyWillDo whether it returns when one need is met, and not only when all are
      */
-    record Wait(String call, boolean anyWillDo, List<Need> needs) {
-        private void write(NoteWriter out) {
-            out.text(call).flag(anyWillDo).list(needs, Need::write);
-        }
-
-        private static Wait read(NoteReader in) {
-            return new Wait(in.text(), in.flag(), in.list(Need::read));
-        }
-    }
+    record Wait(String call, boolean anyWillDo, List<Need> needs) {}
 
     BlockedRank numbered(long newSerial) {
         return new BlockedRank(newSerial, waits, notesSent, notesRead, unwanted, collectivesEntered);
-    }
-
-    @Override
-    public void write(NoteWriter out) {
-        out.number('T').number(serial).list(waits, Wait::write);
-        out.counts(notesSent).counts(notesRead).numbers(unwanted).counts(collectivesEntered);
-    }
-
-    static BlockedRank read(NoteReader in) {
-        return new BlockedRank(
-                in.number(),
-                in.list(Wait::read),
-                in.map(NoteReader::integer, NoteReader::number),
-                in.map(NoteReader::integer, NoteReader::number),
-                Set.copyOf(in.list(NoteReader::number)),
-                in.map(NoteReader::number, NoteReader::number));
     }
 }

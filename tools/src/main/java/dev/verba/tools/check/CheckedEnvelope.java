@@ -17,12 +17,4 @@ record CheckedEnvelope(long scope, int source, int tag) {
                 new CheckedEnvelope(scope, source, MPI.ANY_TAG),
                 new CheckedEnvelope(scope, MPI.ANY_SOURCE, MPI.ANY_TAG));
     }
-
-    void write(NoteWriter out) {
-        out.number(scope).number(source).number(tag);
-    }
-
-    static CheckedEnvelope read(NoteReader in) {
-        return new CheckedEnvelope(in.number(), in.integer(), in.integer());
-    }
 }

@@ -106,25 +106,4 @@ record CollectiveArguments(
                 : ", with " + reduction + sent.summary(" of ");
         return call + (root == MPI.UNDEFINED ? "" : ", root " + rootText) + data;
     }
-
-    void write(NoteWriter out) {
-        out.text(operation).text(call).text(scopeName).number(members).number(side);
-        out.number(root).number(worldRoot).text(reduction);
-        sent.write(out);
-        received.write(out);
-    }
-
-    static CollectiveArguments read(NoteReader in) {
-        return new CollectiveArguments(
-                in.text(),
-                in.text(),
-                in.text(),
-                in.integer(),
-                in.integer(),
-                in.integer(),
-                in.integer(),
-                in.text(),
-                PeerSignatures.read(in),
-                PeerSignatures.read(in));
-    }
 }

@@ -5,12 +5,4 @@ package dev.verba.tools.check;
  *
  * @param number how many collective calls of the scope came before it
  */
-record CollectiveId(long scope, long number) {
-    void write(NoteWriter out) {
-        out.number(scope).number(number);
-    }
-
-    static CollectiveId read(NoteReader in) {
-        return new CollectiveId(in.number(), in.number());
-    }
-}
+record CollectiveId(long scope, long number) {}

@@ -17,12 +17,4 @@ record DataSignature(long bytes, long hash, boolean untyped, String text) {
     boolean suit(TypeSignature room) {
         return untyped || room.isUntyped() || room.itemBytes() == 0 || hash == room.hash(bytes);
     }
-
-    void write(NoteWriter out) {
-        out.number(bytes).number(hash).flag(untyped).text(text);
-    }
-
-    static DataSignature read(NoteReader in) {
-        return new DataSignature(in.number(), in.number(), in.flag(), in.text());
-    }
 }

@@ -28,20 +28,4 @@ record Need(
         /** All the ranks must call a collective. */
         COLLECTIVE
     }
-
-    void write(NoteWriter out) {
-        out.text(kind.name()).numbers(ranks).number(scope).number(number).flag(artificial);
-        out.text(text).list(nearMisses, (miss, to) -> to.text(miss));
-    }
-
-    static Need read(NoteReader in) {
-        return new Need(
-                Kind.valueOf(in.text()),
-                in.list(NoteReader::integer),
-                in.number(),
-                in.number(),
-                in.flag(),
-                in.text(),
-                in.list(NoteReader::text));
-    }
 }

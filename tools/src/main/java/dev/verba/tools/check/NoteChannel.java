@@ -46,10 +46,8 @@ final class NoteChannel {
         sending.lock();
         try {
             for (Letter letter = outbox.poll(); letter != null; letter = outbox.poll()) {
-                NoteWriter out = new NoteWriter();
-                letter.note.write(out);
-                comm.iSend(out.array(), out.length(), MPI.BYTE, letter.rank, TAG)
-                        .free();
+                byte[] note = NoteCodec.encode(letter.note);
+                comm.iSend(note, note.length, MPI.BYTE, letter.rank, TAG).free();
             }
         } finally {
             sending.unlock();
@@ -67,7 +65,7 @@ final class NoteChannel {
             for (Status next; notes < NOTES_A_TURN && (next = comm.iProbe(MPI.ANY_SOURCE, TAG)) != null; notes++) {
                 byte[] note = new byte[next.getCount(MPI.BYTE)];
                 comm.recv(note, note.length, MPI.BYTE, next.getSource(), TAG);
-                reader.accept(Note.read(new NoteReader(note)), next.getSource());
+                reader.accept(NoteCodec.decode(note), next.getSource());
                 send();
             }
         } finally {

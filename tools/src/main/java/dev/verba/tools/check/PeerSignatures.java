@@ -71,12 +71,4 @@ record PeerSignatures(Map<Integer, DataSignature> byRank) {
         DataSignature common = byRank.get(EVERY_RANK);
         return common == null ? "" : verb + common.text();
     }
-
-    void write(NoteWriter out) {
-        out.map(byRank, DataSignature::write);
-    }
-
-    static PeerSignatures read(NoteReader in) {
-        return new PeerSignatures(in.map(NoteReader::integer, DataSignature::read));
-    }
 }
