@@ -189,7 +189,7 @@ final class Closing implements Standstill.Program {
             warned = true;
             rank.engine
                     .diagnostics()
-                    .notice("has " + call + ", and for 10 s all ranks have waited or polled in vain. If the job hangs,"
+                    .notice("has " + call + ", and for 10 s no rank has made progress. If the job hangs,"
                             + " an exception may have left a try block on this rank." + advice);
         }
     }

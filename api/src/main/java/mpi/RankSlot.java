@@ -247,7 +247,7 @@ final class RankSlot {
 
     /**
      * The ranks meet before tools finish: in a tool's own messages, no one would notice that another rank waits for this
-     * one in vain. {@return false if it has given way}
+     * one for ever. {@return false if it has given way}
      */
     private boolean tryLeave(LocalRank running, Evidence needed) {
         Interceptor chosen = tools;

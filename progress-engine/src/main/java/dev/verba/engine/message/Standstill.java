@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether the whole job stands still while a rank waits in one of its {@link Closes}. This is termination
- * detection with a token: rank 0 sends it round the ring of ranks, and a rank passes it on only while it waits or polls in
- * vain, noting whether anything has moved there since the last lap. The token also sums the frames sent and received, so
+ * detection with a token: rank 0 sends it round the ring of ranks, and a rank passes it on only while it waits or polls with
+ * no progress, noting whether anything has moved there since the last lap. The token also sums the frames sent and received, so
  * none can be in flight. Laps begin once a close has waited for a second, so a job that runs well sends nothing. The lock
  * is held.
  */

@@ -295,7 +295,7 @@ final class CallScenes {
             }
         });
         ThreadRanks job = ThreadRanks.of(2).within(Duration.ofSeconds(30));
-        String vain = assertThrows(
+        String deserted = assertThrows(
                         RankFailedException.class,
                         () -> job.run(world -> {
                             if (world.getRank() == 1) {
@@ -303,7 +303,7 @@ final class CallScenes {
                             }
                         }))
                 .getMessage();
-        assertTrue(vain.contains("already called MPI.Finalize"), vain);
+        assertTrue(deserted.contains("already called MPI.Finalize"), deserted);
         String thrown = assertThrows(
                         RankFailedException.class,
                         () -> job.run(world -> {
