@@ -127,13 +127,20 @@ final class Closing implements Standstill.Program {
         if (!aborting.getAndSet(true)) {
             closes.release();
             inBackground("verba-abort", () -> {
-                long deadline = System.nanoTime() + GRACE.toNanos();
-                for (long left = GRACE.toNanos(); left > 0; left = deadline - System.nanoTime()) {
-                    var _ = Thread.interrupted();
-                    LockSupport.parkNanos(left);
+                sleep(GRACE);
+                if (closes.areReleasedByPeer()) { // It knew first, and the checker knows more.
+                    sleep(GRACE.multipliedBy(2));
                 }
                 rank.abort(status, text, site);
             });
+        }
+    }
+
+    private static void sleep(Duration time) {
+        long deadline = System.nanoTime() + time.toNanos();
+        for (long left = time.toNanos(); left > 0; left = deadline - System.nanoTime()) {
+            var _ = Thread.interrupted();
+            LockSupport.parkNanos(left);
         }
     }
 

@@ -100,6 +100,7 @@ public final class Closes {
     private long eventsAtGivingWay = -1;
 
     private volatile boolean released;
+    private volatile boolean releasedByPeer;
 
     Closes(Messenger messenger) {
         this.messenger = messenger;
@@ -138,6 +139,16 @@ public final class Closes {
     /** {@return whether this rank's closes have been released} Any thread may ask. */
     public boolean areReleased() {
         return released;
+    }
+
+    /** {@return whether a peer, or a tool, has released them, and so is about to end the job} Any thread may ask. */
+    public boolean areReleasedByPeer() {
+        return releasedByPeer;
+    }
+
+    void onGiveWay() {
+        releasedByPeer = true;
+        release();
     }
 
     boolean isEmpty() {

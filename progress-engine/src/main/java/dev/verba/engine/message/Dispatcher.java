@@ -66,7 +66,7 @@ final class Dispatcher implements FrameSink {
             case Frame.CANCELLED -> named(Send.class, from, frame).onCancelled(peer);
             case Frame.ASK -> messenger.departures().onAsk(peer);
             case Frame.LEAVING -> messenger.departures().onLeaving(from, Fields.getInt(frame + Control.ID));
-            case Frame.GIVE_WAY -> messenger.closes().release();
+            case Frame.GIVE_WAY -> messenger.closes().onGiveWay();
             case Frame.LAP_WANTED -> messenger.standstill().onLapWanted();
             case Frame.TOKEN -> messenger.standstill().onToken(Fields.getInt(frame + Control.ID));
             case Frame.REQUEST -> messenger.unexpected.admission.onRequest(peer);

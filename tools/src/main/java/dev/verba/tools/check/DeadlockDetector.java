@@ -56,10 +56,11 @@ final class DeadlockDetector {
         }
         unanswered.remove(rank);
         if (unanswered.isEmpty() && !refuted) {
-            toRelease = suspects.keySet().stream().filter(this::isClosing).toList();
-            if (toRelease.isEmpty()) {
+            if (suspects.keySet().stream().noneMatch(this::isClosing)) {
                 findings.fail(DeadlockReport.of(suspects));
             } else {
+                // Also those that are not closing, so that they leave the report to this.
+                toRelease = List.copyOf(suspects.keySet());
                 heldBack = DeadlockReport.of(suspects);
                 provenNanos = System.nanoTime();
             }
