@@ -13,6 +13,8 @@
 
   <properties>
     <verba.module>dev.verba.api</verba.module>
+    <operations.output>${project.build.directory}/generated-sources/operations</operations.output>
+    <templates.output>${project.build.directory}/generated-sources/templates</templates.output>
   </properties>
 
   <dependencies>
@@ -54,11 +56,24 @@
 
   <build>
     <plugins>
-      <!-- The tests also run ranks on the strict verbs double. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
         <executions>
+          <execution>
+            <id>add-generated-sources</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${operations.output}</source>
+                <source>${templates.output}</source>
+              </sources>
+            </configuration>
+          </execution>
+          <!-- The tests also run ranks on the strict verbs double. -->
           <execution>
             <goals>
               <goal>add-test-source</goal>
@@ -75,6 +90,40 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
+          <execution>
+            <id>generate-operations</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${verba.java}</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>src/build/GenerateOperations.java</argument>
+                <argument>src/main/operations</argument>
+                <argument>${operations.output}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>expand-templates</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${verba.java}</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>../datatype/src/build/ExpandTemplates.java</argument>
+                <argument>src/main/templates</argument>
+                <argument>${templates.output}</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <execution>
             <id>weave-hook</id>
             <phase>compile</phase>
@@ -107,7 +156,7 @@
             </goals>
             <configuration>
               <subpackages>mpi</subpackages>
-              <additionalOptions>-sourcepath "${project.build.sourceDirectory}"</additionalOptions>
+              <additionalOptions>-sourcepath "${project.build.sourceDirectory}${path.separator}${operations.output}${path.separator}${templates.output}"</additionalOptions>
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <doclint>all,-missing</doclint>

@@ -21,24 +21,18 @@ public final class AllocatedMemory implements Freeable {
 
     static AllocatedMemory allocate(long bytes) {
         LocalRank rank = LocalRank.current();
-        try (var _ = rank.enter()) {
-            return new AllocatedMemory(
-                    rank, new RegisteredMemory(WinState.services(rank), WinBuffers.sizeBytes(bytes, 1)));
-        } catch (RuntimeException | Error e) {
-            throw rank.raise(e);
-        }
+        return rank.locked(() -> new AllocatedMemory(
+                rank, new RegisteredMemory(WinState.services(rank), WinBuffers.sizeBytes(bytes, 1))));
     }
 
     static void release(@Nullable AllocatedMemory given) {
         LocalRank rank = given != null ? given.rank : LocalRank.current();
-        try (var _ = rank.enter()) {
+        rank.runLocked(() -> {
             if (given == null || given.isNull()) {
                 throw new Mistake(MPI.ERR_BASE, "The memory is null or has been freed. Free what allocMem gave, once.");
             }
             given.memory.free();
-        } catch (RuntimeException | Error e) {
-            throw rank.raise(e);
-        }
+        });
     }
 
     /** {@return the memory, which begins on a page} Any thread may use it. */

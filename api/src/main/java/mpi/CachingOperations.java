@@ -9,12 +9,7 @@ public sealed interface CachingOperations permits Comm {
     /** Keeps a copy of a serialisable value under a key from {@link Comm#createKeyval}. */
     @MpiCall("MPI_Comm_set_attr")
     default void setAttr(int keyval, @Nullable Object value) throws MPIException {
-        CommState comm = ((Comm) this).runningState();
-        try {
-            comm.attributes.set(comm.rank, (Comm) this, keyval, value);
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        ((Comm) this).change(comm -> comm.attributes.set(comm.rank, (Comm) this, keyval, value));
     }
 
     /**
@@ -23,15 +18,12 @@ public sealed interface CachingOperations permits Comm {
      */
     @MpiCall("MPI_Comm_get_attr")
     default @Nullable Object getAttr(int keyval) throws MPIException {
-        CommState comm = ((Comm) this).runningState();
-        try {
+        return ((Comm) this).answer(comm -> {
             if (keyval >= MPI.TAG_UB && keyval <= MPI.UNIVERSE_SIZE) {
                 return comm.hasJobAttributes ? jobAttributes(comm.rank).get(keyval) : null;
             }
             return comm.attributes.get(comm.rank, keyval);
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        });
     }
 
     private static Map<Integer, Object> jobAttributes(LocalRank rank) {
@@ -48,23 +40,13 @@ public sealed interface CachingOperations permits Comm {
     /** Removes an attribute, which must be set. */
     @MpiCall("MPI_Comm_delete_attr")
     default void deleteAttr(int keyval) throws MPIException {
-        CommState comm = ((Comm) this).runningState();
-        try {
-            comm.attributes.delete(comm.rank, (Comm) this, keyval);
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        ((Comm) this).change(comm -> comm.attributes.delete(comm.rank, (Comm) this, keyval));
     }
 
     /** Names the communicator, for the program's own messages and for tools. */
     @MpiCall("MPI_Comm_set_name")
     default void setName(String name) throws MPIException {
-        CommState comm = ((Comm) this).runningState();
-        try {
-            comm.name = Mistake.requireGiven(name, MPI.ERR_ARG, "name");
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        ((Comm) this).change(comm -> comm.name = Mistake.requireGiven(name, MPI.ERR_ARG, "name"));
     }
 
     /** {@return the name, which on a new communicator is empty} */

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.group.Communicator;
 import java.util.Objects;
@@ -20,24 +21,28 @@ public final class CartComm extends Intracomm {
 
     @Override
     @MpiCall("MPI_Comm_dup")
+    @Communicates
     public CartComm dup() throws MPIException {
         return Duplication.blocking(this, new CartComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
+    @Communicates
     public CartComm dupWithInfo(Info info) throws MPIException {
         return Duplication.blocking(this, new CartComm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public CartComm iDup() throws MPIException {
         return Duplication.nonBlocking(this, new CartComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public CartComm iDupWithInfo(Info info) throws MPIException {
         return Duplication.nonBlocking(this, new CartComm(), info);
     }
@@ -73,6 +78,7 @@ public final class CartComm extends Intracomm {
 
     /** {@return the row, plane or other part through this rank that has only these dimensions} Every rank calls this. */
     @MpiCall("MPI_Cart_sub")
+    @Communicates
     public CartComm sub(boolean[] remainDims) throws MPIException {
         CommState comm = state();
         try (var _ = comm.rank.enter()) {

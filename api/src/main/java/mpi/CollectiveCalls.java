@@ -1,9 +1,13 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
 import dev.verba.datatype.Plan;
 import dev.verba.datatype.Reduction;
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
+import dev.verba.engine.message.Escort;
+import dev.verba.engine.message.HeldBack;
+import dev.verba.engine.message.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +142,24 @@ final class CollectiveCalls {
         Rows.openEqual(call.output(), comm.size, buffer, offset, count, type, true);
         comm.collectives().allToAll(call, true);
         return call;
+    }
+
+    /** {@return the operation of a call that has a request, which a tool may hold back} */
+    static Operation escorted(CollectiveCall call) {
+        Escort escort = Hook.escort();
+        return escort == null ? call : new HeldBack(call, escort);
+    }
+
+    static Prequest persist(CommState comm, CollectiveCall call) {
+        Operation operation = escorted(call);
+        comm.collectives().persist(call);
+        return new Prequest(comm, operation);
+    }
+
+    /** {@return what a call is to throw whose spans were refused outside the engine} Its kind must learn of that. */
+    static RuntimeException refusal(CommState comm, Collective kind, Mistake mistake) {
+        var _ = comm.locked(_ -> comm.collectives().newCall(kind));
+        return comm.raise(mistake);
     }
 
     static Reduction reduction(CollectiveCall call, Op op, Datatype type) {

@@ -1,10 +1,12 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Condition;
 import java.net.Socket;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -134,13 +136,21 @@ public non-sealed class Comm
     }
 
     /** {@return the answer to a question that needs no engine} */
-    final <T> T answer(Function<CommState, T> question) {
+    final <T extends @Nullable Object> T answer(Function<CommState, T> question) {
         CommState comm = runningState();
         try {
             return question.apply(comm);
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
+    }
+
+    /** Does a step that needs no engine. */
+    final void change(Consumer<CommState> step) {
+        answer(comm -> {
+            step.accept(comm);
+            return comm;
+        });
     }
 
     /** {@return the number of ranks} */
@@ -217,24 +227,28 @@ public non-sealed class Comm
      * has no name and the default hints. Every rank calls this.
      */
     @MpiCall("MPI_Comm_dup")
+    @Communicates
     public Comm dup() throws MPIException {
         return Duplication.blocking(this, new Comm(), null);
     }
 
     /** {@return what {@link #dup} would, with these hints} */
     @MpiCall("MPI_Comm_dup_with_info")
+    @Communicates
     public Comm dupWithInfo(Info info) throws MPIException {
         return Duplication.blocking(this, new Comm(), info);
     }
 
     /** {@return at once what {@link #dup} would} It can be used when its {@link #getRequest} has completed. */
     @MpiCall("MPI_Comm_idup")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Comm iDup() throws MPIException {
         return Duplication.nonBlocking(this, new Comm(), null);
     }
 
     /** {@return what {@link #iDup} would, with these hints} */
     @MpiCall("MPI_Comm_idup_with_info")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Comm iDupWithInfo(Info info) throws MPIException {
         return Duplication.nonBlocking(this, new Comm(), info);
     }
@@ -254,6 +268,7 @@ public non-sealed class Comm
      * @param tag tells apart calls that threads make at once, and never matches a message
      */
     @MpiCall("MPI_Intercomm_create")
+    @Communicates(comm = "localComm")
     public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
             throws MPIException {
         CommState peers = isNull() ? null : state();
@@ -325,12 +340,7 @@ public non-sealed class Comm
     /** Says what errors in this communicator's calls lead to. At first they end the job. New communicators inherit it. */
     @MpiCall("MPI_Comm_set_errhandler")
     public final void setErrhandler(Errhandler errhandler) throws MPIException {
-        CommState comm = runningState();
-        try {
-            comm.errhandler = Errhandler.suiting(this, errhandler);
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        change(comm -> comm.errhandler = Errhandler.suiting(this, errhandler));
     }
 
     /** {@return this communicator's error handler} */
@@ -376,6 +386,7 @@ public non-sealed class Comm
      * freed, and then frees it. Two jobs that share no other communicator can then finalize and exit on their own.
      */
     @MpiCall("MPI_Comm_disconnect")
+    @Communicates
     public final void disconnect() throws MPIException {
         release(true);
     }

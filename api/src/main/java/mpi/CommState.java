@@ -8,6 +8,7 @@ import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Operation;
 import dev.verba.engine.message.Receive;
 import dev.verba.engine.message.Send;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -79,9 +80,6 @@ final class CommState {
 
     /** {@return what a call that has caught this is to throw} */
     RuntimeException raise(Throwable caught) {
-        if (caught instanceof VirtualMachineError error) {
-            rank.lock.brokenBy = error; // At once, since there may be no stack for another call.
-        }
         return errhandler.raise(rank, handle, caught);
     }
 
@@ -157,12 +155,12 @@ final class CommState {
     }
 
     /** {@return the result of a step inside the engine} */
-    <T> T locked(Function<CommState, T> step) {
-        try (var _ = rank.enter()) {
-            return step.apply(this);
-        } catch (RuntimeException | Error e) {
-            throw raise(e);
-        }
+    <T extends @Nullable Object> T locked(Function<CommState, T> step) {
+        return Entries.locked(this, step);
+    }
+
+    void runLocked(Consumer<CommState> step) {
+        Entries.runLocked(this, step);
     }
 
     /** Keeps members from other jobs, if there are any, connected until {@link #releaseOtherJobs}. The lock is held. */

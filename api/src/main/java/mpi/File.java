@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.file.ParallelFile;
 import dev.verba.engine.file.Representation;
@@ -33,6 +34,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
 
     /** {@return the open file} Every rank calls this, naming the same file and the same MPI.MODE_ bits. */
     @MpiCall("MPI_File_open")
+    @Communicates(comm = "comm")
     public static File open(Comm comm, String filename, int amode, Info info) throws MPIException {
         LocalRank rank = LocalRank.current();
         try {
@@ -65,6 +67,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
      */
     @Override
     @MpiCall("MPI_File_close")
+    @Communicates
     public void free() throws MPIException {
         state().close();
     }
@@ -100,12 +103,14 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
 
     /** Cuts the file, or extends it with zeros, to so many bytes. Every rank calls this. No pointer moves. */
     @MpiCall("MPI_File_set_size")
+    @Communicates
     public void setSize(long size) throws MPIException {
         state().collective(file -> file.setSize(size));
     }
 
     /** Reserves space for the first so many bytes, extending the file if it is shorter. Every rank calls this. */
     @MpiCall("MPI_File_preallocate")
+    @Communicates
     public void preallocate(long size) throws MPIException {
         state().collective(file -> file.preallocate(size));
     }
@@ -132,6 +137,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
 
     /** Changes the hints that are given. Every rank calls this, and the values of rank 0 hold. */
     @MpiCall("MPI_File_set_info")
+    @Communicates
     public void setInfo(Info info) throws MPIException {
         FileState open = state();
         open.collective(file -> file.setTuning(open.hints().with(info)));
@@ -150,12 +156,14 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
      * {@linkplain #registerDatarep registered} names.
      */
     @MpiCall("MPI_File_set_view")
+    @Communicates
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
         setView(disp, etype, filetype, datarep, MPI.INFO_NULL);
     }
 
     /** Does what {@link #setView(long, Datatype, Datatype, String)} does, and changes the hints that are given. */
     @MpiCall("MPI_File_set_view")
+    @Communicates
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep, Info info) throws MPIException {
         FileState open = state();
         ViewArguments[] given = {open.view};
@@ -215,6 +223,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
 
     /** Says whether accesses that overlap take effect whole, one after another. Every rank calls this. */
     @MpiCall("MPI_File_set_atomicity")
+    @Communicates
     public void setAtomicity(boolean atomicity) throws MPIException {
         state().collective(file -> file.setAtomic(atomicity));
     }
@@ -227,6 +236,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
 
     /** Stores what every rank has written, and lets every rank see it. Every rank calls this. */
     @MpiCall("MPI_File_sync")
+    @Communicates
     public void sync() throws MPIException {
         state().collective(ParallelFile::sync);
     }

@@ -73,14 +73,12 @@ final class FileState {
 
     /** {@return the result of work that is done inside the engine} */
     <T> T call(Function<ParallelFile, T> work) {
-        try (var _ = comm.rank.enter()) {
+        return comm.locked(_ -> {
             if (closed) {
                 throw new Mistake(MPI.ERR_FILE, "\"" + path + "\" has been closed. Close it after its last use.");
             }
             return work.apply(file);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
-        }
+        });
     }
 
     void independent(Function<ParallelFile, FileOperation> prepare) {

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 
 /** A communicator whose ranks form a graph: one that every rank knows, or a distributed one. */
@@ -23,24 +24,28 @@ public final class GraphComm extends Intracomm {
 
     @Override
     @MpiCall("MPI_Comm_dup")
+    @Communicates
     public GraphComm dup() throws MPIException {
         return Duplication.blocking(this, new GraphComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
+    @Communicates
     public GraphComm dupWithInfo(Info info) throws MPIException {
         return Duplication.blocking(this, new GraphComm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public GraphComm iDup() throws MPIException {
         return Duplication.nonBlocking(this, new GraphComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public GraphComm iDupWithInfo(Info info) throws MPIException {
         return Duplication.nonBlocking(this, new GraphComm(), info);
     }

@@ -41,7 +41,7 @@ public final class Grequest extends Request {
     /** Says that the work has finished. Any thread may call it, once. */
     @MpiCall("MPI_Grequest_complete")
     public void complete() throws MPIException {
-        try (var _ = rank.enter()) {
+        rank.runLocked(() -> {
             if (done.isMet()) {
                 throw new Mistake(MPI.ERR_REQUEST, "The request has already been completed. Complete it once.");
             }
@@ -49,9 +49,7 @@ public final class Grequest extends Request {
             if (!isActive()) {
                 free.run();
             }
-        } catch (RuntimeException | Error e) {
-            throw rank.raise(e);
-        }
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 
 /** A communicator between two groups. Its size and rank are the local group's; messages name ranks of the remote one. */
@@ -14,24 +15,28 @@ public final class Intercomm extends Comm {
 
     @Override
     @MpiCall("MPI_Comm_dup")
+    @Communicates
     public Intercomm dup() throws MPIException {
         return Duplication.blocking(this, new Intercomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
+    @Communicates
     public Intercomm dupWithInfo(Info info) throws MPIException {
         return Duplication.blocking(this, new Intercomm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intercomm iDup() throws MPIException {
         return Duplication.nonBlocking(this, new Intercomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intercomm iDupWithInfo(Info info) throws MPIException {
         return Duplication.nonBlocking(this, new Intercomm(), info);
     }
@@ -51,6 +56,7 @@ public final class Intercomm extends Comm {
 
     /** {@return a communicator of both groups} The one that says {@code high} comes last, if only one does. */
     @MpiCall("MPI_Intercomm_merge")
+    @Communicates
     public Intracomm merge(boolean high) throws MPIException {
         return derive(new Intracomm(), null, comm -> Bridging.merge(comm, high));
     }
@@ -60,6 +66,7 @@ public final class Intercomm extends Comm {
      * for {@link MPI#UNDEFINED}, and for a colour that the other group lacks.
      */
     @MpiCall("MPI_Comm_split")
+    @Communicates
     public Intercomm split(int colour, int key) throws MPIException {
         return derive(new Intercomm(), null, comm -> Subsets.split(comm, colour, key));
     }
@@ -69,6 +76,7 @@ public final class Intercomm extends Comm {
      * if either is empty.
      */
     @MpiCall("MPI_Comm_create")
+    @Communicates
     public Intercomm create(Group group) throws MPIException {
         return derive(new Intercomm(), null, comm -> Subsets.create(comm, Group.membersOf(group)));
     }

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 
 /** A communicator whose messages stay within one group. */
@@ -20,24 +21,28 @@ public non-sealed class Intracomm extends Comm
 
     @Override
     @MpiCall("MPI_Comm_dup")
+    @Communicates
     public Intracomm dup() throws MPIException {
         return Duplication.blocking(this, new Intracomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
+    @Communicates
     public Intracomm dupWithInfo(Info info) throws MPIException {
         return Duplication.blocking(this, new Intracomm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intracomm iDup() throws MPIException {
         return Duplication.nonBlocking(this, new Intracomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intracomm iDupWithInfo(Info info) throws MPIException {
         return Duplication.nonBlocking(this, new Intracomm(), info);
     }
@@ -47,6 +52,7 @@ public non-sealed class Intracomm extends Comm
      * colour {@link MPI#UNDEFINED}.
      */
     @MpiCall("MPI_Comm_split")
+    @Communicates
     public final Intracomm split(int colour, int key) throws MPIException {
         return derive(new Intracomm(), null, comm -> Subsets.split(comm, colour, key));
     }
@@ -56,6 +62,7 @@ public non-sealed class Intracomm extends Comm
      * null for the type {@link MPI#UNDEFINED}.
      */
     @MpiCall("MPI_Comm_split_type")
+    @Communicates
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
         return derive(new Intracomm(), info, comm -> Subsets.splitByType(comm, splitType, key, info));
     }
@@ -65,6 +72,7 @@ public non-sealed class Intracomm extends Comm
      * no process.
      */
     @MpiCall("MPI_Comm_create")
+    @Communicates
     public final Intracomm create(Group group) throws MPIException {
         return derive(new Intracomm(), null, comm -> Subsets.create(comm, Group.membersOf(group)));
     }

@@ -9,6 +9,7 @@ import dev.verba.engine.message.Messenger;
 import dev.verba.engine.message.Progress;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** This rank, from Init to Finalize: its engine and its predefined communicators. */
@@ -113,19 +114,32 @@ final class LocalRank {
                 + " after MPI.Finalize. Finalize must be a rank's last MPI call.");
     }
 
-    /** Enters the engine, to be left by closing the result. */
+    /** Enters the engine, to be left by closing the result. It is for {@link Entries} and its like. */
     EngineLock enter() {
+        endJobIfBroken(); // The call that broke it may never have let go of the lock.
+        lock.enter();
+        if (finalized || lock.brokenBy != null) {
+            lock.close();
+            endJobIfBroken();
+            throw finalizedError();
+        }
+        return lock;
+    }
+
+    private void endJobIfBroken() {
         Error earlier = lock.brokenBy;
         if (earlier != null) {
             messenger.trouble().broken(earlier);
         }
+    }
 
-        lock.enter();
-        if (finalized) {
-            lock.close();
-            throw finalizedError();
-        }
-        return lock;
+    /** {@return the result of a step inside the engine, whose errors belong to no communicator} */
+    <T extends @Nullable Object> T locked(Supplier<T> step) {
+        return Entries.call(this, this::raise, step);
+    }
+
+    void runLocked(Runnable step) {
+        Entries.run(this, this::raise, step);
     }
 
     /** {@return what a call has caught} An error of the JVM's may have struck anywhere in the engine, and ends the job. */

@@ -460,22 +460,14 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     @MpiCall("MPI_Buffer_attach")
     public static void attachBuffer(byte[] buffer) throws MPIException {
         LocalRank rank = LocalRank.current();
-        try (var _ = rank.enter()) {
-            rank.bufferedSends.attach(buffer);
-        } catch (RuntimeException | Error e) {
-            throw rank.raise(e);
-        }
+        rank.runLocked(() -> rank.bufferedSends.attach(buffer));
     }
 
     /** Waits until the attached room is free. Returns the array that was attached, or null if none was. */
     @MpiCall("MPI_Buffer_detach")
     public static byte @Nullable [] detachBuffer() throws MPIException {
         LocalRank rank = LocalRank.current();
-        try (var _ = rank.enter()) {
-            return rank.bufferedSends.detach(rank.progress);
-        } catch (RuntimeException | Error e) {
-            throw rank.raise(e);
-        }
+        return rank.locked(() -> rank.bufferedSends.detach(rank.progress));
     }
 
     /** Waits until the messages that are buffered now have left. The room stays attached. */
@@ -488,11 +480,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     @MpiCall("MPI_Buffer_iflush")
     public static Request iFlushBuffer() throws MPIException {
         LocalRank rank = LocalRank.current();
-        try (var _ = rank.enter()) {
-            return rank.bufferedSends.flush(rank.self);
-        } catch (RuntimeException | Error e) {
-            throw rank.raise(e);
-        }
+        return rank.locked(() -> rank.bufferedSends.flush(rank.self));
     }
 
     /** {@return a new error class of this rank's} */

@@ -61,7 +61,7 @@ final class ObjectCall {
     }
 
     <T> @Nullable T broadcast(@Nullable T value, Class<T> type, int root, Class<?>[] others) {
-        boolean isRoot = Spans.isRoot(comm, root);
+        boolean isRoot = Spans.isRoot(state, root);
         byte[] own = isRoot ? encode(value) : NOTHING;
         int length = comm.bcast(own.length, root);
         byte[] bytes = isRoot ? own : new byte[length];
@@ -93,7 +93,7 @@ final class ObjectCall {
     }
 
     <T> @Nullable T scatter(@Nullable List<?> values, Class<T> type, int root, Class<?>[] others) {
-        List<byte[]> messages = Spans.isRoot(comm, root) ? encodeEach(values) : List.of();
+        List<byte[]> messages = Spans.isRoot(state, root) ? encodeEach(values) : List.of();
         int[] lengths = messages.stream().mapToInt(message -> message.length).toArray();
         byte[] own = new byte[comm.scatter(lengths, root)];
         try (Arena arena = Arena.ofConfined()) {

@@ -29,12 +29,7 @@ public sealed interface PackOperations permits Comm {
     }
 
     private long packInto(Span inbuf, Object outbuf, long position) {
-        CommState comm = ((Comm) this).runningState();
-        try {
-            return Packing.NATIVE.pack(inbuf, outbuf, position);
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        return ((Comm) this).answer(_ -> Packing.NATIVE.pack(inbuf, outbuf, position));
     }
 
     /** Unpacks items from a position. Returns the position after them. */
@@ -58,12 +53,7 @@ public sealed interface PackOperations permits Comm {
     }
 
     private long unpackFrom(Object inbuf, long position, Span outbuf) {
-        CommState comm = ((Comm) this).runningState();
-        try {
-            return Packing.NATIVE.unpack(inbuf, position, outbuf);
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        return ((Comm) this).answer(_ -> Packing.NATIVE.unpack(inbuf, position, outbuf));
     }
 
     /** {@return the exact bytes that so many items take, or {@link MPI#UNDEFINED} if an int cannot hold that} */
@@ -75,11 +65,6 @@ public sealed interface PackOperations permits Comm {
     /** {@return the exact bytes that so many items take} */
     @MpiCall("MPI_Pack_size")
     default long packSize(long incount, Datatype type) throws MPIException {
-        CommState comm = ((Comm) this).runningState();
-        try {
-            return Packing.NATIVE.size(incount, type);
-        } catch (RuntimeException e) {
-            throw comm.raise(e);
-        }
+        return ((Comm) this).answer(_ -> Packing.NATIVE.size(incount, type));
     }
 }

@@ -21,20 +21,21 @@ public final class Prequest extends Request {
     @MpiCall("MPI_Start")
     public void start() throws MPIException {
         CommState owner = Objects.requireNonNull(comm);
-        try (var _ = owner.rank.enter()) {
-            if (prepared == null) {
-                throw new Mistake(MPI.ERR_REQUEST, "The request has been freed. Free it after its last start.");
-            }
-            if (isActive()) {
-                throw new Mistake(MPI.ERR_REQUEST, "The request is active. Wait for it before starting it again.");
-            }
-            owner.checkRoomForRequest();
-            prepared.start();
-            operation = prepared;
-            future = null;
-        } catch (RuntimeException | Error e) {
-            throw owner.raise(e);
+        Entries.start(owner, this);
+    }
+
+    /** The lock is held. */
+    void restart(CommState owner) {
+        if (prepared == null) {
+            throw new Mistake(MPI.ERR_REQUEST, "The request has been freed. Free it after its last start.");
         }
+        if (isActive()) {
+            throw new Mistake(MPI.ERR_REQUEST, "The request is active. Wait for it before starting it again.");
+        }
+        owner.checkRoomForRequest();
+        prepared.start();
+        operation = prepared;
+        future = null;
     }
 
     /** Starts the requests, in their order. */
@@ -63,23 +64,18 @@ public final class Prequest extends Request {
     @MpiCall("MPI_Pready_list")
     public void pReadyList(int[] partitions) throws MPIException {
         CommState owner = Objects.requireNonNull(comm);
-        try (var _ = owner.rank.enter()) {
-            Partitions.markReady(operation, Mistake.requireGiven(partitions, MPI.ERR_ARG, "partitions"));
-        } catch (RuntimeException | Error e) {
-            throw owner.raise(e);
-        }
+        owner.runLocked(
+                _ -> Partitions.markReady(operation, Mistake.requireGiven(partitions, MPI.ERR_ARG, "partitions")));
     }
 
     /** {@return whether all of that partition of a partitioned receive is here} It is, if the request is not active. */
     @MpiCall("MPI_Parrived")
     public boolean pArrived(int partition) throws MPIException {
         CommState owner = Objects.requireNonNull(comm);
-        try (var _ = owner.rank.enter()) {
+        return owner.locked(_ -> {
             Condition arrived = Partitions.arrival(prepared, partition);
             return !isActive() || owner.rank.progress.test(arrived);
-        } catch (RuntimeException | Error e) {
-            throw owner.raise(e);
-        }
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import org.jspecify.annotations.Nullable;
 
@@ -7,24 +8,28 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ProcessOperations permits Intracomm {
     /** {@return a communicator to the next group that connects to the port} The root must have opened it. */
     @MpiCall("MPI_Comm_accept")
+    @Communicates(root = "root")
     default Intercomm accept(String port, int root) throws MPIException {
         return ((Comm) this).state().locked(comm -> Ports.accept(comm, port, root));
     }
 
     /** {@return what {@link #accept(String, int)} would} No hint has an effect. */
     @MpiCall("MPI_Comm_accept")
+    @Communicates(root = "root")
     default Intercomm accept(String port, Info info, int root) throws MPIException {
         return ((Comm) this).state().locked(comm -> Ports.accept(comm, port, root));
     }
 
     /** {@return a communicator to the group that accepts at the port} It waits for as long as the port is open. */
     @MpiCall("MPI_Comm_connect")
+    @Communicates(root = "root")
     default Intercomm connect(String port, int root) throws MPIException {
         return ((Comm) this).state().locked(comm -> Ports.connect(comm, port, root));
     }
 
     /** {@return what {@link #connect(String, int)} would} No hint has an effect. */
     @MpiCall("MPI_Comm_connect")
+    @Communicates(root = "root")
     default Intercomm connect(String port, Info info, int root) throws MPIException {
         return ((Comm) this).state().locked(comm -> Ports.connect(comm, port, root));
     }
@@ -38,6 +43,7 @@ public sealed interface ProcessOperations permits Intracomm {
      * @param errcodes gets a code for each new rank, unless it is null
      */
     @MpiCall("MPI_Comm_spawn")
+    @Communicates(root = "root")
     default Intercomm spawn(
             String command, String @Nullable [] argv, int maxprocs, Info info, int root, int @Nullable [] errcodes)
             throws MPIException {
@@ -56,6 +62,7 @@ public sealed interface ProcessOperations permits Intracomm {
 
     /** {@return what {@link #spawn} would, for one job that runs several commands} A rank's {@link MPI#APPNUM} says which. */
     @MpiCall("MPI_Comm_spawn_multiple")
+    @Communicates(root = "root")
     default Intercomm spawnMultiple(
             String[] commands,
             String @Nullable [][] argv,

@@ -286,7 +286,7 @@ final class RankSlot {
         HeapReserve.take(bootstrap.rank());
         Diagnostics diagnostics = new Diagnostics(bootstrap.rank(), System.err::println);
         try {
-            Params params = Hook.params();
+            Params params = Params.load();
             List<String> warnings = params.validate();
             if (bootstrap.rank() == 0) {
                 warnings.forEach(diagnostics::notice);

@@ -94,7 +94,7 @@ public class Request implements Freeable {
         operation = null;
     }
 
-    private enum Query {
+    enum Query {
         WAIT,
         TEST,
         PEEK
@@ -106,25 +106,26 @@ public class Request implements Freeable {
             LocalRank.current();
             return Status.empty();
         }
-        try (var _ = comm.rank.enter()) {
-            Operation pending = operation;
-            if (pending == null) {
-                return Status.empty();
-            }
-            if (query == Query.WAIT) {
-                comm.rank.progress.await(pending);
-            } else if (!comm.rank.progress.test(pending)) {
-                return null;
-            }
-            Status status = status();
-            Failure failure = query == Query.PEEK || operation == null ? null : retire();
-            if (failure != null) {
-                throw Mistake.of(failure);
-            }
-            return status;
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
+        return Entries.query(comm, this, query);
+    }
+
+    /** The lock is held. */
+    final @Nullable Status answer(CommState owner, Query query) {
+        Operation pending = operation;
+        if (pending == null) {
+            return Status.empty();
         }
+        if (query == Query.WAIT) {
+            owner.rank.progress.await(pending);
+        } else if (!owner.rank.progress.test(pending)) {
+            return null;
+        }
+        Status status = status();
+        Failure failure = query == Query.PEEK || operation == null ? null : retire();
+        if (failure != null) {
+            throw Mistake.of(failure);
+        }
+        return status;
     }
 
     /** Waits until the operation has finished. */
@@ -168,21 +169,19 @@ public class Request implements Freeable {
      */
     public final CompletableFuture<Status> toFuture() throws MPIException {
         CommState owner = comm != null ? comm : LocalRank.current().world;
-        try (var _ = owner.rank.enter()) {
+        return owner.locked(_ -> {
             if (future == null && operation != null) {
                 future = RequestFuture.watch(this, operation, owner.rank);
             }
             return future != null ? future : CompletableFuture.completedFuture(Status.empty());
-        } catch (RuntimeException | Error e) {
-            throw owner.raise(e);
-        }
+        });
     }
 
     /** Asks to withdraw a send or receive that is not matched yet. It must still be waited for, or freed. */
     @MpiCall("MPI_Cancel")
     public final void cancel() throws MPIException {
         CommState owner = comm != null ? comm : LocalRank.current().world;
-        try (var _ = owner.rank.enter()) {
+        owner.runLocked(_ -> {
             if (operation == null && future != null) {
                 return; // Its future may complete it at any moment, so the program cannot know.
             }
@@ -190,9 +189,7 @@ public class Request implements Freeable {
                 throw new Mistake(MPI.ERR_REQUEST, "The request is not active, so it cannot be cancelled.");
             }
             operation.cancel();
-        } catch (RuntimeException | Error e) {
-            throw owner.raise(e);
-        }
+        });
         afterCancel();
     }
 
@@ -204,11 +201,7 @@ public class Request implements Freeable {
     @MpiCall("MPI_Request_free")
     public void free() throws MPIException {
         if (comm != null && !isNull()) {
-            try (var _ = comm.rank.enter()) {
-                drop();
-            } catch (RuntimeException | Error e) {
-                throw comm.raise(e);
-            }
+            comm.runLocked(_ -> drop());
         }
     }
 

@@ -109,9 +109,7 @@ final class RequestFuture extends AttendedFuture<Status> {
     }
 
     private boolean isCurrent() {
-        try (var _ = rank.enter()) {
-            return request.isActive() && equals(request.future);
-        }
+        return Entries.call(rank, rank::unlessError, () -> request.isActive() && equals(request.future));
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One wait or test on an array of requests. */
 final class RequestSet {
     private final Request[] requests;
-    private final LocalRank rank;
+    final LocalRank rank;
 
     /** The requests before this index are ready or null, so a wait for all looks at each only once. */
     private int settled;
@@ -62,66 +62,70 @@ final class RequestSet {
 
     /** {@return whether all were completed} Fills in their statuses, if given room for them. */
     boolean all(boolean wait, Status @Nullable [] statuses) {
-        try (var _ = rank.enter()) {
-            if (!reach(new All(), wait)) {
-                return false;
-            }
-            for (int i = 0; i < requests.length; i++) {
-                if (statuses != null) {
-                    statuses[i] = requests[i].status();
-                }
-                if (requests[i].isReady()) {
-                    retire(i);
-                }
-            }
-            throwFailureInStatus();
-            return true;
-        } catch (RuntimeException | Error e) {
-            throw raise(e);
+        return Entries.all(this, wait, statuses);
+    }
+
+    /** The lock is held. */
+    boolean completeAll(boolean wait, Status @Nullable [] statuses) {
+        if (!reach(new All(), wait)) {
+            return false;
         }
+        for (int i = 0; i < requests.length; i++) {
+            if (statuses != null) {
+                statuses[i] = requests[i].status();
+            }
+            if (requests[i].isReady()) {
+                retire(i);
+            }
+        }
+        throwFailureInStatus();
+        return true;
     }
 
     /** {@return the status of one completed request, or null if none was ready} */
     @Nullable
     Status any(boolean wait) {
-        try (var _ = rank.enter()) {
-            if (!reach(new Any(), wait)) {
-                return null;
-            }
-            for (int i = 0; i < requests.length; i++) {
-                if (requests[i].isReady()) {
-                    Status status = retireWithIndex(i);
-                    if (firstFailure != null) {
-                        throw mistake(firstFailure);
-                    }
-                    return status;
-                }
-            }
-            Status none = Status.empty();
-            none.index = MPI.UNDEFINED;
-            return none;
-        } catch (RuntimeException | Error e) {
-            throw raise(e);
+        return Entries.any(this, wait);
+    }
+
+    /** The lock is held. */
+    @Nullable
+    Status completeAny(boolean wait) {
+        if (!reach(new Any(), wait)) {
+            return null;
         }
+        for (int i = 0; i < requests.length; i++) {
+            if (requests[i].isReady()) {
+                Status status = retireWithIndex(i);
+                if (firstFailure != null) {
+                    throw mistake(firstFailure);
+                }
+                return status;
+            }
+        }
+        Status none = Status.empty();
+        none.index = MPI.UNDEFINED;
+        return none;
     }
 
     /** {@return the statuses of the completed requests, or null if none was active} */
     Status @Nullable [] some(boolean wait) {
-        try (var _ = rank.enter()) {
-            if (!reach(new Any(), wait)) {
-                return new Status[0];
-            }
-            List<Status> statuses = new ArrayList<>();
-            for (int i = 0; i < requests.length; i++) {
-                if (requests[i].isReady()) {
-                    statuses.add(retireWithIndex(i));
-                }
-            }
-            throwFailureInStatus();
-            return statuses.isEmpty() ? null : statuses.toArray(Status[]::new);
-        } catch (RuntimeException | Error e) {
-            throw raise(e);
+        return Entries.some(this, wait);
+    }
+
+    /** The lock is held. */
+    Status @Nullable [] completeSome(boolean wait) {
+        if (!reach(new Any(), wait)) {
+            return new Status[0];
         }
+        List<Status> statuses = new ArrayList<>();
+        for (int i = 0; i < requests.length; i++) {
+            if (requests[i].isReady()) {
+                statuses.add(retireWithIndex(i));
+            }
+        }
+        throwFailureInStatus();
+        return statuses.isEmpty() ? null : statuses.toArray(Status[]::new);
     }
 
     private boolean reach(Condition condition, boolean wait) {
@@ -223,7 +227,7 @@ final class RequestSet {
         return new Mistake(own.errorClass, "Request " + failedIndex + " failed. " + own.getMessage(), own.getCause());
     }
 
-    private RuntimeException raise(Throwable caught) {
+    RuntimeException raise(Throwable caught) {
         return failedComm != null ? failedComm.raise(caught) : rank.raise(caught);
     }
 }

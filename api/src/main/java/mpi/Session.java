@@ -172,11 +172,7 @@ public final class Session implements Freeable {
     }
 
     private <T> T inEngine(Supplier<T> step) {
-        return use(() -> {
-            try (var _ = rank.enter()) {
-                return step.get();
-            }
-        });
+        return use(() -> Entries.call(rank, rank::unlessError, step));
     }
 
     /** {@return an error handler for sessions that calls the function} It needs no session. */

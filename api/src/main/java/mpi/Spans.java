@@ -43,36 +43,35 @@ final class Spans {
     }
 
     /** {@return the items in each rank's block of a span} */
-    static long perRank(Comm comm, @Nullable Span row) {
-        return perBlock(comm, count(row), comm.state().peerCount, "ranks");
+    static long perRank(CommState comm, @Nullable Span row) {
+        return perBlock(count(row), comm.peerCount, "ranks");
     }
 
     /** {@return the items in each rank's block of the root's span, or in the whole of another rank's} */
-    static long perRankAtRoot(Comm comm, @Nullable Span buffer, int root) {
+    static long perRankAtRoot(CommState comm, @Nullable Span buffer, int root) {
         return isRoot(comm, root) ? perRank(comm, buffer) : count(buffer);
     }
 
-    static long perSource(Comm comm, @Nullable Span row) {
-        Neighbours around = comm.state().neighbours;
-        return perBlock(comm, count(row), around == null ? 0 : around.sources().length, "neighbours");
+    static long perSource(CommState comm, @Nullable Span row) {
+        Neighbours around = comm.neighbours;
+        return perBlock(count(row), around == null ? 0 : around.sources().length, "neighbours");
     }
 
-    static long perDestination(Comm comm, @Nullable Span row) {
-        Neighbours around = comm.state().neighbours;
-        return perBlock(comm, count(row), around == null ? 0 : around.destinations().length, "neighbours");
+    static long perDestination(CommState comm, @Nullable Span row) {
+        Neighbours around = comm.neighbours;
+        return perBlock(count(row), around == null ? 0 : around.destinations().length, "neighbours");
     }
 
-    static long perPartition(Comm comm, @Nullable Span whole, int partitions) {
-        return perBlock(comm, count(whole), partitions, "partitions");
+    static long perPartition(@Nullable Span whole, int partitions) {
+        return perBlock(count(whole), partitions, "partitions");
     }
 
-    private static long perBlock(Comm comm, long total, int blocks, String owners) {
+    private static long perBlock(long total, int blocks, String owners) {
         if (blocks <= 0) {
             return 0;
         }
         if (total % blocks != 0) {
-            throw refusal(
-                    comm,
+            throw new Mistake(
                     MPI.ERR_COUNT,
                     "The span has " + total + " items, which " + blocks + " " + owners
                             + " cannot share equally. Give it the same number of items for each.");
@@ -80,69 +79,60 @@ final class Spans {
         return total / blocks;
     }
 
-    static boolean isRoot(Comm comm, int root) {
-        var members = comm.state().communicator;
+    static boolean isRoot(CommState comm, int root) {
+        var members = comm.communicator;
         return members.remote() == null ? root == members.rank() : root == MPI.ROOT;
     }
 
     /** {@return the items of a reduction whose result this rank gets} */
-    static long operandCount(Comm comm, @Nullable Span input, @Nullable Span output) {
-        requireResult(comm, input, output, count(input));
+    static long operandCount(@Nullable Span input, @Nullable Span output) {
+        requireResult(input, output, count(input));
         return count(input);
     }
 
     /** {@return the items of a reduction whose result only the root gets} */
-    static long operandCount(Comm comm, @Nullable Span input, @Nullable Span output, int root) {
+    static long operandCount(CommState comm, @Nullable Span input, @Nullable Span output, int root) {
         if (root == MPI.ROOT) {
             return count(output);
         }
-        return isRoot(comm, root) ? operandCount(comm, input, output) : count(input);
+        return isRoot(comm, root) ? operandCount(input, output) : count(input);
     }
 
     /** {@return the items of a reduction that has no result on rank 0} */
-    static long exclusiveCount(Comm comm, @Nullable Span input, @Nullable Span output) {
-        return comm.state().communicator.rank() == 0 ? count(input) : operandCount(comm, input, output);
+    static long exclusiveCount(CommState comm, @Nullable Span input, @Nullable Span output) {
+        return comm.communicator.rank() == 0 ? count(input) : operandCount(input, output);
     }
 
     /** {@return each rank's items of a reduction that is dealt out equally} */
-    static long equalShare(Comm comm, @Nullable Span input, @Nullable Span output) {
-        long share = perBlock(comm, count(input), comm.state().size, "ranks");
-        requireResult(comm, input, output, share);
+    static long equalShare(CommState comm, @Nullable Span input, @Nullable Span output) {
+        long share = perBlock(count(input), comm.size, "ranks");
+        requireResult(input, output, share);
         return share;
     }
 
     /** {@return the counts, which must deal out the whole span} */
-    static long[] shares(Comm comm, @Nullable Span input, long[] counts) {
-        CommState state = comm.state();
-        try {
-            Datatype.planOf(type(input));
-            long total = Rows.total(Rows.checkedCounts(counts, state.size), state.size);
-            if (total != count(input)) {
-                throw new Mistake(
-                        MPI.ERR_COUNT,
-                        "The counts add up to " + total + ", but the span has " + count(input)
-                                + " items. Deal out all of it.");
-            }
-            return counts;
-        } catch (Mistake e) {
-            throw state.raise(e);
+    static long[] shares(CommState comm, @Nullable Span input, long[] counts) {
+        Datatype.planOf(type(input));
+        long total = Rows.total(Rows.checkedCounts(counts, comm.size), comm.size);
+        if (total != count(input)) {
+            throw new Mistake(
+                    MPI.ERR_COUNT,
+                    "The counts add up to " + total + ", but the span has " + count(input)
+                            + " items. Deal out all of it.");
         }
-    }
-
-    static long[] shares(Comm comm, @Nullable Span input, @Nullable Span output, long[] counts) {
-        requireResult(
-                comm,
-                input,
-                output,
-                shares(comm, input, counts)[comm.state().communicator.rank()]);
         return counts;
     }
 
-    private static void requireResult(Comm comm, @Nullable Span input, @Nullable Span output, long items) {
+    static long[] shares(CommState comm, @Nullable Span input, @Nullable Span output, long[] counts) {
+        requireResult(input, output, shares(comm, input, counts)[comm.communicator.rank()]);
+        return counts;
+    }
+
+    private static void requireResult(@Nullable Span input, @Nullable Span output, long items) {
         Datatype inputType = valueType(input);
         Datatype outputType = valueType(output);
         if (!Datatype.areSame(inputType, outputType) || count(output) != items) {
-            throw comm.state().raise(unlike(inputType, outputType, items, count(output)));
+            throw unlike(inputType, outputType, items, count(output));
         }
     }
 
@@ -176,10 +166,6 @@ final class Spans {
                         + ByteOrder.nativeOrder()
                         + ", so they could be read either way. Call order(ByteOrder.nativeOrder()) before filling it, or"
                         + " make the span of a typed view, such as asDoubleBuffer().");
-    }
-
-    private static RuntimeException refusal(Comm comm, int errorClass, String text) {
-        return comm.state().raise(new Mistake(errorClass, text));
     }
 
     /** Refuses memory that has been freed since the cursor was opened. */

@@ -1,6 +1,5 @@
 package mpi;
 
-import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
@@ -65,7 +64,7 @@ public final class ToolInfo {
 
     private static Params params() {
         LocalRank rank = RankSlot.current().rank();
-        return rank == null ? Hook.params() : rank.engine.params();
+        return rank == null ? Params.load() : rank.engine.params();
     }
 
     private static Parameter read(Params params, Param<?> param) {

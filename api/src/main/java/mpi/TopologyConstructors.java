@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 public sealed interface TopologyConstructors permits Intracomm {
     /** {@return a grid with so many ranks along each dimension, whose ends are joined where it is periodic} */
     @MpiCall("MPI_Cart_create")
+    @Communicates
     default CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
         return layOut(new CartComm(), null, comm -> Grid.of(dims, periods, comm.size, MPI.ERR_ARG));
     }
 
     /** {@return a graph in which the neighbours of node i end before {@code edges[index[i]]}} All ranks give the same. */
     @MpiCall("MPI_Graph_create")
+    @Communicates
     default GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
         return layOut(new GraphComm(), null, comm -> new Graph(index, edges, comm.size));
     }
@@ -26,6 +29,7 @@ public sealed interface TopologyConstructors permits Intracomm {
      * lead from {@code sources[i]}, to the next entries of {@code destinations}.
      */
     @MpiCall("MPI_Dist_graph_create")
+    @Communicates
     default GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights, Info info, boolean reorder)
             throws MPIException {
@@ -35,6 +39,7 @@ public sealed interface TopologyConstructors permits Intracomm {
 
     /** {@return a graph without weights of the edges that all ranks give} */
     @MpiCall("MPI_Dist_graph_create")
+    @Communicates
     default GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder)
             throws MPIException {
         return createDistGraph(sources, degrees, destinations, null, info, reorder);
@@ -42,6 +47,7 @@ public sealed interface TopologyConstructors permits Intracomm {
 
     /** {@return a weighted graph in which each rank gives the edges to it and from it} They keep their order. */
     @MpiCall("MPI_Dist_graph_create_adjacent")
+    @Communicates
     default GraphComm createDistGraphAdjacent(
             int[] sources,
             int @Nullable [] sourceWeights,
@@ -58,6 +64,7 @@ public sealed interface TopologyConstructors permits Intracomm {
 
     /** {@return a graph without weights in which each rank gives the edges to it and from it} They keep their order. */
     @MpiCall("MPI_Dist_graph_create_adjacent")
+    @Communicates
     default GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder)
             throws MPIException {
         return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.onesided.Window;
 import java.nio.Buffer;
@@ -65,6 +66,7 @@ public final class Win
     }
 
     @MpiCall("MPI_Win_create")
+    @Communicates(comm = "comm")
     static WinState create(@Nullable Object base, long size, int dispUnit, @Nullable Info info, Comm comm) {
         return WinState.make(
                 comm,
@@ -74,12 +76,14 @@ public final class Win
     }
 
     @MpiCall("MPI_Win_create")
+    @Communicates(comm = "comm")
     static WinState create(Span base, @Nullable Info info, Comm comm) {
         return WinState.make(
                 comm, info, (windows, _) -> windows.create(WinBuffers.cover(base), WinBuffers.unitBytes(base)));
     }
 
     @MpiCall("MPI_Win_create_dynamic")
+    @Communicates(comm = "comm")
     static WinState createDynamic(@Nullable Info info, Comm comm) {
         return WinState.make(comm, info, (windows, _) -> windows.createDynamic());
     }
@@ -108,6 +112,7 @@ public final class Win
      * The size and the unit of displacement are in bytes.
      */
     @MpiCall("MPI_Win_allocate")
+    @Communicates(comm = "comm")
     public static Win allocate(long size, int dispUnit, @Nullable Info info, Comm comm) throws MPIException {
         return new Win(WinState.make(
                 comm,
@@ -120,6 +125,7 @@ public final class Win
      * follow one another with no gap, unless the hint {@code alloc_shared_noncontig} is true on every rank.
      */
     @MpiCall("MPI_Win_allocate_shared")
+    @Communicates(comm = "comm")
     public static Win allocateShared(long size, int dispUnit, @Nullable Info info, Comm comm) throws MPIException {
         return new Win(WinState.make(
                 comm,
@@ -260,6 +266,7 @@ public final class Win
      */
     @Override
     @MpiCall("MPI_Win_free")
+    @Communicates
     public void free() throws MPIException {
         state().free(this);
     }

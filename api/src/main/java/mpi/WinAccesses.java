@@ -9,10 +9,7 @@ import dev.verba.engine.onesided.Window;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Checks the arguments of a window's accesses, and issues them. A method that is not asked for a request returns
- * {@link MPI#REQUEST_NULL}.
- */
+/** Checks the arguments of a window's accesses, and returns them ready to be issued. The lock is held. */
 final class WinAccesses {
     private final WinState win;
     private final Window window;
@@ -24,7 +21,7 @@ final class WinAccesses {
         this.comm = comm;
     }
 
-    Request put(
+    Access put(
             @Nullable Object origin,
             long originOffset,
             long count,
@@ -32,18 +29,13 @@ final class WinAccesses {
             int rank,
             long displacement,
             long targetCount,
-            Datatype targetType,
-            boolean requested) {
-        try (var _ = comm.rank.enter()) {
-            Access access = aim(rank, displacement, targetCount, targetType).put();
-            access.origin().openAt(origin, originOffset, count, Datatype.planOf(type), false);
-            return issue(access, requested);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
-        }
+            Datatype targetType) {
+        Access access = aim(rank, displacement, targetCount, targetType).put();
+        access.origin().openAt(origin, originOffset, count, Datatype.planOf(type), false);
+        return access;
     }
 
-    Request get(
+    Access get(
             @Nullable Object result,
             long resultOffset,
             long count,
@@ -51,18 +43,13 @@ final class WinAccesses {
             int rank,
             long displacement,
             long targetCount,
-            Datatype targetType,
-            boolean requested) {
-        try (var _ = comm.rank.enter()) {
-            Access access = aim(rank, displacement, targetCount, targetType).get();
-            access.result().openAt(result, resultOffset, count, Datatype.planOf(type), true);
-            return issue(access, requested);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
-        }
+            Datatype targetType) {
+        Access access = aim(rank, displacement, targetCount, targetType).get();
+        access.result().openAt(result, resultOffset, count, Datatype.planOf(type), true);
+        return access;
     }
 
-    Request accumulate(
+    Access accumulate(
             @Nullable Object origin,
             long originOffset,
             long count,
@@ -71,24 +58,18 @@ final class WinAccesses {
             long displacement,
             long targetCount,
             Datatype targetType,
-            Op op,
-            boolean requested) {
-        try (var _ = comm.rank.enter()) {
-            Access access = aim(rank, displacement, targetCount, targetType);
-            Operator operator = Op.operatorOf(op);
-            if (operator == Operator.NO_OP) {
-                throw new Mistake(
-                        MPI.ERR_OP, "MPI.NO_OP would do nothing here. Use it in getAccumulate or fetchAndOp.");
-            }
-            access.accumulate(operator, elementFor(op, operator, type, targetType), false);
-            openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
-            return issue(access, requested);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
+            Op op) {
+        Access access = aim(rank, displacement, targetCount, targetType);
+        Operator operator = Op.operatorOf(op);
+        if (operator == Operator.NO_OP) {
+            throw new Mistake(MPI.ERR_OP, "MPI.NO_OP would do nothing here. Use it in getAccumulate or fetchAndOp.");
         }
+        access.accumulate(operator, elementFor(op, operator, type, targetType), false);
+        openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
+        return access;
     }
 
-    Request getAccumulate(
+    Access getAccumulate(
             @Nullable Object origin,
             long originOffset,
             long count,
@@ -101,23 +82,18 @@ final class WinAccesses {
             long displacement,
             long targetCount,
             Datatype targetType,
-            Op op,
-            boolean requested) {
-        try (var _ = comm.rank.enter()) {
-            Access access = aim(rank, displacement, targetCount, targetType);
-            Operator operator = Op.operatorOf(op);
-            access.accumulate(operator, elementFor(op, operator, type, targetType), true);
-            if (operator != Operator.NO_OP) {
-                openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
-            }
-            openOperands(access.result(), result, resultOffset, resultCount, resultType, targetType, true);
-            return issue(access, requested);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
+            Op op) {
+        Access access = aim(rank, displacement, targetCount, targetType);
+        Operator operator = Op.operatorOf(op);
+        access.accumulate(operator, elementFor(op, operator, type, targetType), true);
+        if (operator != Operator.NO_OP) {
+            openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
         }
+        openOperands(access.result(), result, resultOffset, resultCount, resultType, targetType, true);
+        return access;
     }
 
-    void compareAndSwap(
+    Access compareAndSwap(
             @Nullable Object origin,
             long originOffset,
             @Nullable Object compare,
@@ -127,23 +103,18 @@ final class WinAccesses {
             Datatype type,
             int rank,
             long displacement) {
-        try (var _ = comm.rank.enter()) {
-            Access access = aim(rank, displacement, 1, type);
-            Plan plan = Datatype.planOf(type);
-            Primitive element = plan.element();
-            if (element == null || element.size() != plan.size()) {
-                throw new Mistake(
-                        MPI.ERR_TYPE,
-                        "The datatype, " + type
-                                + ", is not one predefined element. Use one such as MPI.INT or MPI.LONG.");
-            }
-            access.origin().openAt(origin, originOffset, 1, plan, false);
-            access.compare().openAt(compare, compareOffset, 1, plan, false);
-            access.result().openAt(result, resultOffset, 1, plan, true);
-            window.issue(access.compareAndSwap(element), false);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
+        Access access = aim(rank, displacement, 1, type);
+        Plan plan = Datatype.planOf(type);
+        Primitive element = plan.element();
+        if (element == null || element.size() != plan.size()) {
+            throw new Mistake(
+                    MPI.ERR_TYPE,
+                    "The datatype, " + type + ", is not one predefined element. Use one such as MPI.INT or MPI.LONG.");
         }
+        access.origin().openAt(origin, originOffset, 1, plan, false);
+        access.compare().openAt(compare, compareOffset, 1, plan, false);
+        access.result().openAt(result, resultOffset, 1, plan, true);
+        return access.compareAndSwap(element);
     }
 
     /** {@return the datatype of three spans, which must each be one item of it} */
@@ -155,9 +126,9 @@ final class WinAccesses {
         return type;
     }
 
-    private void requireSingle(@Nullable Span span, Datatype type) {
+    private static void requireSingle(@Nullable Span span, Datatype type) {
         if (!Datatype.areSame(Spans.valueType(span), type) || Spans.count(span) != 1) {
-            throw comm.raise(Spans.unlike(Spans.valueType(span), type, 1, Spans.count(span)));
+            throw Spans.unlike(Spans.valueType(span), type, 1, Spans.count(span));
         }
     }
 
@@ -210,8 +181,8 @@ final class WinAccesses {
         return element == null ? "several types" : "MPI." + element;
     }
 
-    private Request issue(Access access, boolean requested) {
-        window.issue(access, requested);
-        return requested ? new Request(comm, access) : MPI.REQUEST_NULL;
+    Request request(Access access) {
+        window.issue(access, true);
+        return new Request(comm, access);
     }
 }

@@ -189,11 +189,14 @@ final class WinState {
 
     /** Does a step inside the engine. */
     void perform(Consumer<WinState> step) {
-        try (var _ = comm.rank.enter()) {
-            requireOpen();
-            step.accept(this);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
+        Entries.perform(this, step);
+    }
+
+    /** The lock is held. */
+    void flush(int rank, boolean remotely) {
+        requireOpen();
+        if (isMember(rank)) {
+            window.epochs().flush(rank, remotely);
         }
     }
 

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 
 /**
@@ -9,6 +10,7 @@ import dev.verba.api.hook.MpiCall;
 public sealed interface WinSynchronization permits Win {
     /** Completes all accesses since the last fence, and allows more. Every rank calls this. */
     @MpiCall("MPI_Win_fence")
+    @Communicates
     default void fence(int assertion) throws MPIException {
         win().perform(win -> {
             check(assertion, MPI.MODE_NOSTORE | MPI.MODE_NOPUT | MPI.MODE_NOPRECEDE | MPI.MODE_NOSUCCEED);
@@ -50,12 +52,10 @@ public sealed interface WinSynchronization permits Win {
     @MpiCall("MPI_Win_test")
     default boolean test() throws MPIException {
         WinState win = win();
-        try (var _ = win.comm.rank.enter()) {
+        return win.comm.locked(_ -> {
             win.requireOpen();
             return win.window.epochs().groups().endPost(false);
-        } catch (RuntimeException | Error e) {
-            throw win.comm.raise(e);
-        }
+        });
     }
 
     /**
@@ -106,7 +106,7 @@ public sealed interface WinSynchronization permits Win {
     /** Waits until the accesses to the rank have taken effect, here and there. */
     @MpiCall("MPI_Win_flush")
     default void flush(int targetRank) throws MPIException {
-        flushOne(targetRank, true);
+        Entries.flush(win(), targetRank, true);
     }
 
     /** Waits until all accesses have taken effect, here and at their targets. */
@@ -118,7 +118,7 @@ public sealed interface WinSynchronization permits Win {
     /** Waits until the accesses to the rank have finished with this rank's buffers. */
     @MpiCall("MPI_Win_flush_local")
     default void flushLocal(int targetRank) throws MPIException {
-        flushOne(targetRank, false);
+        Entries.flush(win(), targetRank, false);
     }
 
     /** Waits until all accesses have finished with this rank's buffers. */
@@ -131,18 +131,6 @@ public sealed interface WinSynchronization permits Win {
     @MpiCall("MPI_Win_sync")
     default void sync() throws MPIException {
         win().perform(win -> win.window.epochs().sync());
-    }
-
-    private void flushOne(int rank, boolean remotely) {
-        WinState win = win();
-        try (var _ = win.comm.rank.enter()) {
-            win.requireOpen();
-            if (win.isMember(rank)) {
-                win.window.epochs().flush(rank, remotely);
-            }
-        } catch (RuntimeException | Error e) {
-            throw win.comm.raise(e);
-        }
     }
 
     private static void check(int assertion, int allowed) {

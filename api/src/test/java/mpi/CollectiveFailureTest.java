@@ -91,4 +91,21 @@ class CollectiveFailureTest {
         };
         Errors.expectAbort(MPI.ERR_OTHER, Cluster.simulated(2), program, "allReduce", "refused");
     }
+
+    @Test
+    void norIsTheCallAfterOneWhoseSpansOnlySomeRanksRefused() {
+        Cluster.Program program = world -> {
+            for (int step = 1; step <= 2; step++) {
+                int[] values = {world.getRank() + step, step};
+                int[] sums = new int[world.getRank() == 1 && step == 1 ? 1 : 2];
+                try {
+                    world.allReduce(Span.of(values), Span.of(sums), MPI.SUM);
+                    throw new AssertionError("step " + step + " has succeeded");
+                } catch (MPIException refused) {
+                    assertEquals(MPI.ERR_COUNT, refused.getErrorClass());
+                }
+            }
+        };
+        Errors.expectAbort(MPI.ERR_OTHER, Cluster.simulated(2), program, "allReduce", "refused");
+    }
 }

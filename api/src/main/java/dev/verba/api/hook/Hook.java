@@ -13,25 +13,17 @@ import org.jspecify.annotations.Nullable;
  * The choice of tools is a constant of the JVM, so with none the compiler removes that line.
  */
 public final class Hook {
-    private static final int PROPERTIES_HASH = System.getProperties().hashCode();
-    private static final @Nullable Params PARAMS = loadQuietly();
-    private static final String TOOLS = PARAMS == null ? "" : PARAMS.get(ToolParams.TOOLS);
+    private static final String TOOLS = readTools();
     private static final boolean HAS_TOOLS = !TOOLS.isBlank();
 
     private Hook() {}
 
-    /** {@link #params} reports the fault, when there is a job to end. */
-    private static @Nullable Params loadQuietly() {
+    private static String readTools() {
         try {
-            return Params.load();
+            return Params.load().get(ToolParams.TOOLS);
         } catch (ParamException e) {
-            return null;
+            return ""; // Init reads them again and reports the fault, when there is a job to end.
         }
-    }
-
-    /** {@return {@link Params#load()}} It reads again only if the program has set a property since its first MPI call. */
-    public static Params params() {
-        return PARAMS != null && PROPERTIES_HASH == System.getProperties().hashCode() ? PARAMS : Params.load();
     }
 
     /** {@return the tools' names, as the user gave them} */

@@ -1,37 +1,39 @@
 package dev.verba.api.tooling;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
-import java.util.List;
 import mpi.Comm;
 import mpi.MPI;
 import mpi.Message;
 import mpi.Op;
-import mpi.Prequest;
 import mpi.tool.Communication.Form;
+import mpi.tool.Communication.Kind;
 import mpi.tool.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** Describes the calls of one method, having found by their names where the arguments are. */
+/** Describes the calls of one method, as its {@link Communicates} says. */
 final class Describer {
     final Direction sent;
     final Direction received;
 
-    private final Pattern pattern;
+    private final Kind kind;
+    private final boolean isCollective;
     private final Form form;
     private final int commAt;
     private final int rootAt;
     private final int opAt;
 
-    Describer(Pattern pattern, List<String> names, Class<?> resultType, boolean makesRequest) {
-        this.pattern = pattern;
-        this.form = resultType == Prequest.class ? Form.PERSISTENT : makesRequest ? Form.NON_BLOCKING : Form.BLOCKING;
-        this.commAt = Direction.find(names, "comm localComm");
-        this.rootAt = names.indexOf("root");
-        this.opAt = names.indexOf("op");
-        this.sent = new Direction(pattern.sent(), true, names);
-        this.received = new Direction(pattern.received(), false, names);
+    Describer(Communicates meaning, Signature signature) {
+        this.kind = Kind.valueOf(meaning.kind().name());
+        this.isCollective = kind == Kind.COLLECTIVE || meaning.together();
+        this.form = Form.valueOf(meaning.form().name());
+        this.commAt = signature.placeOf(meaning.comm());
+        this.rootAt = signature.placeOf(meaning.root());
+        this.opAt = signature.placeOf(meaning.op());
+        this.sent = new Direction(meaning.sent(), true, meaning.partitions(), signature);
+        this.received = new Direction(meaning.received(), false, meaning.partitions(), signature);
     }
 
     /** {@return null if the handle is not valid, which the library will report} */
@@ -50,10 +52,12 @@ final class Describer {
         // A row comes first, since the other direction may be one block of it.
         Direction first = sent.isRow() ? sent : received;
         Transfer one = first.describe(scene, arguments, null);
-        boolean isPart = first.isRow() && (sent.bufferAt == received.bufferAt || first.flow == Pattern.Flow.LOCAL_ROW);
+        boolean isPart =
+                first.isRow() && (sent.bufferAt == received.bufferAt || first.flow == Communicates.Flow.LOCAL_ROW);
         Transfer other = (sent.isRow() ? received : sent).describe(scene, arguments, isPart ? one : null);
         return new Description(
-                pattern,
+                kind,
+                isCollective,
                 form,
                 comm instanceof Comm known ? known : null,
                 members,

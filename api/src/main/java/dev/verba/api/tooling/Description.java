@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What one call communicates. */
 record Description(
-        Pattern pattern,
+        Kind kind,
+        boolean isCollective,
         Form form,
         @Nullable Comm comm,
         Communicator members,
@@ -20,16 +21,6 @@ record Description(
         int root,
         @Nullable Op op)
         implements Communication {
-    @Override
-    public Kind kind() {
-        return pattern.kind();
-    }
-
-    @Override
-    public boolean isCollective() {
-        return pattern.collective();
-    }
-
     @Override
     public long commId() {
         return members.context();

@@ -1,10 +1,10 @@
 package dev.verba.api.tooling;
 
+import dev.verba.api.hook.Communicates.Flow;
+import dev.verba.api.hook.Communicates.Side;
 import dev.verba.api.hook.HookedRank;
-import dev.verba.api.tooling.Pattern.Flow;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.message.Arrival;
-import java.util.List;
 import mpi.Datatype;
 import mpi.MPI;
 import mpi.Message;
@@ -31,34 +31,15 @@ final class Direction {
     private final boolean sends;
     private final int partitionsAt;
 
-    /** A form that works in place lacks one direction's names, so the other's come last. */
-    Direction(Flow flow, boolean sends, List<String> names) {
-        this.flow = flow;
+    Direction(Side side, boolean sends, String partitions, Signature signature) {
+        this.flow = side.flow();
         this.sends = sends;
-        this.bufferAt = find(names, sends ? "sendbuf buf origin recvbuf" : "recvbuf buf result origin sendbuf");
-        this.countAt = find(
-                names,
-                sends
-                        ? "sendcount sendcounts count counts orgCount recvcount recvcounts"
-                        : "recvcount recvcounts count counts resultCount orgCount sendcount sendcounts");
-        this.typeAt = find(
-                names,
-                sends
-                        ? "sendtype sendtypes type types orgType recvtype"
-                        : "recvtype recvtypes type types resultType orgType sendtype");
-        this.peerAt = find(names, sends ? "dest targetRank" : "source targetRank");
-        this.tagAt = find(names, sends ? "sendtag tag" : "recvtag tag");
-        this.partitionsAt = names.indexOf("partitions");
-    }
-
-    /** {@return the position of the first of these words that names a parameter, or -1} */
-    static int find(List<String> names, String words) {
-        for (String word : words.split(" ", -1)) {
-            if (names.contains(word)) {
-                return names.indexOf(word);
-            }
-        }
-        return -1;
+        this.bufferAt = signature.placeOf(side.buffer());
+        this.countAt = signature.placeOf(side.count());
+        this.typeAt = signature.placeOf(side.type());
+        this.peerAt = signature.placeOf(side.peer());
+        this.tagAt = signature.placeOf(side.tag());
+        this.partitionsAt = signature.placeOf(partitions);
     }
 
     boolean isRow() {

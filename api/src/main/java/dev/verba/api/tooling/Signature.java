@@ -1,5 +1,6 @@
 package dev.verba.api.tooling;
 
+import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.HookedMethod;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -11,7 +12,7 @@ import mpi.Request;
 import mpi.tool.Tool;
 import org.jspecify.annotations.Nullable;
 
-/** What follows from one method's operation, parameter names and types. It is worked out once. */
+/** What follows from one method's annotations and parameters. It is worked out once. */
 final class Signature {
     private static final Set<String> JOINING = Set.of("MPI_Init", "MPI_Init_thread", "MPI_Session_init");
 
@@ -42,11 +43,12 @@ final class Signature {
         this.resultType = method.getReturnType();
         this.boxedResultType = boxed(resultType);
         this.joinsJob = JOINING.contains(operation);
-        this.makesRequest = Request.class.isAssignableFrom(resultType) || operation.startsWith("MPI_Comm_idup");
+        Communicates meaning = method.getAnnotation(Communicates.class);
+        this.makesRequest = Request.class.isAssignableFrom(resultType)
+                || (meaning != null && meaning.form() != Communicates.Form.BLOCKING);
         this.takesRequests = !types.isEmpty() && Request[].class.isAssignableFrom(types.getFirst());
         this.takesCallbacks = anyCallback;
-        Pattern pattern = Pattern.of(operation);
-        this.describer = pattern == null ? null : new Describer(pattern, names, resultType, makesRequest);
+        this.describer = meaning == null ? null : new Describer(meaning, this);
     }
 
     static Signature of(HookedMethod method) {
@@ -56,6 +58,11 @@ final class Signature {
         Signature signature = new Signature(method.operation(), method.method());
         method.keep(signature);
         return signature;
+    }
+
+    /** {@return the index of a parameter that {@link Communicates} names, or -1 if it names none} */
+    int placeOf(String role) {
+        return role.isEmpty() ? -1 : indexOf(role);
     }
 
     int indexOf(String name) {

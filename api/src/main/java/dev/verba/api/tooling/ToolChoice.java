@@ -5,7 +5,6 @@ import dev.verba.engine.params.Services;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -25,9 +24,6 @@ final class ToolChoice {
         try {
             for (Tool tool : Services.load(Tool.class, Thread.currentThread().getContextClassLoader())) {
                 known.putIfAbsent(tool.name(), tool);
-            }
-            for (var tool : ServiceLoader.load(dev.verba.api.hook.Tool.class)) {
-                known.putIfAbsent(tool.name(), new PlainToolAdapter(tool));
             }
         } catch (ServiceConfigurationError | LinkageError e) {
             throw new IllegalArgumentException(

@@ -16,6 +16,7 @@ import com.sun.source.util.TreePath;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.tests.architecture.Library;
 import dev.verba.tests.support.Checkout;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import javax.tools.JavaCompiler;
@@ -35,15 +37,20 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Every public member has Javadoc, and an operation's page names it. The lint build's doclint checks the rest. */
 class JavadocTest {
-    private static final Path SOURCES = Checkout.path("api/src/main/java");
+    private static final List<Path> SOURCES = List.of(
+            Checkout.path("api/src/main/java"),
+            Checkout.path("api/target/generated-sources/operations"),
+            Checkout.path("api/target/generated-sources/templates"));
 
     @Test
     void everyPublicMemberHasAComment() throws IOException {
-        try (Stream<Path> files = Files.walk(SOURCES.resolve("mpi"))) {
-            assertEquals(
-                    List.of(),
-                    uncommented(files.filter(file -> file.toString().endsWith(".java"))
-                            .toList()));
+        for (Path root : SOURCES) {
+            try (Stream<Path> files = Files.walk(root.resolve("mpi"))) {
+                assertEquals(
+                        List.of(),
+                        uncommented(files.filter(file -> file.toString().endsWith(".java"))
+                                .toList()));
+            }
         }
     }
 
@@ -126,7 +133,7 @@ class JavadocTest {
             "-classpath",
             System.getProperty("java.class.path"),
             "-sourcepath",
-            SOURCES.toString(),
+            SOURCES.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)),
             "mpi"
         };
         int status = java.util.spi.ToolProvider.findFirst("javadoc")

@@ -1,7 +1,7 @@
 package dev.verba.tests.process.host;
 
-import dev.verba.api.hook.Call;
-import dev.verba.api.hook.Tool;
+import mpi.tool.Call;
+import mpi.tool.Tool;
 
 /** Drops every {@code sendRecv}, to show that a program's own check can fail. */
 public final class LossyTool implements Tool {

@@ -1,1 +1,0 @@
-dev.verba.tests.process.host.LossyTool
