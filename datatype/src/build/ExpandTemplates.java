@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  */
 final class ExpandTemplates {
     private static final Pattern CELL = Pattern.compile("\\$(\\w+)\\$");
-    private static final Pattern CLASS = Pattern.compile("(?m)^(?:public )?(?:final class|sealed interface) (\\w+)");
+    private static final Pattern CLASS =
+            Pattern.compile("(?m)^(?:public )?(?:final |abstract |sealed )(?:class|interface) (\\w+)");
 
     private final Map<String, List<Map<String, String>>> tables = new HashMap<>();
     private final Set<Path> written = new HashSet<>();

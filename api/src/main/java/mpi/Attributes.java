@@ -1,10 +1,13 @@
 package mpi;
 
+import dev.verba.engine.serial.ObjectException;
+import dev.verba.engine.serial.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +31,8 @@ final class Attributes<H> {
     void set(LocalRank rank, H handle, int keyval, @Nullable Object value) {
         Key key = new Key(rank, keyval);
         Attribute<H> old = find(key);
-        Attribute<H> attribute =
-                new Attribute<>(key, old != null ? old.callbacks : rank.keyvals.find(kind, keyval), Snapshot.of(value));
+        Attribute<H> attribute = new Attribute<>(
+                key, old != null ? old.callbacks : rank.keyvals.find(kind, keyval), copying(() -> Snapshot.of(value)));
         if (old != null) {
             delete(handle, old);
         }
@@ -44,7 +47,7 @@ final class Attributes<H> {
             rank.keyvals.find(kind, keyval);
             return null;
         }
-        return attribute.value.restore();
+        return copying(attribute.value::restore);
     }
 
     void delete(LocalRank rank, H handle, int keyval) {
@@ -76,12 +79,12 @@ final class Attributes<H> {
             }
             Object copy;
             try {
-                copy = copier.copy(original, attribute.key.keyval, attribute.value.restore());
+                copy = copier.copy(original, attribute.key.keyval, copying(attribute.value::restore));
             } catch (RuntimeException e) {
                 throw callbackFailed("copier", attribute.key, e);
             }
             if (copy != null) {
-                duplicate.put(new Attribute<>(attribute.key, attribute.callbacks, Snapshot.of(copy)));
+                duplicate.put(new Attribute<>(attribute.key, attribute.callbacks, copying(() -> Snapshot.of(copy))));
             }
         }
     }
@@ -90,7 +93,7 @@ final class Attributes<H> {
         AttributeDeleter<H> deleter = attribute.callbacks.deleter();
         if (deleter != null) {
             try {
-                deleter.delete(handle, attribute.key.keyval, attribute.value.restore());
+                deleter.delete(handle, attribute.key.keyval, copying(attribute.value::restore));
             } catch (RuntimeException e) {
                 throw callbackFailed("deleter", attribute.key, e);
             }
@@ -128,5 +131,15 @@ final class Attributes<H> {
             }
         }
         return all;
+    }
+
+    /** As in Open MPI's bindings, a value that cannot be serialised is thrown at the caller whatever the error handler. */
+    private static <T extends @Nullable Object> T copying(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (ObjectException e) {
+            throw Errhandler.RETURN.raise(
+                    LocalRank.current(), null, new Mistake(MPI.ERR_ARG, e.getMessage(), e.getCause()));
+        }
     }
 }

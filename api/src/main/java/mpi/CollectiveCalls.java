@@ -3,6 +3,7 @@ package mpi;
 import dev.verba.api.hook.Hook;
 import dev.verba.datatype.Plan;
 import dev.verba.datatype.Reduction;
+import dev.verba.datatype.UserReduction;
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
 import dev.verba.engine.message.Escort;

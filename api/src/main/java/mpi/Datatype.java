@@ -7,6 +7,7 @@ import static mpi.LocalCalls.run;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.ArrayTypes;
 import dev.verba.datatype.FortranTypes;
+import dev.verba.datatype.MemoryLayouts;
 import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Tree;
@@ -163,7 +164,7 @@ public final class Datatype implements Freeable, Cloneable {
      */
     public static Datatype of(MemoryLayout layout) throws MPIException {
         try {
-            Type type = Layouts.typeOf(Mistake.requireGiven(layout, MPI.ERR_ARG, "layout"));
+            Type type = MemoryLayouts.typeOf(Mistake.requireGiven(layout, MPI.ERR_ARG, "layout"));
             return committed(layout instanceof ValueLayout ? Type.dup(type) : type, false)
                     .ofJavaValues();
         } catch (RuntimeException e) {
@@ -178,7 +179,7 @@ public final class Datatype implements Freeable, Cloneable {
      */
     public static Datatype of(Class<? extends Record> recordClass) throws MPIException {
         try {
-            return RecordForm.of(recordClass).newDatatype();
+            return RecordArray.datatypeOf(RecordArray.formOf(recordClass));
         } catch (RuntimeException e) {
             throw LocalRank.raiseAtAnyTime(e);
         }

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.datatype.Primitive;
+import dev.verba.datatype.RecordForm;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.function.BinaryOperator;
@@ -54,7 +55,7 @@ abstract class LambdaFunction extends UserFunction {
 
         OnRecords(Class<R> recordClass, BinaryOperator<R> operator) {
             this.recordClass = recordClass;
-            this.form = RecordForm.of(recordClass);
+            this.form = RecordArray.formOf(recordClass);
             this.operator = operator;
         }
 

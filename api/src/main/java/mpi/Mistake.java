@@ -1,11 +1,11 @@
 package mpi;
 
-import dev.verba.api.serial.ObjectException;
 import dev.verba.datatype.DatatypeException;
 import dev.verba.engine.file.FileException;
 import dev.verba.engine.message.EngineLock;
 import dev.verba.engine.message.Failure;
 import dev.verba.engine.onesided.WindowException;
+import dev.verba.engine.serial.ObjectException;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.verba.datatype.MemoryLayouts;
+import dev.verba.datatype.RecordForm;
 import java.lang.reflect.Array;
 
 /** Makes the arrays that whole messages are received into. An element is a primitive or a record of primitives. */
@@ -11,12 +13,13 @@ final class NewArrays {
 
     static Datatype typeOf(Class<?> element) {
         return element.isPrimitive()
-                ? Datatype.predefined(Layouts.primitiveOf(element))
-                : RecordForm.of(element).newDatatype();
+                ? Datatype.predefined(MemoryLayouts.primitiveOf(element))
+                : RecordArray.datatypeOf(RecordForm.of(element));
     }
 
     static long maxLength(Class<?> element) {
-        return element.isPrimitive() ? MAX_LENGTH : RecordForm.of(element).maxLength();
+        return MAX_LENGTH
+                / (element.isPrimitive() ? 1 : RecordForm.of(element).type.extent());
     }
 
     static Object receive(Message message, Class<?> element, int length) {

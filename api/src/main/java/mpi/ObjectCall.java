@@ -2,8 +2,8 @@ package mpi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.verba.api.serial.ObjectCodec;
-import dev.verba.api.serial.ObjectException;
+import dev.verba.engine.serial.ObjectCodec;
+import dev.verba.engine.serial.ObjectException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -134,7 +134,7 @@ public final class Op implements Freeable {
             return predefined(given.operator, type);
         }
         UserFunction function = given.requireFunction();
-        return new UserReduction(function, given.commutative, function.operandType(Datatype.shown(type)));
+        return function.reduction(given.commutative, function.operandType(Datatype.shown(type)));
     }
 
     /** {@return what a one-sided call is to do, which no user's function can} */

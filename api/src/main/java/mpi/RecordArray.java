@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.verba.datatype.DatatypeException;
+import dev.verba.datatype.RecordForm;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.AbstractList;
@@ -25,21 +27,30 @@ public final class RecordArray<R extends Record> extends AbstractList<R> impleme
 
     private RecordArray(Class<R> recordClass, int length) {
         try {
-            form = RecordForm.of(recordClass);
-            if (length < 0 || length > form.maxLength()) {
+            form = formOf(recordClass);
+            long maxLength = NewArrays.maxLength(recordClass);
+            if (length < 0 || length > maxLength) {
                 throw new Mistake(
                         MPI.ERR_COUNT,
-                        "The length is " + length + ". Use 0 to " + form.maxLength()
-                                + ", and a MemorySegment for more.");
+                        "The length is " + length + ". Use 0 to " + maxLength + ", and a MemorySegment for more.");
             }
-        } catch (Mistake e) {
+        } catch (Mistake | DatatypeException e) {
             throw LocalRank.raiseAtAnyTime(e);
         }
         this.recordClass = recordClass;
         this.length = length;
         bytes = new byte[(int) (length * form.type.extent())];
         segment = MemorySegment.ofArray(bytes);
-        type = form.newDatatype();
+        type = datatypeOf(form);
+    }
+
+    static RecordForm formOf(Class<?> recordClass) {
+        return RecordForm.of(Mistake.requireGiven(recordClass, MPI.ERR_TYPE, "recordClass"));
+    }
+
+    /** {@return a handle that the program may free} */
+    static Datatype datatypeOf(RecordForm form) {
+        return Datatype.committed(form.type, false).ofJavaValues();
     }
 
     /** {@return so many records whose components are all 0 or false} */

@@ -1,6 +1,10 @@
 package mpi;
 
+import dev.verba.datatype.BaseArrays;
+import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Reduction;
+import dev.verba.datatype.UserReduction;
 import java.nio.ByteBuffer;
 
 /**
@@ -29,6 +33,15 @@ public abstract class UserFunction {
     /** {@return the type of the items that the function is given, in a reduction of that type} */
     Datatype operandType(Datatype type) {
         return type;
+    }
+
+    final Reduction reduction(boolean commutative, Datatype datatype) {
+        Plan plan = Datatype.planOf(datatype);
+        Primitive base = datatype.baseElement();
+        UserReduction.Function function = base == Primitive.BOOLEAN
+                ? (in, inOut, count) -> callOnArrays(in, inOut, count, datatype)
+                : (in, inOut, count) -> call(in, inOut, count, datatype);
+        return new UserReduction(function, commutative, plan, Datatype.typeOf(datatype), base.valueBytes());
     }
 
     final void callOnArrays(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) {

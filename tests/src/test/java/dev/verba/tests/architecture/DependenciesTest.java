@@ -30,8 +30,8 @@ class DependenciesTest {
     void everyClassBelongsToAModule() {
         List<String> modules = new ArrayList<>(List.of(API));
         modules.addAll(List.of(DATATYPE, TRANSPORTS, TOOLS, DISNI, LAUNCHER, ENGINE_ROOT));
-        modules.addAll(
-                engine("os params bootstrap diagnostics memory transport group message collective onesided file"));
+        modules.addAll(engine(
+                "os params serial bootstrap diagnostics memory transport group message collective onesided file"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
 
@@ -96,6 +96,7 @@ class DependenciesTest {
             os,          ''
             params,      ''
             diagnostics, ''
+            serial,      params
             bootstrap,   params diagnostics
             group,       params diagnostics bootstrap
             memory,      params diagnostics

@@ -1,4 +1,4 @@
-package dev.verba.api.serial;
+package dev.verba.engine.serial;
 
 import org.jspecify.annotations.Nullable;
 

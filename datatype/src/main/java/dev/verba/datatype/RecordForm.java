@@ -1,8 +1,8 @@
-package mpi;
+package dev.verba.datatype;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.verba.datatype.Type;
+import dev.verba.datatype.DatatypeException.Problem;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * How a record of primitives, or of such records, lies in bytes: its components in order, each aligned as in a C struct.
  * Immutable, and made once for each class.
  */
-final class RecordForm {
+public final class RecordForm {
     private static final ClassValue<RecordForm> OF_CLASS = new ClassValue<>() {
         @Override
         protected RecordForm computeValue(Class<?> type) {
@@ -40,33 +40,23 @@ final class RecordForm {
     /** A type's layout, with handles {@code T read(segment, offset)} and {@code void write(segment, offset, T)}. */
     private record Shape(MemoryLayout layout, MethodHandle read, MethodHandle write) {}
 
-    final Class<?> recordClass;
-    final Type type;
+    public final Class<?> recordClass;
+    public final Type type;
     private final MethodHandle read;
     private final MethodHandle write;
 
     private RecordForm(Class<?> recordClass, Shape shape) {
         this.recordClass = recordClass;
-        type = Layouts.typeOf(shape.layout());
+        type = MemoryLayouts.typeOf(shape.layout());
         read = shape.read().asType(methodType(Object.class, MemorySegment.class, long.class));
         write = shape.write().asType(methodType(void.class, MemorySegment.class, long.class, Object.class));
     }
 
-    static RecordForm of(Class<?> recordClass) {
-        return OF_CLASS.get(Mistake.requireGiven(recordClass, MPI.ERR_TYPE, "recordClass"));
+    public static RecordForm of(Class<?> recordClass) {
+        return OF_CLASS.get(recordClass);
     }
 
-    /** {@return a handle that the program may free} */
-    Datatype newDatatype() {
-        return Datatype.committed(type, false).ofJavaValues();
-    }
-
-    /** {@return how many records fit in a {@code byte[]}} */
-    long maxLength() {
-        return NewArrays.MAX_LENGTH / type.extent();
-    }
-
-    Object get(MemorySegment records, long index) {
+    public Object get(MemorySegment records, long index) {
         try {
             return (Object) read.invokeExact(records, index * type.extent());
         } catch (RuntimeException | Error e) {
@@ -76,7 +66,7 @@ final class RecordForm {
         }
     }
 
-    void set(MemorySegment records, long index, Object value) {
+    public void set(MemorySegment records, long index, Object value) {
         try {
             write.invokeExact(records, index * type.extent(), value);
         } catch (RuntimeException | Error e) {
@@ -97,19 +87,18 @@ final class RecordForm {
         if (!type.isRecord() || enclosing.contains(type) || type.getRecordComponents().length == 0) {
             String subject =
                     enclosing.isEmpty() ? "The class is " : enclosing.getLast().getTypeName() + " holds a ";
-            throw new Mistake(
-                    MPI.ERR_TYPE,
+            throw new DatatypeException(
+                    Problem.TYPE,
                     subject + type.getTypeName() + ". A datatype needs a record of one or more primitives or such"
                             + " records, which does not hold itself. Send any other with sendObject.");
         }
         try {
             return recordShape(
                     type, Stream.concat(enclosing.stream(), Stream.of(type)).toList());
-        } catch (ReflectiveOperationException e) {
-            throw new Mistake(
-                    MPI.ERR_TYPE,
-                    "The record " + type.getTypeName() + " is out of reach. Open its package to this library.",
-                    e);
+        } catch (ReflectiveOperationException _) {
+            throw new DatatypeException(
+                    Problem.TYPE,
+                    "The record " + type.getTypeName() + " is out of reach. Open its package to this library.");
         }
     }
 

@@ -1,7 +1,6 @@
-package mpi;
+package dev.verba.datatype;
 
-import dev.verba.datatype.Primitive;
-import dev.verba.datatype.Type;
+import dev.verba.datatype.DatatypeException.Problem;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.PaddingLayout;
 import java.lang.foreign.SequenceLayout;
@@ -15,18 +14,18 @@ import java.util.List;
 import java.util.Locale;
 
 /** Turns memory layouts into types whose extent is the layout's size, and whose data leaves out its padding. */
-final class Layouts {
-    private Layouts() {}
+public final class MemoryLayouts {
+    private MemoryLayouts() {}
 
-    static Type typeOf(MemoryLayout layout) {
+    public static Type typeOf(MemoryLayout layout) {
         return switch (layout) {
             case ValueLayout value -> valueType(value);
             case SequenceLayout sequence -> Type.contiguous(sequence.elementCount(), typeOf(sequence.elementLayout()));
             case StructLayout struct -> structType(struct.memberLayouts(), struct.byteSize());
             case PaddingLayout padding -> structType(List.of(), padding.byteSize());
             case UnionLayout union ->
-                throw new Mistake(
-                        MPI.ERR_TYPE,
+                throw new DatatypeException(
+                        Problem.TYPE,
                         "The layout " + union + " is a union, whose bytes have no one type. Put the member in use in"
                                 + " its place, with padding.");
         };
@@ -34,15 +33,15 @@ final class Layouts {
 
     private static Type valueType(ValueLayout value) {
         if (value.byteSize() > 1 && !value.order().equals(ByteOrder.nativeOrder())) {
-            throw new Mistake(
-                    MPI.ERR_TYPE,
+            throw new DatatypeException(
+                    Problem.TYPE,
                     "The layout " + value + " is " + value.order() + ", but datatypes are in this machine's byte order."
                             + " Use withOrder(ByteOrder.nativeOrder()), or send the bytes as they are.");
         }
         return Type.of(value.carrier().isPrimitive() ? primitiveOf(value.carrier()) : Primitive.AINT);
     }
 
-    static Primitive primitiveOf(Class<?> primitive) {
+    public static Primitive primitiveOf(Class<?> primitive) {
         return Primitive.valueOf(primitive.getName().toUpperCase(Locale.ROOT));
     }
 

@@ -1,4 +1,4 @@
-package mpi;
+package dev.verba.engine.serial;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -10,11 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An attribute's value as it was when it was set. The bytes never leave this process. As in Open MPI's bindings, a value
- * that cannot be serialised is thrown at the caller whatever the error handler.
- */
-final class Snapshot {
+/** An attribute's value as it was when it was set. The bytes never leave this process, and so need no filter. */
+public final class Snapshot {
     private final byte[] bytes;
 
     /** The program's classes may be out of reach of the library's loader. */
@@ -25,7 +22,7 @@ final class Snapshot {
         this.classes = classes;
     }
 
-    static Snapshot of(@Nullable Object value) {
+    public static Snapshot of(@Nullable Object value) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         Map<String, Class<?>> classes = new HashMap<>();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes) {
@@ -41,8 +38,7 @@ final class Snapshot {
         return new Snapshot(bytes.toByteArray(), classes);
     }
 
-    @Nullable
-    Object restore() {
+    public @Nullable Object restore() {
         try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes)) {
             @Override
             protected Class<?> resolveClass(ObjectStreamClass type) throws IOException, ClassNotFoundException {
@@ -59,6 +55,6 @@ final class Snapshot {
     private static RuntimeException failure(Exception cause) {
         String text = "An attribute is kept as a serialised copy, and this one failed with " + cause
                 + ". Use a value that is Serializable throughout.";
-        return Errhandler.RETURN.raise(LocalRank.current(), null, new Mistake(MPI.ERR_ARG, text, cause));
+        return new ObjectException(text, cause);
     }
 }

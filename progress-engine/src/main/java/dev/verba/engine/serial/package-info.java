@@ -1,5 +1,5 @@
 /** Turns objects into messages and back, with a filter. It uses only the engine's parameters. */
 @NullMarked
-package dev.verba.api.serial;
+package dev.verba.engine.serial;
 
 import org.jspecify.annotations.NullMarked;

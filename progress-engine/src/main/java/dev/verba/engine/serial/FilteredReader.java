@@ -1,4 +1,4 @@
-package dev.verba.api.serial;
+package dev.verba.engine.serial;
 
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;

@@ -1,21 +1,21 @@
-package mpi;
+package dev.verba.datatype;
 
-import dev.verba.datatype.Cursor;
-import dev.verba.datatype.Primitive;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 
 /** Copies whole byte buffers to and from arrays of a datatype's base type. */
-final class BaseArrays {
+public final class BaseArrays {
+    private static final Plan BYTES = Type.of(Primitive.BYTE).compile();
+
     private BaseArrays() {}
 
-    static Object copyOf(ByteBuffer bytes, Primitive base) {
+    public static Object copyOf(ByteBuffer bytes, Primitive base) {
         Object array = Array.newInstance(elementClass(base), bytes.capacity() / base.valueBytes());
         copy(bytes, array, bytes.capacity() / base.valueBytes() * base.valueBytes());
         return array;
     }
 
-    static void copyBack(Object array, ByteBuffer bytes, Primitive base) {
+    public static void copyBack(Object array, ByteBuffer bytes, Primitive base) {
         copy(array, bytes, Array.getLength(array) * base.valueBytes());
     }
 
@@ -38,8 +38,8 @@ final class BaseArrays {
     private static void copy(Object from, Object to, int bytes) {
         Cursor source = new Cursor();
         Cursor target = new Cursor();
-        source.open(from, bytes, Datatype.planOf(MPI.BYTE), false);
-        target.open(to, bytes, Datatype.planOf(MPI.BYTE), true);
+        source.open(from, bytes, BYTES, false);
+        target.open(to, bytes, BYTES, true);
         target.copyFrom(source, bytes);
     }
 }

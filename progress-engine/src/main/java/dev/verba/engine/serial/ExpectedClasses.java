@@ -1,4 +1,4 @@
-package dev.verba.api.serial;
+package dev.verba.engine.serial;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;

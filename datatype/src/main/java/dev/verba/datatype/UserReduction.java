@@ -1,38 +1,40 @@
-package mpi;
+package dev.verba.datatype;
 
-import dev.verba.datatype.Cursor;
-import dev.verba.datatype.Plan;
-import dev.verba.datatype.Primitive;
-import dev.verba.datatype.Reduction;
-import dev.verba.datatype.Type;
+import dev.verba.datatype.DatatypeException.Problem;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Hands a user's function packed data, a few items at a time, laid out as the datatype says. One for each call. */
-final class UserReduction implements Reduction {
+public final class UserReduction implements Reduction {
     /** The most bytes that one item may hold, or span. The function gets it whole, in one buffer. */
     private static final long MAX_ITEM_BYTES = 1 << 30;
 
     private static final long BATCH_BYTES = 64 << 10;
 
-    private final UserFunction function;
+    /** Sets each item of the second buffer to the combination of both buffers' items. */
+    public interface Function {
+        void combine(ByteBuffer left, ByteBuffer right, int count);
+    }
+
+    private final Function function;
     private final boolean commutative;
-    private final Datatype datatype;
+    private final int elementBytes;
     private final Type type;
     private final Plan plan;
     private final long batchItems;
     private final Cursor items = new Cursor();
 
-    UserReduction(UserFunction function, boolean commutative, Datatype datatype) {
+    /** The buffers that the function gets are whole numbers of elements. */
+    public UserReduction(Function function, boolean commutative, Plan plan, Type type, int elementBytes) {
         this.function = function;
         this.commutative = commutative;
-        this.datatype = datatype;
-        this.plan = Datatype.planOf(datatype);
-        this.type = Datatype.typeOf(datatype);
+        this.elementBytes = elementBytes;
+        this.plan = plan;
+        this.type = type;
         long itemBytes = Math.max(type.size(), spanBytes(1));
         if (itemBytes > MAX_ITEM_BYTES) {
-            throw new Mistake(
-                    MPI.ERR_TYPE,
+            throw new DatatypeException(
+                    Problem.TYPE,
                     "One item of the datatype takes " + itemBytes + " bytes; the limit for a user's operation is "
                             + MAX_ITEM_BYTES + ". Use a smaller datatype and a larger count.");
         }
@@ -64,11 +66,7 @@ final class UserReduction implements Reduction {
             }
             ByteBuffer left = incomingIsLeft ? theirs : ours;
             ByteBuffer right = incomingIsLeft ? ours : theirs;
-            if (datatype.baseElement() == Primitive.BOOLEAN) {
-                function.callOnArrays(left, right, count, datatype);
-            } else {
-                function.call(left, right, count, datatype);
-            }
+            function.combine(left, right, count);
 
             target.copyFrom(open(right, count), partBytes);
         }
@@ -76,8 +74,7 @@ final class UserReduction implements Reduction {
     }
 
     private ByteBuffer newBuffer(int count) {
-        int element = datatype.baseElement().valueBytes();
-        return ByteBuffer.allocate((int) Math.ceilDiv(spanBytes(count), element) * element)
+        return ByteBuffer.allocate((int) Math.ceilDiv(spanBytes(count), elementBytes) * elementBytes)
                 .order(ByteOrder.nativeOrder());
     }
 
