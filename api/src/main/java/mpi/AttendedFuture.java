@@ -1,7 +1,7 @@
 package mpi;
 
-import dev.verba.engine.message.Confinement;
-import dev.verba.engine.message.EngineLock;
+import dev.verba.engine.progress.Confinement;
+import dev.verba.engine.progress.EngineLock;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -86,14 +86,14 @@ class AttendedFuture<T extends @Nullable Object> extends CompletableFuture<T> {
             return false;
         }
         try (var _ = lock.enter()) {
-            rank.messenger.confinement().arrive();
+            rank.progress.confinement().arrive();
         }
         return true;
     }
 
     private void leave() {
         try (var _ = rank.engine.lock().enter()) {
-            rank.messenger.confinement().depart();
+            rank.progress.confinement().depart();
         }
     }
 }

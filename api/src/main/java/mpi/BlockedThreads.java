@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.verba.engine.message.EngineLock;
+import dev.verba.engine.progress.EngineLock;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.Arrays;

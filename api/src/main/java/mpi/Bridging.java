@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.verba.engine.OtherJobs;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.group.Group;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Send;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,11 +3,11 @@ package mpi;
 import dev.verba.api.hook.Hook;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.memory.Lease;
-import dev.verba.engine.message.Composite;
-import dev.verba.engine.message.Escort;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Send;
+import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Interposer;
+import dev.verba.engine.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A send that completes as soon as it has copied its message, and leaves the copy to be delivered. */
@@ -16,10 +16,10 @@ final class BufferedSend extends Operation {
     private final Cursor data = new Cursor();
     private final int dest;
     private final int tag;
-    private final @Nullable Escort escort = Hook.escort();
+    private final @Nullable Interposer escort = Hook.escort();
 
     BufferedSend(CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag) {
-        super(comm.rank.messenger);
+        super(comm.rank.progress);
         this.comm = comm;
         this.dest = dest;
         this.tag = tag;
@@ -71,7 +71,7 @@ final class BufferedSend extends Operation {
         private final Send send;
 
         Delivery(LocalRank rank, BufferedSends room, BufferedSends.Claim claim, Send send) {
-            super(rank.messenger);
+            super(rank.progress);
             this.room = room;
             this.claim = claim;
             this.send = send;

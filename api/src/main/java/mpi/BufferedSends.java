@@ -1,10 +1,10 @@
 package mpi;
 
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Departures;
-import dev.verba.engine.message.Progress;
-import dev.verba.engine.message.Send;
-import dev.verba.engine.message.Signal;
+import dev.verba.engine.p2p.Send;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Progress;
+import dev.verba.engine.progress.Signal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -71,7 +71,7 @@ final class BufferedSends {
     /** {@return a request that finishes when the messages that are buffered now have left} */
     Request flush(CommState comm) {
         long firstLater = nextSerial;
-        Signal done = new Signal(comm.rank.messenger, departures -> anyIsHopeless(firstLater, departures));
+        Signal done = new Signal(comm.rank.progress, departures -> anyIsHopeless(firstLater, departures));
         Request request = comm.start(done);
         if (messages == 0) {
             done.give();

@@ -1,12 +1,12 @@
 package mpi;
 
 import dev.verba.engine.bootstrap.JobAbortedError;
-import dev.verba.engine.message.Closes;
-import dev.verba.engine.message.Closes.Close;
-import dev.verba.engine.message.Closes.Evidence;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Standstill;
+import dev.verba.engine.p2p.Closes;
+import dev.verba.engine.p2p.Closes.Close;
+import dev.verba.engine.p2p.Closes.Evidence;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.Standstill;
+import dev.verba.engine.progress.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;

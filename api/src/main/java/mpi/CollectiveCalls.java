@@ -6,9 +6,9 @@ import dev.verba.datatype.Reduction;
 import dev.verba.datatype.UserReduction;
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
-import dev.verba.engine.message.Escort;
-import dev.verba.engine.message.HeldBack;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.progress.HeldBack;
+import dev.verba.engine.progress.Interposer;
+import dev.verba.engine.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,7 +147,7 @@ final class CollectiveCalls {
 
     /** {@return the operation of a call that has a request, which a tool may hold back} */
     static Operation escorted(CollectiveCall call) {
-        Escort escort = Hook.escort();
+        Interposer escort = Hook.escort();
         return escort == null ? call : new HeldBack(call, escort);
     }
 

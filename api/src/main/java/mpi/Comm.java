@@ -3,7 +3,7 @@ package mpi;
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Condition;
+import dev.verba.engine.progress.Condition;
 import java.net.Socket;
 import java.util.Objects;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Send;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package mpi;
 
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Composite;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a communicator with another's groups, topology, error handler and attributes, once it has a context. */
@@ -16,7 +16,7 @@ final class Duplication extends Composite {
     private boolean announced;
 
     private Duplication(CommState original, Comm duplicate, @Nullable Info info) {
-        super(original.rank.messenger);
+        super(original.rank.progress);
         this.original = original;
         this.duplicate = duplicate;
         this.errhandler = original.errhandler;

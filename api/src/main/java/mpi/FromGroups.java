@@ -3,7 +3,7 @@ package mpi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.group.Group;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Send;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 import java.util.zip.CRC32;

@@ -1,9 +1,9 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
-import dev.verba.engine.message.Departures;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Signal;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Signal;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public final class Grequest extends Request {
     @MpiCall("MPI_Grequest_start")
     public static Grequest start(Consumer<Status> query, Runnable free, Consumer<Boolean> cancel) throws MPIException {
         return LocalCalls.withRank(
-                rank -> new Grequest(rank, new Signal(rank.messenger, Departures::needsOwnCall), query, free, cancel));
+                rank -> new Grequest(rank, new Signal(rank.progress, Departures::needsOwnCall), query, free, cancel));
     }
 
     /** Says that the work has finished. Any thread may call it, once. */

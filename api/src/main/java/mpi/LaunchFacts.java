@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.verba.engine.bootstrap.RankMain;
+import dev.verba.engine.bootstrap.mpiexec.RankMain;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

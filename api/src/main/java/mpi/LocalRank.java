@@ -2,11 +2,11 @@ package mpi;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Closes.Close;
-import dev.verba.engine.message.Closes.Evidence;
-import dev.verba.engine.message.EngineLock;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Progress;
+import dev.verba.engine.p2p.Closes.Close;
+import dev.verba.engine.p2p.Closes.Evidence;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.progress.EngineLock;
+import dev.verba.engine.progress.Progress;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;

@@ -4,7 +4,7 @@ import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.ArrayTypes;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Slices;
-import dev.verba.engine.message.Messenger;
+import dev.verba.engine.p2p.Messenger;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;

@@ -2,9 +2,9 @@ package mpi;
 
 import dev.verba.datatype.DatatypeException;
 import dev.verba.engine.file.FileException;
-import dev.verba.engine.message.EngineLock;
-import dev.verba.engine.message.Failure;
 import dev.verba.engine.onesided.WindowException;
+import dev.verba.engine.progress.EngineLock;
+import dev.verba.engine.progress.Failure;
 import dev.verba.engine.serial.ObjectException;
 import org.jspecify.annotations.Nullable;
 

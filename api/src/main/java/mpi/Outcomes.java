@@ -1,8 +1,8 @@
 package mpi;
 
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receipt;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
+import dev.verba.engine.progress.Receipt;
 
 /** Reads how a completed operation went. */
 final class Outcomes {

@@ -2,11 +2,11 @@ package mpi;
 
 import dev.verba.api.hook.Hook;
 import dev.verba.datatype.Cursor;
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.PartitionedReceive;
-import dev.verba.engine.message.PartitionedSend;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.PartitionedReceive;
+import dev.verba.engine.p2p.PartitionedSend;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Operation;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Operation;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package mpi;
 
-import dev.verba.engine.message.Arrival;
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Departures;
+import dev.verba.engine.p2p.Arrival;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Departures;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

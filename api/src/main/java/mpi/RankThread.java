@@ -2,11 +2,11 @@ package mpi;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.JobAbortedError;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.message.BackoffIdlePolicy;
-import dev.verba.engine.message.IdlePolicy;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.progress.BackoffIdlePolicy;
+import dev.verba.engine.progress.IdlePolicy;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.SelectedNetwork;
 import java.time.Duration;

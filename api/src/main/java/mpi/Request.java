@@ -2,9 +2,9 @@ package mpi;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.api.hook.RequestWatcher;
-import dev.verba.engine.message.Departures;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package mpi;
 
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;

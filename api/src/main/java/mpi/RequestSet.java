@@ -1,8 +1,8 @@
 package mpi;
 
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Departures;
-import dev.verba.engine.message.Failure;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Failure;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -176,7 +176,7 @@ final class RequestSet {
     }
 
     private boolean isAnyReadyOrNoneActive() {
-        long events = rank.messenger.events();
+        long events = rank.progress.events();
         if (events == eventsSeen) {
             return false;
         }

@@ -3,11 +3,11 @@ package mpi;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Group;
-import dev.verba.engine.message.Arrival;
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Arrival;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Operation;
 import java.util.Objects;
 
 /** The messages by which ranks make a communicator. The engine's lock is held. */

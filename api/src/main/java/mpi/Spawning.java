@@ -3,7 +3,7 @@ package mpi;
 import dev.verba.engine.OtherJobs;
 import dev.verba.engine.bootstrap.BootstrapException;
 import dev.verba.engine.bootstrap.SpawnRequest;
-import dev.verba.engine.bootstrap.Spawns;
+import dev.verba.engine.bootstrap.mpiexec.Spawns;
 import dev.verba.engine.transport.tie.Port;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.bootstrap.JobFiles;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.params.Params;
 import java.io.InterruptedIOException;
 import java.lang.management.ManagementFactory;

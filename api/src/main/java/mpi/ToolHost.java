@@ -6,7 +6,7 @@ import dev.verba.api.hook.RequestWatcher;
 import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Arrival;
+import dev.verba.engine.p2p.Arrival;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package mpi;
 
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Departures;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Operation;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,13 +2,13 @@ package mpi;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Closes.Close;
-import dev.verba.engine.message.Closes.Evidence;
-import dev.verba.engine.message.Operation;
 import dev.verba.engine.onesided.Services;
 import dev.verba.engine.onesided.Team;
 import dev.verba.engine.onesided.Window;
 import dev.verba.engine.onesided.Windows;
+import dev.verba.engine.p2p.Closes.Close;
+import dev.verba.engine.p2p.Closes.Evidence;
+import dev.verba.engine.progress.Operation;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

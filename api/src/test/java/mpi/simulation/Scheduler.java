@@ -1,6 +1,6 @@
 package mpi.simulation;
 
-import dev.verba.engine.message.IdlePolicy;
+import dev.verba.engine.progress.IdlePolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -4,9 +4,9 @@ import dev.verba.datatype.layout.Layout;
 import dev.verba.datatype.memory.Lease;
 import dev.verba.datatype.memory.UserMemory;
 import dev.verba.datatype.storage.Binder;
-import dev.verba.datatype.storage.Kind;
-import dev.verba.datatype.storage.Region;
+import dev.verba.datatype.storage.BufferRegion;
 import dev.verba.datatype.storage.Staging;
+import dev.verba.datatype.storage.StorageKind;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Objects;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReachabilityFenceUsage") // the fences keep a direct buffer alive across copies that cannot throw
 public final class Cursor implements UserMemory {
-    final Region memory = new Region();
+    final BufferRegion memory = new BufferRegion();
     /** Null when the bytes are contiguous. */
     private @Nullable Layout layout;
     /** Where position 0 of the whole stream lies in the memory. */
@@ -328,7 +328,7 @@ public final class Cursor implements UserMemory {
 
     /** {@return the address of the next bytes if they lie in one off-heap block that needs no further checks, else 0} */
     long addressOfNext(long bytes) {
-        return memory.kind() == Kind.NATIVE && isContiguous(bytes) && isAlive() ? offset() : 0;
+        return memory.kind() == StorageKind.NATIVE && isContiguous(bytes) && isAlive() ? offset() : 0;
     }
 
     /** {@return where the next byte lies in the memory} */

@@ -1,8 +1,8 @@
 package dev.verba.datatype;
 
 import dev.verba.datatype.kernel.Kernel;
-import dev.verba.datatype.storage.Kind;
 import dev.verba.datatype.storage.Staging;
+import dev.verba.datatype.storage.StorageKind;
 import java.lang.ref.Reference;
 
 /** Runs a kernel straight on contiguous memory, and through the staging area on any other. */
@@ -47,7 +47,7 @@ final class KernelReduction implements Reduction {
         if (!local.isContiguous(bytes) || !target.isContiguous(bytes)) {
             return false;
         }
-        if (local.memory.kind() == Kind.NATIVE && target.memory.kind() == Kind.NATIVE) {
+        if (local.memory.kind() == StorageKind.NATIVE && target.memory.kind() == StorageKind.NATIVE) {
             kernel.combine(incoming, local.offset(), target.offset(), bytes);
             return true;
         }

@@ -47,7 +47,7 @@ public final class Plan {
         return new Plan(pair.build(), summary);
     }
 
-    static Plan of(Members members, Summary summary) {
+    static Plan of(StructMembers members, Summary summary) {
         SequenceBuilder blocks = new SequenceBuilder();
         for (int i = 0; i < members.blocks() && summary.size() > 0; i++) {
             if (members.length(i) > 0 && members.type(i).size() > 0) {

@@ -2,7 +2,7 @@ package dev.verba.datatype;
 
 import dev.verba.datatype.DatatypeException.Problem;
 import dev.verba.datatype.memory.Lease;
-import dev.verba.datatype.storage.Region;
+import dev.verba.datatype.storage.BufferRegion;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.CharBuffer;
@@ -46,7 +46,7 @@ final class Refusals {
     }
 
     /** Explains why memory that was found cannot serve the bytes from {@code low} up to {@code high}. */
-    static DatatypeException unfit(Object buffer, Region memory, long count, Plan plan, long low, long high) {
+    static DatatypeException unfit(Object buffer, BufferRegion memory, long count, Plan plan, long low, long high) {
         Lease lease = memory.lease();
         String fault;
         if (!memory.isAlive()) {

@@ -18,7 +18,7 @@ record SignatureHash(long value, long scale) {
         if (type.predefinedTree() instanceof Tree.Predefined(Primitive primitive)) {
             return primitive.isPair() ? of(valueOf(primitive)).then(of(Primitive.INT)) : of(primitive);
         }
-        Members members = type.members;
+        StructMembers members = type.members;
         SignatureHash blocks = EMPTY;
         for (int i = 0; i < members.blocks(); i++) {
             blocks = blocks.then(members.type(i).itemHash().times(members.length(i)));
@@ -40,7 +40,7 @@ record SignatureHash(long value, long scale) {
             return primitive.isPair() && rest == primitive.valueBytes() ? whole.then(of(valueOf(primitive))) : null;
         }
         // Only a single block is ever repeated, so the last one may be taken for endless.
-        Members members = type.members;
+        StructMembers members = type.members;
         int block = 0;
         for (; block < members.blocks() - 1 && rest >= bytesOf(members, block); block++) {
             rest -= bytesOf(members, block);
@@ -50,7 +50,7 @@ record SignatureHash(long value, long scale) {
         return inBlock == null ? null : whole.then(inBlock);
     }
 
-    private static long bytesOf(Members members, int block) {
+    private static long bytesOf(StructMembers members, int block) {
         return members.length(block) * members.type(block).size();
     }
 

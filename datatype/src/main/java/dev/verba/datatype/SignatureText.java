@@ -31,7 +31,7 @@ final class SignatureText {
         }
     }
 
-    private void appendBlocks(Members members) {
+    private void appendBlocks(StructMembers members) {
         String separator = "";
         for (int i = 0; i < members.blocks(); i++) {
             if (members.length(i) > 0 && members.type(i).size() > 0) {

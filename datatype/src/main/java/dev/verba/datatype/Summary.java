@@ -58,7 +58,7 @@ record Summary(
         return new Summary(primitive.size(), bounds, data, false, primitive.alignment(), 0, pair ? 2 : 1, primitive);
     }
 
-    static Summary of(Members members) {
+    static Summary of(StructMembers members) {
         long size = 0;
         long elements = 0;
         long firstByte = 0;
@@ -103,7 +103,7 @@ record Summary(
                 element);
     }
 
-    private static Bounds repeated(@Nullable Bounds once, Members members) {
+    private static Bounds repeated(@Nullable Bounds once, StructMembers members) {
         return once == null ? Bounds.EMPTY : once.repeated(0, members.repeats, members.strideBytes);
     }
 

@@ -20,15 +20,15 @@ public final class Type {
     private final Tree tree;
     private final int depth;
     private final @Nullable Primitive base;
-    final Members members;
+    final StructMembers members;
     final Summary summary;
     /** Made on demand. A race makes it twice, which is harmless as plans are immutable. */
     private @Nullable Plan plan;
 
-    private @Nullable Signature signature;
+    private @Nullable TypeSignature signature;
     private @Nullable SignatureHash itemHash;
 
-    private Type(Tree tree, Members members, Summary summary, int depth) {
+    private Type(Tree tree, StructMembers members, Summary summary, int depth) {
         this.tree = tree;
         this.members = members;
         this.summary = summary;
@@ -45,7 +45,7 @@ public final class Type {
     private static Type[] predefined() {
         Primitive[] primitives = Primitive.values();
         Type[] types = new Type[primitives.length];
-        Members none = Members.listed(new long[0], new long[0], 1);
+        StructMembers none = StructMembers.listed(new long[0], new long[0], 1);
         for (int i = 0; i < types.length; i++) {
             types[i] = new Type(new Tree.Predefined(primitives[i]), none, Summary.of(primitives[i]), 0);
         }
@@ -58,7 +58,7 @@ public final class Type {
 
     public static Type contiguous(long count, Type type) {
         requireCount("count", count);
-        return derive(new Tree.Contiguous(count, type), Members.strided(1, count, 0, type));
+        return derive(new Tree.Contiguous(count, type), StructMembers.strided(1, count, 0, type));
     }
 
     /** The stride counts extents of {@code type}. */
@@ -79,20 +79,21 @@ public final class Type {
     private static Type strided(Tree tree, long count, long blockLength, long strideBytes, Type type) {
         requireCount("count", count);
         requireCount("block length", blockLength);
-        return derive(tree, Members.strided(count, blockLength, strideBytes, type));
+        return derive(tree, StructMembers.strided(count, blockLength, strideBytes, type));
     }
 
     /** The displacements count extents of {@code type}. */
     public static Type indexed(long[] blockLengths, long[] displacements, Type type) {
         long[] lengths = copyOfLengths(blockLengths);
         long[] places = copyOfDisplacements(displacements, lengths.length);
-        return derive(new Tree.Indexed(lengths, places, type), Members.listed(lengths, places, type.extent(), type));
+        return derive(
+                new Tree.Indexed(lengths, places, type), StructMembers.listed(lengths, places, type.extent(), type));
     }
 
     public static Type hindexed(long[] blockLengths, long[] displacementBytes, Type type) {
         long[] lengths = copyOfLengths(blockLengths);
         long[] places = copyOfDisplacements(displacementBytes, lengths.length);
-        return derive(new Tree.HIndexed(lengths, places, type), Members.listed(lengths, places, 1, type));
+        return derive(new Tree.HIndexed(lengths, places, type), StructMembers.listed(lengths, places, 1, type));
     }
 
     /** The displacements count extents of {@code type}. */
@@ -101,7 +102,7 @@ public final class Type {
         long[] places = displacements.clone();
         return derive(
                 new Tree.IndexedBlock(blockLength, places, type),
-                Members.listed(new long[] {blockLength}, places, type.extent(), type));
+                StructMembers.listed(new long[] {blockLength}, places, type.extent(), type));
     }
 
     public static Type hindexedBlock(long blockLength, long[] displacementBytes, Type type) {
@@ -109,7 +110,7 @@ public final class Type {
         long[] places = displacementBytes.clone();
         return derive(
                 new Tree.HIndexedBlock(blockLength, places, type),
-                Members.listed(new long[] {blockLength}, places, 1, type));
+                StructMembers.listed(new long[] {blockLength}, places, 1, type));
     }
 
     /** The extent is padded to the widest member's alignment, unless a resized member sets the bounds. */
@@ -123,12 +124,12 @@ public final class Type {
             throw new DatatypeException(
                     Problem.TYPE, "The type of block " + missing + " is null. Give each block a type.");
         }
-        return derive(new Tree.Struct(lengths, places, members), Members.listed(lengths, places, 1, members));
+        return derive(new Tree.Struct(lengths, places, members), StructMembers.listed(lengths, places, 1, members));
     }
 
     /** Moves the bounds, not the data. Types built on the result take their bounds from these. */
     public static Type resized(Type type, long lowerBoundBytes, long extentBytes) {
-        return derive(new Tree.Resized(type, lowerBoundBytes, extentBytes), Members.single(type));
+        return derive(new Tree.Resized(type, lowerBoundBytes, extentBytes), StructMembers.single(type));
     }
 
     public static Type dup(Type type) {
@@ -137,7 +138,7 @@ public final class Type {
 
     /** {@return a type with the type map and bounds of another, but its own tree} */
     static Type alias(Tree tree, Type type) {
-        return derive(tree, Members.single(type));
+        return derive(tree, StructMembers.single(type));
     }
 
     /** {@return plain bytes that stand in for a predefined type, and like it take no level of nesting} */
@@ -146,7 +147,7 @@ public final class Type {
         return new Type(run.tree, run.members, run.summary, 0);
     }
 
-    private static Type derive(Tree tree, Members members) {
+    private static Type derive(Tree tree, StructMembers members) {
         int depth = 1;
         for (Type member : members.types) {
             depth = Math.max(depth, member.depth + 1);
@@ -279,12 +280,12 @@ public final class Type {
     }
 
     /** {@return the order of its values, in the form that converts them} Made once, like the plan. */
-    Signature signature() {
-        Signature made = signature;
+    TypeSignature signature() {
+        TypeSignature made = signature;
         if (made == null) {
             made = tree instanceof Tree.Predefined(Primitive primitive)
-                    ? Signature.of(primitive)
-                    : Signature.of(members);
+                    ? TypeSignature.of(primitive)
+                    : TypeSignature.of(members);
             signature = made;
         }
         return made;

@@ -10,11 +10,11 @@ import java.util.List;
  */
 public final class ValueRuns {
     private static final class Level {
-        final Members members;
+        final StructMembers members;
         long roundsLeft;
         int block;
 
-        Level(Members members, long rounds) {
+        Level(StructMembers members, long rounds) {
             this.members = members;
             this.roundsLeft = rounds;
         }
@@ -75,7 +75,7 @@ public final class ValueRuns {
         long elements = items * (type.size() / element.size());
         if (element.isPair()) {
             Type[] parts = partsOf(element).stream().map(Type::of).toArray(Type[]::new);
-            levels.addLast(new Level(Members.listed(new long[] {1}, new long[parts.length], 1, parts), elements));
+            levels.addLast(new Level(StructMembers.listed(new long[] {1}, new long[parts.length], 1, parts), elements));
         } else {
             primitive = element;
             valuesLeft = elements;

@@ -47,7 +47,7 @@ public final class Mpiexec {
             System.out.print(information);
             return 0;
         }
-        Planner planner = new Planner(options);
+        JobPlanner planner = new JobPlanner(options);
         JobPlan plan;
         try {
             plan = planner.plan();

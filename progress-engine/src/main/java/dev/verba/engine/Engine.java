@@ -6,14 +6,14 @@ import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Directory;
-import dev.verba.engine.message.BackoffIdlePolicy;
-import dev.verba.engine.message.Closes.Close;
-import dev.verba.engine.message.EngineLock;
-import dev.verba.engine.message.IdlePolicy;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Progress;
-import dev.verba.engine.message.ProgressThread;
+import dev.verba.engine.p2p.Closes.Close;
+import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.progress.BackoffIdlePolicy;
+import dev.verba.engine.progress.EngineLock;
+import dev.verba.engine.progress.IdlePolicy;
+import dev.verba.engine.progress.Progress;
+import dev.verba.engine.progress.ProgressThread;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.SelectedNetwork;
@@ -44,10 +44,10 @@ public final class Engine {
         this.directory = new Directory(job.jobId(), job.size());
         this.contexts = new ContextMint(job.jobId(), job.rank(), job.size());
         this.trouble = new JobTrouble(context.bootstrap());
-        this.messenger =
-                new Messenger(network, job.rank(), job.size(), context.params(), context.diagnostics(), trouble);
-        this.progress = new Progress(messenger, lock, idlePolicy);
-        this.progressThread = new ProgressThread(messenger, lock, progress);
+        this.progress = new Progress(lock, idlePolicy, context.diagnostics());
+        this.messenger = new Messenger(
+                progress, network, job.rank(), job.size(), context.params(), context.diagnostics(), trouble);
+        this.progressThread = new ProgressThread(progress, trouble);
         this.collectives = new CollectiveEngine(messenger, context.params(), this::hostOf, this::crowdsThisHost);
         this.leaving = new Leaving(context, network, messenger, progress, trouble);
         if (context.params().get(ProgressThread.ASYNC_PROGRESS)) {

@@ -2,11 +2,11 @@ package dev.verba.engine;
 
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.file.Disk;
-import dev.verba.engine.message.BackoffIdlePolicy;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.ProgressThread;
+import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
+import dev.verba.engine.progress.BackoffIdlePolicy;
+import dev.verba.engine.progress.ProgressThread;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package dev.verba.engine;
 
-import dev.verba.engine.message.Progress;
-import dev.verba.engine.message.Trouble;
 import dev.verba.engine.os.HelperThread;
+import dev.verba.engine.progress.Progress;
+import dev.verba.engine.progress.Trouble;
 import java.io.IOException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;

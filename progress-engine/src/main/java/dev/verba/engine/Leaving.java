@@ -1,10 +1,10 @@
 package dev.verba.engine;
 
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.message.Closes.Close;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Progress;
+import dev.verba.engine.p2p.Closes.Close;
+import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
+import dev.verba.engine.progress.Progress;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
 import java.util.concurrent.CompletableFuture;

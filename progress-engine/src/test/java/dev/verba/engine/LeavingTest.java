@@ -4,11 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.bootstrap.Bootstrap;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.message.BackoffIdlePolicy;
-import dev.verba.engine.message.Closes.Evidence;
+import dev.verba.engine.p2p.Closes.Evidence;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.progress.BackoffIdlePolicy;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.Network;

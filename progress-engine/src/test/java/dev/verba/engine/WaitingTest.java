@@ -6,13 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.bootstrap.JobAbortedError;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.message.IdlePolicy;
-import dev.verba.engine.message.Progress;
-import dev.verba.engine.message.Signal;
-import dev.verba.engine.message.Sleep;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.progress.IdlePolicy;
+import dev.verba.engine.progress.Progress;
+import dev.verba.engine.progress.Signal;
+import dev.verba.engine.progress.Sleep;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
@@ -94,7 +94,7 @@ class WaitingTest {
     @Test
     void aParkedThreadWakesForWhatHappensOutsideAndTakesItOnce() throws InterruptedException {
         Engine engine = newEngine();
-        Signal signal = new Signal(engine.messenger());
+        Signal signal = new Signal(engine.progress());
         AtomicBoolean offered = new AtomicBoolean();
         AtomicInteger taken = new AtomicInteger();
         Thread driver = startWaiting(engine, () -> engine.progress().await(signal));
@@ -192,7 +192,7 @@ class WaitingTest {
             return 1;
         };
         try (var _ = engine.lock().enter()) {
-            assertTrue(engine.messenger().poll());
+            assertTrue(engine.progress().poll());
             JobAbortedError end =
                     assertThrows(JobAbortedError.class, () -> engine.progress().await(() -> false));
             assertEquals("[verba] rank 0: cannot reach rank 1: cut", end.getMessage());

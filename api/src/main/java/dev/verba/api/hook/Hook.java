@@ -1,8 +1,8 @@
 package dev.verba.api.hook;
 
-import dev.verba.engine.message.Escort;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.progress.Interposer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,7 @@ public final class Hook {
     }
 
     /** {@return what a tool wants to follow the operation that this thread's call is starting, or null} */
-    public static @Nullable Escort escort() {
+    public static @Nullable Interposer escort() {
         return HAS_TOOLS ? ThreadState.current().escort() : null;
     }
 

@@ -1,6 +1,6 @@
 package dev.verba.api.hook;
 
-import dev.verba.engine.message.Escort;
+import dev.verba.engine.progress.Interposer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ public final class ThreadState {
     private final List<Runnable> notices = new ArrayList<>();
     private boolean inProgram = true;
     private int depth;
-    private @Nullable Escort escort;
+    private @Nullable Interposer escort;
 
     private ThreadState() {}
 
@@ -38,13 +38,13 @@ public final class ThreadState {
     }
 
     @Nullable
-    Escort escort() {
+    Interposer escort() {
         return escort;
     }
 
     /** {@return the earlier one} It is null except while the library runs the call that it is for. */
-    public @Nullable Escort setEscort(@Nullable Escort value) {
-        Escort earlier = escort;
+    public @Nullable Interposer setEscort(@Nullable Interposer value) {
+        Interposer earlier = escort;
         escort = value;
         return earlier;
     }

@@ -4,7 +4,7 @@ import dev.verba.api.hook.Communicates.Flow;
 import dev.verba.api.hook.Communicates.Side;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Arrival;
+import dev.verba.engine.p2p.Arrival;
 import mpi.Datatype;
 import mpi.MPI;
 import mpi.Message;

@@ -4,7 +4,7 @@ import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.api.hook.ThreadState;
 import dev.verba.engine.Engine;
-import dev.verba.engine.bootstrap.JobGuard;
+import dev.verba.engine.bootstrap.mpiexec.JobGuard;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -4,7 +4,7 @@ import dev.verba.api.hook.HookedMethod;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.api.hook.Interceptor;
 import dev.verba.api.hook.ThreadState;
-import dev.verba.engine.message.Escort;
+import dev.verba.engine.progress.Interposer;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import mpi.Comm;
@@ -40,7 +40,7 @@ public final class ToolChain implements Interceptor {
         Signature signature = Signature.of(method);
         ThreadState state = ThreadState.current();
         state.enterCall();
-        Escort outerEscort = state.setEscort(null);
+        Interposer outerEscort = state.setEscort(null);
         Invocation invocation = new Invocation(this, method, signature, target, state);
         try {
             if (invocation.depth == 1) {

@@ -1,7 +1,7 @@
 package dev.verba.api.tooling;
 
 import dev.verba.api.hook.ToolParams;
-import dev.verba.engine.params.Services;
+import dev.verba.engine.params.PlugIns;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceConfigurationError;
@@ -22,7 +22,7 @@ final class ToolChoice {
     static List<Tool> named(String names) {
         SortedMap<String, Tool> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         try {
-            for (Tool tool : Services.load(Tool.class, Thread.currentThread().getContextClassLoader())) {
+            for (Tool tool : PlugIns.load(Tool.class, Thread.currentThread().getContextClassLoader())) {
                 known.putIfAbsent(tool.name(), tool);
             }
         } catch (ServiceConfigurationError | LinkageError e) {

@@ -1,12 +1,12 @@
 package dev.verba.api.tooling;
 
 import dev.verba.engine.Engine;
-import dev.verba.engine.message.Escort;
+import dev.verba.engine.progress.Interposer;
 import java.util.function.BooleanSupplier;
 import mpi.MPI;
 
 /** A tool's escort, as the engine calls it. */
-record ToolEscort(mpi.tool.Escort escort, Engine engine) implements Escort {
+record ToolEscort(mpi.tool.Escort escort, Engine engine) implements Interposer {
     @Override
     public int label() {
         return escort.label();

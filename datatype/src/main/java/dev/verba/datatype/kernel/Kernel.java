@@ -1,6 +1,6 @@
 package dev.verba.datatype.kernel;
 
-import dev.verba.datatype.storage.Region;
+import dev.verba.datatype.storage.BufferRegion;
 
 /** One commutative operation on one type of number. Stateless. Addresses may be unaligned, and may coincide. */
 public abstract class Kernel {
@@ -9,7 +9,7 @@ public abstract class Kernel {
 
     /** The same on contiguous arrays, if it has a loop for them. Otherwise returns false, having done nothing. */
     public boolean tryCombineArrays(
-            long incoming, Region local, long localOffset, Region target, long targetOffset, long bytes) {
+            long incoming, BufferRegion local, long localOffset, BufferRegion target, long targetOffset, long bytes) {
         return false;
     }
 }

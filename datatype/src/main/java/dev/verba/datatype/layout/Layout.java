@@ -1,12 +1,12 @@
 package dev.verba.datatype.layout;
 
-import dev.verba.datatype.storage.Region;
+import dev.verba.datatype.storage.BufferRegion;
 
 /**
  * Maps the positions of a packed stream to memory. Offsets count from the stream's first byte, wherever that lies, so one
  * layout serves every displacement. Immutable, and a walk keeps no state: any range is found by descending.
  */
-public abstract sealed class Layout permits Run, Repeat, Sequence {
+public abstract sealed class Layout permits ByteRun, Repeat, Sequence {
     /** The bytes of data. */
     final long size;
 
@@ -29,7 +29,7 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
 
     /** {@return contiguous bytes} */
     public static Layout run(long bytes) {
-        return new Run(bytes);
+        return new ByteRun(bytes);
     }
 
     /** {@return {@code count} copies of this, {@code stride} bytes apart, in the flattest form} */
@@ -38,7 +38,7 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
             return this;
         }
         if (count == 0 || size == 0 || (isRun() && stride == size)) {
-            return new Run(count * size);
+            return new ByteRun(count * size);
         }
         if (this instanceof Repeat inner && inner.continuesAt(stride)) {
             return new Repeat(count * inner.count, inner.stride, inner.item);
@@ -47,7 +47,7 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
     }
 
     public boolean isRun() {
-        return this instanceof Run;
+        return this instanceof ByteRun;
     }
 
     /** {@return where the stream's byte at {@code position} lies} */
@@ -57,11 +57,11 @@ public abstract sealed class Layout permits Run, Repeat, Sequence {
     public abstract long runFrom(long position);
 
     /** Packs or unpacks {@code bytes} of the stream from position {@code from}; the layout lies at {@code offset}. */
-    public abstract void move(Region memory, boolean packing, long offset, long from, long packed, long bytes);
+    public abstract void move(BufferRegion memory, boolean packing, long offset, long from, long packed, long bytes);
 
     /** Moves {@code count} whole copies block by block: the first block of each copy, then the second, and so on. */
     abstract void moveAcross(
-            Region memory, boolean packing, long offset, long stride, long packed, long packedStride, int count);
+            BufferRegion memory, boolean packing, long offset, long stride, long packed, long packedStride, int count);
 
     /** {@return whether the two are known to be alike, by a test that takes constant time} */
     @SuppressWarnings("ReferenceEquality")

@@ -1,6 +1,6 @@
 package dev.verba.datatype.layout;
 
-import dev.verba.datatype.storage.Region;
+import dev.verba.datatype.storage.BufferRegion;
 
 /** Copies of one item at a fixed stride. */
 final class Repeat extends Layout {
@@ -36,7 +36,7 @@ final class Repeat extends Layout {
     }
 
     @Override
-    public void move(Region memory, boolean packing, long offset, long from, long packed, long bytes) {
+    public void move(BufferRegion memory, boolean packing, long offset, long from, long packed, long bytes) {
         long itemBytes = item.size;
         offset += from / itemBytes * stride;
         long inside = from % itemBytes;
@@ -68,7 +68,13 @@ final class Repeat extends Layout {
 
     @Override
     void moveAcross(
-            Region memory, boolean packing, long offset, long outerStride, long packed, long packedStride, int copies) {
+            BufferRegion memory,
+            boolean packing,
+            long offset,
+            long outerStride,
+            long packed,
+            long packedStride,
+            int copies) {
         for (long i = 0; i < count; i++) {
             item.moveAcross(
                     memory, packing, offset + i * stride, outerStride, packed + i * item.size, packedStride, copies);

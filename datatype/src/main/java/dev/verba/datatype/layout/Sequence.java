@@ -1,6 +1,6 @@
 package dev.verba.datatype.layout;
 
-import dev.verba.datatype.storage.Region;
+import dev.verba.datatype.storage.BufferRegion;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +61,7 @@ final class Sequence extends Layout {
     }
 
     @Override
-    public void move(Region memory, boolean packing, long offset, long from, long packed, long bytes) {
+    public void move(BufferRegion memory, boolean packing, long offset, long from, long packed, long bytes) {
         long end = from + bytes;
         long packedZero = packed - from;
         int i = memberAt(from);
@@ -86,7 +86,7 @@ final class Sequence extends Layout {
 
     @Override
     void moveAcross(
-            Region memory, boolean packing, long offset, long stride, long packed, long packedStride, int count) {
+            BufferRegion memory, boolean packing, long offset, long stride, long packed, long packedStride, int count) {
         for (int i = 0; i < offsets.length; i++) {
             Layout member = members[i];
             long at = offset + offsets[i];

@@ -43,7 +43,7 @@ public final class SequenceBuilder {
 
     public Layout build() {
         if (count == 0) {
-            return new Run(0);
+            return new ByteRun(0);
         }
         long stride = offsets[1] - offsets[0];
         if (isRegular(stride)) {
@@ -68,7 +68,7 @@ public final class SequenceBuilder {
 
     private Layout member(int i) {
         Layout member = members[i];
-        return member == null ? new Run(bytesOf(i)) : member;
+        return member == null ? new ByteRun(bytesOf(i)) : member;
     }
 
     private long bytesOf(int i) {

@@ -14,7 +14,7 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Points a {@link Region} at the memory behind an array, an NIO buffer or a segment. */
+/** Points a {@link BufferRegion} at the memory behind an array, an NIO buffer or a segment. */
 public final class Binder {
     public static final long NOT_PLAIN = -1;
 
@@ -24,22 +24,22 @@ public final class Binder {
      * The short way, for a writable array or direct buffer in native order that has {@code bytes} from its start on. Returns
      * the offset of that start, or {@link #NOT_PLAIN} for anything else. The region's bounds are not set.
      */
-    public static long bindPlain(Region region, @Nullable Object buffer, long bytes) {
+    public static long bindPlain(BufferRegion region, @Nullable Object buffer, long bytes) {
         return buffer instanceof Buffer nio
                 ? bindPlainBuffer(region, nio, bytes)
                 : bindPlainArray(region, buffer, bytes);
     }
 
-    private static long bindPlainArray(Region region, @Nullable Object buffer, long bytes) {
-        int kind = Kind.ofArray(buffer);
-        if (buffer == null || kind < 0 || bytes > (long) Array.getLength(buffer) << Kind.shift(kind)) {
+    private static long bindPlainArray(BufferRegion region, @Nullable Object buffer, long bytes) {
+        int kind = StorageKind.ofArray(buffer);
+        if (buffer == null || kind < 0 || bytes > (long) Array.getLength(buffer) << StorageKind.shift(kind)) {
             return NOT_PLAIN;
         }
         region.hold(kind, buffer, null);
         return 0;
     }
 
-    private static long bindPlainBuffer(Region region, Buffer buffer, long bytes) {
+    private static long bindPlainBuffer(BufferRegion region, Buffer buffer, long bytes) {
         if (buffer instanceof DoubleBuffer typed) {
             return DoubleBuffers.bindPlain(region, typed, bytes);
         } else if (buffer instanceof ByteBuffer typed) {
@@ -61,7 +61,7 @@ public final class Binder {
      *
      * @param reachesBack whether the caller needs the memory before the buffer's start, which is dearer to find
      */
-    public static boolean bind(Region region, @Nullable Object buffer, boolean reachesBack) {
+    public static boolean bind(BufferRegion region, @Nullable Object buffer, boolean reachesBack) {
         if (buffer instanceof Buffer nio) {
             return bindBuffer(region, nio, reachesBack);
         }
@@ -75,16 +75,16 @@ public final class Binder {
         return false;
     }
 
-    private static boolean bindArray(Region region, @Nullable Object buffer) {
-        int kind = Kind.ofArray(buffer);
+    private static boolean bindArray(BufferRegion region, @Nullable Object buffer) {
+        int kind = StorageKind.ofArray(buffer);
         if (buffer == null || kind < 0) {
             return false;
         }
-        region.bindArray(kind, buffer, 0, (long) Array.getLength(buffer) << Kind.shift(kind));
+        region.bindArray(kind, buffer, 0, (long) Array.getLength(buffer) << StorageKind.shift(kind));
         return true;
     }
 
-    private static boolean bindBuffer(Region region, Buffer buffer, boolean reachesBack) {
+    private static boolean bindBuffer(BufferRegion region, Buffer buffer, boolean reachesBack) {
         if (buffer instanceof DoubleBuffer doubles) {
             return DoubleBuffers.bind(region, doubles, reachesBack);
         } else if (buffer instanceof ByteBuffer bytes) {
@@ -101,11 +101,11 @@ public final class Binder {
         return CharBuffers.bind(region, (CharBuffer) buffer, reachesBack);
     }
 
-    private static void bindSegment(Region region, MemorySegment segment) {
+    private static void bindSegment(BufferRegion region, MemorySegment segment) {
         if (segment.isNative()) {
             region.bindNative(segment, segment, 0);
         } else if (segment.isReadOnly()) {
-            region.bindView(new View(segment, segment, 1), 0, 0, segment.byteSize(), null);
+            region.bindView(new StorageView(segment, segment, 1), 0, 0, segment.byteSize(), null);
         } else {
             bindArray(region, segment.heapBase().orElseThrow());
             region.narrow(segment.address(), segment.byteSize());
@@ -114,7 +114,7 @@ public final class Binder {
     }
 
     /** The general way, for views, read-only buffers, foreign byte order and reaching back. */
-    static boolean bindAnyBuffer(Region region, Buffer buffer, int swapBytes, boolean reachesBack) {
+    static boolean bindAnyBuffer(BufferRegion region, Buffer buffer, int swapBytes, boolean reachesBack) {
         MemorySegment whole;
         try {
             whole = wholeOf(buffer);
@@ -140,17 +140,17 @@ public final class Binder {
     }
 
     /** Only a {@code byte[]} can lie under a heap buffer that does not tell its array. */
-    private static void bindHeapView(Region region, Buffer buffer, byte[] array, long origin, int swapBytes) {
+    private static void bindHeapView(BufferRegion region, Buffer buffer, byte[] array, long origin, int swapBytes) {
         long bytes = array.length;
         if (swapBytes == 1) {
-            region.bindArray(Kind.BYTE, array, origin, bytes);
+            region.bindArray(StorageKind.BYTE, array, origin, bytes);
         } else {
             bindView(region, buffer, MemorySegment.ofArray(array), origin, origin, bytes - origin, swapBytes, null);
         }
     }
 
     private static void bindView(
-            Region region,
+            BufferRegion region,
             Buffer owner,
             MemorySegment memory,
             long origin,
@@ -159,7 +159,7 @@ public final class Binder {
             int swapBytes,
             @Nullable Lease lease) {
         long skew = origin % swapBytes;
-        View view = new View(owner, memory.asSlice(skew), swapBytes);
+        StorageView view = new StorageView(owner, memory.asSlice(skew), swapBytes);
         region.bindView(view, origin - skew, before & -swapBytes, after & -swapBytes, lease);
     }
 

@@ -10,7 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
-/** A {@link View}. Offsets count bytes as they would lie in native order. */
+/** A {@link StorageView}. Offsets count bytes as they would lie in native order. */
 final class ViewStorage extends Storage {
     static final Storage INSTANCE = new ViewStorage();
 
@@ -25,15 +25,15 @@ final class ViewStorage extends Storage {
 
     @Override
     void pack(Object base, long offset, long packed, long bytes) {
-        move((View) base, offset, packed, bytes, true);
+        move((StorageView) base, offset, packed, bytes, true);
     }
 
     @Override
     void unpack(Object base, long offset, long packed, long bytes) {
-        move((View) base, offset, packed, bytes, false);
+        move((StorageView) base, offset, packed, bytes, false);
     }
 
-    private static void move(View view, long offset, long packed, long bytes, boolean packing) {
+    private static void move(StorageView view, long offset, long packed, long bytes, boolean packing) {
         MemorySegment memory = view.memory();
         int mask = view.swapBytes() - 1;
         int shift = Integer.bitCount(mask);

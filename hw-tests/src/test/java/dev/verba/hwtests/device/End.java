@@ -3,7 +3,7 @@ package dev.verba.hwtests.device;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.verba.datatype.memory.NativeMemory;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.FrameSink;

@@ -3,8 +3,8 @@ package dev.verba.launcher.job;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.verba.launcher.output.Sink;
+import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.LocalSite;
-import dev.verba.launcher.site.Site;
 import java.io.IOException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,12 +17,12 @@ final class DebuggerNotice implements Sink {
     private static final Pattern LISTENING = Pattern.compile("Listening for transport dt_socket at address: (\\d+)");
 
     private final int rank;
-    private final Site site;
+    private final LaunchSite site;
     private final Sink out;
     private final JobOutput output;
     private boolean said;
 
-    DebuggerNotice(int rank, Site site, Sink out, JobOutput output) {
+    DebuggerNotice(int rank, LaunchSite site, Sink out, JobOutput output) {
         this.rank = rank;
         this.site = site;
         this.out = out;

@@ -1,10 +1,10 @@
 package dev.verba.launcher.job;
 
 import dev.verba.launcher.output.LineMerger;
-import dev.verba.launcher.output.OutputFiles;
 import dev.verba.launcher.output.Pump;
+import dev.verba.launcher.output.RankOutputFiles;
 import dev.verba.launcher.output.Sink;
-import dev.verba.launcher.site.Site;
+import dev.verba.launcher.site.LaunchSite;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -20,11 +20,11 @@ final class JobOutput {
     private final LineMerger err = out.sibling(open(FileDescriptor.err));
     private final List<Pump> pumps = new ArrayList<>();
     private final boolean tagged;
-    private final @Nullable OutputFiles files;
+    private final @Nullable RankOutputFiles files;
     private final EventQueue events;
     private volatile Event.@Nullable Stopped failure;
 
-    JobOutput(boolean tagged, @Nullable OutputFiles files, EventQueue events) {
+    JobOutput(boolean tagged, @Nullable RankOutputFiles files, EventQueue events) {
         this.files = files;
         this.tagged = tagged;
         this.events = events;
@@ -37,7 +37,7 @@ final class JobOutput {
         return files == null ? shown : files.open(world, rank, size, stream, shown);
     }
 
-    void attach(Site.Streams streams, Sink forOut, Sink forErr) {
+    void attach(LaunchSite.Streams streams, Sink forOut, Sink forErr) {
         pumps.add(Pump.start(streams.out(), streams.mayGoOn(), forOut, this::fail));
         pumps.add(Pump.start(streams.err(), streams.mayGoOn(), forErr, this::fail));
     }

@@ -1,6 +1,6 @@
 package dev.verba.launcher.job;
 
-import dev.verba.launcher.output.OutputFiles;
+import dev.verba.launcher.output.RankOutputFiles;
 import dev.verba.launcher.site.Binding;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ public record JobPlan(
         Sites sites,
         Binding binding,
         boolean tagOutput,
-        @Nullable OutputFiles outputFiles,
+        @Nullable RankOutputFiles outputFiles,
         int timeoutSeconds,
         int inputRank,
         int debugRank) {}

@@ -1,27 +1,27 @@
 package dev.verba.launcher.job;
 
-import dev.verba.launcher.site.Site;
+import dev.verba.launcher.site.LaunchSite;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Which host each rank of a world runs on. */
 public final class Placement {
-    private final List<Site> siteOfRank;
+    private final List<LaunchSite> siteOfRank;
     private final int others;
-    private final Map<Site, Integer> ranksAt = new HashMap<>();
+    private final Map<LaunchSite, Integer> ranksAt = new HashMap<>();
     private final int[] indexOnHost;
     private final int[] hostNumbers;
 
     /** {@code others} is how many ranks of other worlds run on each of these hosts already. */
-    public Placement(List<Site> siteOfRank, int others) {
+    public Placement(List<LaunchSite> siteOfRank, int others) {
         this.siteOfRank = siteOfRank;
         this.others = others;
         this.indexOnHost = new int[siteOfRank.size()];
         this.hostNumbers = new int[siteOfRank.size()];
-        Map<Site, Integer> numbers = new HashMap<>();
+        Map<LaunchSite, Integer> numbers = new HashMap<>();
         for (int rank = 0; rank < siteOfRank.size(); rank++) {
-            Site site = siteOfRank.get(rank);
+            LaunchSite site = siteOfRank.get(rank);
             indexOnHost[rank] = ranksAt.getOrDefault(site, 0);
             ranksAt.put(site, indexOnHost[rank] + 1);
             hostNumbers[rank] = numbers.getOrDefault(site, numbers.size());
@@ -33,11 +33,11 @@ public final class Placement {
         return siteOfRank.size();
     }
 
-    Site site(int rank) {
+    LaunchSite site(int rank) {
         return siteOfRank.get(rank);
     }
 
-    Map<Site, Integer> ranksAt() {
+    Map<LaunchSite, Integer> ranksAt() {
         return ranksAt;
     }
 

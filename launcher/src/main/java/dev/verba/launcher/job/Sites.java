@@ -6,8 +6,8 @@ import dev.verba.launcher.hosts.ThisHost;
 import dev.verba.launcher.remote.Login;
 import dev.verba.launcher.remote.RemoteSite;
 import dev.verba.launcher.remote.UnreachableException;
+import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.LocalSite;
-import dev.verba.launcher.site.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,7 +19,7 @@ public final class Sites {
     private final ThisHost thisHost;
     private final Params params;
     private final LocalSite here;
-    private final Map<String, Site> others = new LinkedHashMap<>();
+    private final Map<String, LaunchSite> others = new LinkedHashMap<>();
 
     public Sites(ThisHost thisHost, Params params) throws IOException {
         this.thisHost = thisHost;
@@ -32,8 +32,8 @@ public final class Sites {
     }
 
     /** {@return the host's site, to which a login may still be under way} */
-    public Site at(Host host) {
-        Site site = thisHost.is(host) ? here : others.get(host.key());
+    public LaunchSite at(Host host) {
+        LaunchSite site = thisHost.is(host) ? here : others.get(host.key());
         if (site == null) {
             try {
                 site = RemoteSite.open(host, new Login(params, System.getenv()));
@@ -50,17 +50,17 @@ public final class Sites {
     }
 
     void release(String jobId) throws IOException {
-        for (Site site : all()) {
+        for (LaunchSite site : all()) {
             site.release(jobId);
         }
     }
 
     /** Ends the ranks and removes the files, on all hosts at once. */
     public void endAll(boolean failed) throws InterruptedException {
-        for (Site site : all()) {
+        for (LaunchSite site : all()) {
             site.end(failed);
         }
-        for (Site site : all().reversed()) {
+        for (LaunchSite site : all().reversed()) {
             site.awaitEnd();
         }
     }
@@ -68,7 +68,7 @@ public final class Sites {
     /** {@return a message for each host that was lost without the job's knowing} */
     public List<String> close() throws InterruptedException {
         List<String> losses = new ArrayList<>();
-        for (Site site : all()) {
+        for (LaunchSite site : all()) {
             String loss = site.close();
             if (loss != null) {
                 losses.add(loss);
@@ -77,8 +77,8 @@ public final class Sites {
         return losses;
     }
 
-    private List<Site> all() {
-        List<Site> all = new ArrayList<>(others.values());
+    private List<LaunchSite> all() {
+        List<LaunchSite> all = new ArrayList<>(others.values());
         all.add(here);
         return all;
     }

@@ -9,8 +9,8 @@ import dev.verba.launcher.program.JavaOptions;
 import dev.verba.launcher.program.Program;
 import dev.verba.launcher.program.ProgramException;
 import dev.verba.launcher.program.ProgramResolver;
+import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.LocalSite;
-import dev.verba.launcher.site.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class Spawner {
 
     private final Map<String, String> variables;
     private final LocalSite here;
-    private final Map<Site, Integer> ranksAt = new HashMap<>();
+    private final Map<LaunchSite, Integer> ranksAt = new HashMap<>();
 
     Spawner(WorldPlan first, LocalSite here) {
         this.variables = first.parts().getFirst().variables();
@@ -35,7 +35,7 @@ final class Spawner {
     }
 
     /** Puts the new ranks on the host of the rank that asks. Throws a {@link ProgramException} or a {@link ParamException} if the request cannot be met. */
-    synchronized WorldPlan plan(SpawnRequest request, Site site) {
+    synchronized WorldPlan plan(SpawnRequest request, LaunchSite site) {
         int runningRanks = ranksAt.getOrDefault(site, 0);
         long ranks = request.apps().stream().mapToLong(SpawnRequest.App::ranks).sum();
         if (runningRanks + ranks > Host.MAX_RANKS) {

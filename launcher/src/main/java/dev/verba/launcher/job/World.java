@@ -9,7 +9,7 @@ import dev.verba.launcher.program.ProgramException;
 import dev.verba.launcher.program.Programs;
 import dev.verba.launcher.site.Binding;
 import dev.verba.launcher.site.Launch;
-import dev.verba.launcher.site.Site;
+import dev.verba.launcher.site.LaunchSite;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
@@ -58,9 +58,9 @@ final class World implements PmiListener {
 
     void startNextRank(JobOutput output) {
         int rank = started++;
-        Site site = plan.placement().site(rank);
+        LaunchSite site = plan.placement().site(rank);
         boolean debugged = number == 1 && rank == job.debugRank();
-        Site.Fate fate = new Site.Fate() {
+        LaunchSite.Fate fate = new LaunchSite.Fate() {
             @Override
             public void exited(int status) {
                 stacks.exited(rank);
@@ -75,7 +75,7 @@ final class World implements PmiListener {
         try {
             Sink out = output.sink(number, rank, plan.placement().size(), true);
             Sink err = output.sink(number, rank, plan.placement().size(), false);
-            Site.Streams streams = site.start(launch(rank, debugged), server, fate);
+            LaunchSite.Streams streams = site.start(launch(rank, debugged), server, fate);
             output.attach(streams, debugged ? new DebuggerNotice(rank, site, out, output) : out, err);
         } catch (IOException e) {
             String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();

@@ -4,7 +4,7 @@ import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.hosts.HostList;
 import dev.verba.launcher.hosts.Hostfile;
 import dev.verba.launcher.options.Section.Use;
-import dev.verba.launcher.output.OutputFiles;
+import dev.verba.launcher.output.RankOutputFiles;
 import dev.verba.launcher.site.Binding;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -64,7 +64,7 @@ public final class MpiexecOptions {
                 hostfile = apps.getFirst().hostfile();
                 hostList = hostList.isEmpty() ? apps.getFirst().hostList() : hostList;
             }
-            boolean mapsItself = new Layout(section.uses).mapping().ranksPerUnit() > 0;
+            boolean mapsItself = new PlacementOptions(section.uses).mapping().ranksPerUnit() > 0;
             List<Use> layout = new ArrayList<>(mapsItself || apps.isEmpty() ? List.of() : sections.getFirst().uses);
             layout.addAll(section.uses);
             apps.add(new App(
@@ -75,7 +75,7 @@ public final class MpiexecOptions {
                     Variables.of(all, section.uses),
                     hostfile,
                     hostList,
-                    new Layout(layout).mapping()));
+                    new PlacementOptions(layout).mapping()));
         }
         return apps;
     }
@@ -102,7 +102,7 @@ public final class MpiexecOptions {
         Section.only(all, Option.BIND_TO);
         Binding binding = Binding.NONE;
         for (Section section : sections) {
-            binding = binding.equals(Binding.NONE) ? new Layout(section.uses).binding() : binding;
+            binding = binding.equals(Binding.NONE) ? new PlacementOptions(section.uses).binding() : binding;
         }
         return binding;
     }
@@ -121,14 +121,14 @@ public final class MpiexecOptions {
         return Section.only(all, Option.TAG_OUTPUT) != null;
     }
 
-    public @Nullable OutputFiles outputFiles() {
+    public @Nullable RankOutputFiles outputFiles() {
         Use given = Section.only(all, Option.OUTPUT_FILES);
         if (given == null) {
             return null;
         }
         String folder = given.value().replaceFirst("(?i):(nocopy|nojobid)([:,](nocopy|nojobid))?$", "");
         String modifiers = given.value().substring(folder.length()).toLowerCase(Locale.ROOT);
-        return new OutputFiles(Path.of(folder), !modifiers.contains("nocopy"), !modifiers.contains("nojobid"));
+        return new RankOutputFiles(Path.of(folder), !modifiers.contains("nocopy"), !modifiers.contains("nojobid"));
     }
 
     /** {@return the rank that reads standard input, or -1} */

@@ -2,7 +2,7 @@ package dev.verba.launcher.pmi;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.verba.engine.bootstrap.PmiMessage;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.CancelledKeyException;

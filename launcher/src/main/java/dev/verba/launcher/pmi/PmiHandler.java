@@ -1,6 +1,6 @@
 package dev.verba.launcher.pmi;
 
-import dev.verba.engine.bootstrap.PmiMessage;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import java.util.function.Consumer;
 
 /** What a server does with the requests of ranks that have proved themselves. Called on the server's thread. */

@@ -3,8 +3,8 @@ package dev.verba.launcher.pmi;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.verba.engine.bootstrap.JobIdentity;
-import dev.verba.engine.bootstrap.PmiMessage;
-import dev.verba.engine.bootstrap.Ticket;
+import dev.verba.engine.bootstrap.mpiexec.Ticket;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

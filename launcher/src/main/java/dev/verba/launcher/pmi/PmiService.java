@@ -2,9 +2,9 @@ package dev.verba.launcher.pmi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.verba.engine.bootstrap.PmiMessage;
 import dev.verba.engine.bootstrap.ProcessMapping;
 import dev.verba.engine.bootstrap.SpawnRequest;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.verba.launcher.program;
 
-import dev.verba.engine.bootstrap.RankMain;
+import dev.verba.engine.bootstrap.mpiexec.RankMain;
 import java.io.File;
 import java.lang.module.FindException;
 import java.lang.module.ModuleDescriptor;

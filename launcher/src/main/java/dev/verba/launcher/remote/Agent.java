@@ -3,14 +3,14 @@ package dev.verba.launcher.remote;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.verba.engine.bootstrap.JobIdentity;
-import dev.verba.engine.bootstrap.PmiMessage;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import dev.verba.launcher.hosts.Unit;
 import dev.verba.launcher.output.Pump;
 import dev.verba.launcher.pmi.PmiHandler;
 import dev.verba.launcher.pmi.PmiServer;
-import dev.verba.launcher.remote.Message.Kind;
+import dev.verba.launcher.remote.AgentMessage.Kind;
+import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.LocalSite;
-import dev.verba.launcher.site.Site;
 import java.io.EOFException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -35,7 +35,7 @@ public final class Agent {
     /** The one argument with which {@code mpiexec} is an agent. */
     public static final String ARGUMENT = "--agent";
 
-    private final Line line;
+    private final AgentChannel line;
     private final Flows flows;
     private final Watchdog watchdog;
     private final LocalSite site;
@@ -44,7 +44,7 @@ public final class Agent {
     private final AtomicInteger requests = new AtomicInteger();
     private final List<Pump> pumps = new ArrayList<>();
 
-    private Agent(Line line, Message welcome) throws IOException {
+    private Agent(AgentChannel line, AgentMessage welcome) throws IOException {
         this.line = line;
         this.flows = new Flows(line);
         this.site = new LocalSite(welcome.text(), flows.from(Flows.INPUT));
@@ -55,9 +55,9 @@ public final class Agent {
     /** Serves the launcher on standard input and output, until that hangs up. */
     public static void run() {
         OutputStream out = new FileOutputStream(FileDescriptor.out);
-        Line line = new Line(System.in, out);
+        AgentChannel line = new AgentChannel(System.in, out);
         try {
-            out.write(("\n" + Line.GREETING + "\n").getBytes(US_ASCII));
+            out.write(("\n" + AgentChannel.GREETING + "\n").getBytes(US_ASCII));
             line.open();
             new Agent(line, line.receive()).serve();
         } catch (EOFException e) {
@@ -75,13 +75,13 @@ public final class Agent {
     private void serve() throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::clearUp, "verba-signal"));
         watchdog.start();
-        Message hardware = new Message(Kind.HARDWARE);
+        AgentMessage hardware = new AgentMessage(Kind.HARDWARE);
         for (Unit unit : Unit.values()) {
             hardware.with(site.count(unit));
         }
         line.send(hardware);
         while (true) {
-            Message message = line.receive();
+            AgentMessage message = line.receive();
             watchdog.heard();
             switch (message.kind()) {
                 case HEARTBEAT -> {}
@@ -107,7 +107,7 @@ public final class Agent {
             public void serve(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
                 int id = requests.incrementAndGet();
                 unanswered.put(id, answer);
-                line.send(new Message(Kind.REQUEST)
+                line.send(new AgentMessage(Kind.REQUEST)
                         .with(id)
                         .with(job.id())
                         .with(rank)
@@ -121,20 +121,20 @@ public final class Agent {
         }));
     }
 
-    private void start(int id, String jobId, Message launch) {
-        Site.Fate fate = new Site.Fate() {
+    private void start(int id, String jobId, AgentMessage launch) {
+        LaunchSite.Fate fate = new LaunchSite.Fate() {
             @Override
             public void exited(int status) {
-                line.send(new Message(Kind.EXITED).with(id).with(status));
+                line.send(new AgentMessage(Kind.EXITED).with(id).with(status));
             }
 
             @Override
             public void lost(String reason) {
-                line.send(new Message(Kind.NOT_STARTED).with(id).with(reason));
+                line.send(new AgentMessage(Kind.NOT_STARTED).with(id).with(reason));
             }
         };
         try {
-            Site.Streams streams =
+            LaunchSite.Streams streams =
                     site.start(LaunchFields.read(launch), Objects.requireNonNull(servers.get(jobId)), fate);
             Consumer<IOException> onFailure = cause -> quit(cause.toString());
             pumps.add(Pump.start(streams.out(), streams.mayGoOn(), flows.to(Flows.out(id)), onFailure));
@@ -164,9 +164,9 @@ public final class Agent {
     private void end() {
         try {
             clearUp();
-            line.send(new Message(Kind.ENDED));
+            line.send(new AgentMessage(Kind.ENDED));
             Pump.finish(pumps);
-            line.send(new Message(Kind.DRAINED));
+            line.send(new AgentMessage(Kind.DRAINED));
             for (PmiServer server : servers.values()) {
                 server.close();
             }

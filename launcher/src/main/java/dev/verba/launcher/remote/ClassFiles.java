@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class ClassFiles {
     private ClassFiles() {}
 
-    static void send(String jobId, Line line) throws IOException {
+    static void send(String jobId, AgentChannel line) throws IOException {
         Path folder = JobFiles.compiledClasses(jobId);
         if (Files.notExists(folder)) {
             return;
@@ -24,7 +24,7 @@ final class ClassFiles {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 byte[] bytes = Files.readAllBytes(file);
-                line.send(new Message(Message.Kind.CLASS_FILE)
+                line.send(new AgentMessage(AgentMessage.Kind.CLASS_FILE)
                         .with(jobId)
                         .with(folder.relativize(file).toString())
                         .with(bytes, bytes.length));
@@ -33,7 +33,7 @@ final class ClassFiles {
     }
 
     /** The hosts may share the folder, so a file appears whole or not at all. */
-    static void store(Message message) throws IOException {
+    static void store(AgentMessage message) throws IOException {
         Path folder = JobFiles.compiledClasses(message.text());
         Path file = folder.resolve(message.text());
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));

@@ -21,11 +21,11 @@ final class Flows {
 
     private static final int PIECES_UNDER_WAY = 4;
 
-    private final Line line;
+    private final AgentChannel line;
     private final Map<Integer, Incoming> incoming = new ConcurrentHashMap<>();
     private final Map<Integer, Semaphore> credits = new ConcurrentHashMap<>();
 
-    Flows(Line line) {
+    Flows(AgentChannel line) {
         this.line = line;
     }
 
@@ -50,19 +50,19 @@ final class Flows {
             @Override
             public void write(byte[] bytes, int length) throws InterruptedException {
                 credit.acquire();
-                line.send(new Message(Message.Kind.DATA).with(id).with(bytes, length));
+                line.send(new AgentMessage(AgentMessage.Kind.DATA).with(id).with(bytes, length));
             }
 
             @Override
             public void close() {
                 if (credits.remove(id) != null) {
-                    line.send(new Message(Message.Kind.DATA).with(id).with(""));
+                    line.send(new AgentMessage(AgentMessage.Kind.DATA).with(id).with(""));
                 }
             }
         };
     }
 
-    void onData(Message message) {
+    void onData(AgentMessage message) {
         int id = message.number();
         byte[] piece = message.bytes();
         Incoming stream = piece.length == 0 ? incoming.remove(id) : incoming.get(id);
@@ -71,7 +71,7 @@ final class Flows {
         }
     }
 
-    void onTaken(Message message) {
+    void onTaken(AgentMessage message) {
         Semaphore credit = credits.get(message.number());
         if (credit != null) {
             credit.release();
@@ -116,7 +116,7 @@ final class Flows {
                     throw new InterruptedIOException();
                 }
                 ended = !piece.hasRemaining();
-                line.send(new Message(Message.Kind.TAKEN).with(id));
+                line.send(new AgentMessage(AgentMessage.Kind.TAKEN).with(id));
             }
             return !ended;
         }

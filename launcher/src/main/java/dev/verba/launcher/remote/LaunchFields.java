@@ -14,7 +14,7 @@ import java.util.Map;
 final class LaunchFields {
     private LaunchFields() {}
 
-    static Message write(Launch launch, Message message) {
+    static AgentMessage write(Launch launch, AgentMessage message) {
         List<List<String>> program = Programs.pack(launch.program());
         message.with(program.size());
         program.forEach(message::with);
@@ -30,7 +30,7 @@ final class LaunchFields {
                 .with(launch.readsInput());
     }
 
-    static Launch read(Message message) {
+    static Launch read(AgentMessage message) {
         List<List<String>> program = new ArrayList<>();
         for (int left = message.number(); left > 0; left--) {
             program.add(message.texts());

@@ -1,6 +1,6 @@
 package dev.verba.launcher.remote;
 
-import dev.verba.engine.bootstrap.LauncherParams;
+import dev.verba.engine.bootstrap.mpiexec.LauncherParams;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.hosts.SlurmAllocation;

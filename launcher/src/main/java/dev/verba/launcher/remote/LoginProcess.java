@@ -28,15 +28,15 @@ final class LoginProcess {
         listener.start();
     }
 
-    Line line() {
-        return new Line(process.getInputStream(), process.getOutputStream());
+    AgentChannel line() {
+        return new AgentChannel(process.getInputStream(), process.getOutputStream());
     }
 
     /** Sends the script, and skips all that comes before the agent's greeting. */
     void awaitAgent() throws IOException {
         process.getOutputStream().write(login.script().getBytes(NATIVE));
         process.getOutputStream().flush();
-        String greeting = "\n" + Line.GREETING + "\n";
+        String greeting = "\n" + AgentChannel.GREETING + "\n";
         for (int matched = 0; matched < greeting.length(); ) {
             int next = process.getInputStream().read();
             if (next < 0) {

@@ -1,13 +1,13 @@
 package dev.verba.launcher.remote;
 
-import dev.verba.engine.bootstrap.PmiMessage;
-import dev.verba.engine.bootstrap.Ticket;
+import dev.verba.engine.bootstrap.mpiexec.Ticket;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.hosts.Unit;
 import dev.verba.launcher.pmi.PmiServer;
-import dev.verba.launcher.remote.Message.Kind;
+import dev.verba.launcher.remote.AgentMessage.Kind;
 import dev.verba.launcher.site.Launch;
-import dev.verba.launcher.site.Site;
+import dev.verba.launcher.site.LaunchSite;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Another host, reached through its {@link Agent}. Orders wait in the line until that has started. */
-public final class RemoteSite implements Site {
+public final class RemoteSite implements LaunchSite {
     /** A login and a JVM's start may take this many times as long as any later silence. */
     private static final int START_PATIENCE = 5;
 
@@ -38,7 +38,7 @@ public final class RemoteSite implements Site {
     private final String name;
     private final int silenceSeconds;
     private final LoginProcess process;
-    private final Line line;
+    private final AgentChannel line;
     private final Flows flows;
     private final Watchdog watchdog;
     private final Map<String, PmiServer> servers = new ConcurrentHashMap<>();
@@ -65,7 +65,7 @@ public final class RemoteSite implements Site {
     /** Begins to log in, and does not wait. */
     public static RemoteSite open(Host host, Login login) throws IOException {
         RemoteSite site = new RemoteSite(host, login);
-        site.line.send(new Message(Kind.WELCOME).with(site.name).with(site.silenceSeconds));
+        site.line.send(new AgentMessage(Kind.WELCOME).with(site.name).with(site.silenceSeconds));
         site.watchdog.start();
         Thread.ofPlatform().daemon().name("verba-host").start(site::listen);
         return site;
@@ -95,7 +95,7 @@ public final class RemoteSite implements Site {
         Ticket ticket = server.ticket(launch.rank());
         String jobId = ticket.job().id();
         if (servers.put(jobId, server) == null) {
-            line.send(new Message(Kind.WORLD)
+            line.send(new AgentMessage(Kind.WORLD)
                     .with(jobId)
                     .with(ticket.job().secretHex())
                     .with(ticket.size()));
@@ -105,7 +105,8 @@ public final class RemoteSite implements Site {
         // The agent has waited for the ends of lines already.
         Streams streams = new Streams(flows.from(Flows.out(id)), flows.from(Flows.err(id)), () -> false);
         running.put(id, new Rank(launch.rank(), fate));
-        line.send(LaunchFields.write(launch, new Message(Kind.START).with(id).with(jobId)));
+        line.send(
+                LaunchFields.write(launch, new AgentMessage(Kind.START).with(id).with(jobId)));
         if (loss != null) {
             announce(loss);
         } else if (launch.readsInput()) {
@@ -117,7 +118,7 @@ public final class RemoteSite implements Site {
     @Override
     public void release(String jobId) {
         if (servers.remove(jobId) != null) {
-            line.send(new Message(Kind.RELEASE).with(jobId));
+            line.send(new AgentMessage(Kind.RELEASE).with(jobId));
         }
     }
 
@@ -129,7 +130,7 @@ public final class RemoteSite implements Site {
         } else {
             watchdog.limit(failed ? Math.min(silenceSeconds, SECONDS_AFTER_FAILURE) : silenceSeconds);
             running.clear();
-            line.send(new Message(Kind.END));
+            line.send(new AgentMessage(Kind.END));
         }
     }
 
@@ -174,7 +175,7 @@ public final class RemoteSite implements Site {
         }
     }
 
-    private synchronized void handle(Message message) throws IOException {
+    private synchronized void handle(AgentMessage message) throws IOException {
         switch (message.kind()) {
             case HEARTBEAT -> {}
             case HARDWARE -> {
@@ -199,7 +200,7 @@ public final class RemoteSite implements Site {
         }
     }
 
-    private void settle(@Nullable Rank rank, Message message) {
+    private void settle(@Nullable Rank rank, AgentMessage message) {
         if (rank != null && message.kind() == Kind.EXITED) {
             rank.fate.exited(message.number());
         } else if (rank != null) {
@@ -207,12 +208,12 @@ public final class RemoteSite implements Site {
         }
     }
 
-    private void relay(int id, @Nullable PmiServer server, Message request) {
+    private void relay(int id, @Nullable PmiServer server, AgentMessage request) {
         if (server != null) {
             server.relay(
                     request.number(),
                     PmiMessage.parse(request.text()),
-                    answer -> line.send(new Message(Kind.ANSWER).with(id).with(answer.toString())));
+                    answer -> line.send(new AgentMessage(Kind.ANSWER).with(id).with(answer.toString())));
         }
     }
 

@@ -3,7 +3,7 @@ package dev.verba.launcher.site;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.JobFiles;
-import dev.verba.engine.bootstrap.Ticket;
+import dev.verba.engine.bootstrap.mpiexec.Ticket;
 import dev.verba.launcher.hosts.Unit;
 import dev.verba.launcher.pmi.PmiServer;
 import java.io.ByteArrayInputStream;
@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks and files of a job on this host, from their start until nothing is left of them. */
-public final class LocalSite implements Site {
+public final class LocalSite implements LaunchSite {
     /** How long shutdown hooks get between SIGTERM and SIGKILL. */
     private static final long GRACE_NANOS = 300_000_000;
 
@@ -33,7 +33,7 @@ public final class LocalSite implements Site {
     private static final long DYING_NANOS = 30_000_000_000L;
 
     private final String name;
-    private final Topology topology = new Topology(Path.of("/"));
+    private final CpuTopology topology = new CpuTopology(Path.of("/"));
     private final Reaper reaper = new Reaper();
     private final Map<Long, Process> running = new ConcurrentHashMap<>();
     private final Set<String> jobsWithFiles = ConcurrentHashMap.newKeySet();

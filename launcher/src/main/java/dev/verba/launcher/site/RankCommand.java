@@ -2,7 +2,7 @@ package dev.verba.launcher.site;
 
 import dev.verba.engine.bootstrap.HostProcessors;
 import dev.verba.engine.bootstrap.SpawnRequest;
-import dev.verba.engine.bootstrap.Ticket;
+import dev.verba.engine.bootstrap.mpiexec.Ticket;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.hosts.Unit;
 import dev.verba.launcher.program.Executable;
@@ -67,7 +67,7 @@ public final class RankCommand {
         return OwnGroup.besideOtherRanks(builder);
     }
 
-    static BitSet processors(Launch launch, Topology topology) throws IOException {
+    static BitSet processors(Launch launch, CpuTopology topology) throws IOException {
         Binding binding = launch.binding();
         return binding.unit() == Unit.NODE
                 ? new BitSet()

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.bootstrap.SpawnRequest;
-import dev.verba.engine.bootstrap.Ticket;
+import dev.verba.engine.bootstrap.mpiexec.Ticket;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

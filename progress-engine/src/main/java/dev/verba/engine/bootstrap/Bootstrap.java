@@ -13,7 +13,7 @@ public interface Bootstrap extends AutoCloseable {
 
     /** {@return which of its job's commands this rank runs, from 0} */
     default int appNumber() {
-        return Spawns.appNumber();
+        return LaunchVariables.appNumber();
     }
 
     /** {@return the ranks that the launcher put on this host, in ascending order and including this one} */

@@ -10,19 +10,19 @@ public final class Exit {
         return kept == 0 && requested != 0 ? 1 : kept;
     }
 
-    static void flush() {
+    public static void flush() {
         System.out.flush();
         System.err.flush();
     }
 
-    static void print(String message) {
+    public static void print(String message) {
         flush();
         System.err.println(message.stripTrailing());
         System.err.flush();
     }
 
     /** Skips shutdown hooks: one that calls Finalize would wait for ranks that are gone. */
-    static void halt(int status) {
+    public static void halt(int status) {
         Runtime.getRuntime().halt(status(status));
     }
 }

@@ -68,7 +68,7 @@ public final class HeapReserve {
     }
 
     /** Lets go of one part. */
-    static synchronized void release() {
+    public static synchronized void release() {
         HeapReserve reserve = ofProcess;
         if (reserve != null && reserve.released < PARTS) {
             reserve.parts[reserve.released++] = null;

@@ -15,7 +15,7 @@ public final class HostProcessors {
 
     /** {@return whether {@code mpiexec} has said so} Unlike {@link #sufficeFor}, it is the same on every rank of a host. */
     public static boolean areSaidToBeFewerThan(int ranksOnHost) {
-        return System.getenv(VARIABLE) != null && Bootstraps.number(System.getenv(), VARIABLE) < ranksOnHost;
+        return System.getenv(VARIABLE) != null && LaunchVariables.number(System.getenv(), VARIABLE) < ranksOnHost;
     }
 
     /** {@return whether the ranks have one each, so that one which spins holds up no other} */

@@ -4,7 +4,7 @@ package dev.verba.engine.bootstrap;
 public final class JobAbortedError extends Error {
     private static final long serialVersionUID = 1;
 
-    static final int NO_RANK = -1;
+    public static final int NO_RANK = -1;
 
     private final int rank;
     private final int status;
@@ -13,7 +13,7 @@ public final class JobAbortedError extends Error {
         this(NO_RANK, status, message);
     }
 
-    JobAbortedError(int rank, int status, String message) {
+    public JobAbortedError(int rank, int status, String message) {
         super(message);
         this.rank = rank;
         this.status = status;

@@ -22,13 +22,13 @@ public record JobIdentity(String id, String secretHex) {
     }
 
     /** {@return whether these could have come from {@link #random}} The name becomes part of files' paths. */
-    static boolean isWellFormed(String id, String secretHex) {
+    public static boolean isWellFormed(String id, String secretHex) {
         return id.length() == 2 * ID_BYTES
                 && secretHex.length() == 2 * SECRET_BYTES
                 && (id + secretHex).chars().allMatch(HexFormat::isHexDigit);
     }
 
-    byte[] secret() {
+    public byte[] secret() {
         return HexFormat.of().parseHex(secretHex);
     }
 

@@ -26,11 +26,11 @@ public final class ProcessMapping {
     }
 
     /** {@return each rank's host} With no mapping each is taken to be alone, which is slower but never wrong. */
-    static int[] hostOfRank(@Nullable String mapping, int size) {
+    public static int[] hostOfRank(@Nullable String mapping, int size) {
         return hosts(mapping == null || mapping.isEmpty() ? new int[] {0, size, 1} : blocks(mapping), size);
     }
 
-    static int[] hostRanks(int[] hostOfRank, int rank) {
+    public static int[] hostRanks(int[] hostOfRank, int rank) {
         int size = hostOfRank.length;
         int[] ranks = new int[size];
         int count = 0;

@@ -33,7 +33,7 @@ public record SpawnRequest(String parentPort, String classPath, Map<String, Stri
     /** Some ranks that run one command, with its arguments, in one folder. */
     public record App(List<String> words, int ranks, String folder) {}
 
-    byte[] encode() {
+    public byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             write(out, parentPort);

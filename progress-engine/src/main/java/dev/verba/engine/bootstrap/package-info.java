@@ -1,12 +1,6 @@
 /**
- * How a rank learns its place in the job, swaps addresses and ends the job. May use {@code params} and {@code os}.
- *
- * <ul>
- *   <li>{@code Bootstraps} picks the {@code Bootstrap}: {@code PmiBootstrap}, {@code PmixBootstrap} or {@code
- *       LoneBootstrap}. A {@code ThreadJob} has one for each of its threads.
- *   <li>Our {@code mpiexec} starts a rank in {@code RankMain}, under a {@code JobGuard} and on a {@code Lifeline}.
- *   <li>The launcher shares {@code Ticket}, {@code PmiMessage}, {@code SpawnRequest} and {@code JobFiles} with its ranks.
- * </ul>
+ * How a rank learns its place in the job, swaps addresses and ends the job: {@code Bootstrap}, and what its back ends share.
+ * Each back end has a package below this one, and {@code detect} picks among them. May use {@code params} and {@code os}.
  */
 @NullMarked
 package dev.verba.engine.bootstrap;

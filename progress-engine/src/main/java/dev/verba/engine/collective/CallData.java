@@ -4,7 +4,7 @@ import dev.verba.datatype.Cursor;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.memory.SlabPool;
-import dev.verba.engine.message.Failure;
+import dev.verba.engine.progress.Failure;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

@@ -6,12 +6,12 @@ import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Step;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.group.Group;
-import dev.verba.engine.message.Composite;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
+import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class CollectiveCall extends Composite {
     private static final int NOT_BEGUN = -1;
 
+    private final Messenger messenger;
     final CallData data;
     Collective form = Collective.BARRIER;
 
@@ -40,7 +41,8 @@ public final class CollectiveCall extends Composite {
     private int nextStep;
 
     CollectiveCall(Messenger messenger, CollectiveEngine engine) {
-        super(messenger);
+        super(messenger.progress());
+        this.messenger = messenger;
         this.engine = engine;
         this.data = new CallData(messenger.scratch());
     }

@@ -1,9 +1,9 @@
 package dev.verba.engine.collective;
 
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Spares;
+import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.progress.Spares;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;

@@ -1,7 +1,7 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,10 +3,10 @@ package dev.verba.engine.file;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Offloaded;
-import dev.verba.engine.message.Sleep;
+import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
+import dev.verba.engine.progress.Offloaded;
+import dev.verba.engine.progress.Sleep;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +95,7 @@ public final class Disk {
         private volatile boolean over;
 
         Job(Task task, Manner manner) {
-            super(Disk.this.messenger);
+            super(Disk.this.messenger.progress());
             this.task = task;
             this.manner = manner;
         }

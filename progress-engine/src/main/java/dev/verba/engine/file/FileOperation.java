@@ -2,12 +2,12 @@ package dev.verba.engine.file;
 
 import dev.verba.engine.file.Disk.Manner;
 import dev.verba.engine.file.FileException.Problem;
-import dev.verba.engine.message.Composite;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receipt;
-import dev.verba.engine.message.Receive;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
+import dev.verba.engine.progress.Receipt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     private @Nullable Runnable nextStep;
 
     FileOperation(ParallelFile file) {
-        super(file.team.site.messenger());
+        super(file.team.site.messenger().progress());
         this.file = file;
         this.team = file.team;
     }
@@ -137,7 +137,7 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
             return (data != null && mustWaitFor(data.cursor)) || takeStep();
         } catch (RuntimeException | Error e) {
             // The chain is broken, so this call and the other ranks' could only wait for ever.
-            messenger.trouble().broken(e);
+            file.team.site.messenger().trouble().broken(e);
             throw e;
         }
     }

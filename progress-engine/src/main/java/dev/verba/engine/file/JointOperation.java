@@ -3,7 +3,7 @@ package dev.verba.engine.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.file.FileException.Problem;
-import dev.verba.engine.message.Departures;
+import dev.verba.engine.progress.Departures;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;

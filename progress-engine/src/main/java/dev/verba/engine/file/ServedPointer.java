@@ -1,9 +1,9 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.message.Composite;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receive;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Operation;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,7 @@ final class ServedPointer implements SharedPointer {
         private boolean stopped;
 
         Server() {
-            super(team.site.messenger());
+            super(team.site.messenger().progress());
         }
 
         @Override

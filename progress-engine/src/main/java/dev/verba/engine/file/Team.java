@@ -8,9 +8,9 @@ import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
 import dev.verba.engine.collective.Collectives;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
+import dev.verba.engine.progress.Operation;
 import java.util.Objects;
 
 /** The ranks that have opened a file together, and their messages. What it returns is ready to start. */

@@ -1,7 +1,7 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Signal;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.progress.Signal;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ final class Traffic {
             if (free > 0) {
                 free--;
             } else {
-                waiting.addLast(new Signal(messenger));
+                waiting.addLast(new Signal(messenger.progress()));
                 operation.launch(waiting.getLast());
             }
         }
@@ -80,7 +80,7 @@ final class Traffic {
     /** Holds the next step of the operation whose turn it is back until no independent one is running. */
     void awaitSolos(JointOperation operation) {
         if (solos > 0) {
-            drained = new Signal(messenger);
+            drained = new Signal(messenger.progress());
             operation.launch(drained);
         }
     }

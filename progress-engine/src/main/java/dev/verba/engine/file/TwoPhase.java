@@ -1,8 +1,8 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
-import dev.verba.engine.message.Transfer;
+import dev.verba.engine.p2p.MessageTransfer;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -150,7 +150,7 @@ final class TwoPhase {
         });
     }
 
-    private void openOwn(Transfer message, Stretch part, Stretch own) {
+    private void openOwn(MessageTransfer message, Stretch part, Stretch own) {
         if (operation.error != null) {
             return;
         }

@@ -4,7 +4,7 @@ import dev.verba.datatype.Cursor;
 import dev.verba.datatype.DatatypeException;
 import dev.verba.datatype.Type;
 import dev.verba.engine.file.FileException.Problem;
-import dev.verba.engine.message.Failure;
+import dev.verba.engine.progress.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** The user's buffer as a stream of bytes in the file's representation. It is passed once, in order. */

@@ -6,11 +6,11 @@ import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.memory.Slab;
-import dev.verba.engine.message.Composite;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receive;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Access extends Composite {
 
+    private final Messenger messenger;
     final Traffic traffic;
     final Cursor origin = new Cursor();
     final Cursor compare = new Cursor();
@@ -70,7 +71,8 @@ public final class Access extends Composite {
     private boolean answered;
 
     Access(Messenger messenger, Traffic traffic) {
-        super(messenger);
+        super(messenger.progress());
+        this.messenger = messenger;
         this.traffic = traffic;
     }
 

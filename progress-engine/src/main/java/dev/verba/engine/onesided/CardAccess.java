@@ -3,10 +3,10 @@ package dev.verba.engine.onesided;
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Registration;
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Loans;
-import dev.verba.engine.message.Operation;
+import dev.verba.engine.p2p.Loans;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
 import dev.verba.engine.transport.DirectAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -149,7 +149,7 @@ final class CardAccess {
         private boolean reading;
 
         Piece(Registration local, long address, boolean isSlot) {
-            super(services.messenger());
+            super(services.progress());
             this.local = local;
             this.address = address;
             this.isSlot = isSlot;
@@ -179,8 +179,8 @@ final class CardAccess {
 
         @Override
         public void transferred() {
-            if (!messenger.confinement().allows(destination)) {
-                messenger.confinement().putOff(destination, this::transferred);
+            if (!progress.confinement().allows(destination)) {
+                progress.confinement().putOff(destination, this::transferred);
                 return;
             }
             destination.unpack(address, destination.length());

@@ -4,11 +4,11 @@ import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
 import dev.verba.engine.group.Communicator;
-import dev.verba.engine.message.Arrival;
-import dev.verba.engine.message.Departures;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Arrival;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
+import dev.verba.engine.progress.Departures;
 
 /** A window's messages. Each tag keeps its order between two ranks, which is all that pairs them with their requests. */
 record Channel(Messenger messenger, Communicator members) {

@@ -1,6 +1,6 @@
 package dev.verba.engine.onesided;
 
-import dev.verba.engine.message.Condition;
+import dev.verba.engine.progress.Condition;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 

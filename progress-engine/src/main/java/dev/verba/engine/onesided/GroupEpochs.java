@@ -1,10 +1,10 @@
 package dev.verba.engine.onesided;
 
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Departures;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Progress;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Send;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Operation;
+import dev.verba.engine.progress.Progress;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.memory.Registration;
-import dev.verba.engine.message.Messenger;
+import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
 import org.jspecify.annotations.Nullable;

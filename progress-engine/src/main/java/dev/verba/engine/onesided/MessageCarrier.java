@@ -4,8 +4,8 @@ import dev.verba.datatype.Type;
 import dev.verba.datatype.WireForm;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Slab;
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
 import org.jspecify.annotations.Nullable;
 
 /** Carries accesses as requests to each target's {@link Server}, except those that the card can do alone. */

@@ -2,7 +2,7 @@ package dev.verba.engine.onesided;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.memory.Registration;
-import dev.verba.engine.message.Loans;
+import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.transport.DirectAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

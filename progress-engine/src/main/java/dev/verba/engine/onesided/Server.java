@@ -5,13 +5,13 @@ import dev.verba.datatype.Reduction;
 import dev.verba.datatype.Type;
 import dev.verba.datatype.WireForm;
 import dev.verba.engine.memory.Slab;
-import dev.verba.engine.message.Composite;
-import dev.verba.engine.message.Failure;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Operation;
-import dev.verba.engine.message.Receive;
-import dev.verba.engine.message.Send;
+import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.p2p.Send;
 import dev.verba.engine.params.Param;
+import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -68,7 +68,7 @@ final class Server extends Composite {
     private Type decoded = Reach.bytes();
 
     Server(Services services, Channel channel, Exposure exposure, Blocks blocks, KeyOffice keys) {
-        super(services.messenger());
+        super(services.progress());
         this.services = services;
         this.channel = channel;
         this.exposure = exposure;
@@ -106,7 +106,7 @@ final class Server extends Composite {
             listening.cancel();
         }
         services.progress().await(this);
-        messenger.scratch().release(slab);
+        services.messenger().scratch().release(slab);
         keys.close();
         if (usesThread) {
             services.progressThread().release();

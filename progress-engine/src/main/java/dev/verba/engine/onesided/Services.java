@@ -3,10 +3,10 @@ package dev.verba.engine.onesided;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.memory.Slab;
-import dev.verba.engine.message.Messenger;
-import dev.verba.engine.message.Progress;
-import dev.verba.engine.message.ProgressThread;
+import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.progress.Progress;
+import dev.verba.engine.progress.ProgressThread;
 import dev.verba.engine.transport.Link;
 import java.util.Objects;
 

@@ -5,7 +5,7 @@ import dev.verba.datatype.Reduction;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.group.Communicator;
 import dev.verba.engine.memory.Slab;
-import dev.verba.engine.message.Condition;
+import dev.verba.engine.progress.Condition;
 import java.util.Objects;
 
 /** Does accesses to a window in shared memory, at once and with no help from the target. */

@@ -1,8 +1,8 @@
 package dev.verba.engine.onesided;
 
-import dev.verba.engine.message.Condition;
-import dev.verba.engine.message.Progress;
-import dev.verba.engine.message.Receive;
+import dev.verba.engine.p2p.Receive;
+import dev.verba.engine.progress.Condition;
+import dev.verba.engine.progress.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** What an origin keeps for one rank of a window, from first contact. Its accesses under way are listed oldest first. */

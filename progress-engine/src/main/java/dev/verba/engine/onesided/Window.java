@@ -1,8 +1,8 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
-import dev.verba.engine.message.Loans;
-import dev.verba.engine.message.Messenger;
+import dev.verba.engine.p2p.Loans;
+import dev.verba.engine.p2p.Messenger;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;

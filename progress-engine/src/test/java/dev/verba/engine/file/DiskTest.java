@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.Engine;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.file.Disk.Manner;
 import dev.verba.engine.file.FileException.Problem;
@@ -54,7 +54,7 @@ class DiskTest {
         Semaphore stored = new Semaphore(0);
         Disk.Job sync = start(Manner.LONG, stored::acquireUninterruptibly);
         Disk.Job later = start(Manner.BRIEF, () -> {});
-        assertFalse(engine.messenger().poll() || sync.isMet() || later.isMet());
+        assertFalse(engine.progress().poll() || sync.isMet() || later.isMet());
         stored.release();
         assertTrue(finish(sync) && finish(later));
         assertTrue(start(Manner.BRIEF, () -> {}).isMet());

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.verba.engine.bootstrap.PmiMessage;
 import dev.verba.engine.bootstrap.SpawnRequest;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 
 /** Whatever lines two ranks send by turns, each is answered with one line or refused as malformed. */
 public final class PmiServerFuzz implements PmiListener {

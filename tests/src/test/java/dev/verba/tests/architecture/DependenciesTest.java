@@ -31,7 +31,7 @@ class DependenciesTest {
         List<String> modules = new ArrayList<>(List.of(API));
         modules.addAll(List.of(DATATYPE, TRANSPORTS, TOOLS, DISNI, LAUNCHER, ENGINE_ROOT));
         modules.addAll(engine(
-                "os params serial bootstrap diagnostics memory transport group message collective onesided file"));
+                "os params serial bootstrap diagnostics memory transport group progress p2p collective onesided file"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
 
@@ -101,10 +101,11 @@ class DependenciesTest {
             group,       params diagnostics bootstrap
             memory,      params diagnostics
             transport,   params diagnostics bootstrap memory
-            message,     params diagnostics bootstrap memory transport group
-            collective,  params diagnostics bootstrap memory transport group message
-            onesided,    params diagnostics bootstrap memory transport group message collective
-            file,        params diagnostics bootstrap memory transport group message collective onesided
+            progress,    params diagnostics transport
+            p2p,         params diagnostics memory transport progress
+            collective,  params diagnostics bootstrap memory transport group progress p2p
+            onesided,    params diagnostics bootstrap memory transport group progress p2p collective
+            file,        params diagnostics bootstrap memory transport group progress p2p collective onesided
             """)
     void theEngineIsLayered(String layer, String below) {
         List<String> allowed = engine(layer + " os " + below);

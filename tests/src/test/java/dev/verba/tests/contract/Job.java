@@ -1,7 +1,7 @@
 package dev.verba.tests.contract;
 
 import dev.verba.engine.bootstrap.JobAbortedError;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportContext;

@@ -37,7 +37,7 @@ class ProgramFormsTest {
                 class First {}
                 public class Main {
                     public static void main(String[] args) {
-                        dev.verba.engine.bootstrap.Bootstraps.detect().close();
+                        dev.verba.engine.bootstrap.detect.Bootstraps.detect().close();
                         System.out.println(Beside.NAME + Integer.getInteger("n") + helper.Helper.show(args));
                     }
                 }

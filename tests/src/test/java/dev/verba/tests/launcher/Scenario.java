@@ -3,9 +3,9 @@ package dev.verba.tests.launcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.Bootstrap;
-import dev.verba.engine.bootstrap.Bootstraps;
 import dev.verba.engine.bootstrap.JobFiles;
-import dev.verba.engine.bootstrap.JobGuard;
+import dev.verba.engine.bootstrap.detect.Bootstraps;
+import dev.verba.engine.bootstrap.mpiexec.JobGuard;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

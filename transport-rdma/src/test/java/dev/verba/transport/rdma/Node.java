@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.datatype.memory.NativeMemory;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.FrameSink;

@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.datatype.memory.NativeMemory;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.params.Params;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.HelperGuard;
 import dev.verba.engine.bootstrap.HostName;
-import dev.verba.engine.bootstrap.Spawns;
+import dev.verba.engine.bootstrap.mpiexec.Spawns;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.LinkFailure;

@@ -1,7 +1,7 @@
 package dev.verba.engine.transport.connect;
 
 import dev.verba.engine.bootstrap.HelperGuard;
-import dev.verba.engine.bootstrap.PmiMessage;
+import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.verba.engine.transport.select;
 
 import dev.verba.engine.params.Params;
-import dev.verba.engine.params.Services;
+import dev.verba.engine.params.PlugIns;
 import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.TransportUnavailableException;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ public final class Transports {
     }
 
     static Iterable<TransportProvider> installed() {
-        return Services.load(TransportProvider.class);
+        return PlugIns.load(TransportProvider.class);
     }
 
     /** {@return how every transport stands in this process, best first} */

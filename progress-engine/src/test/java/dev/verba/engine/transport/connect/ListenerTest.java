@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.params.Params;
 import java.io.EOFException;
 import java.io.IOException;

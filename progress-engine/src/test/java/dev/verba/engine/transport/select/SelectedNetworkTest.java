@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.JobAbortedError;
-import dev.verba.engine.bootstrap.ThreadJob;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.FrameSink;

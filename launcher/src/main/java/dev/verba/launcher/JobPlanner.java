@@ -1,0 +1,125 @@
+package dev.verba.launcher;
+
+import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.bootstrap.JobIdentity;
+import dev.verba.engine.bootstrap.SpawnRequest;
+import dev.verba.engine.params.Params;
+import dev.verba.launcher.hosts.Host;
+import dev.verba.launcher.hosts.HostChoice;
+import dev.verba.launcher.hosts.Mapper;
+import dev.verba.launcher.hosts.SlurmAllocation;
+import dev.verba.launcher.hosts.ThisHost;
+import dev.verba.launcher.job.JobPlan;
+import dev.verba.launcher.job.Placement;
+import dev.verba.launcher.job.Sites;
+import dev.verba.launcher.job.WorldPlan;
+import dev.verba.launcher.options.App;
+import dev.verba.launcher.options.MpiexecOptions;
+import dev.verba.launcher.program.Program;
+import dev.verba.launcher.program.ProgramResolver;
+import dev.verba.launcher.site.LaunchSite;
+import dev.verba.launcher.site.RankCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Makes a job's plan from the command line. The logins to other hosts run while the programs are compiled. */
+final class JobPlanner {
+    private final MpiexecOptions options;
+    private final List<App> apps;
+    private final ThisHost thisHost = ThisHost.of(System.getenv());
+    private final JobIdentity identity = JobIdentity.random();
+    private final Sites sites;
+
+    JobPlanner(MpiexecOptions options) throws IOException {
+        this.options = options;
+        this.apps = options.apps();
+        List<Params> params = new ArrayList<>();
+        for (App app : apps) {
+            params.add(Params.load(environment(app), app.javaOptions().properties()));
+        }
+        this.sites = new Sites(thisHost, params.getFirst());
+        sites.here().adopt(identity.id());
+    }
+
+    Sites sites() {
+        return sites;
+    }
+
+    JobPlan plan() {
+        Mapper mapper = new Mapper((host, unit) -> sites.at(host).count(unit));
+        List<LaunchSite> siteOfRank = new ArrayList<>();
+        List<Integer> sizes = new ArrayList<>();
+        for (App app : apps) {
+            List<Host> placed = mapper.place(hosts(app), app.ranks(), app.mapping());
+            sizes.add(placed.size());
+            for (Host host : placed) {
+                siteOfRank.add(sites.at(host));
+            }
+        }
+        List<WorldPlan.Part> parts = new ArrayList<>();
+        for (int index = 0; index < apps.size(); index++) {
+            parts.add(part(index, sizes.get(index)));
+        }
+        return new JobPlan(
+                new WorldPlan(identity, parts, new Placement(siteOfRank, 0), ""),
+                sites,
+                options.binding(),
+                options.tagOutput(),
+                options.outputFiles(),
+                options.timeoutSeconds(),
+                options.inputRank(siteOfRank.size()),
+                options.debugRank(siteOfRank.size()));
+    }
+
+    /** Also begins, all at once, the logins to those hosts whose cores the mapper may want counted. */
+    private List<Host> hosts(App app) {
+        List<Host> allocation =
+                SlurmAllocation.surrounds(System.getenv()) ? SlurmAllocation.hosts(System.getenv()) : List.of();
+        List<Host> hosts = HostChoice.of(allocation, app.hostfile(), app.hostList(), thisHost);
+        for (Host host : hosts.subList(0, app.ranks() == 0 ? hosts.size() : Math.min(hosts.size(), app.ranks()))) {
+            if (Mapper.asks(host, app.mapping())) {
+                sites.at(host);
+            }
+        }
+        return hosts;
+    }
+
+    private WorldPlan.Part part(int index, int ranks) {
+        App app = apps.get(index);
+        Map<String, String> environment = environment(app);
+        Map<String, String> variables = new HashMap<>(app.variables());
+        Path classes = JobFiles.compiledClasses(identity.id());
+        if (apps.size() > 1) {
+            classes = classes.resolve(Integer.toString(index));
+            variables.put(SpawnRequest.APP_NUMBER, Integer.toString(index));
+        }
+        Program program = new ProgramResolver(System.getProperty("verba.library"), environment, classes, app.folder())
+                .resolve(app.javaOptions(), words(app));
+        // Only refusals count here. Rank 0 prints the warnings, as it must under any other launcher.
+        Params.load(environment, app.javaOptions().properties()).validate();
+        return new WorldPlan.Part(program, ranks, app.folder().toAbsolutePath(), variables);
+    }
+
+    /** A program's file is looked for where the ranks run, and then here. */
+    private static List<String> words(App app) {
+        List<String> words = new ArrayList<>(app.words());
+        String name = words.getFirst();
+        boolean isFile = name.contains("/") || name.endsWith(".java") || name.endsWith(".jar");
+        if (isFile && Files.notExists(app.folder().resolve(name)) && Files.exists(Path.of(name))) {
+            words.set(0, Path.of(name).toAbsolutePath().toString());
+        }
+        return words;
+    }
+
+    private static Map<String, String> environment(App app) {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.keySet().removeIf(variable -> !RankCommand.isInherited(variable));
+        environment.putAll(app.variables());
+        return environment;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.verba.engine.bootstrap.mpiexec;
+
+import dev.verba.engine.bootstrap.BootstrapException;
+import java.util.Arrays;
+
+/**
+ * The class that {@code mpiexec} starts each rank's JVM with. It runs the program's main class under a {@link JobGuard},
+ * which thus also covers the time before Init and after Finalize.
+ */
+public final class RankMain implements JobGuard.Aborter {
+    private final Ticket ticket;
+
+    private RankMain(Ticket ticket) {
+        this.ticket = ticket;
+    }
+
+    /** Takes the name of the main class, then the program's arguments. */
+    public static void main(String[] args) {
+        Ticket ticket = Ticket.from(System.getenv());
+        if (ticket == null) {
+            throw new BootstrapException("Only mpiexec starts this class.");
+        }
+        new RankMain(ticket).run(args[0], Arrays.copyOfRange(args, 1, args.length));
+    }
+
+    private void run(String className, String[] arguments) {
+        JobGuard guard = new JobGuard(ticket.rank(), this);
+        Thread.setDefaultUncaughtExceptionHandler(guard);
+        Lifeline.start(ticket);
+        MainMethod main;
+        try {
+            main = MainMethod.find(className);
+        } catch (BootstrapException e) {
+            abort(1, "[verba] rank " + ticket.rank() + ": " + e.getMessage());
+            return;
+        }
+        try {
+            main.invoke(arguments);
+        } catch (Throwable e) {
+            // The program's own handler has its say, but a job cannot go on without a rank's main thread.
+            Thread thread = Thread.currentThread();
+            try {
+                thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
+            } finally {
+                guard.uncaughtException(thread, e);
+            }
+        }
+    }
+
+    @Override
+    public void abort(int status, String message) {
+        MpiexecLine.abort(ticket, status, message);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.verba.engine.bootstrap.pmi;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.verba.engine.bootstrap.Exit;
+import dev.verba.engine.os.Uninterruptibly;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.StructLayout;
+import java.lang.invoke.MethodHandle;
+import java.time.Duration;
+
+/** PMI-1 over the descriptor that Slurm and Hydra name in {@code PMI_FD}, which only libc can reach. */
+public final class DescriptorLine implements PmiLine {
+    private static final Duration OUTPUT_GRACE = Duration.ofMillis(200);
+    private static final int EINTR = 4;
+    private static final StructLayout CALL_STATE = Linker.Option.captureStateLayout();
+    private static final long ERRNO = CALL_STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
+    private static final MethodHandle READ = transferFunction("read");
+    private static final MethodHandle WRITE = transferFunction("write");
+
+    private final int descriptor;
+    private volatile boolean closed;
+
+    public DescriptorLine(int descriptor) {
+        this.descriptor = descriptor;
+    }
+
+    @Override
+    public void write(byte[] message) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment rest = arena.allocateFrom(JAVA_BYTE, message);
+            while (rest.byteSize() > 0) {
+                rest = rest.asSlice(transfer(WRITE, rest, arena));
+            }
+        }
+    }
+
+    @Override
+    public int read(byte[] into) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment buffer = arena.allocate(into.length);
+            int count = (int) transfer(READ, buffer, arena);
+            MemorySegment.copy(buffer, JAVA_BYTE, 0, into, 0, count);
+            return count == 0 ? -1 : count;
+        }
+    }
+
+    /** PMI-1's abort carries no text, so the rank shows the message itself. */
+    @Override
+    public void abort(int status, String message) {
+        Exit.print(message);
+        // Hydra drops the output that it has not yet passed on when it hears of an abort.
+        Uninterruptibly.sleep(OUTPUT_GRACE);
+        try {
+            if (!closed) {
+                write(PmiMessage.command("abort")
+                        .with("exitcode", Exit.status(status))
+                        .bytes());
+            }
+        } catch (IOException e) {
+            Exit.print("The launcher could not be told to end the other ranks: " + e.getMessage());
+        } finally {
+            Exit.halt(status);
+        }
+    }
+
+    /** The descriptor is the launcher's, and goes with the process. */
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private long transfer(MethodHandle function, MemorySegment bytes, Arena arena) throws IOException {
+        MemorySegment state = arena.allocate(CALL_STATE);
+        while (true) {
+            long count;
+            try {
+                count = (long) function.invokeExact(state, descriptor, bytes, bytes.byteSize());
+            } catch (Error e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new IOException(e);
+            }
+            if (count >= 0) {
+                return count;
+            }
+            int errno = state.get(JAVA_INT, ERRNO);
+            if (errno != EINTR) {
+                throw new IOException("PMI_FD " + descriptor + " gives errno " + errno);
+            }
+        }
+    }
+
+    /** Binds {@code ssize_t name(int fd, void *bytes, size_t count)}. */
+    @SuppressWarnings("restricted")
+    private static MethodHandle transferFunction(String name) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow(name),
+                FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG),
+                Linker.Option.captureCallState("errno"));
+    }
+}

@@ -1,0 +1,150 @@
+package dev.verba.engine.p2p;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.memory.Lease;
+import dev.verba.engine.memory.Registration;
+import dev.verba.engine.progress.Interposer;
+import dev.verba.engine.progress.Operation;
+import dev.verba.engine.transport.DirectAccess;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the two ends of a message have in common: the user's data, an id, and perhaps one direct transfer. */
+public abstract sealed class MessageTransfer extends Operation permits Send, Receive {
+    static final int NO_ID = -1;
+
+    final Messenger messenger;
+    final Cursor data = new Cursor();
+    Outgoing outgoing = this::advance;
+
+    /** What the peer calls this end in its frames. */
+    int id = NO_ID;
+
+    int peerIndex;
+    int peerId;
+    long peerAddress;
+    long peerKey;
+
+    @Nullable
+    Registration registration;
+
+    /** Null unless a tool follows it. */
+    @Nullable
+    Interposer escort;
+
+    private final DirectAccess.Completion completion = this::transferred;
+    private boolean startingDirect;
+    private boolean directPending;
+
+    MessageTransfer(Messenger messenger) {
+        super(messenger.progress);
+        this.messenger = messenger;
+    }
+
+    /** {@return the cursor to open on the user's buffer before starting} */
+    public final Cursor data() {
+        return data;
+    }
+
+    /** Has every start followed, until it is recycled. */
+    public final void escortBy(@Nullable Interposer follower) {
+        if (follower != null) {
+            escort = follower;
+        }
+    }
+
+    /** Lets go of the buffer and the escort. */
+    final void clear() {
+        data.close();
+        if (escort != null) {
+            escort = null;
+        }
+    }
+
+    final void withdraw() {
+        markCancelled();
+        if (escort != null) {
+            escort.withdrawn();
+        }
+    }
+
+    abstract boolean advance(Peer peer);
+
+    /** {@return whether so many bytes of the data could move on this link with no copy} */
+    final boolean mayLend(Peer peer, long bytes) {
+        return Loans.mayLend(data, bytes, peer.directAccess(), isAttended());
+    }
+
+    /** {@return whether another thread could free the data, so that no peer should be left to take its time with it} */
+    final boolean isInSharedArena() {
+        Lease lease = data.lease();
+        return lease != null && lease.owner() == null;
+    }
+
+    /** Takes it out of the queue in which it waits. */
+    final void leave(OutgoingQueue queue) {
+        queue.withdraw(outgoing);
+        outgoing = this::advance;
+    }
+
+    /** {@return whether the first bytes of the data are now registered} It {@link #mayLend} them. */
+    final boolean register(Peer peer, long bytes, boolean writable) {
+        if (registration == null) {
+            registration = messenger.loans().lend(data, bytes, Objects.requireNonNull(peer.directAccess()), writable);
+        }
+        return registration != null;
+    }
+
+    /** {@return false if there is no room} Unless {@link #isDirectPending}, it has already completed. */
+    final boolean tryDirect(Peer peer, boolean read, long offset, long bytes) {
+        DirectAccess direct = Objects.requireNonNull(peer.directAccess());
+        Registration local = Loans.ofTransport(Objects.requireNonNull(registration));
+        long address = data.rawAddress() + offset;
+        directPending = true;
+        startingDirect = true;
+        boolean started = read
+                ? direct.tryRead(local, address, peerKey, peerAddress + offset, bytes, completion)
+                : direct.tryWrite(local, address, peerKey, peerAddress + offset, bytes, completion);
+        startingDirect = false;
+        directPending &= started;
+        return started;
+    }
+
+    final boolean isDirectPending() {
+        return directPending;
+    }
+
+    private void transferred() {
+        directPending = false;
+        if (!startingDirect) {
+            messenger.peer(peerIndex).submitControl(outgoing);
+        }
+    }
+
+    final void open() {
+        begin();
+        data.rewind();
+        messenger.pendingTransfers++;
+    }
+
+    /** Called when the peer will name this end no more. Completes once our last frame needs no further poll. */
+    final void finish(Peer peer) {
+        if (id != NO_ID) {
+            messenger.forget(this);
+        }
+        if (registration != null) {
+            registration.release();
+            registration = null;
+        }
+        if (peer.isFlushed()) {
+            close();
+        } else {
+            peer.closeWhenFlushed(this);
+        }
+    }
+
+    final void close() {
+        messenger.pendingTransfers--;
+        complete();
+    }
+}

@@ -1,0 +1,245 @@
+package dev.verba.engine.p2p;
+
+import static dev.verba.datatype.memory.NativeMemory.putInt;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.engine.p2p.Frame.Control;
+import dev.verba.engine.p2p.Frame.MatchHeader;
+import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkLimits;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this rank has for one other: the link, the credit each way, and whatever waits for room on the link. Matchable
+ * headers keep their order in one queue; control and data frames go round it.
+ */
+final class Peer {
+    /** A long message is cut into at least so many fragments, so that the two ends copy at the same time. */
+    private static final int MIN_FRAGMENTS = 8;
+
+    private static final int CACHE_LINE_BYTES = 64;
+
+    private final Messenger messenger;
+    final int index;
+    final Credit credit;
+    final OutgoingQueue headers = new OutgoingQueue();
+    final OutgoingQueue control = new OutgoingQueue();
+    private final OutgoingQueue data = new OutgoingQueue();
+    private final ArrayDeque<MessageTransfer> unflushed = new ArrayDeque<>(0);
+
+    /** Null until there is a link. */
+    @Nullable
+    LinkTraffic traffic;
+
+    private @Nullable Link link;
+    private @Nullable DirectAccess directAccess;
+
+    /** Whether the messenger will pump it. While it is false, every queue is empty. */
+    private boolean busy;
+
+    Peer(Messenger messenger, int index, Credit credit) {
+        this.messenger = messenger;
+        this.index = index;
+        this.credit = credit;
+    }
+
+    /** {@return the link, or null while it is being made} */
+    @Nullable
+    Link connect() {
+        if (link == null) {
+            link = messenger.network.link(index);
+            if (link != null) {
+                directAccess = link.directAccess();
+                credit.open(link.limits().eagerBytes());
+                traffic = new LinkTraffic(index, link.transportName(), messenger.diagnostics);
+                messenger.progress.noteEvent();
+            } else {
+                markBusy();
+            }
+        }
+        return link;
+    }
+
+    private Link link() {
+        return Objects.requireNonNull(link);
+    }
+
+    LinkTraffic traffic() {
+        return Objects.requireNonNull(traffic);
+    }
+
+    @Nullable
+    DirectAccess directAccess() {
+        return directAccess;
+    }
+
+    boolean isFlushed() {
+        return link == null || link.isFlushed();
+    }
+
+    int fragmentBytes(long messageBytes) {
+        LinkLimits limits = link().limits();
+        long even = Math.ceilDiv(messageBytes, MIN_FRAGMENTS * CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+        return Math.clamp(even, limits.minFragmentBytes(), limits.maxFragmentBytes());
+    }
+
+    int maxFrameBytes() {
+        return link().limits().maxFrameBytes();
+    }
+
+    /**
+     * Sends a message as one frame, for which there is credit.
+     *
+     * @return false if the link has no room now, or the message's memory has been freed
+     */
+    boolean trySendEagerly(long context, int source, int tag, int stamp, Cursor message) {
+        long bytes = message.length();
+        Link way = link();
+        long frame = way.claim(MatchHeader.BYTES + (int) bytes);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        MatchHeader.put(frame, context, source, tag, stamp);
+        message.pack(frame + MatchHeader.BYTES, bytes);
+        if (!message.isAlive()) {
+            return false;
+        }
+        putOpening(frame, Frame.EAGER);
+        way.commit();
+        messenger.framesSent++;
+        credit.spend(bytes);
+        messenger.counters.eagerSends().increment();
+        traffic().countEager(bytes);
+        return true;
+    }
+
+    /** {@return false if the link has no room now, or the message's memory has been freed} */
+    boolean trySendFragment(int receiveId, Cursor message, int bytes) {
+        long frame = link().claim(Frame.FRAGMENT_HEADER_BYTES + bytes);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        Fields.putInt(frame + Control.ID, receiveId);
+        message.pack(frame + Frame.FRAGMENT_HEADER_BYTES, bytes);
+        if (!message.isAlive()) {
+            return false;
+        }
+        putOpening(frame, Frame.FRAGMENT);
+        commit();
+        return true;
+    }
+
+    /** {@return whether a message may be announced now} If not, the receiver is asked for leave. */
+    boolean mayAnnounce() {
+        if (credit.hasTicket()) {
+            return true;
+        }
+        if (!credit.asking && trySendControl(Frame.REQUEST, MessageTransfer.NO_ID)) {
+            credit.asking = true;
+            credit.askedAtFrame = messenger.framesSent;
+        }
+        return false;
+    }
+
+    /** An eager message has been consumed. Its credit goes back with the next frame, or alone once there is much. */
+    void oweCredit(long payloadBytes) {
+        credit.owe(payloadBytes);
+        if (credit.isDue()) {
+            markBusy();
+        }
+    }
+
+    /** {@return the address of a frame whose opening word is written, or {@link Link#FULL}} */
+    long claim(int kind, int bytes) {
+        long frame = link().claim(bytes);
+        if (frame != Link.FULL) {
+            putOpening(frame, kind);
+        }
+        return frame;
+    }
+
+    private void putOpening(long frame, int kind) {
+        putInt(frame, kind | credit.repay() << Frame.KIND_BITS);
+    }
+
+    void commit() {
+        link().commit();
+        messenger.framesSent++;
+    }
+
+    boolean trySendControl(int kind, int id) {
+        long frame = claim(kind, Control.BYTES);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        Fields.putInt(frame + Control.ID, id);
+        commit();
+        return true;
+    }
+
+    boolean isReadyForHeader() {
+        return (!busy || headers.isEmpty()) && (link != null || connect() != null);
+    }
+
+    void queueHeader(Outgoing send) {
+        headers.add(send);
+        markBusy();
+    }
+
+    void submitControl(Outgoing work) {
+        submit(control, work);
+    }
+
+    void submitData(Outgoing work) {
+        submit(data, work);
+    }
+
+    private void submit(OutgoingQueue queue, Outgoing work) {
+        if (!(queue.isEmpty() && connect() != null && work.advance(this))) {
+            queue.add(work);
+            markBusy();
+        }
+    }
+
+    void closeWhenFlushed(MessageTransfer transfer) {
+        unflushed.addLast(transfer);
+        markBusy();
+    }
+
+    private void markBusy() {
+        if (!busy) {
+            busy = true;
+            messenger.pumpLater(this);
+        }
+    }
+
+    /** Sends what there is room for. {@return whether anything still waits} */
+    boolean pump() {
+        if (connect() == null) {
+            return true;
+        }
+        closeFlushed();
+        control.drain(this);
+        if (credit.isDue()) {
+            trySendControl(Frame.CREDIT, MessageTransfer.NO_ID);
+        }
+        headers.drain(this);
+        // More data would keep the link from ever being flushed, and those transfers from completing.
+        if (unflushed.isEmpty()) {
+            data.drain(this);
+        }
+        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty()) || credit.isDue();
+        return busy;
+    }
+
+    private void closeFlushed() {
+        if (!unflushed.isEmpty() && link().isFlushed()) {
+            for (MessageTransfer transfer = unflushed.pollFirst(); transfer != null; transfer = unflushed.pollFirst()) {
+                transfer.close();
+            }
+        }
+    }
+}

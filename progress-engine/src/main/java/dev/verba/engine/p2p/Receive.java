@@ -1,0 +1,399 @@
+package dev.verba.engine.p2p;
+
+import static dev.verba.engine.p2p.Fields.putInt;
+import static dev.verba.engine.p2p.Fields.putLong;
+
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Reduction;
+import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.memory.Slab;
+import dev.verba.engine.p2p.Frame.Accept;
+import dev.verba.engine.p2p.Frame.Announce;
+import dev.verba.engine.p2p.Frame.Control;
+import dev.verba.engine.progress.Confinement;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Receipt;
+import dev.verba.engine.transport.Link;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiving end of one message. Get one from {@link Messenger#newReceive}, open its data, address it and start it.
+ * It takes at most its capacity and always answers the sender, so truncation is its error alone.
+ */
+public final class Receive extends MessageTransfer implements Receipt {
+    /** What it has to put on the link next. */
+    private enum Stage {
+        AWAITING_MATCH,
+        PLAN,
+        ACCEPT,
+        READ,
+        RELEASE,
+        NOTHING
+    }
+
+    final MatchIndex.Entry<Receive> entry = new MatchIndex.Entry<>(this);
+
+    /** Orders posted receives whose patterns differ. */
+    long sequence;
+
+    @Nullable
+    Receive nextInLine;
+
+    private Stage stage = Stage.NOTHING;
+    private long context;
+    private int wantedSource;
+    private int wantedTag;
+    private int expectedPeer;
+    private @Nullable Supplier<IntStream> wildcardPeers;
+    private @Nullable FragmentReducer combiner;
+    private boolean combining;
+
+    private int source;
+    private int tag;
+    private int stamp;
+    private long receivedBytes;
+    private long unarrivedBytes;
+    private long readBytes;
+    private int offer;
+
+    /** Copies of what has arrived while it could not be stored: see {@link Confinement}. Null while there are none. */
+    private @Nullable ArrayDeque<Piece> unstored;
+
+    private record Piece(Slab slab, int bytes) {}
+
+    Receive(Messenger messenger) {
+        super(messenger);
+    }
+
+    /** Says which messages match, for every later start. Source and tag may be {@link Messenger#ANY}. */
+    public void address(long context, int source, int tag) {
+        address(context, source, tag, Departures.UNKNOWN);
+    }
+
+    /** The same, naming the source's peer too, so that a wait for one that is leaving can be recognised. */
+    public void address(long context, int source, int tag, int peer) {
+        this.expectedPeer = peer;
+        this.context = context;
+        this.wantedSource = source;
+        this.wantedTag = tag;
+    }
+
+    /** Names the peers that the wildcard source of the last {@link #address} stands for. */
+    public void expectAnyOf(Supplier<IntStream> peers) {
+        wildcardPeers = peers;
+    }
+
+    /**
+     * Makes the data the result of combining the message with local operands, straight out of each arriving frame.
+     *
+     * @return the cursor to open on those operands
+     */
+    public Cursor combineWith(Reduction reduction, boolean incomingIsLeft) {
+        if (combiner == null) {
+            combiner = new FragmentReducer(messenger.scratch());
+        }
+        combining = true;
+        return combiner.prepare(reduction, incomingIsLeft);
+    }
+
+    @Override
+    public void start() {
+        if (wantedSource == Messenger.NOBODY) {
+            open();
+            closeEmpty(Messenger.NOBODY);
+            return;
+        }
+        Arrival waiting = messenger.unexpected.take(context, wantedSource, wantedTag);
+        if (waiting != null) {
+            start(waiting);
+        } else {
+            open();
+            stage = Stage.AWAITING_MATCH;
+            messenger.posted.add(this);
+        }
+    }
+
+    void enter(MatchIndex<Receive> index) {
+        index.add(entry, context, wantedSource, wantedTag);
+    }
+
+    boolean wants(long messageContext, int messageSource, int messageTag) {
+        return context == messageContext
+                && (wantedTag == messageTag || wantedTag == Messenger.ANY)
+                && (wantedSource == messageSource || wantedSource == Messenger.ANY);
+    }
+
+    /** Receives a message that has been taken out of matching. */
+    public void start(Arrival message) {
+        open();
+        Peer peer = messenger.peer(message.peer);
+        if (message.isEager()) {
+            onEager(peer, message.source, message.tag, message.stamp, message.payloadAddress(), message.bytes);
+        } else {
+            onAnnounce(peer, message);
+        }
+        messenger.unexpected.recycle(message);
+    }
+
+    @Override
+    public int source() {
+        return source;
+    }
+
+    @Override
+    public int tag() {
+        return tag;
+    }
+
+    public int stamp() {
+        return stamp;
+    }
+
+    @Override
+    public long receivedBytes() {
+        return receivedBytes;
+    }
+
+    void onEager(Peer peer, int source, int tag, int stamp, long payload, long bytes) {
+        matched(peer, source, tag, stamp);
+        measure(bytes);
+        peer.oweCredit(bytes);
+        stage = Stage.NOTHING;
+        if (take(peer, payload, (int) receivedBytes)) {
+            close();
+        } else {
+            unarrivedBytes = 0;
+            offer = Announce.FRAGMENTS;
+        }
+    }
+
+    void onAnnounce(Peer peer, Arrival message) {
+        matched(peer, message.source, message.tag, message.stamp);
+        offer = message.offer;
+        if (offer == Announce.FAILURE) {
+            receivedBytes = 0;
+        } else {
+            measure(message.bytes);
+        }
+        peerIndex = message.peer;
+        peerId = message.sendId;
+        peerAddress = message.address;
+        peerKey = message.key;
+        stage = Stage.PLAN;
+        peer.submitControl(outgoing);
+    }
+
+    private void matched(Peer peer, int source, int tag, int stamp) {
+        if (escort != null) {
+            escort.matched(peer.index, stamp);
+        }
+        this.source = source;
+        this.tag = tag;
+        this.stamp = stamp;
+    }
+
+    private void measure(long messageBytes) {
+        long capacity = data.length();
+        receivedBytes = Math.min(messageBytes, capacity);
+        if (messageBytes > capacity) {
+            fail(Failure.truncated(source, messageBytes, capacity));
+        } else if (combining && messageBytes < capacity) {
+            fail(Failure.tooShort(source, messageBytes, capacity));
+        }
+    }
+
+    @Override
+    boolean advance(Peer peer) {
+        return switch (stage) {
+            case PLAN -> plan(peer);
+            case ACCEPT -> accept(peer);
+            case READ -> read(peer);
+            case RELEASE -> peer.trySendControl(Frame.RELEASE, peerId) && answered(peer);
+            case AWAITING_MATCH, NOTHING ->
+                throw new IllegalStateException("a receive was queued with nothing to send: " + stage);
+        };
+    }
+
+    /** Picks the protocol: the sender pushes the front of the message, and this end may read the rest. */
+    private boolean plan(Peer peer) {
+        boolean direct = offer == Announce.ZERO_COPY
+                && !combining
+                && failure() == null
+                && mayLend(peer, receivedBytes)
+                && register(peer, receivedBytes, true);
+        if (!direct || peerAddress == 0) {
+            readBytes = 0;
+        } else {
+            readBytes = isInSharedArena()
+                    ? receivedBytes
+                    : Objects.requireNonNull(peer.directAccess()).bytesToRead(receivedBytes);
+        }
+        unarrivedBytes = receivedBytes - readBytes;
+        stage = readBytes > 0 && unarrivedBytes == 0 ? Stage.READ : Stage.ACCEPT;
+        return advance(peer);
+    }
+
+    private boolean accept(Peer peer) {
+        long frame = peer.claim(Frame.ACCEPT, Accept.BYTES);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        messenger.remember(this);
+        putInt(frame + Control.ID, peerId);
+        putLong(frame + Accept.PUSH_BYTES, unarrivedBytes);
+        putLong(frame + Accept.READ_BYTES, readBytes);
+        putLong(frame + Accept.ADDRESS, registration == null ? 0 : data.rawAddress());
+        putLong(frame + Accept.KEY, registration == null ? 0 : registration.key());
+        putInt(frame + Accept.RECEIVE_ID, id);
+        peer.commit();
+        if (readBytes == 0) {
+            return answered(peer);
+        }
+        stage = Stage.READ;
+        return read(peer);
+    }
+
+    private boolean read(Peer peer) {
+        if (!tryDirect(peer, true, receivedBytes - readBytes, readBytes)) {
+            return false;
+        }
+        stage = Stage.RELEASE;
+        return isDirectPending() || advance(peer);
+    }
+
+    private boolean answered(Peer peer) {
+        stage = Stage.NOTHING;
+        finishIfWhole(peer);
+        return true;
+    }
+
+    void onFragment(Peer peer, long payload, int bytes) {
+        if (bytes > unarrivedBytes) {
+            throw new IllegalStateException("a fragment of " + bytes + " bytes came with " + unarrivedBytes + " due");
+        }
+        take(peer, payload, bytes);
+        unarrivedBytes -= bytes;
+        finishIfWhole(peer);
+    }
+
+    void onWritten(Peer peer) {
+        unarrivedBytes = 0;
+        finishIfWhole(peer);
+    }
+
+    void onAbandon(Peer peer, Failure excuse) {
+        fail(excuse);
+        offer = Announce.FRAGMENTS;
+        onWritten(peer);
+    }
+
+    private void finishIfWhole(Peer peer) {
+        if (unarrivedBytes == 0 && stage == Stage.NOTHING && offer != Announce.FAILURE && unstored == null) {
+            if (!data.isAlive()) {
+                fail(Failure.BUFFER_CLOSED);
+            }
+            finish(peer);
+        }
+    }
+
+    /** {@return whether the bytes have been stored, and not put aside} */
+    private boolean take(Peer peer, long payload, int bytes) {
+        if (unstored == null) {
+            Cursor confined = confinedCursor();
+            if (confined == null) {
+                store(payload, bytes);
+                return true;
+            }
+            unstored = new ArrayDeque<>();
+            progress.confinement().putOff(confined, () -> catchUp(peer));
+        }
+        Slab slab = Objects.requireNonNull(messenger.scratch().tryTake(bytes));
+        NativeMemory.copy(payload, slab.address(), bytes);
+        unstored.addLast(new Piece(slab, bytes));
+        return false;
+    }
+
+    /** {@return a cursor that may not be moved now, or null} */
+    private @Nullable Cursor confinedCursor() {
+        Confinement confinement = progress.confinement();
+        if (!confinement.allows(data)) {
+            return data;
+        }
+        return combining && combiner != null && !confinement.allows(combiner.local) ? combiner.local : null;
+    }
+
+    private void catchUp(Peer peer) {
+        Cursor confined = confinedCursor();
+        if (confined != null) {
+            progress.confinement().putOff(confined, () -> catchUp(peer));
+            return;
+        }
+        for (Piece piece : Objects.requireNonNull(unstored)) {
+            store(piece.slab.address(), piece.bytes);
+            messenger.scratch().release(piece.slab);
+        }
+        unstored = null;
+        finishIfWhole(peer);
+    }
+
+    private void store(long payload, long bytes) {
+        if (!combining) {
+            data.unpack(payload, bytes);
+        } else if (failure() == null) {
+            Failure failure = Objects.requireNonNull(combiner).combine(payload, bytes, data);
+            if (failure != null) {
+                fail(failure);
+            }
+        }
+        if (!data.isAlive()) {
+            fail(Failure.BUFFER_CLOSED);
+        }
+    }
+
+    @Override
+    public boolean isHopeless(Departures departures) {
+        return isUnmatched()
+                && ((expectedPeer == Messenger.ANY && wildcardPeers != null)
+                        ? departures.noneSendsMore(wildcardPeers)
+                        : departures.sendsNoMore(expectedPeer));
+    }
+
+    boolean isUnmatched() {
+        return stage == Stage.AWAITING_MATCH;
+    }
+
+    @Override
+    public void cancel() {
+        if (stage == Stage.AWAITING_MATCH) {
+            messenger.posted.remove(this);
+            withdraw();
+            closeEmpty(Messenger.ANY);
+        }
+    }
+
+    private void closeEmpty(int reportedSource) {
+        stage = Stage.NOTHING;
+        source = reportedSource;
+        tag = Messenger.ANY;
+        receivedBytes = 0;
+        close();
+    }
+
+    @Override
+    public void recycle() {
+        clear();
+        if (wildcardPeers != null) {
+            wildcardPeers = null;
+        }
+        if (combining) {
+            combining = false;
+            Objects.requireNonNull(combiner).release();
+        }
+        messenger.spareReceives.give(this);
+    }
+}

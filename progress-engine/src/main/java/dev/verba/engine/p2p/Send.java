@@ -1,0 +1,347 @@
+package dev.verba.engine.p2p;
+
+import static dev.verba.engine.p2p.Fields.getInt;
+import static dev.verba.engine.p2p.Fields.getLong;
+import static dev.verba.engine.p2p.Fields.putInt;
+import static dev.verba.engine.p2p.Fields.putLong;
+
+import dev.verba.engine.p2p.Frame.Abandon;
+import dev.verba.engine.p2p.Frame.Accept;
+import dev.verba.engine.p2p.Frame.Announce;
+import dev.verba.engine.p2p.Frame.MatchHeader;
+import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Interposer;
+import dev.verba.engine.transport.Link;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The sending end of one message. Get one from {@link Messenger#newSend}, open its data, address it and start it. */
+public final class Send extends MessageTransfer {
+    /** After so many fragments the engine polls, so that a long send does not keep it from receiving. */
+    private static final int FRAGMENTS_A_TURN = 4;
+
+    /** What it has to put on the link next. */
+    private enum Stage {
+        HEADER,
+        AWAITING_ANSWER,
+        CANCEL,
+        AWAITING_CANCEL_ANSWER,
+        FRAGMENTS,
+        WRITE,
+        WRITTEN,
+        ABANDON,
+        NOTHING
+    }
+
+    private Stage stage = Stage.NOTHING;
+    private long context;
+    private int source;
+    private int tag;
+    private int stamp;
+    private boolean synchronous;
+    private long announcedAtFrame;
+    private long unpushedBytes;
+    private int fragmentBytes;
+    private boolean awaitingRelease;
+
+    /** What to tell the receiver in place of the message, or of its rest. */
+    private @Nullable Failure excuse;
+
+    Send(Messenger messenger) {
+        super(messenger);
+    }
+
+    /**
+     * Says where the message goes, for every later start.
+     *
+     * @param source this process's rank, as the receiver will name it
+     * @param stamp a value that the receiver can read, which takes no part in matching
+     * @param synchronous whether to complete only once a receive has matched
+     */
+    public void address(int peer, long context, int source, int tag, int stamp, boolean synchronous) {
+        this.peerIndex = peer;
+        this.context = context;
+        this.source = source;
+        this.tag = tag;
+        this.stamp = stamp;
+        this.synchronous = synchronous;
+    }
+
+    @Override
+    public void start() {
+        excuse = null;
+        enqueue();
+    }
+
+    /** Starts a send that fails its receive, with a failure that this rank has had. It needs no data. */
+    public void startFailed(Failure seenByReceiver) {
+        excuse = seenByReceiver;
+        enqueue();
+    }
+
+    private void enqueue() {
+        open();
+        if (peerIndex == Messenger.NOBODY) {
+            close();
+            return;
+        }
+        if (escort != null) {
+            stamp = escort.label();
+        }
+        Peer peer = messenger.peer(peerIndex);
+        messenger.collectCredit(peer, data.length());
+        if (!(peer.isReadyForHeader() && sendHeader(peer))) {
+            stage = Stage.HEADER;
+            peer.queueHeader(outgoing);
+        }
+    }
+
+    /** Starts as the end of a message that the link has taken whole, but has yet to pass on. */
+    void startFlushing(Peer peer) {
+        open();
+        peerIndex = peer.index;
+        end(peer);
+    }
+
+    @Override
+    boolean advance(Peer peer) {
+        return switch (stage) {
+            case HEADER -> sendHeader(peer);
+            case CANCEL -> sendCancel(peer);
+            case FRAGMENTS -> sendFragments(peer);
+            case WRITE -> write(peer);
+            case WRITTEN -> peer.trySendControl(Frame.WRITTEN, peerId) && pushed(peer);
+            case ABANDON -> Abandon.trySend(peer, peerId, Objects.requireNonNull(excuse)) && pushed(peer);
+            case AWAITING_ANSWER, AWAITING_CANCEL_ANSWER, NOTHING ->
+                throw new IllegalStateException("a send was queued with nothing to send: " + stage);
+        };
+    }
+
+    private boolean sendHeader(Peer peer) {
+        if (excuse == null && !data.isAlive()) {
+            noteClosedBuffer();
+        }
+        // One that has failed is announced all the same, so that its receive fails too and does not wait for ever.
+        if (synchronous
+                || excuse != null
+                || !peer.credit.allowsEager(data.length())
+                || !progress.confinement().allows(data)
+                || (escort != null && isHeldBy(escort, peer))) {
+            return announce(peer, data.length());
+        }
+        if (!peer.trySendEagerly(context, source, tag, stamp, data)) {
+            return !data.isAlive() && sendHeader(peer);
+        }
+        end(peer);
+        return true;
+    }
+
+    private void noteClosedBuffer() {
+        fail(Failure.BUFFER_CLOSED);
+        excuse = Failure.abandoned(source);
+    }
+
+    /** The receiver must not learn an address, since {@link #release} moves the data. */
+    private boolean isHeldBy(Interposer holder, Peer peer) {
+        return !mayLend(peer, data.length()) && holder.holds(() -> release(holder));
+    }
+
+    /** Completes a send that was announced only because it was held. A copy of its message awaits the answer. */
+    private boolean release(Interposer holder) {
+        if (!holder.equals(escort)
+                || stage != Stage.AWAITING_ANSWER
+                || !progress.confinement().allows(data)) {
+            return false;
+        }
+        Send heir = new Send(messenger);
+        heir.data.openRange(data, 0, data.length());
+        Exchange.replaceWithCopy(heir.data);
+        if (!heir.data.isAlive()) {
+            return false;
+        }
+        heir.open();
+        heir.peerIndex = peerIndex;
+        heir.stage = stage;
+        heir.id = id;
+        messenger.transfers.replace(id, heir);
+        id = NO_ID;
+        end(messenger.peer(peerIndex));
+        return true;
+    }
+
+    private boolean announce(Peer peer, long bytes) {
+        if (!peer.mayAnnounce()) {
+            return false;
+        }
+        boolean zeroCopy = excuse == null && mayLend(peer, bytes);
+        if (zeroCopy
+                && !isInSharedArena()
+                && Objects.requireNonNull(peer.directAccess()).bytesToRead(bytes) > 0) {
+            zeroCopy = register(peer, bytes, false);
+        }
+        long frame = peer.claim(Frame.ANNOUNCE, Announce.BYTES);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        messenger.remember(this);
+        MatchHeader.put(frame, context, source, tag, stamp);
+        putLong(frame + Announce.MESSAGE_BYTES, bytes);
+        putLong(frame + Announce.ADDRESS, registration == null ? 0 : data.rawAddress());
+        putLong(frame + Announce.KEY, registration == null ? 0 : registration.key());
+        putInt(frame + Announce.SEND_ID, id);
+        putInt(
+                frame + Announce.OFFER,
+                excuse != null ? Announce.FAILURE : zeroCopy ? Announce.ZERO_COPY : Announce.FRAGMENTS);
+        peer.commit();
+        peer.credit.announced();
+        announcedAtFrame = messenger.framesSent;
+        stage = Stage.AWAITING_ANSWER;
+        return true;
+    }
+
+    void onAccept(Peer peer, long frame) {
+        dropUnsentCancel(peer);
+        peerId = getInt(frame + Accept.RECEIVE_ID);
+        peerAddress = getLong(frame + Accept.ADDRESS);
+        peerKey = getLong(frame + Accept.KEY);
+        unpushedBytes = getLong(frame + Accept.PUSH_BYTES);
+        long readBytes = getLong(frame + Accept.READ_BYTES);
+        awaitingRelease = readBytes > 0;
+        if (stage != Stage.AWAITING_ANSWER && stage != Stage.AWAITING_CANCEL_ANSWER) {
+            throw new IllegalStateException("a frame accepts a send that is at the stage " + stage);
+        }
+        if (unpushedBytes < 0 || unpushedBytes > data.length()) {
+            throw new IllegalStateException("a frame asks for " + unpushedBytes + " of " + data.length() + " bytes");
+        }
+        peer.credit.answered();
+        if (excuse != null) {
+            stage = Stage.ABANDON;
+        } else if (unpushedBytes == 0) {
+            peer.traffic().countAccepted(0, readBytes);
+            pushed(peer);
+            return;
+        } else if (peerAddress != 0 && mayLend(peer, data.length()) && register(peer, unpushedBytes, false)) {
+            stage = Stage.WRITE;
+            messenger.counters.directSends().increment();
+            peer.traffic().countAccepted(0, readBytes + unpushedBytes);
+        } else {
+            stage = Stage.FRAGMENTS;
+            fragmentBytes = peer.fragmentBytes(unpushedBytes);
+            messenger.counters.pipelinedSends().increment();
+            peer.traffic().countAccepted(unpushedBytes, readBytes);
+        }
+        peer.submitData(outgoing);
+    }
+
+    void onRelease(Peer peer) {
+        dropUnsentCancel(peer);
+        awaitingRelease = false;
+        // A receiver that reads everything sends no ACCEPT.
+        if (stage == Stage.AWAITING_ANSWER || stage == Stage.AWAITING_CANCEL_ANSWER) {
+            peer.credit.answered();
+            messenger.counters.directSends().increment();
+            peer.traffic().countAccepted(0, data.length());
+            end(peer);
+        } else if (stage == Stage.NOTHING) {
+            end(peer);
+        }
+    }
+
+    private boolean sendFragments(Peer peer) {
+        if (!progress.confinement().allows(data)) {
+            progress.confinement().putOff(data, () -> peer.submitData(outgoing));
+            return true;
+        }
+        for (int turn = 0; turn < FRAGMENTS_A_TURN; turn++) {
+            int bytes = (int) Math.min(fragmentBytes, unpushedBytes);
+            if (!peer.trySendFragment(peerId, data, bytes)) {
+                return !data.isAlive() && abandon(peer);
+            }
+            unpushedBytes -= bytes;
+            if (unpushedBytes == 0) {
+                return pushed(peer);
+            }
+        }
+        return false;
+    }
+
+    private boolean write(Peer peer) {
+        if (!tryDirect(peer, false, 0, unpushedBytes)) {
+            return false;
+        }
+        stage = Stage.WRITTEN;
+        return isDirectPending() || advance(peer);
+    }
+
+    private boolean abandon(Peer peer) {
+        noteClosedBuffer();
+        stage = Stage.ABANDON;
+        return advance(peer);
+    }
+
+    private boolean pushed(Peer peer) {
+        stage = Stage.NOTHING;
+        if (!awaitingRelease) {
+            end(peer);
+        }
+        return true;
+    }
+
+    private void end(Peer peer) {
+        stage = Stage.NOTHING;
+        finish(peer);
+    }
+
+    @Override
+    public boolean isHopeless(Departures departures) {
+        if (stage == Stage.HEADER) {
+            Credit credit = messenger.peer(peerIndex).credit;
+            return credit.asking && !credit.hasTicket() && departures.receivesNoMore(peerIndex, credit.askedAtFrame);
+        }
+        return stage == Stage.AWAITING_ANSWER && departures.receivesNoMore(peerIndex, announcedAtFrame);
+    }
+
+    @Override
+    public void cancel() {
+        if (stage == Stage.HEADER) {
+            Peer peer = messenger.peer(peerIndex);
+            leave(peer.headers);
+            withdraw();
+            end(peer);
+        } else if (stage == Stage.AWAITING_ANSWER) {
+            stage = Stage.CANCEL;
+            messenger.peer(peerIndex).submitControl(outgoing);
+        }
+    }
+
+    private boolean sendCancel(Peer peer) {
+        if (!peer.trySendControl(Frame.CANCEL, id)) {
+            return false;
+        }
+        stage = Stage.AWAITING_CANCEL_ANSWER;
+        return true;
+    }
+
+    private void dropUnsentCancel(Peer peer) {
+        if (stage == Stage.CANCEL) {
+            leave(peer.control);
+            stage = Stage.AWAITING_ANSWER;
+        }
+    }
+
+    void onCancelled(Peer peer) {
+        if (stage != Stage.AWAITING_CANCEL_ANSWER) {
+            throw new IllegalStateException("a frame withdraws a send that is at the stage " + stage);
+        }
+        peer.credit.answered();
+        withdraw();
+        end(peer);
+    }
+
+    @Override
+    public void recycle() {
+        clear();
+        messenger.spareSends.give(this);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.verba.engine.params;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.verba.datatype.memory.NativeMemory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+
+/**
+ * Finds the providers of a service that several jars provide. A tool that merges jars keeps only one service file
+ * of each name, so the build gives each jar a second copy of its own under {@code META-INF/verba}.
+ */
+public final class PlugIns {
+    private static final List<String> ARTIFACTS = List.of(
+            "verba-mpi",
+            "verba-tools",
+            "verba-progress-engine",
+            "verba-transport-shm",
+            "verba-transport-rdma",
+            "verba-transport-tcp");
+
+    private PlugIns() {}
+
+    public static <S> List<S> load(Class<S> service) {
+        return load(service, service.getClassLoader());
+    }
+
+    public static <S> List<S> load(Class<S> service, ClassLoader loader) {
+        Map<String, S> providers = new LinkedHashMap<>();
+        for (S provider : ServiceLoader.load(service, loader)) {
+            providers.put(provider.getClass().getName(), provider);
+        }
+        if (jarsAreMerged()) {
+            for (String artifact : ARTIFACTS) {
+                addCopies(service, "META-INF/verba/" + artifact + "/" + service.getName(), providers);
+            }
+        }
+        return new ArrayList<>(providers.values());
+    }
+
+    private static boolean jarsAreMerged() {
+        return Objects.equals(
+                PlugIns.class.getProtectionDomain().getCodeSource(),
+                NativeMemory.class.getProtectionDomain().getCodeSource());
+    }
+
+    private static <S> void addCopies(Class<S> service, String resource, Map<String, S> providers) {
+        ClassLoader loader = service.getClassLoader();
+        try (InputStream copy = loader.getResourceAsStream(resource)) {
+            String names = copy == null ? "" : new String(copy.readAllBytes(), UTF_8);
+            for (String name : names.lines().toList()) {
+                if (!name.isBlank() && !name.startsWith("#") && !providers.containsKey(name)) {
+                    Class<? extends S> type = Class.forName(name, true, loader).asSubclass(service);
+                    providers.put(name, type.getConstructor().newInstance());
+                }
+            }
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new ServiceConfigurationError("Cannot load what " + resource + " names.", e);
+        }
+    }
+}

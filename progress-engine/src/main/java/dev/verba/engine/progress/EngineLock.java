@@ -1,0 +1,109 @@
+package dev.verba.engine.progress;
+
+import java.lang.foreign.Arena;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps all threads but one out of the engine. While only the thread that made it has ever entered, that costs two
+ * plain stores and no atomic instruction. The first other thread turns it into a real lock for good, so a program that
+ * uses threads without having asked for them is still safe. It is not reentrant.
+ */
+public final class EngineLock implements AutoCloseable {
+    private static final long HANDOVER_POLL_NANOS = 20_000;
+    private static final VarHandle FOUNDER_INSIDE;
+
+    static {
+        try {
+            FOUNDER_INSIDE = MethodHandles.lookup().findVarHandle(EngineLock.class, "founderInside", boolean.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    /** A callback, such as a user's reduction, has called back into the engine. */
+    public static final class ReentryException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /**
+     * An error of the JVM's that has cut a call short, and so may have left the engine half-changed. It is a field so that
+     * it can be set with no stack left for a call.
+     */
+    public volatile @Nullable Error brokenBy;
+
+    private final Thread founder = Thread.currentThread();
+    private final ReentrantLock lock = new ReentrantLock();
+
+    /** Whether the founder is inside without the lock. Only the founder writes it. */
+    private boolean founderInside;
+
+    private volatile boolean shared;
+
+    /** {@return this, to be closed on leaving} Any thread may call it. */
+    public EngineLock enter() {
+        if (isFounder()) {
+            if (founderInside) {
+                throw new ReentryException();
+            }
+            // No fence between this store and the load: the handshake in share() stands in for it.
+            FOUNDER_INSIDE.setOpaque(this, true);
+            if (!shared) {
+                return this;
+            }
+            FOUNDER_INSIDE.setRelease(this, false);
+        }
+        enterShared();
+        return this;
+    }
+
+    private void enterShared() {
+        if (lock.isHeldByCurrentThread()) {
+            throw new ReentryException();
+        }
+        lock.lock();
+        if (!shared) {
+            share();
+        }
+    }
+
+    private void share() {
+        shared = true;
+        // Closing a shared arena stops each thread for a moment. After that, the founder either will see the flag or
+        // has made its own visible.
+        Arena.ofShared().close();
+        while ((boolean) FOUNDER_INSIDE.getAcquire(this)) {
+            Sleep.nanos(HANDOVER_POLL_NANOS);
+        }
+    }
+
+    /** Leaves the engine. */
+    @Override
+    public void close() {
+        if (isFounder() && founderInside) {
+            FOUNDER_INSIDE.setRelease(this, false);
+        } else {
+            lock.unlock();
+        }
+    }
+
+    /** {@return whether other threads may want to enter, so that a wait must let go between polls} */
+    public boolean isShared() {
+        return shared;
+    }
+
+    /** {@return whether the calling thread is inside} */
+    public boolean isHeldHere() {
+        return (isFounder() && founderInside) || lock.isHeldByCurrentThread();
+    }
+
+    boolean hasQueuedThreads() {
+        return lock.hasQueuedThreads();
+    }
+
+    private boolean isFounder() {
+        return Thread.currentThread().equals(founder);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.verba.engine.progress;
+
+import dev.verba.engine.params.Param;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Polls the engine while the program is away. It stands aside while one of the program's threads is waiting, since that
+ * thread polls with less delay.
+ */
+public final class ProgressThread {
+    public static final Param<Boolean> ASYNC_PROGRESS = Param.flag(
+            "mpi_async_progress",
+            false,
+            "Move messages on in a thread of the library's own while the program computes. Every call then takes a lock.");
+
+    private static final long MIN_SLEEP_NANOS = 20_000;
+    private static final long MAX_SLEEP_NANOS = 1_000_000;
+
+    /** Bounds how long it keeps the program's threads out. */
+    private static final int POLLS_A_TURN = 16;
+
+    private final Trouble trouble;
+    private final EngineLock lock;
+    private final Progress progress;
+    private @Nullable Thread thread;
+    private int users;
+
+    public ProgressThread(Progress progress, Trouble trouble) {
+        this.trouble = trouble;
+        this.lock = progress.lock();
+        this.progress = progress;
+    }
+
+    /** Keeps the thread running until the matching {@link #release}. */
+    public void acquire() {
+        users++;
+        if (thread == null) {
+            thread = Thread.ofPlatform().name("verba-progress").daemon().start(this::run);
+        }
+    }
+
+    public void release() {
+        users--;
+    }
+
+    /** After this it polls no more, whoever has acquired it. */
+    public void stop() {
+        users = 0;
+    }
+
+    /** The program's handler for uncaught exceptions might swallow one, and then its futures would never complete. */
+    private void run() {
+        try {
+            pollUntilReleased();
+        } catch (RuntimeException | Error e) {
+            trouble.broken(e);
+        }
+    }
+
+    private void pollUntilReleased() {
+        long sleepNanos = MIN_SLEEP_NANOS;
+        while (true) {
+            int polls = 0;
+            try (var _ = lock.enter()) {
+                if (users <= 0 || lock.brokenBy != null) {
+                    thread = null;
+                    return;
+                }
+                while (polls < POLLS_A_TURN && progress.pollInBackground()) {
+                    polls++;
+                }
+            }
+            sleepNanos = polls > 0 ? MIN_SLEEP_NANOS : Math.min(sleepNanos + sleepNanos / 8, MAX_SLEEP_NANOS);
+            if (polls < POLLS_A_TURN || lock.hasQueuedThreads()) {
+                Sleep.nanos(sleepNanos);
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.verba.engine.progress;
+
+/** What a completed operation has received. */
+public interface Receipt {
+    /** {@return the rank that sent the message} */
+    int source();
+
+    int tag();
+
+    long receivedBytes();
+}
