@@ -150,6 +150,37 @@ class SendModesTest {
     }
 
     @Test
+    void sendRecvReplaceKeepsWhatArrivesBeforeItsOwnMessageHasLeft() {
+        Cluster.simulated(2).run(world -> {
+            int rank = world.getRank();
+            for (Kind kind : List.of(Kind.ARRAY, Kind.DIRECT, Kind.STRIDED_DIRECT)) {
+                Ints data = new Ints(kind, 2000, i -> 7 * i + rank);
+                if (rank == 0) {
+                    world.sendRecvReplace(data.buffer, 2000, data.type, 1, 1, 1, 2);
+                    data.expect("a shorter message", i -> 7 * i + (i < 1500 ? 1 : 0));
+                } else {
+                    world.sSend(data.buffer, 1500, data.type, 0, 2);
+                    world.recv(data.buffer, 2000, data.type, 0, 1);
+                    data.expect("as it was before", i -> 7 * i);
+                }
+            }
+        });
+    }
+
+    @Test
+    void sendRecvReplaceOverwritesWhatHasLeftAndKeepsNoCopy() {
+        int count = 1 << 20;
+        Cluster.simulated(1).forLongMessages().run(world -> {
+            Ints data = new Ints(Kind.ARRAY, count, i -> 3 * i + 1);
+            Request swap = world.iSendRecvReplace(data.buffer, count, data.type, 0, 1, 0, 1);
+            long before = Cluster.counter("scratch_slabs_taken");
+            swap.waitFor();
+            assertEquals(before, Cluster.counter("scratch_slabs_taken"));
+            data.expect("its own", i -> 3 * i + 1);
+        });
+    }
+
+    @Test
     void sendRecvReplaceLeavesGapsAlone() {
         Cluster.simulated(2).run(world -> {
             int other = 1 - world.getRank();

@@ -226,6 +226,12 @@ public final class Cursor implements UserMemory {
                 && memory.isSameByte(offsetOf(start), other.memory, other.offsetOf(other.start));
     }
 
+    /** {@return whether equal positions of the two are known to be the same byte} */
+    public boolean coincidesWith(Cursor other) {
+        return hasSameStart(other)
+                && (layout == null ? other.layout == null : layout.equals(other.layout) && start == other.start);
+    }
+
     /** {@return whether both lie in one array, or in one off-heap buffer object} */
     public boolean sharesBufferWith(Cursor other) {
         return memory.hasSameOwner(other.memory);

@@ -1,13 +1,14 @@
 package dev.verba.engine.p2p;
 
-import dev.verba.datatype.Cursor;
-import dev.verba.datatype.Primitive;
-import dev.verba.datatype.Type;
 import dev.verba.engine.progress.Composite;
 import dev.verba.engine.progress.Operation;
 import dev.verba.engine.progress.Receipt;
 
-/** A send and a receive that run together, even on the same buffer. */
+/**
+ * A send and a receive that run together, even on the same buffer. The receive then overwrites only what the send has read,
+ * and keeps in scratch memory whatever arrives sooner. That is little while both messages flow, but it must be all of the one
+ * that arrives if the other's receive is posted late: its sender may not be kept waiting for that.
+ */
 public final class Exchange extends Composite implements Receipt {
     private final Messenger messenger;
     private Send send;
@@ -35,23 +36,12 @@ public final class Exchange extends Composite implements Receipt {
     @Override
     public void start() {
         begin();
-        if (send.data().hasSameStart(receive.data())) {
-            replaceWithCopy(send.data());
+        if (send.peerIndex != Messenger.NOBODY && send.data().hasSameStart(receive.data())) {
+            send.follower = receive;
+            receive.leader = send;
         }
         started = false;
         run();
-    }
-
-    /** A cursor whose memory has been freed stays as it is, so that its send fails. */
-    static void replaceWithCopy(Cursor outgoing) {
-        long bytes = outgoing.length();
-        Cursor copy = new Cursor();
-        long[] words = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];
-        copy.open(words, bytes, Type.of(Primitive.BYTE).compile(), true);
-        copy.copyFrom(outgoing, bytes);
-        if (outgoing.isAlive()) {
-            outgoing.openRange(copy, 0, bytes);
-        }
     }
 
     @Override

@@ -61,8 +61,15 @@ public final class Receive extends MessageTransfer implements Receipt {
     private long readBytes;
     private int offer;
 
-    /** Copies of what has arrived while it could not be stored: see {@link Confinement}. Null while there are none. */
+    /** Copies of what has arrived while it could not be stored, for {@link Confinement} or the leader. Null if none. */
     private @Nullable ArrayDeque<Piece> unstored;
+
+    /** Whether {@link Confinement} will call back. */
+    private boolean putOff;
+
+    /** The send that has yet to read some of the data, in an {@link Exchange}. */
+    @Nullable
+    Send leader;
 
     private record Piece(Slab slab, int bytes) {}
 
@@ -164,9 +171,10 @@ public final class Receive extends MessageTransfer implements Receipt {
         measure(bytes);
         peer.oweCredit(bytes);
         stage = Stage.NOTHING;
-        if (take(peer, payload, (int) receivedBytes)) {
+        if (take(payload, (int) receivedBytes)) {
             close();
         } else {
+            peerIndex = peer.index;
             unarrivedBytes = 0;
             offer = Announce.FRAGMENTS;
         }
@@ -221,12 +229,13 @@ public final class Receive extends MessageTransfer implements Receipt {
 
     /** Picks the protocol: the sender pushes the front of the message, and this end may read the rest. */
     private boolean plan(Peer peer) {
-        boolean direct = offer == Announce.ZERO_COPY
+        boolean zeroCopy = offer == Announce.ZERO_COPY
                 && !combining
+                && leader == null
                 && failure() == null
                 && mayLend(peer, receivedBytes)
                 && register(peer, receivedBytes, true);
-        if (!direct || peerAddress == 0) {
+        if (!zeroCopy || peerAddress == 0) {
             readBytes = 0;
         } else {
             readBytes = isInSharedArena()
@@ -276,7 +285,7 @@ public final class Receive extends MessageTransfer implements Receipt {
         if (bytes > unarrivedBytes) {
             throw new IllegalStateException("a fragment of " + bytes + " bytes came with " + unarrivedBytes + " due");
         }
-        take(peer, payload, bytes);
+        take(payload, bytes);
         unarrivedBytes -= bytes;
         finishIfWhole(peer);
     }
@@ -302,20 +311,41 @@ public final class Receive extends MessageTransfer implements Receipt {
     }
 
     /** {@return whether the bytes have been stored, and not put aside} */
-    private boolean take(Peer peer, long payload, int bytes) {
+    private boolean take(long payload, int bytes) {
         if (unstored == null) {
-            Cursor confined = confinedCursor();
-            if (confined == null) {
+            if (mayStore(bytes)) {
                 store(payload, bytes);
                 return true;
             }
             unstored = new ArrayDeque<>();
-            progress.confinement().putOff(confined, () -> catchUp(peer));
         }
         Slab slab = Objects.requireNonNull(messenger.scratch().tryTake(bytes));
         NativeMemory.copy(payload, slab.address(), bytes);
         unstored.addLast(new Piece(slab, bytes));
         return false;
+    }
+
+    /** If not, {@link #catchUp} will be called when that may have changed. */
+    private boolean mayStore(int bytes) {
+        Cursor confined = confinedCursor();
+        if (confined != null) {
+            putOff(confined);
+            return false;
+        }
+        return leader == null
+                || (data.position() + bytes <= leader.data.position() && data.coincidesWith(leader.data));
+    }
+
+    private void putOff(Cursor confined) {
+        putOff = true;
+        progress.confinement().putOff(confined, () -> {
+            putOff = false;
+            catchUp();
+        });
+    }
+
+    boolean isHeldUp() {
+        return unstored != null;
     }
 
     /** {@return a cursor that may not be moved now, or null} */
@@ -327,18 +357,22 @@ public final class Receive extends MessageTransfer implements Receipt {
         return combining && combiner != null && !confinement.allows(combiner.local) ? combiner.local : null;
     }
 
-    private void catchUp(Peer peer) {
-        Cursor confined = confinedCursor();
-        if (confined != null) {
-            progress.confinement().putOff(confined, () -> catchUp(peer));
+    /** Stores as much as it now may of what was put aside. */
+    void catchUp() {
+        ArrayDeque<Piece> pieces = unstored;
+        if (pieces == null || putOff) {
             return;
         }
-        for (Piece piece : Objects.requireNonNull(unstored)) {
+        while (!pieces.isEmpty()) {
+            if (!mayStore(pieces.getFirst().bytes)) {
+                return;
+            }
+            Piece piece = pieces.removeFirst();
             store(piece.slab.address(), piece.bytes);
             messenger.scratch().release(piece.slab);
         }
         unstored = null;
-        finishIfWhole(peer);
+        finishIfWhole(messenger.peer(peerIndex));
     }
 
     private void store(long payload, long bytes) {

@@ -1,5 +1,7 @@
 package dev.verba.engine.p2p;
 
+import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Type;
 import static dev.verba.engine.p2p.Fields.getInt;
 import static dev.verba.engine.p2p.Fields.getLong;
 import static dev.verba.engine.p2p.Fields.putInt;
@@ -48,6 +50,10 @@ public final class Send extends MessageTransfer {
     /** What to tell the receiver in place of the message, or of its rest. */
     private @Nullable Failure excuse;
 
+    /** The receive that waits to overwrite the data, in an {@link Exchange}. */
+    @Nullable
+    Receive follower;
+
     Send(Messenger messenger) {
         super(messenger);
     }
@@ -56,7 +62,8 @@ public final class Send extends MessageTransfer {
      * Says where the message goes, for every later start.
      *
      * @param source this process's rank, as the receiver will name it
-     * @param stamp a value that the receiver can read, which takes no part in matching
+     * @param stamp immediate data: 32 bits that go with the header and take no part in matching. They mean what the user of
+     *     the context says, and in the program's own contexts they are the {@link Interposer}'s.
      * @param synchronous whether to complete only once a receive has matched
      */
     public void address(int peer, long context, int source, int tag, int stamp, boolean synchronous) {
@@ -142,22 +149,25 @@ public final class Send extends MessageTransfer {
         excuse = Failure.abandoned(source);
     }
 
-    /** The receiver must not learn an address, since {@link #release} moves the data. */
+    /** The receiver must not learn an address, since {@link #completeFromCopy} moves the data. */
     private boolean isHeldBy(Interposer holder, Peer peer) {
-        return !mayLend(peer, data.length()) && holder.holds(() -> release(holder));
+        return !mayLend(peer, data.length()) && holder.holds(() -> holder.equals(escort) && completeFromCopy());
     }
 
-    /** Completes a send that was announced only because it was held. A copy of its message awaits the answer. */
-    private boolean release(Interposer holder) {
-        if (!holder.equals(escort)
-                || stage != Stage.AWAITING_ANSWER
-                || !progress.confinement().allows(data)) {
+    /**
+     * Completes a send that was announced though it could have gone eagerly, and so is short. A copy awaits the answer.
+     *
+     * @return false if it is too late or too soon for that
+     */
+    private boolean completeFromCopy() {
+        if (stage != Stage.AWAITING_ANSWER || !progress.confinement().allows(data)) {
             return false;
         }
         Send heir = new Send(messenger);
-        heir.data.openRange(data, 0, data.length());
-        Exchange.replaceWithCopy(heir.data);
-        if (!heir.data.isAlive()) {
+        int bytes = Math.toIntExact(data.length());
+        heir.data.open(new byte[bytes], bytes, Type.of(Primitive.BYTE).compile(), true);
+        heir.data.copyFrom(data, bytes);
+        if (!data.isAlive()) {
             return false;
         }
         heir.open();
@@ -174,7 +184,7 @@ public final class Send extends MessageTransfer {
         if (!peer.mayAnnounce()) {
             return false;
         }
-        boolean zeroCopy = excuse == null && mayLend(peer, bytes);
+        boolean zeroCopy = excuse == null && follower == null && mayLend(peer, bytes);
         if (zeroCopy
                 && !isInSharedArena()
                 && Objects.requireNonNull(peer.directAccess()).bytesToRead(bytes) > 0) {
@@ -253,7 +263,8 @@ public final class Send extends MessageTransfer {
             progress.confinement().putOff(data, () -> peer.submitData(outgoing));
             return true;
         }
-        for (int turn = 0; turn < FRAGMENTS_A_TURN; turn++) {
+        // A receive that is held up needs this to go as fast as the link allows.
+        for (int turn = 0; turn < FRAGMENTS_A_TURN || (follower != null && follower.isHeldUp()); turn++) {
             int bytes = (int) Math.min(fragmentBytes, unpushedBytes);
             if (!peer.trySendFragment(peerId, data, bytes)) {
                 return !data.isAlive() && abandon(peer);
@@ -261,6 +272,9 @@ public final class Send extends MessageTransfer {
             unpushedBytes -= bytes;
             if (unpushedBytes == 0) {
                 return pushed(peer);
+            }
+            if (follower != null) {
+                follower.catchUp();
             }
         }
         return false;
@@ -290,6 +304,12 @@ public final class Send extends MessageTransfer {
 
     private void end(Peer peer) {
         stage = Stage.NOTHING;
+        Receive waiting = follower;
+        if (waiting != null) {
+            follower = null;
+            waiting.leader = null;
+            waiting.catchUp();
+        }
         finish(peer);
     }
 
