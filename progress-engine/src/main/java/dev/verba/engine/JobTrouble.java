@@ -1,13 +1,12 @@
 package dev.verba.engine;
 
 import dev.verba.engine.bootstrap.Bootstrap;
-import dev.verba.engine.bootstrap.HeapReserve;
+import dev.verba.engine.bootstrap.CrashReport;
 import dev.verba.engine.bootstrap.JobAbortedError;
-import dev.verba.engine.progress.Sleep;
+import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.progress.Trouble;
 import dev.verba.engine.transport.LinkFailure;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
@@ -27,7 +26,7 @@ final class JobTrouble implements Trouble {
     private static final int STATUS = 16;
 
     private final Bootstrap bootstrap;
-    private final Breakdown breakdown = new Breakdown();
+    private final CrashReport breakdown;
 
     /** Whether the loss of a link within the job is being judged. The first stands for all. */
     private boolean judging;
@@ -38,6 +37,7 @@ final class JobTrouble implements Trouble {
 
     JobTrouble(Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
+        this.breakdown = new CrashReport(CrashReport.Origin.ENGINE, bootstrap.rank(), this::abort);
     }
 
     /** From now on a peer may be past the last fence, and closing its links. */
@@ -85,7 +85,7 @@ final class JobTrouble implements Trouble {
                 if (System.nanoTime() - deadline >= 0) {
                     abortUnreachable(peer, failure);
                 }
-                Sleep.nanos(NAP.toNanos());
+                Uninterruptibly.parkNanos(NAP.toNanos());
             }
         });
     }
@@ -99,39 +99,8 @@ final class JobTrouble implements Trouble {
         if (error instanceof JobAbortedError ended) {
             throw ended;
         }
-        breakdown.report(error);
-    }
-
-    /** Made in advance, and no lambda, since it may run with no heap and hardly any stack. */
-    private final class Breakdown implements Runnable {
-        private volatile @Nullable Throwable error;
-        private volatile @Nullable Thread victim;
-
-        synchronized void report(Throwable cause) {
-            error = cause;
-            victim = Thread.currentThread();
-            if (cause instanceof StackOverflowError) {
-                Thread freshStack = new Thread(this, "verba-report");
-                freshStack.start();
-                while (freshStack.isAlive()) {
-                    Thread.onSpinWait();
-                }
-            } else {
-                HeapReserve.spendOn(this);
-            }
-            bootstrap.checkRunning();
-        }
-
-        @Override
-        public void run() {
-            Thread thread = Objects.requireNonNull(victim);
-            try {
-                abort("the library cannot go on after this, in thread \"" + thread.getName() + "\": "
-                        + HeapReserve.describe(Objects.requireNonNull(error), thread));
-            } catch (JobAbortedError _) {
-                // The ranks are threads, and each finds out for itself.
-            }
-        }
+        breakdown.uncaughtException(Thread.currentThread(), error);
+        bootstrap.checkRunning();
     }
 
     @Override

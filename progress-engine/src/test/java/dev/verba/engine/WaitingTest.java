@@ -8,11 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.progress.IdlePolicy;
 import dev.verba.engine.progress.Progress;
 import dev.verba.engine.progress.Signal;
-import dev.verba.engine.progress.Sleep;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
@@ -58,7 +58,7 @@ class WaitingTest {
             @Override
             public void idle() {
                 job.checkRunning();
-                Sleep.nanos(100_000);
+                Uninterruptibly.parkNanos(100_000);
             }
 
             @Override

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +52,7 @@ public final class HeapReserve {
     }
 
     /** Runs a step that ends the job and says why, with what memory can be found. It allocates nothing before that. */
-    public static void spendOn(Runnable report) {
+    static void spendOn(Runnable report) {
         for (int attempt = 0; attempt < PARTS; attempt++) {
             release();
             try {
@@ -68,7 +66,7 @@ public final class HeapReserve {
     }
 
     /** Lets go of one part. */
-    public static synchronized void release() {
+    private static synchronized void release() {
         HeapReserve reserve = ofProcess;
         if (reserve != null && reserve.released < PARTS) {
             reserve.parts[reserve.released++] = null;
@@ -76,7 +74,7 @@ public final class HeapReserve {
     }
 
     /** Ends the process, if the rank is one, with a message that needs no memory. */
-    static void giveUp() {
+    private static void giveUp() {
         HeapReserve reserve = ofProcess;
         if (reserve != null) {
             try {
@@ -86,17 +84,5 @@ public final class HeapReserve {
             }
             reserve.runtime.halt(1);
         }
-    }
-
-    /** {@return the failure and its stack} The JVM has only a few errors with room for one when the heap is full. */
-    public static String describe(Throwable failure, Thread victim) {
-        StringWriter trace = new StringWriter();
-        failure.printStackTrace(new PrintWriter(trace));
-        if (failure instanceof OutOfMemoryError && failure.getStackTrace().length == 0) {
-            for (StackTraceElement frame : victim.getStackTrace()) {
-                trace.append("\tat ").append(frame.toString()).append('\n');
-            }
-        }
-        return trace.toString();
     }
 }

@@ -3,10 +3,10 @@ package dev.verba.engine.file;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.progress.Offloaded;
-import dev.verba.engine.progress.Sleep;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
@@ -104,7 +104,7 @@ public final class Disk {
         public void start() {
             if (!threaded || (manner == Manner.BRIEF && handedOver == 0)) {
                 if (manner == Manner.PATIENT) {
-                    Sleep.nanos(NAP_NANOS);
+                    Uninterruptibly.parkNanos(NAP_NANOS);
                 }
                 runOnce(null, 0);
                 complete();

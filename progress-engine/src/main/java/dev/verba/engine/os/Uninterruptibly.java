@@ -66,12 +66,20 @@ public final class Uninterruptibly {
     }
 
     public static void sleep(Duration time) {
-        boolean interrupted = false;
         long deadline = System.nanoTime() + time.toNanos();
         for (long left = time.toNanos(); left > 0; left = deadline - System.nanoTime()) {
-            interrupted |= Thread.interrupted();
-            LockSupport.parkNanos(left);
+            parkNanos(left);
         }
+    }
+
+    /** Like {@link LockSupport#parkNanos}, but an earlier interrupt does not cut it short. */
+    public static void parkNanos(long nanos) {
+        boolean interrupted = Thread.interrupted();
+        if (interrupted) {
+            LockSupport.parkNanos(
+                    1); // Setting the flag also granted the permit, which would end the next park at once.
+        }
+        LockSupport.parkNanos(nanos);
         restore(interrupted);
     }
 

@@ -1,5 +1,6 @@
 package dev.verba.engine.progress;
 
+import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.params.Param;
 import java.util.function.LongSupplier;
 
@@ -83,7 +84,7 @@ public final class BackoffIdlePolicy implements IdlePolicy {
         if (waited < YIELD_NANOS) {
             yieldCore(now);
         } else {
-            Sleep.nanos(Math.min(waited / WAITED_PER_SLEEP, MAX_SLEEP_NANOS));
+            Uninterruptibly.parkNanos(Math.min(waited / WAITED_PER_SLEEP, MAX_SLEEP_NANOS));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.verba.engine.progress;
 
+import dev.verba.engine.os.Uninterruptibly;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * Keeps all threads but one out of the engine. While only the thread that made it has ever entered, that costs two
  * plain stores and no atomic instruction. The first other thread turns it into a real lock for good, so a program that
  * uses threads without having asked for them is still safe. It is not reentrant.
+ *
+ * <p>The hand-over needs every thread to pass a fence, and takes that from the closing of a shared arena. HotSpot does so with
+ * a handshake, but no specification promises one. So the jcstress tests put it to the proof: run them on any new JDK.
  */
 public final class EngineLock implements AutoCloseable {
     private static final long HANDOVER_POLL_NANOS = 20_000;
@@ -42,6 +46,9 @@ public final class EngineLock implements AutoCloseable {
 
     private volatile boolean shared;
 
+    /** Whether the founder is known to have seen {@link #shared}. The lock guards it. */
+    private boolean handedOver;
+
     /** {@return this, to be closed on leaving} Any thread may call it. */
     public EngineLock enter() {
         if (isFounder()) {
@@ -64,8 +71,16 @@ public final class EngineLock implements AutoCloseable {
             throw new ReentryException();
         }
         lock.lock();
-        if (!shared) {
-            share();
+        if (!handedOver) {
+            try {
+                share();
+                handedOver = true;
+            } finally {
+                // After an Error, the next thread to come must find the lock free and do it all again.
+                if (!handedOver) {
+                    lock.unlock();
+                }
+            }
         }
     }
 
@@ -75,7 +90,7 @@ public final class EngineLock implements AutoCloseable {
         // has made its own visible.
         Arena.ofShared().close();
         while ((boolean) FOUNDER_INSIDE.getAcquire(this)) {
-            Sleep.nanos(HANDOVER_POLL_NANOS);
+            Uninterruptibly.parkNanos(HANDOVER_POLL_NANOS);
         }
     }
 

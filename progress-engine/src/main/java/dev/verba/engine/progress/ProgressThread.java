@@ -1,5 +1,6 @@
 package dev.verba.engine.progress;
 
+import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.params.Param;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +73,7 @@ public final class ProgressThread {
             }
             sleepNanos = polls > 0 ? MIN_SLEEP_NANOS : Math.min(sleepNanos + sleepNanos / 8, MAX_SLEEP_NANOS);
             if (polls < POLLS_A_TURN || lock.hasQueuedThreads()) {
-                Sleep.nanos(sleepNanos);
+                Uninterruptibly.parkNanos(sleepNanos);
             }
         }
     }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.engine.os.Uninterruptibly;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -66,7 +67,7 @@ class BackoffIdlePolicyTest {
         AtomicBoolean kept = new AtomicBoolean();
         Thread sleeper = Thread.ofPlatform().daemon().start(() -> {
             Thread.currentThread().interrupt();
-            Sleep.nanos(Long.MAX_VALUE / 2);
+            Uninterruptibly.parkNanos(Long.MAX_VALUE / 2);
             kept.set(Thread.interrupted());
         });
         assertFalse(sleeper.join(Duration.ofMillis(50)));

@@ -71,7 +71,7 @@ public final class JvmErrors {
         CompletableFuture<Status> future = inBackground ? last.toFuture() : null;
         LockSupport.parkNanos(1);
         world.send(0, 0, 0);
-        long end = System.nanoTime() + 4_000_000_000L;
+        var _ = System.nanoTime(); // Linked now, since that needs heap.
         for (int length = 1 << 16; length > 0; length /= 4) {
             try {
                 while (true) {
@@ -83,6 +83,7 @@ public final class JvmErrors {
                 // Smaller arrays fill the rest.
             }
         }
+        long end = System.nanoTime() + 4_000_000_000L;
         try {
             while (System.nanoTime() < end && (inBackground || !last.test())) {
                 LockSupport.parkNanos(1_000_000);

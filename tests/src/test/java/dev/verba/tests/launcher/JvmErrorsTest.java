@@ -1,6 +1,7 @@
 package dev.verba.tests.launcher;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.tests.support.Command;
@@ -27,6 +28,7 @@ class JvmErrorsTest {
                 .expectStatus(MPI.ERR_OTHER)
                 .expectErrorOnce("[verba] rank 1: the library cannot go on");
         assertTrue(job.err().matches("(?s).*java\\.lang\\." + error + ".*\tat dev\\.verba\\..*"), job::toString);
+        assertFalse(job.err().matches("(?s).*\tat \\S*(CrashReport|HeapReserve|JobTrouble).*"), job::toString);
         assertEquals("", job.out().replace("nothing was lost\n", ""));
     }
 }

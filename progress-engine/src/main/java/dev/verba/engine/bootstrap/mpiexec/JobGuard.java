@@ -1,24 +1,19 @@
 package dev.verba.engine.bootstrap.mpiexec;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.CrashReport;
+import dev.verba.engine.bootstrap.CrashReport.Aborter;
 import dev.verba.engine.bootstrap.Exit;
-import dev.verba.engine.bootstrap.HeapReserve;
 import org.jspecify.annotations.Nullable;
 
 /** Ends the job when a thread dies of an exception, and ends the rank when {@code mpiexec} dies. */
-public final class JobGuard implements Thread.UncaughtExceptionHandler {
-    private final int rank;
+public final class JobGuard implements Thread.UncaughtExceptionHandler, Aborter {
+    private final CrashReport report;
     private final Aborter job;
     private volatile @Nullable Runnable lastWords;
 
-    /** Ends the job, as {@link Bootstrap#abort} does. */
-    @FunctionalInterface
-    public interface Aborter {
-        void abort(int status, String message);
-    }
-
     JobGuard(int rank, Aborter job) {
-        this.rank = rank;
+        this.report = new CrashReport(CrashReport.Origin.PROGRAM, rank, this);
         this.job = job;
     }
 
@@ -48,19 +43,18 @@ public final class JobGuard implements Thread.UncaughtExceptionHandler {
     }
 
     @Override
+    public void abort(int status, String message) {
+        Runnable step = lastWords;
+        if (step != null) {
+            step.run();
+        }
+        job.abort(status, message);
+    }
+
+    @Override
     public void uncaughtException(Thread thread, Throwable exception) {
         try {
-            HeapReserve.release();
-            Runnable step = lastWords;
-            if (step != null) {
-                step.run();
-            }
-
-            String name = thread.getName().isEmpty() ? "#" + thread.threadId() : thread.getName();
-            job.abort(
-                    1,
-                    "[verba] rank " + rank + ": uncaught exception in thread \"" + name + "\": "
-                            + HeapReserve.describe(exception, thread));
+            report.uncaughtException(thread, exception);
         } finally {
             // Reached only if reporting failed, as it can with the heap full. The launcher sees the exit.
             Exit.halt(1);

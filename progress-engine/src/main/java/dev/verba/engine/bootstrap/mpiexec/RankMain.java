@@ -1,13 +1,14 @@
 package dev.verba.engine.bootstrap.mpiexec;
 
 import dev.verba.engine.bootstrap.BootstrapException;
+import dev.verba.engine.bootstrap.CrashReport;
 import java.util.Arrays;
 
 /**
  * The class that {@code mpiexec} starts each rank's JVM with. It runs the program's main class under a {@link JobGuard},
  * which thus also covers the time before Init and after Finalize.
  */
-public final class RankMain implements JobGuard.Aborter {
+public final class RankMain implements CrashReport.Aborter {
     private final Ticket ticket;
 
     private RankMain(Ticket ticket) {

@@ -3,7 +3,7 @@ package dev.verba.engine.transport.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.Bootstrap;
-import dev.verba.engine.bootstrap.HelperGuard;
+import dev.verba.engine.bootstrap.CrashReport;
 import dev.verba.engine.bootstrap.HostName;
 import dev.verba.engine.bootstrap.mpiexec.Spawns;
 import dev.verba.engine.os.Descriptors;
@@ -51,7 +51,7 @@ public final class Connector implements AutoCloseable {
     private static final char NO_WATCH = '-';
 
     private final Bootstrap bootstrap;
-    private final HelperGuard guard;
+    private final CrashReport guard;
     private final Handler handler;
     private final Dialer dialer;
     private final Listener listener;
@@ -72,7 +72,7 @@ public final class Connector implements AutoCloseable {
 
     private Connector(Bootstrap bootstrap, Params params, List<Subnet> subnets, Handler handler) throws IOException {
         this.bootstrap = bootstrap;
-        this.guard = new HelperGuard(bootstrap);
+        this.guard = CrashReport.forHelpers(bootstrap);
         this.calling = new HelperThreads("verba-link-call", guard);
         this.answering = new HelperThreads("verba-link-answer", guard);
         this.keepAlive = new KeepAlive(params);

@@ -1,6 +1,6 @@
 package dev.verba.engine.transport.connect;
 
-import dev.verba.engine.bootstrap.HelperGuard;
+import dev.verba.engine.bootstrap.CrashReport;
 import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
@@ -45,7 +45,7 @@ public final class Door implements AutoCloseable {
                 new Handshake(OWNER, PARTS, secret),
                 ANSWER_TIME,
                 (caller, socket) -> admit(caller, socket, keepAlive, visitors),
-                new HelperGuard(context.bootstrap()));
+                CrashReport.forHelpers(context.bootstrap()));
         HexFormat hex = HexFormat.of();
         name = PREFIX + hex.formatHex(secret) + ":" + PmiMessage.encode(Endpoints.encode(listener.endpoints()));
         listener.start();

@@ -2,7 +2,7 @@ package dev.verba.engine.transport.tie;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.verba.engine.bootstrap.HelperGuard;
+import dev.verba.engine.bootstrap.CrashReport;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.os.HelperThread;
 import dev.verba.engine.transport.TransportContext;
@@ -30,7 +30,7 @@ public final class TieMaker implements AutoCloseable {
     private final TransportContext context;
     private final String ownName;
     private final Connector.Handler linkMaker;
-    private final HelperGuard guard;
+    private final CrashReport guard;
     private final Door door;
 
     /** By caller. A call can come before this rank has heard of the caller. */
@@ -43,7 +43,7 @@ public final class TieMaker implements AutoCloseable {
         this.context = context;
         this.ownName = ownName;
         this.linkMaker = linkMaker;
-        this.guard = new HelperGuard(context.bootstrap());
+        this.guard = CrashReport.forHelpers(context.bootstrap());
         this.door = new Door(context, visit -> new HelperThread("verba-tie-answer", guard, () -> admit(visit)).start());
     }
 
