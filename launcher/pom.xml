@@ -34,11 +34,6 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
   </dependencies>
 
   <!--
@@ -80,7 +75,6 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeArtifactIds>picocli</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
@@ -93,17 +87,6 @@
             <configuration>
               <includeArtifactIds>verba-disni,disni,slf4j-api,commons-cli</includeArtifactIds>
               <outputDirectory>${project.build.directory}/lib/disni</outputDirectory>
-            </configuration>
-          </execution>
-          <execution>
-            <id>gather-picocli</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeArtifactIds>picocli</includeArtifactIds>
-              <outputDirectory>${project.build.directory}/lib/launcher</outputDirectory>
             </configuration>
           </execution>
         </executions>

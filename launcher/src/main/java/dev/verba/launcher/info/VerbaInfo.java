@@ -6,67 +6,63 @@ import dev.verba.engine.params.Params;
 import dev.verba.launcher.program.ProgramResolver;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** The command {@code verba-info}. Its script sets the property {@code verba.library} to the library's class path. */
-@Command(
-        name = "verba-info",
-        description = "Shows which transports this host can use and why, and each parameter's value and origin.",
-        footer = {
-            "%nExamples:",
-            "  verba-info",
-            "  VERBA_MCA_btl=self,rdma verba-info",
-            "  java -cp \"$(verba-info --classpath):classes\" Main"
-        },
-        sortOptions = false)
-public final class VerbaInfo implements Callable<Integer> {
+public final class VerbaInfo {
     private static final int STATUS_BAD_PARAMETER = 2;
 
-    @Option(names = "--classpath", description = "Prints only the library's class path.")
-    boolean classPath;
+    private static final String HELP = """
+            Usage: verba-info [OPTION]...
+            Shows which transports this host can use and why, and each parameter's value and origin.
+              --classpath         Prints only the library's class path.
+              --disni-classpath   Prints only the class path that runs DiSNI programs.
+              --java              Prints only the java in use.
+              --markdown          Prints only the parameters' reference, docs/parameters.md.
+              -h, --help          Shows this help.
 
-    @Option(names = "--disni-classpath", description = "Prints only the class path that runs DiSNI programs.")
-    boolean disniClassPath;
+            Examples:
+              verba-info
+              VERBA_MCA_btl=self,rdma verba-info
+              java -cp "$(verba-info --classpath):classes" Main
+            """;
 
-    @Option(names = "--java", description = "Prints only the java in use.")
-    boolean java;
+    /** In the order in which they print. */
+    private static final List<String> OPTIONS = List.of("--classpath", "--disni-classpath", "--java", "--markdown");
 
-    @Option(names = "--markdown", description = "Prints only the parameters' reference, docs/parameters.md.")
-    boolean markdown;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    boolean help;
+    private VerbaInfo() {}
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new VerbaInfo()).execute(args));
+        System.exit(args.length == 0 ? report() : print(List.of(args)));
     }
 
-    @Override
-    public Integer call() {
-        if (classPath) {
-            System.out.println(System.getProperty("verba.library"));
+    private static int print(List<String> asked) {
+        if (asked.contains("-h") || asked.contains("--help")) {
+            System.out.print(HELP);
+            return 0;
         }
-        if (disniClassPath) {
-            try {
-                System.out.println(DisniClassPath.beside(System.getProperty("verba.library")));
-            } catch (IOException e) {
-                System.err.println("verba-info: cannot list DiSNI's jars: " + e);
-                return 1;
+        for (String word : asked) {
+            if (!OPTIONS.contains(word)) {
+                System.err.print("Unknown option: '" + word + "'\n" + HELP);
+                return STATUS_BAD_PARAMETER;
             }
         }
-        if (java) {
-            System.out.println(ProgramResolver.ownJava());
+        String library = System.getProperty("verba.library");
+        try {
+            for (String option : OPTIONS.stream().filter(asked::contains).toList()) {
+                switch (option) {
+                    case "--classpath" -> System.out.println(library);
+                    case "--disni-classpath" -> System.out.println(DisniClassPath.beside(library));
+                    case "--java" -> System.out.println(ProgramResolver.ownJava());
+                    default ->
+                        System.out.print(ParameterReference.markdown(
+                                ParamCatalog.declared().values()));
+                }
+            }
+            return 0;
+        } catch (IOException e) {
+            System.err.println("verba-info: cannot list DiSNI's jars: " + e);
+            return 1;
         }
-        if (markdown) {
-            System.out.print(ParameterReference.markdown(ParamCatalog.declared().values()));
-        }
-        return classPath || disniClassPath || java || markdown ? 0 : report();
     }
 
     private static int report() {

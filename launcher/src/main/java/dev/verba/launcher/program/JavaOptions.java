@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** The options that the user gives to the ranks' JVMs. */
 public final class JavaOptions {
@@ -68,7 +66,7 @@ public final class JavaOptions {
         String word = words.removeFirst();
         String name = name(word);
         if (word.startsWith("@")) {
-            wordsOfFile(word).reversed().forEach(words::addFirst);
+            ArgumentFile.words(word.substring(1)).reversed().forEach(words::addFirst);
         } else if (name.equals("-m") || name.equals("--module")) {
             words.addFirst(value(word, words)); // It is the program's name.
             module = true;
@@ -137,19 +135,5 @@ public final class JavaOptions {
             throw new ProgramException("The option " + option + " needs a value.");
         }
         return rest.removeFirst();
-    }
-
-    /** Argument files have the same form in picocli as in {@code java}. */
-    private static List<String> wordsOfFile(String atFile) {
-        List<String> words = new CommandLine(CommandSpec.create())
-                .setUnmatchedArgumentsAllowed(true)
-                .parseArgs(atFile)
-                .expandedArgs();
-        for (String word : words) {
-            if (word.startsWith("@")) {
-                throw new ProgramException("Cannot read the argument file " + word.substring(1) + ".");
-            }
-        }
-        return words;
     }
 }

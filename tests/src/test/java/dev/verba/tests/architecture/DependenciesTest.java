@@ -119,7 +119,7 @@ class DependenciesTest {
     }
 
     @ParameterizedTest(name = "only {1} uses {0}")
-    @CsvSource({"io.netty.., dev.verba.transport.tcp..", "picocli.., dev.verba.launcher..", "org.junit.., mpi.junit"})
+    @CsvSource({"io.netty.., dev.verba.transport.tcp..", "org.junit.., mpi.junit"})
     void eachOutsideLibraryHasOneUser(String library, String user) {
         noClasses()
                 .that()
