@@ -1,9 +1,12 @@
 package dev.verba.launcher.job;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,7 @@ public final class Job {
 
     private static final long STACKS_WAIT_NANOS = 10_000_000_000L;
     private static final long LAST_OUTPUT_SECONDS = 2;
+    private static final Duration NAP = Duration.ofMillis(100);
 
     private final JobPlan plan;
     private final EventQueue events = new EventQueue();
@@ -29,6 +33,7 @@ public final class Job {
     private final CountDownLatch reported = new CountDownLatch(1);
     private final List<World> worlds = new ArrayList<>();
     private int worldsOpened;
+    private long startNanos;
     private Outcome onceAllHaveEnded = Outcome.SUCCESS;
 
     public Job(JobPlan plan) {
@@ -42,22 +47,52 @@ public final class Job {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stopOnSignal, "verba-signal"));
         try {
             Outcome outcome = runRanks();
-            for (String loss : plan.sites().close()) {
-                String earlier =
-                        outcome.message().isEmpty() ? "" : outcome.message().stripTrailing() + "\n";
-                outcome = new Outcome(Math.max(outcome.status(), 1), earlier + "[verba] " + loss);
-            }
-            Event.Stopped lostOutput = output.finish();
-            if (outcome.status() == 0 && lostOutput != null) {
-                outcome = Outcome.of(lostOutput);
-            }
-            if (!outcome.message().isEmpty()) {
-                output.say(outcome.message());
-            }
-            return outcome.status();
+            return plan.timeoutSeconds() == 0 ? report(outcome) : reportInTime(outcome);
         } finally {
             reported.countDown();
         }
+    }
+
+    /** Passes on the last output, however slow its reader is, and says why the job ended. {@return the exit status} */
+    private int report(Outcome ofRanks) throws InterruptedException {
+        Outcome outcome = ofRanks;
+        for (String loss : plan.sites().close()) {
+            String earlier =
+                    outcome.message().isEmpty() ? "" : outcome.message().stripTrailing() + "\n";
+            outcome = new Outcome(Math.max(outcome.status(), 1), earlier + "[verba] " + loss);
+        }
+        Event.Stopped lostOutput = output.finish();
+        if (outcome.status() == 0 && lostOutput != null) {
+            outcome = Outcome.of(lostOutput);
+        }
+        if (!outcome.message().isEmpty()) {
+            output.say(outcome.message());
+        }
+        return outcome.status();
+    }
+
+    /** The same, but once the time is up it waits for no reader that has stalled. */
+    private int reportInTime(Outcome outcome) throws InterruptedException {
+        FutureTask<Integer> report = new FutureTask<>(() -> report(outcome));
+        Thread reporter = Thread.ofPlatform().daemon().name("verba-report").start(report);
+        while (!reporter.join(NAP)) {
+            if (leftNanos() <= 0 && output.hasStalled()) {
+                JobOutput.sayAtOnce((outcome.message().stripTrailing() + "\n[verba] The time is up (--timeout "
+                                + plan.timeoutSeconds() + ") and nobody reads the output, so the rest of it is lost.")
+                        .strip());
+                return outcome.status() == 0 ? STATUS_TIMED_OUT : outcome.status();
+            }
+        }
+        if (report.state() == Future.State.FAILED) {
+            throw new IllegalStateException(report.exceptionNow());
+        }
+        return report.resultNow();
+    }
+
+    private long leftNanos() {
+        return plan.timeoutSeconds() == 0
+                ? Long.MAX_VALUE
+                : TimeUnit.SECONDS.toNanos(plan.timeoutSeconds()) - (System.nanoTime() - startNanos);
     }
 
     private Outcome runRanks() throws IOException, InterruptedException {
@@ -89,10 +124,9 @@ public final class Job {
 
     /** Starts ranks only while no news waits, so that a job that fails at once starts no more than it must. */
     private Outcome supervise() throws IOException, InterruptedException {
-        long startNanos = System.nanoTime();
-        long limitNanos = plan.timeoutSeconds() == 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(plan.timeoutSeconds());
+        startNanos = System.nanoTime();
         while (!worlds.isEmpty()) {
-            long leftNanos = limitNanos - (System.nanoTime() - startNanos);
+            long leftNanos = leftNanos();
             if (leftNanos <= 0) {
                 return timedOut();
             }

@@ -10,12 +10,20 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the ranks' output on to the launcher's own. */
 final class JobOutput {
+    /** A reader that has taken nothing for so long has stalled. */
+    private static final Duration STALL = Duration.ofSeconds(2);
+
+    /** When the write that is under way began, if one is. The two streams never write at once. */
+    private volatile OptionalLong writingSince = OptionalLong.empty();
+
     private final LineMerger out = new LineMerger(open(FileDescriptor.out));
     private final LineMerger err = out.sibling(open(FileDescriptor.err));
     private final List<Pump> pumps = new ArrayList<>();
@@ -63,6 +71,19 @@ final class JobOutput {
         }
     }
 
+    boolean hasStalled() {
+        OptionalLong since = writingSince;
+        return since.isPresent() && System.nanoTime() - since.getAsLong() > STALL.toNanos();
+    }
+
+    /** Like {@link #say}, but it goes round a stream that has stalled, and gives up if standard error has too. */
+    static void sayAtOnce(String message) throws InterruptedException {
+        var _ = Thread.ofPlatform()
+                .daemon()
+                .start(() -> System.err.println(message))
+                .join(STALL);
+    }
+
     private void fail(IOException cause) {
         Event.Stopped stop = new Event.Stopped(1, "mpiexec cannot write the ranks' output: " + cause.getMessage());
         failure = stop;
@@ -70,7 +91,17 @@ final class JobOutput {
     }
 
     /** Not System.out, which hides a full disk or a closed pipe. */
-    private static OutputStream open(FileDescriptor descriptor) {
-        return new BufferedOutputStream(new FileOutputStream(descriptor));
+    private OutputStream open(FileDescriptor descriptor) {
+        return new BufferedOutputStream(new FileOutputStream(descriptor) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                writingSince = OptionalLong.of(System.nanoTime());
+                try {
+                    super.write(bytes, offset, length);
+                } finally {
+                    writingSince = OptionalLong.empty();
+                }
+            }
+        });
     }
 }

@@ -132,6 +132,19 @@ class JobEndTest {
                 .expectErrorOnce("--timeout 1");
     }
 
+    /** The shell holds the pipe open and never reads it. The second program ends by itself, with the pipe full. */
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({"yes", "head -c 100000 /dev/zero"})
+    @Tag("slow")
+    void theTimeLimitHoldsWhenNobodyReadsTheOutput(String program, @TempDir Path folder) {
+        String script = "mkfifo pipe; exec 3<>pipe; \"$0\" -n 1 --timeout 1 " + program + " >pipe";
+        Command.of("sh", "-c", script, Checkout.path("bin/mpiexec"))
+                .in(folder)
+                .run()
+                .expectStatus(110)
+                .expectErrorOnce("nobody reads the output");
+    }
+
     @ParameterizedTest(name = "SIG{0}")
     @CsvSource({"INT, 130", "KILL, 137"})
     @Tag("slow")
