@@ -18,22 +18,23 @@ import java.lang.foreign.StructLayout;
 
 /**
  * The engine's frames, in native byte order. Each opens with a word that holds its kind in the low byte and, above
- * that, credit that its sender gives back.
+ * that, credit that its sender gives back. ANNOUNCE is the rendezvous's request to send (RTS), and ACCEPT its clear to send
+ * (CTS).
  *
  * <pre>
  * eager:      EAGER →
- * pipelined:  ANNOUNCE →   ← ACCEPT   FRAGMENT → …
- * direct:     ANNOUNCE →   ← ACCEPT   (write) WRITTEN →    and/or    (read) ← RELEASE
+ * rendezvous: ANNOUNCE →   ← ACCEPT   FRAGMENT → …
+ * zero-copy:  ANNOUNCE →   ← ACCEPT   (write) WRITTEN →    and/or    (read) ← RELEASE
  * failed:     ANNOUNCE →   ← ACCEPT   FRAGMENT → …   ABANDON →
  * cancelled:  ANNOUNCE →   CANCEL →   ← CANCELLED
  * </pre>
  */
 final class Frame {
-    /** An {@link MatchHeader}, then the whole payload. */
+    /** A {@link MatchHeader}, then the whole payload. */
     static final int EAGER = 1;
-    /** An {@link Announce}: there is a message, and the receiver is to say how it wants it. */
+    /** An {@link Announce}, the RTS: there is a message, and the receiver is to say how it wants it. */
     static final int ANNOUNCE = 2;
-    /** An {@link Accept}: the part of the message that the sender is to push. */
+    /** An {@link Accept}, the CTS: the part of the message that the sender is to push. */
     static final int ACCEPT = 3;
     /** A {@link Control} naming the receive, then payload at {@link #FRAGMENT_HEADER_BYTES}. */
     static final int FRAGMENT = 4;

@@ -9,7 +9,7 @@ public final class LinkTraffic {
     private final String transport;
     private final Counter eagerBytes;
     private final Counter pipelinedBytes;
-    private final Counter directBytes;
+    private final Counter zeroCopyBytes;
     private long messages;
     private long bytes;
 
@@ -18,7 +18,7 @@ public final class LinkTraffic {
         this.transport = transport;
         this.eagerBytes = diagnostics.counter(transport + "_eager_bytes");
         this.pipelinedBytes = diagnostics.counter(transport + "_pipelined_bytes");
-        this.directBytes = diagnostics.counter(transport + "_direct_bytes");
+        this.zeroCopyBytes = diagnostics.counter(transport + "_direct_bytes");
     }
 
     void countEager(long payloadBytes) {
@@ -27,11 +27,11 @@ public final class LinkTraffic {
         eagerBytes.add(payloadBytes);
     }
 
-    void countAccepted(long pipelined, long direct) {
+    void countAccepted(long pipelined, long zeroCopy) {
         messages++;
-        bytes += pipelined + direct;
+        bytes += pipelined + zeroCopy;
         pipelinedBytes.add(pipelined);
-        directBytes.add(direct);
+        zeroCopyBytes.add(zeroCopy);
     }
 
     public int peer() {

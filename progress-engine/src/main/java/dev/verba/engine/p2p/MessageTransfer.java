@@ -9,7 +9,7 @@ import dev.verba.engine.transport.DirectAccess;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the two ends of a message have in common: the user's data, an id, and perhaps one direct transfer. */
+/** What the two ends of a message have in common: the user's data, an id, and perhaps one zero-copy transfer. */
 public abstract sealed class MessageTransfer extends Operation permits Send, Receive {
     static final int NO_ID = -1;
 
@@ -23,7 +23,7 @@ public abstract sealed class MessageTransfer extends Operation permits Send, Rec
     int peerIndex;
     int peerId;
     long peerAddress;
-    long peerKey;
+    long peerRkey;
 
     @Nullable
     Registration registration;
@@ -33,8 +33,8 @@ public abstract sealed class MessageTransfer extends Operation permits Send, Rec
     Interposer escort;
 
     private final DirectAccess.Completion completion = this::transferred;
-    private boolean startingDirect;
-    private boolean directPending;
+    private boolean startingZeroCopy;
+    private boolean zeroCopyPending;
 
     MessageTransfer(Messenger messenger) {
         super(messenger.progress);
@@ -95,28 +95,28 @@ public abstract sealed class MessageTransfer extends Operation permits Send, Rec
         return registration != null;
     }
 
-    /** {@return false if there is no room} Unless {@link #isDirectPending}, it has already completed. */
-    final boolean tryDirect(Peer peer, boolean read, long offset, long bytes) {
+    /** {@return false if there is no room} Unless {@link #isZeroCopyPending}, it has already completed. */
+    final boolean tryZeroCopy(Peer peer, boolean read, long offset, long bytes) {
         DirectAccess direct = Objects.requireNonNull(peer.directAccess());
         Registration local = Loans.ofTransport(Objects.requireNonNull(registration));
         long address = data.rawAddress() + offset;
-        directPending = true;
-        startingDirect = true;
+        zeroCopyPending = true;
+        startingZeroCopy = true;
         boolean started = read
-                ? direct.tryRead(local, address, peerKey, peerAddress + offset, bytes, completion)
-                : direct.tryWrite(local, address, peerKey, peerAddress + offset, bytes, completion);
-        startingDirect = false;
-        directPending &= started;
+                ? direct.tryRead(local, address, peerRkey, peerAddress + offset, bytes, completion)
+                : direct.tryWrite(local, address, peerRkey, peerAddress + offset, bytes, completion);
+        startingZeroCopy = false;
+        zeroCopyPending &= started;
         return started;
     }
 
-    final boolean isDirectPending() {
-        return directPending;
+    final boolean isZeroCopyPending() {
+        return zeroCopyPending;
     }
 
     private void transferred() {
-        directPending = false;
-        if (!startingDirect) {
+        zeroCopyPending = false;
+        if (!startingZeroCopy) {
             messenger.peer(peerIndex).submitControl(outgoing);
         }
     }

@@ -191,7 +191,7 @@ public final class Receive extends MessageTransfer implements Receipt {
         peerIndex = message.peer;
         peerId = message.sendId;
         peerAddress = message.address;
-        peerKey = message.key;
+        peerRkey = message.key;
         stage = Stage.PLAN;
         peer.submitControl(outgoing);
     }
@@ -268,11 +268,11 @@ public final class Receive extends MessageTransfer implements Receipt {
     }
 
     private boolean read(Peer peer) {
-        if (!tryDirect(peer, true, receivedBytes - readBytes, readBytes)) {
+        if (!tryZeroCopy(peer, true, receivedBytes - readBytes, readBytes)) {
             return false;
         }
         stage = Stage.RELEASE;
-        return isDirectPending() || advance(peer);
+        return isZeroCopyPending() || advance(peer);
     }
 
     private boolean answered(Peer peer) {
@@ -332,8 +332,7 @@ public final class Receive extends MessageTransfer implements Receipt {
             putOff(confined);
             return false;
         }
-        return leader == null
-                || (data.position() + bytes <= leader.data.position() && data.coincidesWith(leader.data));
+        return leader == null || (data.position() + bytes <= leader.data.position() && data.coincidesWith(leader.data));
     }
 
     private void putOff(Cursor confined) {

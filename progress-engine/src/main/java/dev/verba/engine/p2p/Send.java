@@ -1,12 +1,12 @@
 package dev.verba.engine.p2p;
 
-import dev.verba.datatype.Primitive;
-import dev.verba.datatype.Type;
 import static dev.verba.engine.p2p.Fields.getInt;
 import static dev.verba.engine.p2p.Fields.getLong;
 import static dev.verba.engine.p2p.Fields.putInt;
 import static dev.verba.engine.p2p.Fields.putLong;
 
+import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Type;
 import dev.verba.engine.p2p.Frame.Abandon;
 import dev.verba.engine.p2p.Frame.Accept;
 import dev.verba.engine.p2p.Frame.Announce;
@@ -214,7 +214,7 @@ public final class Send extends MessageTransfer {
         dropUnsentCancel(peer);
         peerId = getInt(frame + Accept.RECEIVE_ID);
         peerAddress = getLong(frame + Accept.ADDRESS);
-        peerKey = getLong(frame + Accept.KEY);
+        peerRkey = getLong(frame + Accept.KEY);
         unpushedBytes = getLong(frame + Accept.PUSH_BYTES);
         long readBytes = getLong(frame + Accept.READ_BYTES);
         awaitingRelease = readBytes > 0;
@@ -233,7 +233,7 @@ public final class Send extends MessageTransfer {
             return;
         } else if (peerAddress != 0 && mayLend(peer, data.length()) && register(peer, unpushedBytes, false)) {
             stage = Stage.WRITE;
-            messenger.counters.directSends().increment();
+            messenger.counters.zeroCopySends().increment();
             peer.traffic().countAccepted(0, readBytes + unpushedBytes);
         } else {
             stage = Stage.FRAGMENTS;
@@ -250,7 +250,7 @@ public final class Send extends MessageTransfer {
         // A receiver that reads everything sends no ACCEPT.
         if (stage == Stage.AWAITING_ANSWER || stage == Stage.AWAITING_CANCEL_ANSWER) {
             peer.credit.answered();
-            messenger.counters.directSends().increment();
+            messenger.counters.zeroCopySends().increment();
             peer.traffic().countAccepted(0, data.length());
             end(peer);
         } else if (stage == Stage.NOTHING) {
@@ -281,11 +281,11 @@ public final class Send extends MessageTransfer {
     }
 
     private boolean write(Peer peer) {
-        if (!tryDirect(peer, false, 0, unpushedBytes)) {
+        if (!tryZeroCopy(peer, false, 0, unpushedBytes)) {
             return false;
         }
         stage = Stage.WRITTEN;
-        return isDirectPending() || advance(peer);
+        return isZeroCopyPending() || advance(peer);
     }
 
     private boolean abandon(Peer peer) {
