@@ -115,7 +115,8 @@ class CommunicatorTest {
 
     @Test
     void aMessageWaitsForItsCommunicator() {
-        Cluster.simulated(2).run(world -> {
+        // Under these seeds a dup's announcement is eager, so one rank can run ahead.
+        Cluster.simulated(2).seed(1).seeds(3).run(world -> {
             if (world.getRank() == 1) {
                 Intracomm copy = world.iDup();
                 assertFalse(copy.isNull());

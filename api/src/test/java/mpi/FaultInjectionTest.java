@@ -223,9 +223,9 @@ class FaultInjectionTest {
             return IntStream.range(0, ranks).map(other -> valueOf(other, index)).sum();
         }
 
-        /** {@return whether it has succeeded} */
+        /** {@return whether it has succeeded} Once the job has ended, it makes no further call. */
         boolean run() {
-            try (arena) {
+            try {
                 MemorySegment in = arena.ints(count * size, index -> valueOf(rank, index));
                 MemorySegment out = arena.ints(count * size, _ -> -1);
                 if (call.compareTo(Call.PUT) >= 0) {
@@ -233,8 +233,10 @@ class FaultInjectionTest {
                 } else {
                     communicate(in, out);
                 }
+                arena.close();
                 return true;
             } catch (MPIException | Deliberate error) {
+                arena.close();
                 assertTrue(mishap != Mishap.NONE, error::toString);
                 if (error instanceof MPIException known) {
                     int expected = mishap == Mishap.OPERATION_THROWS ? MPI.ERR_OP : MPI.ERR_BUFFER;
@@ -266,9 +268,11 @@ class FaultInjectionTest {
             closeAfterSomePolls();
             try {
                 request.waitFor();
-            } finally {
+            } catch (MPIException error) {
                 sent.waitFor();
+                throw error;
             }
+            sent.waitFor();
             int all = count * size;
             switch (call) {
                 case RING -> expect(out, count, index -> valueOf(left, index));

@@ -94,6 +94,7 @@ class FreedMemoryTest {
                     arena.close();
                 });
                 var _ = succeeds(() -> exchange(world, memory, reducing));
+                assertFalse(Thread.interrupted());
                 closer.join();
                 arena.expectUntouchedSinceClosing();
             }

@@ -277,6 +277,7 @@ public final class Cursor implements UserMemory {
         if (bytes == 0 || !isAlive()) {
             return;
         }
+        boolean interrupted = Thread.currentThread().isInterrupted();
         try {
             if (layout != null) {
                 layout.move(memory, packing, origin, from, packed, bytes);
@@ -288,6 +289,9 @@ public final class Cursor implements UserMemory {
         } catch (IllegalStateException closedMeanwhile) {
             if (isAlive()) {
                 throw closedMeanwhile;
+            }
+            if (!interrupted) {
+                Thread.interrupted(); // The JVM interrupts a thread to throw it out of an access.
             }
         }
     }
