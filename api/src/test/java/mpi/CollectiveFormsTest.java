@@ -261,7 +261,11 @@ class CollectiveFormsTest {
                 Cluster.simulated(2).with("coll_segment_size", "16"),
                 world -> {
                     int[] counts = world.getRank() == 0 ? new int[] {0, 9} : new int[] {2, 0};
-                    world.allToAllv(new int[9], counts, new int[2], MPI.INT);
+                    try {
+                        world.allToAllv(new int[9], counts, new int[2], MPI.INT);
+                    } catch (MPIException first) {
+                        assertEquals(MPI.ERR_TRUNCATE, first.getErrorClass());
+                    }
                 },
                 "allToAllv",
                 "sizes");

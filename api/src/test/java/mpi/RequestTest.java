@@ -150,10 +150,16 @@ class RequestTest {
             assertNull(Request.getStatusAny(requests));
             assertEquals(0, Request.getStatusSome(requests).length);
             world.sSend(new int[1], 1, MPI.INT, 0, 2);
+            while (Request.getStatusAny(requests) == null) {
+                Thread.onSpinWait();
+            }
             assertEquals(2, Request.getStatusAny(requests).getIndex());
             assertEquals(2, Request.getStatusSome(requests)[0].getTag());
             assertNull(Request.getStatusAll(requests));
             world.sSend(new int[1], 1, MPI.INT, 0, 1);
+            while (Request.getStatusAll(requests) == null) {
+                Thread.onSpinWait();
+            }
             assertEquals(1, Request.getStatusAll(requests)[1].getTag());
             assertEquals(2, Request.waitSome(requests).length);
             assertNull(Request.getStatusSome(requests));
