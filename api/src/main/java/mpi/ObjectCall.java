@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,15 @@ final class ObjectCall {
             T value = source == MPI.PROC_NULL ? null : decode(bytes, status.getSource(), type, others);
             return new Received<@Nullable T>(value, status);
         } catch (RuntimeException | Error e) {
+            throw state.raise(e);
+        }
+    }
+
+    /** Runs a collective. An error of the JVM's between its steps would leave the ranks out of step, so it ends the job. */
+    <T extends @Nullable Object> T inStep(Function<ObjectCall, T> collective) {
+        try {
+            return collective.apply(this);
+        } catch (VirtualMachineError e) {
             throw state.raise(e);
         }
     }

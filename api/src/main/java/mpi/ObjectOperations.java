@@ -40,26 +40,26 @@ public sealed interface ObjectOperations permits Comm {
     /** {@return the root's object, by {@code MPI_Bcast}} The root gets its own back, and the others may pass null. */
     default <T> @Nullable T bcastObject(@Nullable T value, Class<T> type, int root, Class<?>... others)
             throws MPIException {
-        return objects().broadcast(value, type, root, others);
+        return objects().inStep(call -> call.broadcast(value, type, root, others));
     }
 
     /** {@return on the root copies of all ranks' objects in rank order, by {@code MPI_Gatherv}, and elsewhere null} */
     default <T> @Nullable List<@Nullable T> gatherObjects(
             @Nullable T value, Class<T> type, int root, Class<?>... others) throws MPIException {
-        return objects().gather(value, type, root, others);
+        return objects().inStep(call -> call.gather(value, type, root, others));
     }
 
     /** {@return a copy of this rank's element of the root's list, by {@code MPI_Scatterv}} The others may pass null. */
     default <T> @Nullable T scatterObjects(
             @Nullable List<? extends @Nullable T> values, Class<T> type, int root, Class<?>... others)
             throws MPIException {
-        return objects().scatter(values, type, root, others);
+        return objects().inStep(call -> call.scatter(values, type, root, others));
     }
 
     /** {@return copies of all ranks' objects in rank order, by {@code MPI_Allgatherv}} */
     default <T> List<@Nullable T> allGatherObjects(@Nullable T value, Class<T> type, Class<?>... others)
             throws MPIException {
-        return objects().allGather(value, type, others);
+        return objects().inStep(call -> call.allGather(value, type, others));
     }
 
     private ObjectCall objects() {

@@ -34,7 +34,7 @@ public sealed interface WholeMessageOperations permits Comm {
                                 + ". Name the type that is sent, and receive a longer message into a segment.");
             }
             return new Received<>(arrayType.cast(NewArrays.receive(message, element, (int) length)), status);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw comm.state().raise(e);
         }
     }

@@ -1,10 +1,12 @@
 package dev.verba.tests.launcher;
 
+import java.lang.foreign.Arena;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Request;
+import mpi.Span;
 import mpi.Status;
 
 /** Programs in which rank 1 meets an error of the JVM's inside the library, catches it, and tries to go on. */
@@ -24,11 +26,25 @@ public final class JvmErrors {
         world.barrier();
         if (args[0].equals("stack")) {
             overflow(world);
+        } else if (args[0].equals("array")) {
+            receiveTooMuch(world);
         } else {
             fill(world, args[0].equals("future"));
         }
         System.out.println("nothing was lost");
         MPI.Finalize();
+    }
+
+    private static void receiveTooMuch(Intracomm world) {
+        if (world.getRank() == 0) {
+            world.send(Span.of(Arena.ofAuto().allocate(30 << 20).fill((byte) 7)), 1, 0);
+            return;
+        }
+        try {
+            check(world.recvArray(byte[].class, 0, 0)[0] == 7);
+        } catch (OutOfMemoryError _) {
+            check(world.iProbe(0, 0) != null);
+        }
     }
 
     private static void overflow(Intracomm world) {

@@ -18,6 +18,7 @@ class JvmErrorsTest {
         "heap,   shm, -XX:+UseG1GC,     OutOfMemoryError",
         "heap,   tcp, -XX:+UseSerialGC, OutOfMemoryError",
         "future, shm, -XX:+UseSerialGC, OutOfMemoryError",
+        "array,  shm, -XX:+UseSerialGC, OutOfMemoryError",
         "stack,  shm, -Xss256k,         StackOverflowError",
         "stack,  tcp, -Xint,            StackOverflowError"
     })
@@ -27,7 +28,7 @@ class JvmErrorsTest {
                 .run()
                 .expectStatus(MPI.ERR_OTHER)
                 .expectErrorOnce("[verba] rank 1: the library cannot go on");
-        assertTrue(job.err().matches("(?s).*java\\.lang\\." + error + ".*\tat dev\\.verba\\..*"), job::toString);
+        assertTrue(job.err().matches("(?s).*java\\.lang\\." + error + ".*\tat (dev\\.verba|mpi)\\..*"), job::toString);
         assertFalse(job.err().matches("(?s).*\tat \\S*(CrashReport|HeapReserve|JobTrouble).*"), job::toString);
         assertEquals("", job.out().replace("nothing was lost\n", ""));
     }
