@@ -61,6 +61,12 @@
       <version>0.16</version>
       <scope>test</scope>
     </dependency>
+    <!-- For "mvn test" and IDEs, which take the TCP transport's classes before Netty is added to them. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
@@ -82,6 +88,54 @@
               <includes>
                 <include>dev/verba/tests/support/**</include>
               </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Apache Arrow and its Netty, for OwnNettyTest. As dependencies they would change the tests' own Netty. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <outputDirectory>${project.build.directory}/arrow</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.arrow</groupId>
+                  <artifactId>arrow-memory-core</artifactId>
+                  <version>18.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.arrow</groupId>
+                  <artifactId>arrow-memory-netty</artifactId>
+                  <version>18.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.arrow</groupId>
+                  <artifactId>arrow-memory-netty-buffer-patch</artifactId>
+                  <version>18.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-buffer</artifactId>
+                  <version>4.1.119.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-common</artifactId>
+                  <version>4.1.119.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>2.0.17</version>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

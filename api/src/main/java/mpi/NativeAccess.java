@@ -28,7 +28,7 @@ final class NativeAccess {
     private static String modules(Module own) {
         return own.getLayer().modules().stream()
                 .map(Module::getName)
-                .filter(name -> name.startsWith("dev.verba.") || name.equals("io.netty.common"))
+                .filter(name -> name.startsWith("dev.verba."))
                 .sorted()
                 .collect(Collectors.joining(",", "", ",ALL-UNNAMED"));
     }

@@ -147,13 +147,9 @@ class InstallationTest {
     }
 
     @Test
-    void theOneDependencyBringsOnlyTheLibraryAndNetty() {
+    void theOneDependencyBringsOnlyTheLibrary() {
         assertEquals(
                 List.of(
-                        "netty-buffer",
-                        "netty-common",
-                        "netty-resolver",
-                        "netty-transport",
                         "verba-api",
                         "verba-datatype",
                         "verba-mpi",
@@ -210,7 +206,7 @@ class InstallationTest {
     void withNativeAccessDeniedInitNamesTheFlagThatMendsIt() {
         String path = "app-1.jar" + File.pathSeparator + "dependency";
         expectRemedy(null, "-jar", "app-1-shaded.jar");
-        expectRemedy("dev.verba.api", "-p", path, "--add-modules", "io.netty.transport", "-m", "app/app.Sum");
+        expectRemedy("dev.verba.api", "-p", path, "-m", "app/app.Sum");
     }
 
     private static void expectRemedy(String module, Object... program) {

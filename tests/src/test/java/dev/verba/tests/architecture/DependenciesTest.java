@@ -119,7 +119,7 @@ class DependenciesTest {
     }
 
     @ParameterizedTest(name = "only {1} uses {0}")
-    @CsvSource({"io.netty.., dev.verba.transport.tcp..", "org.junit.., mpi.junit"})
+    @CsvSource({"..netty.., dev.verba.transport.tcp..", "org.junit.., mpi.junit"})
     void eachOutsideLibraryHasOneUser(String library, String user) {
         noClasses()
                 .that()
@@ -141,7 +141,7 @@ class DependenciesTest {
                 .that()
                 .resideInAnyPackage(users.toArray(String[]::new))
                 .should()
-                .dependOnClassesThat(resideInAnyPackage(OURS).and(resideOutsideOfPackages(allowed)))
+                .dependOnClassesThat(resideInAnyPackage(OURS).and(resideOutsideOfPackages(allowed)).and(resideOutsideOfPackages("dev.verba.shaded..")))
                 .check(Library.CLASSES);
     }
 

@@ -20,11 +20,20 @@ class JitBoundariesTest {
         assertFalse(names.isEmpty());
         for (String name : names) {
             String[] parts = name.split("::", -1);
-            Class<?> type = Class.forName(parts[0], false, getClass().getClassLoader());
+            Class<?> type = load(parts[0]);
             assertTrue(
                     Arrays.stream(type.getDeclaredMethods())
                             .anyMatch(m -> m.getName().equals(parts[1])),
                     name);
+        }
+    }
+
+    /** Before the phase "package", Netty still has its own name. */
+    private Class<?> load(String name) throws ClassNotFoundException {
+        try {
+            return Class.forName(name, false, getClass().getClassLoader());
+        } catch (ClassNotFoundException e) {
+            return Class.forName(name.replace("dev.verba.shaded.", "io."), false, getClass().getClassLoader());
         }
     }
 }

@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 public final class Library {
     public static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/dev/verba/shaded/"))
             .importPackages("mpi", "dev.verba");
 
     private Library() {}

@@ -9,7 +9,6 @@ import dev.verba.datatype.memory.NativeMemory;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.LinkFailure;
-import io.netty.buffer.ByteBuf;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -68,7 +67,7 @@ public final class TcpStreamFuzz implements FrameSink {
         try (BufferPool pool = new BufferPool(counters.pooledBytes)) {
             Receiver receiver = new Receiver(1, pool, ranges, counters);
             for (int at = 0, count; at < stream.length; at += count) {
-                ByteBuf destination = receiver.destination();
+                var destination = receiver.destination(); // Packaging changes its type's name.
                 count = Math.min(Math.min(pieceBytes, stream.length - at), destination.writableBytes());
                 assertTrue(count > 0, "the receiver takes no more");
                 destination.writeBytes(stream, at, count);

@@ -1,6 +1,5 @@
 package dev.verba.transport.tcp;
 
-import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
 import dev.verba.engine.params.Params;
@@ -47,17 +46,8 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
     }
 
     @Override
-    public Transport open(TransportContext context) throws TransportUnavailableException {
-        try {
-            return TcpTransport.open(limits(context.params()), context.diagnostics());
-        } catch (NoClassDefFoundError e) {
-            if (Descriptors.areExhausted()) {
-                throw e; // Its jar could not be opened.
-            }
-            throw TransportUnavailableException.broken(
-                    "Netty 4.2 is not on the class path (on the module path, use --add-modules io.netty.transport): "
-                            + e.getMessage());
-        }
+    public Transport open(TransportContext context) {
+        return TcpTransport.open(limits(context.params()), context.diagnostics());
     }
 
     private static LinkLimits limits(Params params) {

@@ -7,6 +7,8 @@ import dev.verba.engine.transport.LinkLimits;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.Transport;
+import io.netty.util.internal.logging.InternalLoggerFactory;
+import io.netty.util.internal.logging.JdkLoggerFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -34,6 +36,8 @@ final class TcpTransport implements SocketTransport {
 
     /** Returns the interface, so that verifying the caller does not load this class. */
     static Transport open(LinkLimits limits, Diagnostics diagnostics) {
+        // Left to itself, Netty would start and use whichever logging library the program has.
+        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
         return new TcpTransport(limits, diagnostics);
     }
 

@@ -3,7 +3,6 @@ package dev.verba.transport.tcp;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
@@ -11,7 +10,6 @@ import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportProvider;
-import dev.verba.engine.transport.TransportUnavailableException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
@@ -54,9 +52,8 @@ class TcpProviderTest {
             assertFalse(provider.probe(params).isEmpty());
             assertEquals(List.of(), loader.refused);
             var context = new TransportContext(new ThreadJob(1).bootstrap(0), params, new Diagnostics(0, _ -> {}));
-            String reason = assertThrows(TransportUnavailableException.class, () -> provider.open(context))
-                    .getMessage();
-            assertTrue(reason.contains("Netty 4.2"), reason);
+            assertThrows(NoClassDefFoundError.class, () -> provider.open(context));
+            assertFalse(loader.refused.isEmpty());
         }
     }
 

@@ -20,7 +20,7 @@ class TransportChoiceTest {
     void sharedMemoryLoadsNoNettyAndNoVerbs() {
         Result job = expectOver("shm", swap(SHOW_CLASSES));
         assertFalse(loaded(job, "dev.verba.transport.shm.").isEmpty(), "the log shows no classes");
-        assertEquals(List.of(), loaded(job, "io.netty."));
+        assertEquals(List.of(), loaded(job, "dev.verba.shaded.netty."));
         // ServiceLoader resolves this one interface, which a public constructor of the provider names.
         String verbs = "dev.verba.transport.rdma.verbs.";
         assertEquals(
@@ -53,7 +53,7 @@ class TransportChoiceTest {
                     .formatted(rank, 1 - rank);
             assertEquals(1, job.err().lines().filter(text -> text.matches(line)).count(), job::err);
         }
-        assertFalse(loaded(job, "io.netty.").isEmpty(), "the log would not show Netty over shared memory either");
+        assertFalse(loaded(job, "dev.verba.shaded.netty.").isEmpty(), "the log would not show Netty over shared memory either");
     }
 
     @ParameterizedTest
