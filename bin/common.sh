@@ -82,6 +82,8 @@ if [ "${VERBA_AOT:-on}" != off ]; then
 fi
 
 # Replaces this shell with a JVM that runs one of the launcher's classes and is set up to start fast.
+# $verba_plugins is more for its class path.
+verba_plugins=
 verba_exec() {
     case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
         *+Use*GC*) ;;
@@ -93,5 +95,5 @@ verba_exec() {
     fi
     exec "$verba_jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
         -Dverba.library="$verba_library" -Dverba.cache="$verba_cache" \
-        -cp "$verba_lib/launcher/*:$verba_library" "$@"
+        -cp "$verba_lib/launcher/*:$verba_library${verba_plugins:+:}$verba_plugins" "$@"
 }

@@ -28,6 +28,11 @@ public final class NullRdma implements TransportProvider {
     }
 
     @Override
+    public int priority() {
+        return new RdmaProvider().priority();
+    }
+
+    @Override
     public List<String> probe(Params params) {
         return List.of("null verbs");
     }

@@ -16,6 +16,7 @@ import dev.verba.launcher.job.WorldPlan;
 import dev.verba.launcher.options.App;
 import dev.verba.launcher.options.MpiexecOptions;
 import dev.verba.launcher.program.Program;
+import dev.verba.launcher.program.ProgramParams;
 import dev.verba.launcher.program.ProgramResolver;
 import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.RankCommand;
@@ -100,8 +101,7 @@ final class JobPlanner {
         }
         Program program = new ProgramResolver(System.getProperty("verba.library"), environment, classes, app.folder())
                 .resolve(app.javaOptions(), words(app));
-        // Only refusals count here. Rank 0 prints the warnings, as it must under any other launcher.
-        Params.load(environment, app.javaOptions().properties()).validate();
+        ProgramParams.check(Params.load(environment, app.javaOptions().properties()), program, app.folder());
         return new WorldPlan.Part(program, ranks, app.folder().toAbsolutePath(), variables);
     }
 

@@ -14,7 +14,6 @@ import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.connect.Door;
 import dev.verba.engine.transport.connect.Visit;
-import dev.verba.engine.transport.select.SelectedNetwork;
 import dev.verba.engine.transport.tie.Port;
 import dev.verba.engine.transport.tie.Tie;
 import dev.verba.engine.transport.tie.TieMaker;
@@ -128,8 +127,7 @@ public final class OtherJobs {
     private TieMaker maker() {
         if (maker == null) {
             try {
-                maker = new TieMaker(
-                        context, directory.name(job.rank()).toString(), ((SelectedNetwork) network).foreignLinkMaker());
+                maker = new TieMaker(context, directory.name(job.rank()).toString(), network.foreignLinkMaker());
             } catch (IOException e) {
                 trouble.lost("other jobs", new LinkFailure(false, "cannot listen on " + e.getMessage()));
                 throw new UncheckedIOException(e);
@@ -221,7 +219,7 @@ public final class OtherJobs {
             if (other.tie.isGone() && !other.tie.isHeld()) {
                 known.remove(peer);
                 messenger.forgetPeer(peer);
-                ((SelectedNetwork) network).release(peer);
+                network.release(peer);
                 ended.add(other.name.job());
             }
         }

@@ -8,6 +8,7 @@ import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.program.JavaOptions;
 import dev.verba.launcher.program.Program;
 import dev.verba.launcher.program.ProgramException;
+import dev.verba.launcher.program.ProgramParams;
 import dev.verba.launcher.program.ProgramResolver;
 import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.LocalSite;
@@ -79,7 +80,7 @@ final class Spawner {
                 added.put(Params.COMMAND_LINE_PREFIX + name, value);
             }
         });
-        Params.load(added, options.properties()).validate();
+        ProgramParams.check(Params.load(added, options.properties()), program, folder);
         added.put(SpawnRequest.PARENT_PORT, request.parentPort());
         if (ranksAt.size() > 1) {
             added.put(SpawnRequest.KIN_ELSEWHERE, "true");

@@ -35,9 +35,7 @@ public record Windows(Services services, Team team) {
     public Window allocate(long bytes, int unitBytes) {
         Communicator members = team.members();
         Link toLeader = services.awaitLink(members.group().peer(0));
-        boolean near = members.rank() == 0
-                ? members.size() > 1
-                : toLeader.transportName().equals("shm");
+        boolean near = members.rank() == 0 ? members.size() > 1 : toLeader.sharesMemory();
         long[] said = team.allGather(bytes, unitBytes, near ? 1 : 0);
         if (allAgree(said)) {
             try {

@@ -15,6 +15,11 @@ public interface Link {
 
     LinkLimits limits();
 
+    /** {@return whether the two ends have mapped each other's files, and so may share more memory} */
+    default boolean sharesMemory() {
+        return false;
+    }
+
     /**
      * Reserves the next frame, for the caller to fill and {@link #commit}.
      *

@@ -19,4 +19,12 @@ public interface Network extends Transport {
     default boolean needsLauncher() {
         return false;
     }
+
+    /** {@return what makes links to the peers beyond this job's ranks, given a socket to each} */
+    default LinkMaker foreignLinkMaker() {
+        throw new UnsupportedOperationException("this network reaches no other job");
+    }
+
+    /** Frees the link to a rank of another job that has gone for good. */
+    default void release(int peer) {}
 }

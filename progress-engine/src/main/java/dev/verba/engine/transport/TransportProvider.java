@@ -8,8 +8,29 @@ import java.util.List;
  * classes. A provider with parameters is also listed as a {@link dev.verba.engine.params.ParamCatalog}.
  */
 public interface TransportProvider {
-    /** {@return the name that the {@code btl} parameter uses} */
+    /** {@return the name that the {@code btl} parameter uses, in lower case} */
     String name();
+
+    /** {@return other names that the {@code btl} parameter takes for it} */
+    default List<String> aliases() {
+        return List.of();
+    }
+
+    /** {@return its rank among the transports that could make a link} The highest is tried first. */
+    int priority();
+
+    /**
+     * {@return whether {@link #open} gives a {@link HostTransport}, and not a {@link SocketTransport}} A rank tries the best
+     * such transport that it allows, before all others.
+     */
+    default boolean isHostLocal() {
+        return false;
+    }
+
+    /** {@return whether even an idle poll makes a system call} Beside other transports, it is then polled less often. */
+    default boolean pollsBySystemCall() {
+        return false;
+    }
 
     /**
      * Finds out, cheaply and leaving nothing open, whether this process could use the transport.

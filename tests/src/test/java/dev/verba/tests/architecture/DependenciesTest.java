@@ -141,7 +141,9 @@ class DependenciesTest {
                 .that()
                 .resideInAnyPackage(users.toArray(String[]::new))
                 .should()
-                .dependOnClassesThat(resideInAnyPackage(OURS).and(resideOutsideOfPackages(allowed)).and(resideOutsideOfPackages("dev.verba.shaded..")))
+                .dependOnClassesThat(resideInAnyPackage(OURS)
+                        .and(resideOutsideOfPackages(allowed))
+                        .and(resideOutsideOfPackages("dev.verba.shaded..")))
                 .check(Library.CLASSES);
     }
 

@@ -33,7 +33,8 @@ class JitBoundariesTest {
         try {
             return Class.forName(name, false, getClass().getClassLoader());
         } catch (ClassNotFoundException e) {
-            return Class.forName(name.replace("dev.verba.shaded.", "io."), false, getClass().getClassLoader());
+            return Class.forName(
+                    name.replace("dev.verba.shaded.", "io."), false, getClass().getClassLoader());
         }
     }
 }

@@ -36,6 +36,16 @@ public final class RdmaProvider implements TransportProvider, ParamCatalog {
     }
 
     @Override
+    public List<String> aliases() {
+        return List.of("openib");
+    }
+
+    @Override
+    public int priority() {
+        return 200;
+    }
+
+    @Override
     public List<Param<?>> parameters() {
         return RdmaParams.ALL;
     }

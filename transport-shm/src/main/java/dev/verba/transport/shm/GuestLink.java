@@ -30,6 +30,11 @@ final class GuestLink implements Link {
     }
 
     @Override
+    public boolean sharesMemory() {
+        return true;
+    }
+
+    @Override
     public LinkLimits limits() {
         return link.limits();
     }

@@ -32,6 +32,11 @@ final class ShmLink implements Link {
     }
 
     @Override
+    public boolean sharesMemory() {
+        return true;
+    }
+
+    @Override
     public LinkLimits limits() {
         return limits;
     }

@@ -46,6 +46,21 @@ public final class ShmProvider implements TransportProvider, ParamCatalog {
     }
 
     @Override
+    public List<String> aliases() {
+        return List.of("vader", "sm");
+    }
+
+    @Override
+    public int priority() {
+        return 300;
+    }
+
+    @Override
+    public boolean isHostLocal() {
+        return true;
+    }
+
+    @Override
     public List<Param<?>> parameters() {
         return List.of(EAGER_LIMIT, SINGLE_COPY, SINGLE_COPY_MIN, WIPE);
     }

@@ -35,6 +35,16 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
     }
 
     @Override
+    public int priority() {
+        return 100;
+    }
+
+    @Override
+    public boolean pollsBySystemCall() {
+        return true;
+    }
+
+    @Override
     public List<Param<?>> parameters() {
         return List.of(EAGER_LIMIT);
     }

@@ -9,7 +9,7 @@ import dev.verba.engine.bootstrap.mpiexec.Spawns;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.LinkFailure;
-import dev.verba.engine.transport.Negotiation;
+import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.TransportUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -30,14 +30,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * is followed by a second call, whose socket goes to the {@link HostWatch} at both ends.
  */
 public final class Connector implements AutoCloseable {
-    /** Called on helper threads, where an {@link Error} ends the job. A peer gets one call of {@code connected}, and one of {@code failed}, at most. */
-    public interface Handler {
-        /** If this throws, {@link #failed} follows. */
-        void connected(int peer, Negotiation negotiation) throws IOException;
-
-        void failed(int peer, LinkFailure failure);
-    }
-
     private enum State {
         CONNECTED,
         FAILED
@@ -52,7 +44,7 @@ public final class Connector implements AutoCloseable {
 
     private final Bootstrap bootstrap;
     private final CrashReport guard;
-    private final Handler handler;
+    private final LinkMaker handler;
     private final Dialer dialer;
     private final Listener listener;
     private final Map<Integer, State> states = new ConcurrentHashMap<>();
@@ -70,7 +62,7 @@ public final class Connector implements AutoCloseable {
     private final HelperThreads calling;
     private final HelperThreads answering;
 
-    private Connector(Bootstrap bootstrap, Params params, List<Subnet> subnets, Handler handler) throws IOException {
+    private Connector(Bootstrap bootstrap, Params params, List<Subnet> subnets, LinkMaker handler) throws IOException {
         this.bootstrap = bootstrap;
         this.guard = CrashReport.forHelpers(bootstrap);
         this.calling = new HelperThreads("verba-link-call", guard);
@@ -90,7 +82,7 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Starts listening, and publishes where. Peers can call after the next fence. */
-    public static Connector listen(Bootstrap bootstrap, Interfaces interfaces, Handler handler)
+    public static Connector listen(Bootstrap bootstrap, Interfaces interfaces, LinkMaker handler)
             throws TransportUnavailableException {
         List<Subnet> subnets = subnets(bootstrap, interfaces);
         Connector connector;

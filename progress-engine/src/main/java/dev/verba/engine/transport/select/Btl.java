@@ -1,6 +1,9 @@
 package dev.verba.engine.transport.select;
 
 import dev.verba.engine.params.Param;
+import dev.verba.engine.transport.TransportProvider;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -10,43 +13,54 @@ import java.util.Set;
 /** The value of the {@code btl} parameter: which transports a rank may use. */
 record Btl(String text, Set<String> allowed) {
     static final String SELF = "self";
-    static final String SHM = "shm";
-    static final String RDMA = "rdma";
-    static final String TCP = "tcp";
-
-    /** Best first. */
-    static final List<String> ALL = List.of(SELF, SHM, RDMA, TCP);
-
-    static final List<String> OVER_SOCKET = List.of(RDMA, TCP);
-
-    static final Param<Btl> PARAM = new Param<>(
-            "btl",
-            "",
-            "a list of self, shm (or vader, sm), rdma (or openib) and tcp, such as self,tcp;"
-                    + " or one ^ and then those to leave out, such as ^shm,rdma",
-            "The transports that may be used; all, if empty. Each link takes the first of self, shm, rdma and tcp"
-                    + " that works, whatever the order here. self is always on.",
-            Btl::parse);
-
-    private static final Map<String, String> ALIASES = Map.of("vader", SHM, "sm", SHM, "openib", RDMA);
 
     /** Job scripts written for Open MPI leave these out. Any other unknown name is likelier a slip of the finger. */
     private static final Set<String> ONLY_IN_OPEN_MPI =
             Set.of("uct", "smcuda", "ofi", "usnic", "portals4", "ugni", "scif", "udapl", "mx");
 
-    static Btl parse(String text) {
+    /** {@return the parameter, as it is with these providers, best first} */
+    static Param<Btl> param(List<TransportProvider> providers) {
+        Map<String, String> bySpelling = new HashMap<>(Map.of(SELF, SELF));
+        List<String> names = new ArrayList<>(List.of(SELF));
+        List<String> spelled = new ArrayList<>(names);
+        for (TransportProvider provider : providers) {
+            String name = provider.name();
+            List<String> aliases = provider.aliases();
+            names.add(name);
+            spelled.add(aliases.isEmpty() ? name : name + " (or " + String.join(", ", aliases) + ")");
+            bySpelling.put(name, name);
+            for (String alias : aliases) {
+                bySpelling.putIfAbsent(alias, name);
+            }
+        }
+        return new Param<>(
+                "btl",
+                "",
+                "a list of " + inWords(spelled)
+                        + ", such as self,tcp; or one ^ and then those to leave out, such as ^shm,rdma",
+                "The transports that may be used; all, if empty. Each link takes the first of " + inWords(names)
+                        + " that works, whatever the order here. self is always on.",
+                text -> parse(text, bySpelling));
+    }
+
+    private static String inWords(List<String> items) {
+        String allButLast = String.join(", ", items.subList(0, items.size() - 1));
+        return allButLast.isEmpty() ? items.getLast() : allButLast + " and " + items.getLast();
+    }
+
+    private static Btl parse(String text, Map<String, String> bySpelling) {
         String list = text.strip().toLowerCase(Locale.ROOT);
         boolean excludes = list.startsWith("^");
         Set<String> named = new HashSet<>();
         for (String item : list.substring(excludes ? 1 : 0).replace(',', ' ').split("\\s", -1)) {
-            String name = ALIASES.getOrDefault(item, item);
-            if (ALL.contains(name)) {
+            String name = bySpelling.get(item);
+            if (name != null) {
                 named.add(name);
-            } else if (!name.isEmpty() && !(excludes && ONLY_IN_OPEN_MPI.contains(name))) {
-                throw new IllegalArgumentException("no transport is called " + name);
+            } else if (!item.isEmpty() && !(excludes && ONLY_IN_OPEN_MPI.contains(item))) {
+                throw new IllegalArgumentException("no transport is called " + item);
             }
         }
-        Set<String> allowed = new HashSet<>(ALL);
+        Set<String> allowed = new HashSet<>(bySpelling.values());
         if (excludes) {
             allowed.removeAll(named);
         } else if (!named.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.verba.engine.transport.select;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.TransportProvider;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,12 +20,14 @@ final class ChoiceLog {
     /** Ranks and addresses, which make one cause read differently for each peer. */
     private static final String NUMBERS = "[\\p{XDigit}:.]*[0-9][\\p{XDigit}:.]*";
 
+    private final Transports transports;
     private final int rank;
     private final boolean verbose;
     private final Diagnostics diagnostics;
     private final Set<String> toldCauses = ConcurrentHashMap.newKeySet();
 
-    ChoiceLog(TransportContext context) {
+    ChoiceLog(TransportContext context, Transports transports) {
+        this.transports = transports;
         this.rank = context.bootstrap().rank();
         this.verbose = context.params().get(VERBOSE) > 0;
         this.diagnostics = context.diagnostics();
@@ -50,10 +53,12 @@ final class ChoiceLog {
     /** The end with the worse news tells it, or else the lower rank. Only broken or one-sided support is news. */
     private boolean isOursToTell(Rejection rejection) {
         Verdict here = rejection.here();
+        TransportProvider provider = transports.named(rejection.transport());
         boolean news = here.kind() == Verdict.Kind.BROKEN
                 || (here.kind() == Verdict.Kind.ABSENT
                         && rejection.there().isFit()
-                        && !rejection.transport().equals(Btl.SHM));
+                        && provider != null
+                        && !provider.isHostLocal());
         if (!news || rejection.there().kind() == Verdict.Kind.EXCLUDED) {
             return false;
         }

@@ -1,50 +1,58 @@
 package dev.verba.engine.transport.select;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
+import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.TransportUnavailableException;
-import dev.verba.engine.transport.connect.Connector;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Agrees with a peer, on a helper thread, which transport carries their link. For each transport in turn both ends say
- * whether they allow it, then whether they could open it, and then try it.
+ * Agrees with a peer, on a helper thread, which transport carries their link. The ends swap their lists of transports. For
+ * each in turn, best first, both say whether they allow it, then whether they could open it, and then try it.
  */
-final class LinkChooser implements Connector.Handler {
+final class LinkChooser implements LinkMaker {
     /** What became of the link to a peer. */
     sealed interface Outcome {
-        record Made(int peer, Link link, String name, SocketTransport transport) implements Outcome {}
+        record Made(int peer, Link link, TransportProvider provider, SocketTransport transport) implements Outcome {}
 
         record Failed(int peer, LinkFailure failure) implements Outcome {}
     }
 
+    private static final Verdict NO_PROVIDER = new Verdict(Verdict.Kind.ABSENT, "it is not on the class path");
+    private static final int PRIORITY_DIGITS = 8;
+
     private final TransportContext context;
-    private final Transports transports;
     private final Btl btl;
     private final HostLinks hostLinks;
     private final ChoiceLog log;
-    private final List<Candidate> candidates = new ArrayList<>();
+    private final Map<String, Candidate> candidates = new LinkedHashMap<>();
     private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
 
     LinkChooser(TransportContext context, Transports transports, Btl btl, HostLinks hostLinks, ChoiceLog log) {
         this.context = context;
-        this.transports = transports;
         this.btl = btl;
         this.hostLinks = hostLinks;
         this.log = log;
-        candidates.add(new Candidate(Btl.SHM));
-        for (String name : Btl.OVER_SOCKET) {
-            candidates.add(new Candidate(name));
+        for (TransportProvider provider : transports.bestFirst()) {
+            candidates.put(provider.name(), new Candidate(provider));
         }
     }
 
@@ -56,24 +64,26 @@ final class LinkChooser implements Connector.Handler {
 
     @Override
     public void connected(int peer, Negotiation negotiation) throws IOException {
-        // Within a job, shared memory has had its turn at start-up.
+        // Within a job, the host-local transport has had its turn at start-up.
         boolean foreign = peer >= context.bootstrap().size();
         int shown = foreign ? Rejection.FOREIGN : peer;
-        List<Rejection> passedOver = new ArrayList<>(foreign ? List.of() : List.of(hostLinks.rejection(peer)));
-        for (Candidate candidate : candidates.subList(foreign ? 0 : 1, candidates.size())) {
-            Rejection rejection = compare(candidate, shown, Verdict.of(btl, candidate.name), negotiation);
-            if (rejection == null) {
-                rejection = compare(candidate, shown, candidate.open(), negotiation);
+        List<Rejection> passedOver = new ArrayList<>(foreign ? List.of() : hostLinks.rejection(peer));
+        for (String name : agreeOnOrder(negotiation, foreign)) {
+            Candidate candidate = candidates.get(name);
+            Rejection rejection =
+                    compare(name, shown, candidate == null ? NO_PROVIDER : Verdict.of(btl, name), negotiation);
+            if (candidate != null && rejection == null) {
+                rejection = compare(name, shown, candidate.open(), negotiation);
             }
-            if (rejection == null) {
+            if (candidate != null && rejection == null) {
                 try {
                     SocketTransport transport = candidate.transport();
                     Link link = transport.negotiate(peer, negotiation);
-                    log.chose(shown, candidate.name, passedOver);
-                    outcomes.add(new Outcome.Made(peer, link, candidate.name, transport));
+                    log.chose(shown, name, passedOver);
+                    outcomes.add(new Outcome.Made(peer, link, candidate.provider, transport));
                     return;
                 } catch (TransportUnavailableException e) {
-                    rejection = compare(candidate, shown, Verdict.of(e), negotiation);
+                    rejection = compare(name, shown, Verdict.of(e), negotiation);
                 }
             }
             passedOver.add(Objects.requireNonNull(rejection));
@@ -82,11 +92,32 @@ final class LinkChooser implements Connector.Handler {
         failed(peer, new LinkFailure(false, reason));
     }
 
+    /** {@return the transports that either end has, in the same order at both} Their class paths may differ. */
+    private Set<String> agreeOnOrder(Negotiation negotiation, boolean withHostLocal) throws IOException {
+        StringBuilder own = new StringBuilder();
+        for (Candidate candidate : candidates.values()) {
+            TransportProvider provider = candidate.provider;
+            if (withHostLocal || !provider.isHostLocal()) {
+                // As text, the highest priority sorts first.
+                own.append(HexFormat.of().toHexDigits(Integer.MAX_VALUE - provider.priority()));
+                own.append(provider.name()).append('\n');
+            }
+        }
+        String theirs = new String(negotiation.exchange(own.toString().getBytes(UTF_8)), UTF_8);
+        Set<String> names = new LinkedHashSet<>();
+        for (String line : new TreeSet<>(List.of((own + theirs).split("\n", -1)))) {
+            if (!line.isEmpty()) {
+                names.add(line.substring(PRIORITY_DIGITS));
+            }
+        }
+        return names;
+    }
+
     /** {@return null if both ends find the candidate fit so far} */
-    private static @Nullable Rejection compare(Candidate candidate, int peer, Verdict here, Negotiation negotiation)
+    private static @Nullable Rejection compare(String name, int peer, Verdict here, Negotiation negotiation)
             throws IOException {
         Verdict there = Verdict.decode(negotiation.exchange(here.encode()));
-        return here.isFit() && there.isFit() ? null : new Rejection(candidate.name, peer, here, there);
+        return here.isFit() && there.isFit() ? null : new Rejection(name, peer, here, there);
     }
 
     @Override
@@ -96,24 +127,23 @@ final class LinkChooser implements Connector.Handler {
 
     /** Call when the helper threads have ended. */
     void close() {
-        candidates.forEach(Candidate::close);
+        candidates.values().forEach(Candidate::close);
     }
 
     /** A transport that is opened when a link first needs it, and only once, whatever comes of that. */
     private final class Candidate {
-        final String name;
+        final TransportProvider provider;
         private @Nullable Verdict verdict;
         private @Nullable SocketTransport transport;
 
-        Candidate(String name) {
-            this.name = name;
+        Candidate(TransportProvider provider) {
+            this.provider = provider;
         }
 
         synchronized Verdict open() {
             if (verdict == null) {
                 try {
-                    TransportProvider provider = transports.provider(name);
-                    transport = name.equals(Btl.SHM)
+                    transport = provider.isHostLocal()
                             ? provider.openToOtherJobs(context)
                             : (SocketTransport) provider.open(context);
                     verdict = Verdict.FIT;

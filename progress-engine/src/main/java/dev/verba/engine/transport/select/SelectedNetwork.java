@@ -3,6 +3,7 @@ package dev.verba.engine.transport.select;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.Transport;
 import dev.verba.engine.transport.TransportContext;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's links, each on the best transport that both ends allow and that works: self, shm, rdma, then tcp. */
+/** A rank's links, each on the best transport that both ends allow and that works. */
 public final class SelectedNetwork implements Network {
     private final TransportContext context;
     private final Transports transports;
@@ -25,7 +26,7 @@ public final class SelectedNetwork implements Network {
     private final ChoiceLog log;
     private final HostLinks hostLinks;
     private final @Nullable Link[] links;
-    private @Nullable Transport shm;
+    private @Nullable Transport local;
     private @Nullable SelfLink self;
     private @Nullable SocketLinks sockets;
 
@@ -33,10 +34,10 @@ public final class SelectedNetwork implements Network {
         this.context = context;
         this.transports = transports;
         this.rank = context.bootstrap().rank();
-        this.btl = context.params().get(Btl.PARAM);
+        this.btl = context.params().get(transports.btl());
         this.interfaces = new Interfaces(context.params());
-        this.log = new ChoiceLog(context);
-        this.hostLinks = new HostLinks(context, btl);
+        this.log = new ChoiceLog(context, transports);
+        this.hostLinks = new HostLinks(context, transports.hostLocal(btl), btl);
         this.links = new Link[context.bootstrap().size()];
     }
 
@@ -51,7 +52,7 @@ public final class SelectedNetwork implements Network {
         return open(context, Transports.installed());
     }
 
-    /** Like {@link #open(TransportContext)}, with providers named shm, rdma or tcp. */
+    /** Like {@link #open(TransportContext)}, with these providers. */
     public static SelectedNetwork open(TransportContext context, Iterable<? extends TransportProvider> providers) {
         SelectedNetwork network = new SelectedNetwork(context, new Transports(providers));
         try {
@@ -65,18 +66,18 @@ public final class SelectedNetwork implements Network {
 
     private void start() {
         Bootstrap bootstrap = context.bootstrap();
-        boolean needsSockets = !btl.allows(Btl.SHM) && btl.allowed().size() > 1;
+        boolean needsSockets = !hostLinks.isAllowed() && btl.allowed().size() > 1;
         if (needsSockets) {
-            requireSocketTransport("has no usable transport", new Rejection(Btl.SHM, rank, Verdict.of(btl, Btl.SHM)));
+            requireSocketTransport("has no usable transport", hostLinks.rejection(rank));
         }
         if (bootstrap.size() == 1) {
             return;
         }
-        hostLinks.connect(transports);
-        shm = hostLinks.transport();
+        hostLinks.connect();
+        local = hostLinks.transport();
         for (Map.Entry<Integer, Link> each : hostLinks.links().entrySet()) {
             links[each.getKey()] = each.getValue();
-            log.chose(each.getKey(), Btl.SHM, List.of());
+            log.chose(each.getKey(), hostLinks.name(), List.of());
         }
         for (int peer = 0; peer < links.length && sockets == null; peer++) {
             if (peer != rank && links[peer] == null) {
@@ -90,13 +91,17 @@ public final class SelectedNetwork implements Network {
     }
 
     /** Probes the worst first: it is the cheapest to probe and the likeliest to work. */
-    private void requireSocketTransport(String trouble, Rejection notShm) {
+    private void requireSocketTransport(String trouble, List<Rejection> hostLocal) {
         List<Rejection> rejections = new ArrayList<>();
-        for (String name : Btl.OVER_SOCKET.reversed()) {
+        for (TransportProvider provider : transports.bestFirst().reversed()) {
+            if (provider.isHostLocal()) {
+                continue;
+            }
+            String name = provider.name();
             Verdict verdict = Verdict.of(btl, name);
             if (verdict.isFit()) {
                 try {
-                    transports.provider(name).probe(context.params());
+                    provider.probe(context.params());
                     return;
                 } catch (TransportUnavailableException e) {
                     verdict = Verdict.of(e);
@@ -104,7 +109,7 @@ public final class SelectedNetwork implements Network {
             }
             rejections.addFirst(new Rejection(name, rank, verdict));
         }
-        rejections.addFirst(notShm);
+        rejections.addAll(0, hostLocal);
         throw new NoTransportException("Rank " + rank + " " + trouble + ":" + Rejection.list(rejections) + "\n"
                 + Rejection.remedy(rejections));
     }
@@ -113,23 +118,23 @@ public final class SelectedNetwork implements Network {
         LinkChooser chooser = new LinkChooser(context, transports, btl, hostLinks, log);
         try {
             Connector connector = Connector.listen(context.bootstrap(), interfaces, chooser);
-            sockets = new SocketLinks(connector, chooser, links, shm != null);
+            sockets = new SocketLinks(connector, chooser, links, local != null);
         } catch (TransportUnavailableException e) {
-            throw new NoTransportException("Rank " + rank
-                    + " needs a socket to set up rdma or tcp links, but has none: " + e.getMessage() + ".");
+            throw new NoTransportException(
+                    "Rank " + rank + " needs a socket to set up its links, but has none: " + e.getMessage() + ".");
         }
     }
 
-    /** {@return what makes links to the peers beyond this job's ranks, given a socket to each} */
-    public Connector.Handler foreignLinkMaker() {
+    @Override
+    public LinkMaker foreignLinkMaker() {
         if (sockets == null) {
             sockets = new SocketLinks(
-                    null, new LinkChooser(context, transports, btl, hostLinks, log), links, shm != null);
+                    null, new LinkChooser(context, transports, btl, hostLinks, log), links, local != null);
         }
         return sockets.chooser();
     }
 
-    /** Frees the link to a rank of another job that has gone for good. */
+    @Override
     public void release(int peer) {
         if (sockets != null) {
             sockets.release(peer);
@@ -167,7 +172,7 @@ public final class SelectedNetwork implements Network {
 
     @Override
     public int poll(FrameSink sink) {
-        int work = shm == null ? 0 : shm.poll(sink);
+        int work = local == null ? 0 : local.poll(sink);
         if (self != null) {
             work += self.poll(sink);
         }
@@ -179,7 +184,7 @@ public final class SelectedNetwork implements Network {
 
     @Override
     public void close() {
-        shm = null;
+        local = null;
         if (sockets != null) {
             sockets.close();
             sockets = null;

@@ -15,8 +15,12 @@ public final class SelectionParams implements ParamCatalog {
 
     @Override
     public List<Param<?>> parameters() {
-        List<Param<?>> all = new ArrayList<>(
-                List.of(Btl.PARAM, ChoiceLog.VERBOSE, Interfaces.INCLUDE, Interfaces.EXCLUDE, KeepAlive.TIMEOUT));
+        List<Param<?>> all = new ArrayList<>(List.of(
+                new Transports(Transports.installed()).btl(),
+                ChoiceLog.VERBOSE,
+                Interfaces.INCLUDE,
+                Interfaces.EXCLUDE,
+                KeepAlive.TIMEOUT));
         all.addAll(PortRange.PARAMS);
         return all;
     }

@@ -3,10 +3,14 @@ package dev.verba.engine.transport.select;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.Transport;
+import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.connect.Connector;
 import dev.verba.engine.transport.select.LinkChooser.Outcome;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,20 +21,21 @@ final class SocketLinks implements Transport {
 
     private final LinkChooser chooser;
     private final @Nullable Link[] links;
-    private final boolean besideShm;
+    private final boolean besideHostLinks;
     private final BitSet requested = new BitSet();
     private final Map<Integer, Outcome.Made> foreign = new HashMap<>();
-    private @Nullable Transport foreignShm;
-    private @Nullable Transport rdma;
-    private @Nullable Transport tcp;
-    private @Nullable PacedPoller pacedTcp;
+    private final Map<Transport, TransportProvider> inUse = new LinkedHashMap<>();
+
+    // Each transport in use is in one of these.
+    private Transport[] unpaced = {};
+    private PacedPoller[] paced = {};
 
     /** Puts each finished link into {@code links}, at its peer's index. */
-    SocketLinks(@Nullable Connector connector, LinkChooser chooser, @Nullable Link[] links, boolean besideShm) {
+    SocketLinks(@Nullable Connector connector, LinkChooser chooser, @Nullable Link[] links, boolean besideHostLinks) {
         this.connector = connector;
         this.chooser = chooser;
         this.links = links;
-        this.besideShm = besideShm;
+        this.besideHostLinks = besideHostLinks;
     }
 
     LinkChooser chooser() {
@@ -77,16 +82,11 @@ final class SocketLinks implements Transport {
             }
             work++;
         }
-        if (foreignShm != null) {
-            work += foreignShm.poll(sink);
+        for (Transport transport : unpaced) {
+            work += transport.poll(sink);
         }
-        if (rdma != null) {
-            work += rdma.poll(sink);
-        }
-        if (pacedTcp != null) {
-            work += pacedTcp.poll(sink);
-        } else if (tcp != null) {
-            work += tcp.poll(sink);
+        for (PacedPoller poller : paced) {
+            work += poller.poll(sink);
         }
         return work;
     }
@@ -97,14 +97,24 @@ final class SocketLinks implements Transport {
         } else {
             foreign.put(made.peer(), made);
         }
-        switch (made.name()) {
-            case Btl.SHM -> foreignShm = made.transport();
-            case Btl.TCP -> tcp = made.transport();
-            default -> rdma = made.transport();
+        if (inUse.put(made.transport(), made.provider()) == null) {
+            arrangePolling();
         }
-        if (tcp != null && (besideShm || foreignShm != null || rdma != null)) {
-            pacedTcp = new PacedPoller(tcp, System::nanoTime);
+    }
+
+    private void arrangePolling() {
+        boolean alone = !besideHostLinks && inUse.size() == 1;
+        List<Transport> everyTime = new ArrayList<>();
+        List<PacedPoller> lessOften = new ArrayList<>();
+        for (Map.Entry<Transport, TransportProvider> each : inUse.entrySet()) {
+            if (alone || !each.getValue().pollsBySystemCall()) {
+                everyTime.add(each.getKey());
+            } else {
+                lessOften.add(new PacedPoller(each.getKey(), System::nanoTime));
+            }
         }
+        unpaced = everyTime.toArray(new Transport[0]);
+        paced = lessOften.toArray(new PacedPoller[0]);
     }
 
     @Override

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.verba.engine.bootstrap.CrashReport;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.os.HelperThread;
+import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.TransportContext;
-import dev.verba.engine.transport.connect.Connector;
 import dev.verba.engine.transport.connect.Door;
 import dev.verba.engine.transport.connect.Visit;
 import java.io.IOException;
@@ -29,7 +29,7 @@ public final class TieMaker implements AutoCloseable {
 
     private final TransportContext context;
     private final String ownName;
-    private final Connector.Handler linkMaker;
+    private final LinkMaker linkMaker;
     private final CrashReport guard;
     private final Door door;
 
@@ -39,7 +39,7 @@ public final class TieMaker implements AutoCloseable {
     private final Set<Tie> watches = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    public TieMaker(TransportContext context, String ownName, Connector.Handler linkMaker) throws IOException {
+    public TieMaker(TransportContext context, String ownName, LinkMaker linkMaker) throws IOException {
         this.context = context;
         this.ownName = ownName;
         this.linkMaker = linkMaker;

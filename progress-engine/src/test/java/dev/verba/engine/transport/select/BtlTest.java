@@ -8,13 +8,16 @@ import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BtlTest {
     private static Btl read(String text) {
-        return Params.of(Map.of("btl", text)).get(Btl.PARAM);
+        Transports transports = new Transports(
+                Stream.of("tcp", "shm", "rdma").map(FakeProvider::new).toList());
+        return Params.of(Map.of("btl", text)).get(transports.btl());
     }
 
     @ParameterizedTest

@@ -14,12 +14,16 @@ import dev.verba.engine.transport.TransportUnavailableException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 
 /** A transport of all ranks that carries nothing, fails where it is told to, and counts what it is asked. */
 public final class FakeProvider implements TransportProvider {
+    private static final Map<String, List<String>> ALIASES =
+            Map.of("shm", List.of("vader", "sm"), "rdma", List.of("openib"));
+
     final AtomicInteger probes = new AtomicInteger();
     final AtomicInteger opens = new AtomicInteger();
     final AtomicInteger negotiations = new AtomicInteger();
@@ -44,6 +48,26 @@ public final class FakeProvider implements TransportProvider {
     @Override
     public String name() {
         return name;
+    }
+
+    @Override
+    public List<String> aliases() {
+        return ALIASES.getOrDefault(name, List.of());
+    }
+
+    @Override
+    public int priority() {
+        return List.of("tcp", "pigeon", "rdma", "shm").indexOf(name);
+    }
+
+    @Override
+    public boolean isHostLocal() {
+        return name.equals("shm");
+    }
+
+    @Override
+    public boolean pollsBySystemCall() {
+        return name.equals("tcp");
     }
 
     @Override

@@ -41,6 +41,7 @@ class SelectedNetworkTest {
     private final List<String> fetched = new CopyOnWriteArrayList<>();
     private final List<SelectedNetwork> networks = new ArrayList<>();
     private final Map<List<Integer>, LinkFailure> failures = new HashMap<>();
+    private final Map<Integer, List<FakeProvider>> providersOfRank = new HashMap<>();
     private int[][] hostRanks;
     private ThreadJob job;
 
@@ -52,8 +53,9 @@ class SelectedNetworkTest {
             params.put("btl", btls[rank]);
             TransportContext context = new TransportContext(
                     watched(job.bootstrap(rank)), Params.of(params), new Diagnostics(rank, notices::add));
+            List<FakeProvider> own = providersOfRank.getOrDefault(rank, providers);
             opening.add(CompletableFuture.supplyAsync(
-                    () -> SelectedNetwork.open(context, providers), task -> new Thread(task).start()));
+                    () -> SelectedNetwork.open(context, own), task -> new Thread(task).start()));
         }
         CompletableFuture.allOf(opening.toArray(CompletableFuture<?>[]::new)).join();
         opening.forEach(network -> networks.add(network.join()));
@@ -155,6 +157,17 @@ class SelectedNetworkTest {
         assertLink("shm", 3, 0);
         assertLink("tcp", 3, 1);
         assertEquals(List.of(), notices);
+    }
+
+    @Test
+    void ranksWithDifferentProvidersUseTheBestThatBothHave() throws Exception {
+        FakeProvider pigeon = new FakeProvider("pigeon");
+        providersOfRank.put(0, List.of(tcp, pigeon));
+        providersOfRank.put(1, List.of(pigeon, rdma, tcp));
+        open("", "", "");
+        assertLink("pigeon", 0, 1);
+        assertLink("rdma", 1, 2);
+        assertLink("tcp", 2, 0);
     }
 
     @Test
@@ -333,7 +346,6 @@ class SelectedNetworkTest {
         assertEquals(
                 List.of(
                         new Availability("self", true, true, List.of("a rank's messages to itself")),
-                        new Availability("shm", true, false, List.of("verba-transport-shm is not on the class path")),
                         new Availability("rdma", true, false, List.of("no device")),
                         new Availability("tcp", false, true, List.of("tcp0"))),
                 new Transports(List.of(rdma, tcp)).probeEach(Params.of(Map.of("btl", "^tcp"))));

@@ -53,7 +53,9 @@ class TransportChoiceTest {
                     .formatted(rank, 1 - rank);
             assertEquals(1, job.err().lines().filter(text -> text.matches(line)).count(), job::err);
         }
-        assertFalse(loaded(job, "dev.verba.shaded.netty.").isEmpty(), "the log would not show Netty over shared memory either");
+        assertFalse(
+                loaded(job, "dev.verba.shaded.netty.").isEmpty(),
+                "the log would not show Netty over shared memory either");
     }
 
     @ParameterizedTest
