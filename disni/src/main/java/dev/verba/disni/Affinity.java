@@ -1,5 +1,6 @@
 package dev.verba.disni;
 
+import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -29,7 +30,7 @@ public class Affinity {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment words = arena.allocate(JAVA_LONG, MASK_WORDS);
             words.set(JAVA_LONG, 0, mask);
-            if (!call("sched_setaffinity", words)) {
+            if (!call(Libc.sched_setaffinity, words)) {
                 Logging.getLogger().warn("This thread may use no processor of the mask 0x{}.", Long.toHexString(mask));
             }
         }
@@ -39,26 +40,14 @@ public class Affinity {
     public static long getAffinity() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment words = arena.allocate(JAVA_LONG, MASK_WORDS);
-            if (!call("sched_getaffinity", words)) {
+            if (!call(Libc.sched_getaffinity, words)) {
                 throw new IllegalStateException("The system refused sched_getaffinity.");
             }
             return words.get(JAVA_LONG, 0);
         }
     }
 
-    @SuppressWarnings("restricted")
-    private static boolean call(String function, MemorySegment words) {
-        Linker linker = Linker.nativeLinker();
-        try {
-            return (int) linker.downcallHandle(
-                                    linker.defaultLookup().findOrThrow(function),
-                                    FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, ADDRESS))
-                            .invokeExact(THIS_THREAD, words.byteSize(), words)
-                    == 0;
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new AssertionError("a downcall throws no checked exception", e);
-        }
+    private static boolean call(Libc function, MemorySegment words) {
+        return function.call(THIS_THREAD, words.byteSize(), words.address()) == 0;
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.disni;
 
+import dev.verba.engine.os.Errno;
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
 import dev.verba.transport.rdma.verbs.Cma;
 import dev.verba.transport.rdma.verbs.ConnectionManager;
@@ -60,7 +61,7 @@ final class Failures {
     }
 
     static IOException cannotBind(InetSocketAddress local, VerbsException cause) {
-        return cause.errno() == VerbsException.ENODEV || cause.errno() == Cma.EADDRNOTAVAIL
+        return cause.errno() == Errno.ENODEV || cause.errno() == Errno.EADDRNOTAVAIL
                 ? notOnADevice(local, cause)
                 : cannot("bind to " + name(local), cause);
     }
@@ -100,7 +101,7 @@ final class Failures {
     }
 
     private static boolean isUnrouted(int errno) {
-        return errno == VerbsException.ENODEV || errno == Cma.EADDRNOTAVAIL || errno == Cma.ENETUNREACH;
+        return errno == Errno.ENODEV || errno == Errno.EADDRNOTAVAIL || errno == Errno.ENETUNREACH;
     }
 
     private static String unrouted(InetSocketAddress peer) {

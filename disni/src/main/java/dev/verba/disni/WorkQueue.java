@@ -1,5 +1,6 @@
 package dev.verba.disni;
 
+import dev.verba.engine.os.Errno;
 import com.ibm.disni.verbs.IbvQP;
 import dev.verba.transport.rdma.verbs.RequestChain;
 import dev.verba.transport.rdma.verbs.VerbsException;
@@ -54,7 +55,7 @@ final class WorkQueue {
     }
 
     private String explain(int errno) {
-        if (errno == VerbsException.ENOMEM) {
+        if (errno == Errno.ENOMEM) {
             return " The queue is full: it holds " + depth + " requests, until their completions are polled.";
         }
         // Only for sends: asking takes their lock.

@@ -1,5 +1,6 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.os.Errno;
 import static dev.verba.datatype.memory.NativeMemory.ALL;
 
 import java.io.IOException;
@@ -62,10 +63,10 @@ final class ChannelDescriptor implements Descriptor {
         return attempt("open", path, () -> {
             // A folder would open well, and a pipe would wait for its other end.
             if (Files.isDirectory(file)) {
-                throw Errno.failure(Errno.EISDIR, "open", path);
+                throw FileErrors.failure(Errno.EISDIR, "open", path);
             }
             if (Files.exists(file) && ((int) Files.getAttribute(file, "unix:mode") & S_IFMT) == S_IFIFO) {
-                throw Errno.failure(Errno.ESPIPE, "open", path);
+                throw FileErrors.failure(Errno.ESPIPE, "open", path);
             }
             var channel =
                     AsynchronousFileChannel.open(file, options, null, PosixFilePermissions.asFileAttribute(allowed));
@@ -76,23 +77,23 @@ final class ChannelDescriptor implements Descriptor {
     static void delete(String path) {
         Path file = parse(path, "delete");
         if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw Errno.failure(Errno.EISDIR, "delete", path);
+            throw FileErrors.failure(Errno.EISDIR, "delete", path);
         }
         try {
             Files.delete(file);
         } catch (IOException e) {
-            throw Errno.failure(e, "delete", path);
+            throw FileErrors.failure(e, "delete", path);
         }
     }
 
     private static Path parse(String path, String action) {
         if (path.isEmpty()) {
-            throw Errno.failure(Errno.ENOENT, action, path);
+            throw FileErrors.failure(Errno.ENOENT, action, path);
         }
         try {
             return Path.of(path);
         } catch (InvalidPathException e) {
-            throw Errno.failure(new IOException(e.getReason(), e), action, path);
+            throw FileErrors.failure(new IOException(e.getReason(), e), action, path);
         }
     }
 
@@ -141,7 +142,7 @@ final class ChannelDescriptor implements Descriptor {
         } catch (IOException e) {
             // A device such as /dev/null has nothing to store.
             if (Files.isRegularFile(Path.of(path))) {
-                throw Errno.failure(e, "store", path);
+                throw FileErrors.failure(e, "store", path);
             }
         }
     }
@@ -203,7 +204,7 @@ final class ChannelDescriptor implements Descriptor {
                 lock.release();
             }
         } catch (IOException e) {
-            throw Errno.failure(e, "unlock", path);
+            throw FileErrors.failure(e, "unlock", path);
         }
     }
 
@@ -212,7 +213,7 @@ final class ChannelDescriptor implements Descriptor {
         try {
             channel.close();
         } catch (IOException e) {
-            throw Errno.failure(e, "close", path);
+            throw FileErrors.failure(e, "close", path);
         }
     }
 
@@ -228,7 +229,7 @@ final class ChannelDescriptor implements Descriptor {
                 }
             }
         } catch (ExecutionException e) {
-            throw Errno.failure(e.getCause() instanceof IOException io ? io : new IOException(e), action, path);
+            throw FileErrors.failure(e.getCause() instanceof IOException io ? io : new IOException(e), action, path);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -240,7 +241,7 @@ final class ChannelDescriptor implements Descriptor {
         try {
             return step.run();
         } catch (IOException e) {
-            throw Errno.failure(e, action, path);
+            throw FileErrors.failure(e, action, path);
         }
     }
 }

@@ -1,17 +1,23 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.os.Downcall;
+import dev.verba.engine.os.Libc;
+import dev.verba.engine.os.Errno;
 import static java.lang.foreign.MemoryLayout.PathElement.groupElement;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import dev.verba.engine.file.Libc.Function;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 
-/** A file through Linux's own calls. */
+/**
+ * A file through Linux's own calls.
+ *
+ * <p>A {@code FileChannel} would close when its thread is interrupted, hide {@code errno}, and lock for the whole JVM.
+ */
 final class LinuxDescriptor implements Descriptor {
     private static final int O_NONBLOCK = 0x800;
     private static final int O_DSYNC = 0x1000;
@@ -38,7 +44,7 @@ final class LinuxDescriptor implements Descriptor {
     private static final long L_START = FLOCK.byteOffset(groupElement("l_start"));
     private static final long L_LEN = FLOCK.byteOffset(groupElement("l_len"));
 
-    private final Libc libc;
+    private final Downcall libc;
     private final MemorySegment flock = Arena.ofAuto().allocate(FLOCK);
     private final String path;
     private final long number;
@@ -46,7 +52,7 @@ final class LinuxDescriptor implements Descriptor {
     private final Mount mount;
     private final boolean hasLocks;
 
-    private LinuxDescriptor(Libc libc, String path, long number, boolean readable) {
+    private LinuxDescriptor(Downcall libc, String path, long number, boolean readable) {
         this.libc = libc;
         this.path = path;
         this.number = number;
@@ -69,38 +75,38 @@ final class LinuxDescriptor implements Descriptor {
     }
 
     private static LinuxDescriptor openOnce(String path, int flags, int permissions) {
-        Libc libc = new Libc();
+        Downcall libc = new Downcall(Arena.ofAuto());
         // Without O_NONBLOCK, opening a pipe would wait for its other end.
-        long number = callOn(libc, Function.open, path, flags | O_CLOEXEC | O_NONBLOCK, permissions);
+        long number = callOn(libc, Libc.open, path, flags | O_CLOEXEC | O_NONBLOCK, permissions);
         if (number == -Errno.EAGAIN) {
             // A file server holds a lease on it, and is about to give that up.
-            number = callOn(libc, Function.open, path, flags | O_CLOEXEC, permissions);
+            number = callOn(libc, Libc.open, path, flags | O_CLOEXEC, permissions);
         }
         if (number < 0) {
-            throw Errno.failure(-number, "open", path);
+            throw FileErrors.failure(-number, "open", path);
         }
         boolean readable = (flags & O_ACCMODE) != O_WRONLY;
         // Under O_NONBLOCK, Lustre fails I/O instead of waiting for a group lock.
-        long probe = libc.call(Function.fcntl, number, F_SETFL, 0, 0);
+        long probe = libc.call(Libc.fcntl, number, F_SETFL, 0, 0);
         if (probe == 0 && readable) {
             // Folders and pipes open well, but refuse even an empty read.
-            probe = libc.call(Function.pread, number, 0, 0, 0);
+            probe = libc.call(Libc.pread, number, 0, 0, 0);
         }
         if (probe < 0) {
-            long _ = libc.call(Function.close, number, 0, 0, 0);
-            throw Errno.failure(-probe, "open", path);
+            long _ = libc.call(Libc.close, number, 0, 0, 0);
+            throw FileErrors.failure(-probe, "open", path);
         }
         return new LinuxDescriptor(libc, path, number, readable);
     }
 
     static void delete(String path) {
-        long result = callOn(new Libc(), Function.unlink, path, 0, 0);
+        long result = callOn(new Downcall(Arena.ofAuto()), Libc.unlink, path, 0, 0);
         if (result < 0) {
-            throw Errno.failure(-result, "delete", path);
+            throw FileErrors.failure(-result, "delete", path);
         }
     }
 
-    private static long callOn(Libc libc, Function function, String path, long second, long third) {
+    private static long callOn(Downcall libc, Libc function, String path, long second, long third) {
         try (Arena arena = Arena.ofConfined()) {
             return libc.call(function, arena.allocateFrom(path).address(), second, third, 0);
         }
@@ -113,36 +119,36 @@ final class LinuxDescriptor implements Descriptor {
 
     @Override
     public long readSome(long address, long bytes, long offset) {
-        return checked(libc.call(Function.pread, number, address, bytes, offset), "read");
+        return checked(libc.call(Libc.pread, number, address, bytes, offset), "read");
     }
 
     @Override
     public long writeSome(long address, long bytes, long offset) {
-        long part = libc.call(Function.pwrite, number, address, bytes, offset);
+        long part = libc.call(Libc.pwrite, number, address, bytes, offset);
         return checked(part == 0 ? -Errno.ENOSPC : part, "write");
     }
 
     @Override
     public long size() {
-        return checked(libc.call(Function.lseek, number, 0, SEEK_END, 0), "find the size of");
+        return checked(libc.call(Libc.lseek, number, 0, SEEK_END, 0), "find the size of");
     }
 
     @Override
     public void resize(long bytes) {
-        checked(libc.call(Function.ftruncate, number, bytes, 0, 0), "resize");
+        checked(libc.call(Libc.ftruncate, number, bytes, 0, 0), "resize");
     }
 
     @Override
     public boolean reserve(long bytes) {
         // Not posix_fallocate: where this fails, that reads each block and writes to it, over what others write
         // meanwhile.
-        long result = libc.call(Function.fallocate, number, 0, 0, bytes);
+        long result = libc.call(Libc.fallocate, number, 0, 0, bytes);
         return result != -Errno.EOPNOTSUPP && checked(result, "reserve " + bytes + " bytes for") == 0;
     }
 
     @Override
     public void sync() {
-        long result = libc.call(Function.fsync, number, 0, 0, 0);
+        long result = libc.call(Libc.fsync, number, 0, 0, 0);
         // A device such as /dev/null has nothing to store.
         checked(result == -Errno.EINVAL ? 0 : result, "store");
     }
@@ -180,17 +186,17 @@ final class LinuxDescriptor implements Descriptor {
         flock.set(JAVA_SHORT, L_TYPE, type);
         flock.set(JAVA_LONG, L_START, offset);
         flock.set(JAVA_LONG, L_LEN, bytes);
-        return libc.call(Function.fcntl, number, command, flock.address(), 0);
+        return libc.call(Libc.fcntl, number, command, flock.address(), 0);
     }
 
     @Override
     public void close() {
-        checked(libc.call(Function.close, number, 0, 0, 0), "close");
+        checked(libc.call(Libc.close, number, 0, 0, 0), "close");
     }
 
     private long checked(long result, String action) {
         if (result < 0) {
-            throw Errno.failure(-result, action, path);
+            throw FileErrors.failure(-result, action, path);
         }
         return result;
     }

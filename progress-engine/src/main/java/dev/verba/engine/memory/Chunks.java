@@ -1,5 +1,6 @@
 package dev.verba.engine.memory;
 
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.diagnostics.Counter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +26,6 @@ final class Chunks implements AutoCloseable {
     static final long RESERVE_BYTES = 2 << 20;
     static final long PERIOD_NANOS = 1_000_000_000;
 
-    private static final int PAGE_BYTES = 4096;
 
     private final Registrar registrar;
     private final Counter pooledBytes;
@@ -126,7 +126,7 @@ final class Chunks implements AutoCloseable {
 
     private @Nullable Chunk newChunk(long bytes) {
         Pages mapper = reserveBytes + bytes <= RESERVE_BYTES && bytes <= 1 << LARGEST_SPLIT_CLASS ? null : pages();
-        MemorySegment memory = mapper == null ? reserve.allocate(bytes, PAGE_BYTES) : mapper.map(bytes);
+        MemorySegment memory = mapper == null ? reserve.allocate(bytes, Platform.PAGE_BYTES) : mapper.map(bytes);
         Registration registration = registrar.register(memory);
         if (registration != null) {
             return new Chunk(memory, mapper, registration, registration.key());
@@ -140,7 +140,7 @@ final class Chunks implements AutoCloseable {
 
     private Pages pages() {
         if (pages == null) {
-            pages = new Pages();
+            pages = new Pages(reserve);
         }
         return pages;
     }

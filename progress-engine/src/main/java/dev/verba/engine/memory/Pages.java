@@ -1,5 +1,8 @@
 package dev.verba.engine.memory;
 
+import java.lang.foreign.Arena;
+import dev.verba.engine.os.Downcall;
+import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
@@ -18,36 +21,22 @@ final class Pages {
     /** {@code MAP_ANONYMOUS} is 0x20 on Linux and 0x1000 on macOS, and each has no use for the other's bit. */
     private static final int MAP_PRIVATE_ANONYMOUS = 0x2 | 0x20 | 0x1000;
 
-    private static final long MAP_FAILED = -1;
+    private final Downcall libc;
 
-    private final MemorySegment mmap = Linker.nativeLinker().defaultLookup().findOrThrow("mmap");
-    private final MemorySegment munmap = Linker.nativeLinker().defaultLookup().findOrThrow("munmap");
-
-    /** Both functions take their arguments in registers, so one handle serves. Each takes milliseconds to make. */
-    private final MethodHandle call = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    Pages(Arena arena) {
+        libc = new Downcall(arena);
+        libc.call(Libc.munmap, 0, 0, 0, 0); // Fails, but finds the function, so that unmapping needs no heap.
+    }
 
     MemorySegment map(long bytes) {
-        long address = call(mmap, 0, bytes);
-        if (address == MAP_FAILED) {
+        long address = libc.call(Libc.mmap, 0, bytes, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0);
+        if (address < 0) {
             throw new OutOfMemoryError("The system refuses to map " + bytes + " more bytes of off-heap memory");
         }
         return MemorySegment.ofAddress(address).reinterpret(bytes);
     }
 
     void unmap(MemorySegment mapping) {
-        call(munmap, mapping.address(), mapping.byteSize());
-    }
-
-    private long call(MemorySegment function, long address, long bytes) {
-        try {
-            return (long) call.invokeExact(
-                    function, address, bytes, (long) PROT_READ_WRITE, (long) MAP_PRIVATE_ANONYMOUS, -1L, 0L);
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new LinkageError("a downcall threw a checked exception", e);
-        }
+        libc.call(Libc.munmap, mapping.address(), mapping.byteSize(), 0, 0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.compareAndSetLong;
 import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
 import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
@@ -11,8 +12,7 @@ import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
  * each with exclusive ones in its high half and shared ones in its low half. The claims before one's own are its ticket.
  */
 record SharedLocks(long address) {
-    private static final int CACHE_LINE_BYTES = 64;
-    static final int BYTES_PER_RANK = 2 * CACHE_LINE_BYTES;
+    static final int BYTES_PER_RANK = 2 * Platform.CACHE_LINE_BYTES;
 
     private static final int CLAIMS = 0;
     private static final int RELEASES = Long.BYTES;
@@ -20,7 +20,7 @@ record SharedLocks(long address) {
     /** Zero, or what {@link #abandon} has written. */
     private static final int ABANDONED = 2 * Long.BYTES;
 
-    private static final int UPDATING = CACHE_LINE_BYTES;
+    private static final int UPDATING = Platform.CACHE_LINE_BYTES;
     private static final long LOW_HALF = 0xFFFF_FFFFL;
     private static final int SPINS = 200;
 

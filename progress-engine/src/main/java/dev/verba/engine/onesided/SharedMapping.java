@@ -1,5 +1,6 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.os.Descriptors;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One file that all the ranks of a window have mapped: their locks, and then their parts in rank order. */
 final class SharedMapping {
-    static final int PAGE_BYTES = 4096;
     private static final int MAX_PATH_BYTES = 4096;
 
     // How a rank has fared. One that has run out of descriptors gives its limit instead, as ~limit.
@@ -32,7 +32,7 @@ final class SharedMapping {
     private SharedMapping(long[] sizes, int alignment) {
         this.sizes = sizes;
         starts = new long[sizes.length + 1];
-        starts[0] = roundUp((long) sizes.length * SharedLocks.BYTES_PER_RANK, PAGE_BYTES);
+        starts[0] = roundUp((long) sizes.length * SharedLocks.BYTES_PER_RANK, Platform.PAGE_BYTES);
         for (int rank = 0; rank < sizes.length; rank++) {
             starts[rank + 1] = Reach.sum(starts[rank], roundUp(sizes[rank], alignment));
         }
@@ -48,7 +48,7 @@ final class SharedMapping {
      * @param contiguous whether each part begins where the last one ends, and not on a page of its own
      */
     static SharedMapping map(Team team, String jobId, long[] sizes, boolean contiguous, Arena arena) {
-        SharedMapping mapping = new SharedMapping(sizes, contiguous ? 1 : PAGE_BYTES);
+        SharedMapping mapping = new SharedMapping(sizes, contiguous ? 1 : Platform.PAGE_BYTES);
         int rank = team.members().rank();
         Path made = rank == 0 ? mapping.create(jobId) : null;
         long[] outcomes;

@@ -1,5 +1,6 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.os.Platform;
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.group.Communicator;
@@ -95,7 +96,7 @@ public record Windows(Services services, Team team) {
 
     static @Nullable MemorySegment tryAllocate(Arena arena, long bytes) {
         try {
-            return arena.allocate(bytes, SharedMapping.PAGE_BYTES);
+            return arena.allocate(bytes, Platform.PAGE_BYTES);
         } catch (OutOfMemoryError | IllegalArgumentException tooMuch) {
             return null;
         }

@@ -1,5 +1,6 @@
 package dev.verba.engine.p2p;
 
+import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.putInt;
 
 import dev.verba.datatype.Cursor;
@@ -20,7 +21,6 @@ final class Peer {
     /** A long message is cut into at least so many fragments, so that the two ends copy at the same time. */
     private static final int MIN_FRAGMENTS = 8;
 
-    private static final int CACHE_LINE_BYTES = 64;
 
     private final Messenger messenger;
     final int index;
@@ -82,7 +82,7 @@ final class Peer {
 
     int fragmentBytes(long messageBytes) {
         LinkLimits limits = link().limits();
-        long even = Math.ceilDiv(messageBytes, MIN_FRAGMENTS * CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+        long even = Math.ceilDiv(messageBytes, MIN_FRAGMENTS * Platform.CACHE_LINE_BYTES) * Platform.CACHE_LINE_BYTES;
         return Math.clamp(even, limits.minFragmentBytes(), limits.maxFragmentBytes());
     }
 

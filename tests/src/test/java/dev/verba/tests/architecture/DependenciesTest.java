@@ -81,8 +81,8 @@ class DependenciesTest {
     }
 
     @Test
-    void disniUsesOnlyTheVerbsBinding() {
-        expectOnly(List.of(DISNI), List.of("dev.verba.transport.rdma.verbs"));
+    void disniUsesOnlyTheVerbsAndLibcBindings() {
+        expectOnly(List.of(DISNI), List.of("dev.verba.transport.rdma.verbs", "dev.verba.engine.os"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma;
 
+import dev.verba.engine.os.Platform;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
@@ -28,7 +29,6 @@ final class RegistrationCache implements AutoCloseable {
     /** Searching this many costs less than the smallest transfer takes. */
     private static final int MOST_IDLE_ENTRIES = 512;
 
-    private static final int PAGE_BYTES = 4096;
     private static final MemorySegment.Scope GLOBAL = Arena.global().scope();
 
     private final ProtectionDomain domain;
@@ -111,7 +111,7 @@ final class RegistrationCache implements AutoCloseable {
     }
 
     private @Nullable Entry register(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
-        long pageBytes = (Math.ceilDiv(address + bytes, PAGE_BYTES) - address / PAGE_BYTES) * PAGE_BYTES;
+        long pageBytes = (Math.ceilDiv(address + bytes, Platform.PAGE_BYTES) - address / Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
         if (pinnedBytes - idleBytes + pageBytes > pinnedLimitBytes) {
             return null;
         }

@@ -1,5 +1,6 @@
 package dev.verba.transport.shm;
 
+import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.compareAndSetLong;
 import static dev.verba.datatype.memory.NativeMemory.getByte;
 import static dev.verba.datatype.memory.NativeMemory.getLong;
@@ -30,7 +31,6 @@ record Mailbox(long address, int hostSize) {
     private static final long TOKEN = 0;
     private static final long LANES_TAKEN = Queue.CELL_BYTES;
     private static final long VISITORS = 2L * Queue.CELL_BYTES;
-    private static final int PAGE_BYTES = 4096;
 
     static long bytes(int hostSize) {
         return inboxOffset(hostSize) + (1 + lanes(hostSize)) * Queue.BYTES;
@@ -105,6 +105,6 @@ record Mailbox(long address, int hostSize) {
     }
 
     private static long inboxOffset(int hostSize) {
-        return Math.ceilDiv(VISITORS + hostSize, PAGE_BYTES) * PAGE_BYTES;
+        return Math.ceilDiv(VISITORS + hostSize, Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.transport.shm;
 
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.LinkLimits;
 
 /**
@@ -46,7 +47,6 @@ final class Queue {
     /** A word has 16 bits for its writer's number. */
     static final int MAX_WRITERS = 1 << 16;
 
-    static final int CACHE_LINE_BYTES = 64;
 
     /** The length in a cell whose claim was abandoned. */
     static final int NO_FRAME = 0;
@@ -131,6 +131,6 @@ final class Queue {
     }
 
     private static int padded(int frameBytes) {
-        return (frameBytes + CACHE_LINE_BYTES - 1) & -CACHE_LINE_BYTES;
+        return (frameBytes + Platform.CACHE_LINE_BYTES - 1) & -Platform.CACHE_LINE_BYTES;
     }
 }

@@ -1,5 +1,7 @@
 package dev.verba.transport.shm;
 
+import dev.verba.engine.os.Errno;
+import dev.verba.engine.os.Platform;
 import dev.verba.datatype.memory.UserMemory;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Registration;
@@ -14,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Has the kernel copy between this rank's buffers and one peer's. Each end copies half, so two cores share the work. */
 final class SingleCopy implements DirectAccess {
-    private static final int PAGE_BYTES = 4096;
-    private static final int ESRCH = 3;
 
     private final ShmAddress peer;
     private final Arena arena;
@@ -40,7 +40,7 @@ final class SingleCopy implements DirectAccess {
 
     @Override
     public long bytesToRead(long messageBytes) {
-        return messageBytes - (messageBytes / 2 & -PAGE_BYTES);
+        return messageBytes - (messageBytes / 2 & -Platform.PAGE_BYTES);
     }
 
     /** Nothing needs registering, but this is where an end that may not reach its peer says so. */
@@ -86,7 +86,7 @@ final class SingleCopy implements DirectAccess {
         if (errno == 0) {
             copies.increment();
             done.transferred();
-        } else if (errno == ESRCH) {
+        } else if (errno == Errno.ESRCH) {
             onFailure.accept(new LinkFailure(true, "its process is gone"));
         } else {
             onFailure.accept(new LinkFailure(

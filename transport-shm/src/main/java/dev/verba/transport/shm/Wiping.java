@@ -1,5 +1,6 @@
 package dev.verba.transport.shm;
 
+import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.putByte;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -26,7 +27,7 @@ enum Wiping {
 
     /** Spoils the frame, which starts on a cache line, and nothing beyond it. */
     static void wipe(long frame, int bytes) {
-        for (int offset = 0; offset < bytes; offset += Queue.CACHE_LINE_BYTES) {
+        for (int offset = 0; offset < bytes; offset += Platform.CACHE_LINE_BYTES) {
             putByte(frame + offset, (byte) 0);
         }
     }

@@ -1,5 +1,6 @@
 package dev.verba.transport.shm;
 
+import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -25,23 +26,7 @@ final class Yama {
         if (!job.isInOneProcess()
                 && Files.isReadable(SCOPE)
                 && Files.readAllLines(SCOPE).contains(ANCESTORS_ONLY)) {
-            ProcessHandle.current().parent().ifPresent(launcher -> setPtracer(launcher.pid()));
-        }
-    }
-
-    @SuppressWarnings("restricted")
-    private static void setPtracer(long pid) {
-        Linker linker = Linker.nativeLinker();
-        MethodHandle prctl = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("prctl"),
-                FunctionDescriptor.ofVoid(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                Linker.Option.firstVariadicArg(1));
-        try {
-            prctl.invokeExact(PR_SET_PTRACER, pid, 0L, 0L, 0L);
-        } catch (Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
+            ProcessHandle.current().parent().ifPresent(launcher -> Libc.prctl.call(PR_SET_PTRACER, launcher.pid()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.transport.tcp;
 
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.diagnostics.Counter;
 import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
@@ -15,7 +16,6 @@ final class BufferPool implements AutoCloseable {
     private static final int HEADROOM_BYTES = 512;
 
     private static final int SMALLEST_BYTES = 8 << 10;
-    private static final int PAGE_BYTES = 4096;
 
     private final Arena arena = Arena.ofShared();
     private final List<ArrayDeque<Buffer>> freeBySize = new ArrayList<>();
@@ -42,8 +42,8 @@ final class BufferPool implements AutoCloseable {
         if (buffer == null) {
             int capacity = (SMALLEST_BYTES << sizeClass) + HEADROOM_BYTES;
             // Starts in the middle of a page, for the reason that Wire gives for its padding.
-            long page = arena.allocate(PAGE_BYTES / 2 + capacity, PAGE_BYTES).address();
-            buffer = Buffer.over(page + PAGE_BYTES / 2, capacity);
+            long page = arena.allocate(Platform.PAGE_BYTES / 2 + capacity, Platform.PAGE_BYTES).address();
+            buffer = Buffer.over(page + Platform.PAGE_BYTES / 2, capacity);
             freeBySize.get(sizeClass).addLast(buffer);
             pooledBytes.add(capacity);
         }

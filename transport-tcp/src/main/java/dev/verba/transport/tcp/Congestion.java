@@ -1,5 +1,6 @@
 package dev.verba.transport.tcp;
 
+import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
@@ -58,7 +59,8 @@ final class Congestion {
         try (Arena arena = Arena.ofConfined()) {
             int descriptor = descriptorOf(socket, arena);
             for (String name : UNPACED) {
-                if (Libc.setOption(descriptor, IPPROTO_TCP, TCP_CONGESTION, arena.allocateFrom(name)) == 0) {
+                MemorySegment value = arena.allocateFrom(name);
+ if (Libc.setsockopt.call(descriptor, IPPROTO_TCP, TCP_CONGESTION, value.address(), value.byteSize()) == 0) {
                     return name;
                 }
             }
@@ -75,8 +77,8 @@ final class Congestion {
         try (Stream<Path> open = Files.list(DESCRIPTORS)) {
             return open.map(entry -> Integer.parseInt(entry.getFileName().toString()))
                     .sorted(Comparator.reverseOrder())
-                    .filter(fd -> port(Libc.GETSOCKNAME, fd, address, length) == localPort
-                            && port(Libc.GETPEERNAME, fd, address, length) == remotePort)
+                    .filter(fd -> port(Libc.getsockname, fd, address, length) == localPort
+                            && port(Libc.getpeername, fd, address, length) == remotePort)
                     .findFirst()
                     .orElse(-1);
         }
@@ -89,45 +91,10 @@ final class Congestion {
         throw new IOException("the socket is not connected");
     }
 
-    private static int port(MethodHandle query, int descriptor, MemorySegment address, MemorySegment length) {
+    private static int port(Libc query, int descriptor, MemorySegment address, MemorySegment length) {
         length.set(JAVA_INT, 0, SOCKADDR_STORAGE_BYTES);
-        return Libc.query(query, descriptor, address.fill((byte) 0), length) != 0
+        return query.call(descriptor, address.fill((byte) 0).address(), length.address()) != 0
                 ? -1
                 : Short.toUnsignedInt(address.get(JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN), PORT_OFFSET));
-    }
-
-    /** Linked only on a system that needs it. */
-    private static final class Libc {
-        private static final FunctionDescriptor QUERY = FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, ADDRESS);
-        static final MethodHandle GETSOCKNAME = link("getsockname", QUERY);
-        static final MethodHandle GETPEERNAME = link("getpeername", QUERY);
-        private static final MethodHandle SETSOCKOPT =
-                link("setsockopt", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, ADDRESS, JAVA_INT));
-
-        static int query(MethodHandle function, int descriptor, MemorySegment address, MemorySegment length) {
-            try {
-                return (int) function.invokeExact(descriptor, address, length);
-            } catch (Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new IllegalStateException(e);
-            }
-        }
-
-        static int setOption(int descriptor, int level, int option, MemorySegment value) {
-            try {
-                return (int) SETSOCKOPT.invokeExact(descriptor, level, option, value, (int) value.byteSize());
-            } catch (Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new IllegalStateException(e);
-            }
-        }
-
-        @SuppressWarnings("restricted")
-        private static MethodHandle link(String name, FunctionDescriptor signature) {
-            Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.engine.bootstrap.pmi;
 
+import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -20,11 +21,6 @@ import java.time.Duration;
 /** PMI-1 over the descriptor that Slurm and Hydra name in {@code PMI_FD}, which only libc can reach. */
 public final class DescriptorLine implements PmiLine {
     private static final Duration OUTPUT_GRACE = Duration.ofMillis(200);
-    private static final int EINTR = 4;
-    private static final StructLayout CALL_STATE = Linker.Option.captureStateLayout();
-    private static final long ERRNO = CALL_STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
-    private static final MethodHandle READ = transferFunction("read");
-    private static final MethodHandle WRITE = transferFunction("write");
 
     private final int descriptor;
     private volatile boolean closed;
@@ -38,7 +34,7 @@ public final class DescriptorLine implements PmiLine {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment rest = arena.allocateFrom(JAVA_BYTE, message);
             while (rest.byteSize() > 0) {
-                rest = rest.asSlice(transfer(WRITE, rest, arena));
+                rest = rest.asSlice(transfer(Libc.write, rest));
             }
         }
     }
@@ -47,7 +43,7 @@ public final class DescriptorLine implements PmiLine {
     public int read(byte[] into) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment buffer = arena.allocate(into.length);
-            int count = (int) transfer(READ, buffer, arena);
+            int count = (int) transfer(Libc.read, buffer);
             MemorySegment.copy(buffer, JAVA_BYTE, 0, into, 0, count);
             return count == 0 ? -1 : count;
         }
@@ -78,34 +74,11 @@ public final class DescriptorLine implements PmiLine {
         closed = true;
     }
 
-    private long transfer(MethodHandle function, MemorySegment bytes, Arena arena) throws IOException {
-        MemorySegment state = arena.allocate(CALL_STATE);
-        while (true) {
-            long count;
-            try {
-                count = (long) function.invokeExact(state, descriptor, bytes, bytes.byteSize());
-            } catch (Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new IOException(e);
-            }
-            if (count >= 0) {
-                return count;
-            }
-            int errno = state.get(JAVA_INT, ERRNO);
-            if (errno != EINTR) {
-                throw new IOException("PMI_FD " + descriptor + " gives errno " + errno);
-            }
+    private long transfer(Libc function, MemorySegment bytes) throws IOException {
+        long count = function.call(descriptor, bytes.address(), bytes.byteSize());
+        if (count < 0) {
+            throw new IOException("PMI_FD " + descriptor + " gives errno " + -count);
         }
-    }
-
-    /** Binds {@code ssize_t name(int fd, void *bytes, size_t count)}. */
-    @SuppressWarnings("restricted")
-    private static MethodHandle transferFunction(String name) {
-        Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(
-                linker.defaultLookup().findOrThrow(name),
-                FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG),
-                Linker.Option.captureCallState("errno"));
+        return count;
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.engine.bootstrap.pmix;
 
+import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -88,10 +89,8 @@ public final class PmixLibrary {
 
     /** The linker's own lookup would give libc's, which must not be handed the memory of a preloaded allocator. */
     private MethodHandle linkFree() {
-        MethodHandle dlsym = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("dlsym"), FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS));
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment inUse = (MemorySegment) invoke(dlsym, MemorySegment.NULL, arena.allocateFrom("free"));
+            MemorySegment inUse = MemorySegment.ofAddress(Libc.dlsym.call(0, arena.allocateFrom("free").address()));
             return linker.downcallHandle(inUse, FunctionDescriptor.ofVoid(ADDRESS));
         }
     }

@@ -10,10 +10,6 @@ public final class Cma {
     public static final int RDMA_CM_EVENT_REJECTED = 8;
     public static final int RDMA_CM_EVENT_ESTABLISHED = 9;
 
-    public static final int EAGAIN = 11;
-    public static final int EADDRNOTAVAIL = 99;
-    public static final int ENETUNREACH = 101;
-
     static final int RDMA_MAX_RESP_RES = 0xFF;
     static final int RDMA_MAX_INIT_DEPTH = 0xFF;
 

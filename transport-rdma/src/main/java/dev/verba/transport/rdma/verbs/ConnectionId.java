@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.verbs;
 
+import dev.verba.engine.os.Errno;
 import java.lang.foreign.Arena;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +74,7 @@ public final class ConnectionId implements AutoCloseable {
     /** These functions follow the id's pointer to its device without looking whether it has one. */
     private void callOnDevice(String function, long argument) throws VerbsException {
         if (device() == null) {
-            throw new VerbsException(function, VerbsException.ENODEV, "the id's address has not been resolved");
+            throw new VerbsException(function, Errno.ENODEV, "the id's address has not been resolved");
         }
         library.check(function, id.address(), argument);
     }

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.verbs;
 
+import dev.verba.engine.os.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -14,7 +15,7 @@ public final class Descriptor {
     Descriptor(Library library, int number) {
         this.number = number;
         poll = library.symbol("poll");
-        library.call("fcntl", number, Cma.F_SETFL, Cma.O_NONBLOCK);
+        Libc.fcntl.call(number, Cma.F_SETFL, Cma.O_NONBLOCK);
         new StructView(CmStructs.POLLFD, request.address()).set("fd", number).set("events", Cma.POLLIN);
     }
 

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.verbs;
 
+import dev.verba.engine.os.Errno;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -54,7 +55,7 @@ public final class EventChannel implements AutoCloseable {
             library.check("rdma_get_cm_event", channel, pointer.address());
             event = new StructView(CmStructs.EVENT, pointer.get(JAVA_LONG, 0));
         } catch (VerbsException e) {
-            if (e.errno() == Cma.EAGAIN) {
+            if (e.errno() == Errno.EAGAIN) {
                 return null;
             }
             throw e;

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.verbs;
 
+import dev.verba.engine.os.Downcall;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -12,21 +13,9 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 
-/**
- * Calls a shared library's functions by name, off the data path.
- *
- * <p>Linking a signature generates code, which every rank would wait for at start-up, so all calls share one: six
- * integer registers in, one out. On 64-bit Linux a function ignores the registers that it does not declare.
- */
+/** Calls a shared library's functions by name, off the data path. */
 @SuppressWarnings("restricted")
 final class Library {
-    private static final int ARGUMENTS = 6;
-    private static final MethodHandle CALL = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                    Linker.Option.captureCallState("errno"));
-    private static final long ERRNO = CStruct.offset(Linker.Option.captureStateLayout(), "errno");
-
     private record Result(long value, int errno) {}
 
     private final SymbolLookup symbols;
@@ -74,15 +63,10 @@ final class Library {
 
     private Result invoke(String function, long[] arguments) {
         MemorySegment symbol = symbol(function);
-        long[] a = Arrays.copyOf(arguments, ARGUMENTS);
+        long[] a = Arrays.copyOf(arguments, Downcall.MAX_ARGUMENTS);
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());
-            long value = (long) CALL.invokeExact(symbol, state, a[0], a[1], a[2], a[3], a[4], a[5]);
-            return new Result(value, state.get(JAVA_INT, ERRNO));
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new AssertionError("a downcall throws no checked exception", e);
+            Downcall downcall = new Downcall(arena);
+            return new Result(downcall.invoke(symbol, a[0], a[1], a[2], a[3], a[4], a[5]), downcall.errno());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.verbs;
 
+import dev.verba.engine.os.Errno;
 import dev.verba.datatype.memory.NativeMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,7 +41,7 @@ public final class NativeVerbs implements Verbs {
         try {
             StructView device = byName(list).get(name);
             if (device == null) {
-                throw library.failure("ibv_open_device", VerbsException.ENODEV);
+                throw library.failure("ibv_open_device", Errno.ENODEV);
             }
             return new NativeDevice(library, device);
         } finally {

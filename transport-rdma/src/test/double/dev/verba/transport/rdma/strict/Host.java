@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.strict;
 
+import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Verbs;
 import dev.verba.transport.rdma.verbs.VerbsException;
@@ -69,10 +70,10 @@ public final class Host implements Verbs {
     /** Every registration counts against the limit, even of the same pages, and so do the device's queues. */
     void pin(String call, long bytes) throws VerbsException {
         if (lockedMemoryLimit == 0) {
-            throw new VerbsException(call, VerbsException.EPERM, "Operation not permitted");
+            throw new VerbsException(call, Errno.EPERM, "Operation not permitted");
         }
         if (pinnedBytes + pinnedElsewhereBytes + bytes > lockedMemoryLimit) {
-            throw new VerbsException(call, VerbsException.ENOMEM, "Cannot allocate memory");
+            throw new VerbsException(call, Errno.ENOMEM, "Cannot allocate memory");
         }
         pinnedBytes += bytes;
     }

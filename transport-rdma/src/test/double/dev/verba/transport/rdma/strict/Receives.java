@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.strict;
 
+import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.SharedReceiveQueue;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.util.ArrayDeque;
@@ -35,7 +36,7 @@ final class Receives implements SharedReceiveQueue {
             }
             if (usedSlots == depth) {
                 fabric.note("receive queue full");
-                return VerbsException.ENOMEM;
+                return Errno.ENOMEM;
             }
             usedSlots++;
             posted.add(new Buffer(id, address, bytes, localKey));

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.strict;
 
+import dev.verba.engine.os.Errno;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
@@ -211,7 +212,7 @@ public final class StrictQueuePair implements QueuePair {
 
     private int refuse(String mistake) {
         fabric.note(mistake);
-        return VerbsException.ENOMEM;
+        return Errno.ENOMEM;
     }
 
     /** Nobody polls while a link is being proved, so a first request does not lag. */
