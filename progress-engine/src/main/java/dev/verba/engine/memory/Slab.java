@@ -23,6 +23,9 @@ public final class Slab {
     @Nullable
     Slab next;
 
+    /** For the pool's owner, such as a view of the memory. It stays with the slab for as long as the memory does. */
+    public @Nullable Object attachment;
+
     private @Nullable Slab lowerHalf;
 
     Slab(Chunk chunk, long address, int sizeClass, @Nullable Slab parent) {

@@ -60,11 +60,12 @@ public final class TcpStreamFuzz implements FrameSink {
     }
 
     private List<Object> receive(byte[] stream, int pieceBytes) {
-        TcpCounters counters = new TcpCounters(new Diagnostics(0, System.err::println));
+        Diagnostics diagnostics = new Diagnostics(0, System.err::println);
+TcpCounters counters = new TcpCounters(diagnostics);
         Ranges ranges = new Ranges();
-        ranges.register(MEMORY.fill((byte) 0).address() + GUARD_BYTES, RANGE_BYTES, MEMORY.scope(), true);
-        ranges.register(MEMORY.address(), GUARD_BYTES, MEMORY.scope(), false);
-        try (BufferPool pool = new BufferPool(counters.pooledBytes)) {
+        ranges.register(MEMORY.fill((byte) 0).address() + GUARD_BYTES, RANGE_BYTES, true);
+        ranges.register(MEMORY.address(), GUARD_BYTES, false);
+        try (BufferPool pool = new BufferPool(diagnostics)) {
             Receiver receiver = new Receiver(1, pool, ranges, counters);
             for (int at = 0, count; at < stream.length; at += count) {
                 var destination = receiver.destination(); // Packaging changes its type's name.

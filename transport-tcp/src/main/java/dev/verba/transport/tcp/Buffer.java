@@ -1,5 +1,7 @@
 package dev.verba.transport.tcp;
 
+import org.jspecify.annotations.Nullable;
+import dev.verba.engine.memory.Slab;
 import dev.verba.datatype.memory.NativeMemory;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -7,14 +9,16 @@ import io.netty.buffer.Unpooled;
 /**
  * Off-heap memory, by address for the engine and as a {@link ByteBuf} for Netty. The view never frees the memory. Retain
  * it before lending it to Netty, which releases what it is given.
+ *
+ * @param slab what it lies in, if it is the {@link BufferPool}'s
  */
-record Buffer(long address, ByteBuf view) {
+record Buffer(long address, ByteBuf view, @Nullable Slab slab) {
     /** {@return an empty buffer} It goes by address, so that any thread may use it whatever arena owns the memory. */
     static Buffer over(long address, int bytes) {
         return new Buffer(
                 address,
                 Unpooled.wrappedBuffer(NativeMemory.ALL.asSlice(address, bytes).asByteBuffer())
-                        .clear());
+                        .clear(), null);
     }
 
     long readAddress() {

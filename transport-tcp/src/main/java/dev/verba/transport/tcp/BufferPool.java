@@ -1,15 +1,15 @@
 package dev.verba.transport.tcp;
 
-import dev.verba.engine.os.Platform;
-import dev.verba.engine.diagnostics.Counter;
-import java.lang.foreign.Arena;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.memory.Registrar;
+import dev.verba.engine.memory.Slab;
+import dev.verba.engine.memory.SlabPool;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The buffers that all links share. A link holds at most three, and only while frames are under way
- * in them. That bounds the pool; a limit of its own would let stalled peers starve the rest.
+ * The buffers that all links share, as views of a {@link SlabPool}'s slabs. A link holds at most three, and only while
+ * frames are under way in them. That bounds the pool; a limit of its own would let stalled peers starve the rest.
  */
 final class BufferPool implements AutoCloseable {
     /** Sizes are a power of two plus this, so that a round payload and its headers do not take the next size up. */
@@ -17,50 +17,71 @@ final class BufferPool implements AutoCloseable {
 
     private static final int SMALLEST_BYTES = 8 << 10;
 
-    private final Arena arena = Arena.ofShared();
-    private final List<ArrayDeque<Buffer>> freeBySize = new ArrayList<>();
-    private final Counter pooledBytes;
+    /** Where a buffer starts in its slab, for the reason that {@link Wire} gives for its padding. */
+    private static final int OFFSET_BYTES = 2 << 10;
 
-    BufferPool(Counter pooledBytes) {
-        this.pooledBytes = pooledBytes;
-        for (int i = 0; i <= sizeClass(Wire.FRAME_HEADER_BYTES + Wire.MAX_FRAME_BYTES); i++) {
-            freeBySize.add(new ArrayDeque<>());
-        }
+    private final SlabPool slabs;
+
+    /** The buffer used last, which is still in the cache. */
+    private @Nullable Buffer spare;
+
+    BufferPool(Diagnostics diagnostics) {
+        slabs = new SlabPool("tcp_pool", Long.MAX_VALUE, Registrar.NONE, diagnostics);
     }
 
-    /** {@return an empty buffer with at least this much room} The one used last comes first, being still in cache. */
+    /** {@return the size of a buffer that is taken for so many bytes} */
+    static int capacityFor(int bytes) {
+        int sizeClass = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, bytes - HEADROOM_BYTES - 1) / SMALLEST_BYTES);
+        return (SMALLEST_BYTES << sizeClass) + HEADROOM_BYTES;
+    }
+
+    /** {@return an empty buffer with at least this much room} */
     Buffer take(int bytes) {
         Buffer buffer = peek(bytes);
-        freeBySize.get(sizeClass(bytes)).removeLast();
+        spare = null;
         return buffer;
     }
 
     /** {@return the buffer that {@link #take} would return now} It stays in the pool. */
     Buffer peek(int bytes) {
-        int sizeClass = sizeClass(bytes);
-        Buffer buffer = freeBySize.get(sizeClass).peekLast();
-        if (buffer == null) {
-            int capacity = (SMALLEST_BYTES << sizeClass) + HEADROOM_BYTES;
-            // Starts in the middle of a page, for the reason that Wire gives for its padding.
-            long page = arena.allocate(Platform.PAGE_BYTES / 2 + capacity, Platform.PAGE_BYTES).address();
-            buffer = Buffer.over(page + Platform.PAGE_BYTES / 2, capacity);
-            freeBySize.get(sizeClass).addLast(buffer);
-            pooledBytes.add(capacity);
+        int capacity = capacityFor(bytes);
+        return spare != null && spare.view().capacity() == capacity ? spare : replaceSpare(capacity);
+    }
+
+    private Buffer replaceSpare(int capacity) {
+        releaseSpare();
+        Slab slab = Objects.requireNonNull(slabs.tryTake(OFFSET_BYTES + capacity));
+        if (slab.attachment == null) {
+            long address = slab.address() + OFFSET_BYTES;
+            slab.attachment = new Buffer(address, Buffer.over(address, capacity).view(), slab);
         }
+        Buffer buffer = (Buffer) slab.attachment;
+        spare = buffer;
         return buffer;
     }
 
     void giveBack(Buffer buffer) {
+        releaseSpare();
         buffer.view().clear();
-        freeBySize.get(sizeClass(buffer.view().capacity())).addLast(buffer);
+        spare = buffer;
     }
 
-    private static int sizeClass(int bytes) {
-        return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, bytes - HEADROOM_BYTES - 1) / SMALLEST_BYTES);
+    /** Gives back to the system what was kept for a demand that has ended. */
+    void trim(long nowNanos) {
+        releaseSpare();
+        slabs.trim(nowNanos);
+    }
+
+    private void releaseSpare() {
+        Buffer released = spare;
+        if (released != null) {
+            spare = null;
+            slabs.release(Objects.requireNonNull(released.slab()));
+        }
     }
 
     @Override
     public void close() {
-        arena.close();
+        slabs.close();
     }
 }

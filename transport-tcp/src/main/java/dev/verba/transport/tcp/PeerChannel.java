@@ -34,7 +34,6 @@ final class PeerChannel extends NioSocketChannel {
     PeerChannel(SocketChannel socket, CaughtError caught) {
         super(socket);
         this.caught = caught;
-        Congestion.avoidPacing(socket);
         config().setKeepAlive(true);
         config().setAutoClose(false); // After a write fails, the peer's last frames are still there to be read.
     }

@@ -15,13 +15,11 @@ final class Ranges {
         private final long key = ++lastKey;
         private final long address;
         private final long bytes;
-        private final MemorySegment.Scope scope;
         private boolean released;
 
-        private Range(long address, long bytes, MemorySegment.Scope scope) {
+        private Range(long address, long bytes) {
             this.address = address;
             this.bytes = bytes;
-            this.scope = scope;
         }
 
         @Override
@@ -36,7 +34,7 @@ final class Ranges {
         }
 
         boolean isUsable() {
-            return !released && scope.isAlive();
+            return !released;
         }
 
         private boolean covers(long from, int length) {
@@ -44,8 +42,8 @@ final class Ranges {
         }
     }
 
-    Range register(long address, long bytes, MemorySegment.Scope scope, boolean mayBeWritten) {
-        Range range = new Range(address, bytes, scope);
+    Range register(long address, long bytes, boolean mayBeWritten) {
+        Range range = new Range(address, bytes);
         if (mayBeWritten) {
             writable.put(range.key, range);
         }

@@ -131,15 +131,20 @@ final class Receiver {
         long from = source.readAddress();
         int present = source.view().readableBytes();
         source.view().clear();
-        if (body != null) {
-            pool.giveBack(body); // Its bytes stay as they are until the copy below.
+        Buffer borrowed = body;
+        if (recordBytes <= INBOX_BYTES) {
+            body = null;
+        } else if (borrowed == null || borrowed.view().capacity() != BufferPool.capacityFor(recordBytes)) {
+            body = pool.take(recordBytes);
         }
-        body = recordBytes > INBOX_BYTES ? pool.take(recordBytes) : null;
         bodyBytes = recordBytes;
         if (present > 0) {
             Buffer next = body == null ? inbox : body;
             NativeMemory.copy(from, next.address(), present);
             next.advanceWriter(present);
+        }
+        if (borrowed != null && (body == null || body.address() != borrowed.address())) {
+            pool.giveBack(borrowed);
         }
     }
 }

@@ -11,7 +11,6 @@ final class TcpCounters {
     final Counter framesReceived;
     final Counter writes;
     final Counter writtenBytes;
-    final Counter pooledBytes;
 
     TcpCounters(Diagnostics diagnostics) {
         links = diagnostics.counter("tcp_links");
@@ -20,6 +19,5 @@ final class TcpCounters {
         framesReceived = diagnostics.counter("tcp_frames_received");
         writes = diagnostics.counter("tcp_writes");
         writtenBytes = diagnostics.counter("tcp_written_bytes");
-        pooledBytes = diagnostics.counter("tcp_pool_bytes");
     }
 }

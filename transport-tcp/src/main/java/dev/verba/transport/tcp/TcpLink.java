@@ -127,7 +127,7 @@ final class TcpLink implements Link, DirectAccess {
 
     @Override
     public Registration register(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
-        return ranges.register(address, bytes, scope, writable);
+        return ranges.register(address, bytes, writable);
     }
 
     @Override

@@ -26,6 +26,11 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
             "Largest message sent over TCP without a handshake. Raising it saves round trips but buffers more at"
                     + " the receiver.");
 
+    static final Param<Boolean> AVOID_BBR = Param.flag(
+            "btl_tcp_avoid_bbr",
+            true,
+            "Where the system's congestion control is BBR, use CUBIC or Reno: BBR takes a pause of the JVM for a slow network. BBR may do better on a path that loses packets.");
+
     /** For {@link java.util.ServiceLoader}. */
     public TcpProvider() {}
 
@@ -46,18 +51,19 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(EAGER_LIMIT);
+        return List.of(EAGER_LIMIT, AVOID_BBR);
     }
 
     @Override
     public List<String> probe(Params params) throws TransportUnavailableException {
         limits(params); // A bad value is refused at start-up, and not at the first message.
+        params.get(AVOID_BBR);
         return new Interfaces(params).choose().stream().map(Object::toString).toList();
     }
 
     @Override
     public Transport open(TransportContext context) {
-        return TcpTransport.open(limits(context.params()), context.diagnostics());
+        return TcpTransport.open(limits(context.params()), context.params().get(AVOID_BBR), context.diagnostics());
     }
 
     private static LinkLimits limits(Params params) {

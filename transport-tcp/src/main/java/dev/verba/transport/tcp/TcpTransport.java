@@ -1,5 +1,6 @@
 package dev.verba.transport.tcp;
 
+import java.nio.channels.SocketChannel;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
@@ -19,7 +20,10 @@ final class TcpTransport implements SocketTransport {
     /** Up to this many sockets, reading each is quicker than asking the selector and then reading. */
     static final int MAX_LINKS_WITHOUT_SELECTOR = 2;
 
+    private static final int POLLS_PER_TRIM = 256;
+
     private final LinkLimits limits;
+    private final boolean avoidsBbr;
     private final TcpCounters counters;
     private final PolledEventLoop loop = new PolledEventLoop();
     private final BufferPool pool;
@@ -28,23 +32,26 @@ final class TcpTransport implements SocketTransport {
     private final Queue<TcpLink> negotiated = new ConcurrentLinkedQueue<>();
     private final List<TcpLink> links = new ArrayList<>();
 
-    private TcpTransport(LinkLimits limits, Diagnostics diagnostics) {
+    private TcpTransport(LinkLimits limits, boolean avoidsBbr, Diagnostics diagnostics) {
         this.limits = limits;
+        this.avoidsBbr = avoidsBbr;
         this.counters = new TcpCounters(diagnostics);
-        this.pool = new BufferPool(counters.pooledBytes);
+        this.pool = new BufferPool(diagnostics);
     }
 
     /** Returns the interface, so that verifying the caller does not load this class. */
-    static Transport open(LinkLimits limits, Diagnostics diagnostics) {
+    static Transport open(LinkLimits limits, boolean avoidsBbr, Diagnostics diagnostics) {
         // Left to itself, Netty would start and use whichever logging library the program has.
         InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
-        return new TcpTransport(limits, diagnostics);
+        return new TcpTransport(limits, avoidsBbr, diagnostics);
     }
 
     /** The conversation so far has proved the socket both ways. */
     @Override
     public Link negotiate(int peer, Negotiation negotiation) {
-        TcpLink link = new TcpLink(peer, negotiation.takeSocket(), limits, pool, agenda, caught, counters);
+        SocketChannel socket = negotiation.takeSocket();
+ if (avoidsBbr) { Congestion.avoidPacing(socket); }
+ TcpLink link = new TcpLink(peer, socket, limits, pool, agenda, caught, counters);
         negotiated.add(link);
         return link;
     }
@@ -71,6 +78,9 @@ final class TcpTransport implements SocketTransport {
         caught.rethrow();
         work += agenda.attend(sink, few);
         caught.rethrow();
+        if (agenda.turns() % POLLS_PER_TRIM == 0) {
+ pool.trim(System.nanoTime());
+ }
         return work;
     }
 
