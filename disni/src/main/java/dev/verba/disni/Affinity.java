@@ -1,13 +1,9 @@
 package dev.verba.disni;
 
-import dev.verba.engine.os.Libc;
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verba.engine.os.Libc;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 
 /** What DiSNI's {@code NativeAffinity} is here. Bit n of a mask stands for processor n. */

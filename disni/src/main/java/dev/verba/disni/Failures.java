@@ -1,7 +1,7 @@
 package dev.verba.disni;
 
-import dev.verba.engine.os.Errno;
 import com.ibm.disni.verbs.RdmaCmEvent.EventType;
+import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.Cma;
 import dev.verba.transport.rdma.verbs.ConnectionManager;
 import dev.verba.transport.rdma.verbs.EventChannel.Event;

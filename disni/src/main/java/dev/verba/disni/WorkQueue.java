@@ -1,9 +1,8 @@
 package dev.verba.disni;
 
-import dev.verba.engine.os.Errno;
 import com.ibm.disni.verbs.IbvQP;
+import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.RequestChain;
-import dev.verba.transport.rdma.verbs.VerbsException;
 import java.io.IOException;
 
 /**

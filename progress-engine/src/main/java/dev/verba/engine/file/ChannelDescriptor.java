@@ -1,8 +1,8 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.os.Errno;
 import static dev.verba.datatype.memory.NativeMemory.ALL;
 
+import dev.verba.engine.os.Errno;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;

@@ -1,7 +1,7 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.os.Errno;
 import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.os.Errno;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -73,10 +73,13 @@ final class FileErrors {
             case Errno.ENOSPC ->
                 new FileException(
                         Problem.NO_SPACE, lead + "no space is left on the device. Free some, or use another.");
-            case Errno.EROFS -> new FileException(Problem.READ_ONLY, lead + "the file system is read-only. Use another.");
-            case Errno.ENAMETOOLONG -> new FileException(Problem.BAD_FILE, lead + "the name is too long. Use a shorter one.");
+            case Errno.EROFS ->
+                new FileException(Problem.READ_ONLY, lead + "the file system is read-only. Use another.");
+            case Errno.ENAMETOOLONG ->
+                new FileException(Problem.BAD_FILE, lead + "the name is too long. Use a shorter one.");
             case Errno.ENOLCK -> new FileException(Problem.IO, lead + "no lock is to be had. Check the lock service.");
-            case Errno.ELOOP -> new FileException(Problem.BAD_FILE, lead + "its symbolic links form a loop. Check them.");
+            case Errno.ELOOP ->
+                new FileException(Problem.BAD_FILE, lead + "its symbolic links form a loop. Check them.");
             case Errno.EDQUOT -> new FileException(Problem.QUOTA, lead + "the disk quota is used up. Free some space.");
             default -> new FileException(Problem.IO, lead + "the system gave errno " + errno + ".");
         };

@@ -1,13 +1,13 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.os.Downcall;
-import dev.verba.engine.os.Libc;
-import dev.verba.engine.os.Errno;
 import static java.lang.foreign.MemoryLayout.PathElement.groupElement;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.verba.engine.os.Downcall;
+import dev.verba.engine.os.Errno;
+import dev.verba.engine.os.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;

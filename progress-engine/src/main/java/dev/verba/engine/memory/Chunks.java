@@ -1,7 +1,7 @@
 package dev.verba.engine.memory;
 
-import dev.verba.engine.os.Platform;
 import dev.verba.engine.diagnostics.Counter;
+import dev.verba.engine.os.Platform;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -25,7 +25,6 @@ final class Chunks implements AutoCloseable {
 
     static final long RESERVE_BYTES = 2 << 20;
     static final long PERIOD_NANOS = 1_000_000_000;
-
 
     private final Registrar registrar;
     private final Counter pooledBytes;

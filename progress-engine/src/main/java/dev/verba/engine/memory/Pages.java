@@ -1,14 +1,9 @@
 package dev.verba.engine.memory;
 
-import java.lang.foreign.Arena;
 import dev.verba.engine.os.Downcall;
 import dev.verba.engine.os.Libc;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 
 /**
  * Anonymous mappings. Closing a shared {@code Arena} would stop every thread, and leave the pages with

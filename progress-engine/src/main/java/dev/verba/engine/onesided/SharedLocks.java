@@ -1,9 +1,10 @@
 package dev.verba.engine.onesided;
 
-import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.compareAndSetLong;
 import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
 import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
+
+import dev.verba.engine.os.Platform;
 
 /**
  * The locks of a window in shared memory, two for each rank: the program's, and one that makes accumulates atomic.

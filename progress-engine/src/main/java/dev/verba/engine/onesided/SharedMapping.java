@@ -1,9 +1,9 @@
 package dev.verba.engine.onesided;
 
-import dev.verba.engine.os.Platform;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.os.Descriptors;
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.os.SharedFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;

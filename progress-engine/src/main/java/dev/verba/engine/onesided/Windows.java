@@ -1,9 +1,9 @@
 package dev.verba.engine.onesided;
 
-import dev.verba.engine.os.Platform;
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.group.Communicator;
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.Link;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

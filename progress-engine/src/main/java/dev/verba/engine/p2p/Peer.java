@@ -1,11 +1,11 @@
 package dev.verba.engine.p2p;
 
-import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.putInt;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.p2p.Frame.Control;
 import dev.verba.engine.p2p.Frame.MatchHeader;
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkLimits;
@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Peer {
     /** A long message is cut into at least so many fragments, so that the two ends copy at the same time. */
     private static final int MIN_FRAGMENTS = 8;
-
 
     private final Messenger messenger;
     final int index;

@@ -21,7 +21,12 @@ class BindingsTest {
 
     @Test
     void onlyOsBindsTheCLibrary() {
-        noClasses().that().resideOutsideOfPackage(OS).should().callMethod(Linker.class, "defaultLookup").check(Library.CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(OS)
+                .should()
+                .callMethod(Linker.class, "defaultLookup")
+                .check(Library.CLASSES);
     }
 
     @Test

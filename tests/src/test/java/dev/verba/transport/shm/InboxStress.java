@@ -70,7 +70,7 @@ public class InboxStress {
     @Actor
     public void writeAndRead() {
         QueueWriter writer = new QueueWriter(inbox, 1, new OpenClaim());
-        InboxReader reader = new InboxReader(inbox, new int[] {0, 1}, true, _ -> {});
+        InboxReader reader = new InboxReader(inbox, new int[] {0, 1}, true, (_, _) -> {});
         for (int number = 0, polls = 0, idle = 0; idle < POLLS_TO_DRAIN; ) {
             boolean finished = written && number == NumberedFrames.PER_WRITER;
             idle = reader.poll(frames) == 0 && finished ? idle + 1 : 0;

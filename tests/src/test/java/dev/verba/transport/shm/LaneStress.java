@@ -41,7 +41,7 @@ public class LaneStress {
 
     @Actor
     public void read() {
-        QueueReader reader = new QueueReader(lane, new int[] {0}, true, _ -> {});
+        QueueReader reader = new QueueReader(lane, new int[] {0}, true, (_, _) -> {});
         for (boolean more = true; more; ) {
             more = !written;
             more |= reader.poll(frames) > 0;

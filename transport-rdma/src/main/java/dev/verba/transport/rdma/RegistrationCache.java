@@ -1,6 +1,5 @@
 package dev.verba.transport.rdma;
 
-import dev.verba.engine.os.Platform;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
@@ -9,6 +8,7 @@ import dev.verba.datatype.memory.UserMemory;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.os.Platform;
 import dev.verba.transport.rdma.verbs.MemoryRegion;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
 import dev.verba.transport.rdma.verbs.VerbsException;
@@ -111,7 +111,8 @@ final class RegistrationCache implements AutoCloseable {
     }
 
     private @Nullable Entry register(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
-        long pageBytes = (Math.ceilDiv(address + bytes, Platform.PAGE_BYTES) - address / Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
+        long pageBytes = (Math.ceilDiv(address + bytes, Platform.PAGE_BYTES) - address / Platform.PAGE_BYTES)
+                * Platform.PAGE_BYTES;
         if (pinnedBytes - idleBytes + pageBytes > pinnedLimitBytes) {
             return null;
         }

@@ -53,7 +53,7 @@ final class GuestTransport implements SocketTransport {
         this.arena = arena;
         this.address = address;
         boolean wipes = context.params().get(ShmProvider.WIPE).applies();
-        this.reader = new InboxReader(mailbox.inbox(), peerOfSeat, wipes, _ -> {});
+        this.reader = new InboxReader(mailbox.inbox(), peerOfSeat, wipes, (_, _) -> {});
     }
 
     static SocketTransport open(TransportContext context) throws TransportUnavailableException {

@@ -4,7 +4,6 @@ import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
 import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
 
 import dev.verba.engine.transport.FrameSink;
-import java.util.function.IntConsumer;
 
 /**
  * Reads the queue that all writers share, and waits for none of them. A cell that is claimed but unpublished while a later
@@ -27,9 +26,9 @@ final class InboxReader {
 
     private int idlePolls;
 
-    InboxReader(long queue, int[] ranksOfWriters, boolean wipes, IntConsumer laneOpened) {
+    InboxReader(long queue, int[] ranksOfWriters, boolean wipes, LaneNotices notices) {
         this.queue = queue;
-        this.reader = new QueueReader(queue, ranksOfWriters, wipes, laneOpened);
+        this.reader = new QueueReader(queue, ranksOfWriters, wipes, notices);
     }
 
     /** Delivers one frame at most. {@return the work done} */
@@ -39,6 +38,10 @@ final class InboxReader {
             return 1;
         }
         return (++idlePolls & (IDLE_POLLS_PER_LOOK - 1)) == 0 ? passUnpublished() : 0;
+    }
+
+    long head() {
+        return reader.head();
     }
 
     private int pollAmongGaps(FrameSink sink) {

@@ -1,6 +1,5 @@
 package dev.verba.transport.shm;
 
-import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.compareAndSetLong;
 import static dev.verba.datatype.memory.NativeMemory.getByte;
 import static dev.verba.datatype.memory.NativeMemory.getLong;
@@ -9,6 +8,7 @@ import static dev.verba.datatype.memory.NativeMemory.putByte;
 import static dev.verba.datatype.memory.NativeMemory.putLong;
 
 import dev.verba.engine.os.Descriptors;
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.os.SharedFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -19,7 +19,7 @@ import java.nio.file.Path;
  * The shared memory in which one rank receives, as some rank has mapped it.
  *
  * <pre>
- * | token | lanes taken | a flag for each rank of the host that has mapped it | inbox | lane | lane | … |
+ * | token | a bit for each lane taken | a flag for each rank of the host that has mapped it | inbox | lane | lane | … |
  * </pre>
  *
  * The number of lanes is bounded, so a host's memory grows with its ranks and not with their pairs.
@@ -78,17 +78,29 @@ record Mailbox(long address, int hostSize) {
         return inbox() + (1 + index) * Queue.BYTES;
     }
 
-    /** {@return a lane that is now the caller's for good, or {@link #NO_LANE}} */
+    /** {@return a lane that is now the caller's until it leaves, or {@link #NO_LANE}} */
     int takeLane() {
         while (true) {
             long taken = getLongAcquire(address + LANES_TAKEN);
-            if (taken == lanes(hostSize)) {
+            int lane = Long.numberOfTrailingZeros(~taken);
+            if (lane == lanes(hostSize)) {
                 return NO_LANE;
             }
-            if (compareAndSetLong(address + LANES_TAKEN, taken, taken + 1)) {
-                return (int) taken;
+            if (compareAndSetLong(address + LANES_TAKEN, taken, taken | 1L << lane)) {
+                return lane;
             }
         }
+    }
+
+    void freeLane(int lane) {
+        long taken;
+        do {
+            taken = getLongAcquire(address + LANES_TAKEN);
+        } while (!compareAndSetLong(address + LANES_TAKEN, taken, taken & ~(1L << lane)));
+    }
+
+    boolean hasLanes() {
+        return lanes(hostSize) > 0;
     }
 
     /** The owner reads this after a fence of the whole job. */

@@ -1,21 +1,12 @@
 package dev.verba.transport.shm;
 
-import dev.verba.engine.os.Errno;
-import dev.verba.engine.os.Downcall;
-import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.os.Downcall;
+import dev.verba.engine.os.Errno;
+import dev.verba.engine.os.Libc;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Linux's cross-memory attach, process_vm_readv(2) and process_vm_writev(2). Linking takes tens of milliseconds, so
@@ -26,7 +17,8 @@ final class ProcessMemory {
     private static final long MAX_CALL_BYTES = 1 << 30;
 
     private static final int IOVEC_BYTES = 16;
-    private static final boolean EXISTS = ADDRESS.byteSize() == Long.BYTES && Libc.process_vm_readv.exists() && Libc.process_vm_writev.exists();
+    private static final boolean EXISTS =
+            ADDRESS.byteSize() == Long.BYTES && Libc.process_vm_readv.exists() && Libc.process_vm_writev.exists();
 
     private final long iovecs;
 
@@ -61,6 +53,7 @@ final class ProcessMemory {
     }
 
     private long call(boolean read, long pid) {
-        return libc.call(read ? Libc.process_vm_readv : Libc.process_vm_writev, pid, iovecs, 1, iovecs + IOVEC_BYTES, 1, 0);
+        return libc.call(
+                read ? Libc.process_vm_readv : Libc.process_vm_writev, pid, iovecs, 1, iovecs + IOVEC_BYTES, 1, 0);
     }
 }

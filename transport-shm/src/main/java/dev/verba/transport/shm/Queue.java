@@ -47,7 +47,6 @@ final class Queue {
     /** A word has 16 bits for its writer's number. */
     static final int MAX_WRITERS = 1 << 16;
 
-
     /** The length in a cell whose claim was abandoned. */
     static final int NO_FRAME = 0;
 

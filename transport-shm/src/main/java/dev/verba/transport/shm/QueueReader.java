@@ -4,7 +4,6 @@ import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
 import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
 
 import dev.verba.engine.transport.FrameSink;
-import java.util.function.IntConsumer;
 
 /** Reads one of this rank's queues. */
 final class QueueReader {
@@ -14,19 +13,14 @@ final class QueueReader {
     private final long queue;
     private final int[] ranksOfWriters;
     private final boolean wipes;
-    private final IntConsumer laneOpened;
+    private final LaneNotices notices;
     private long head;
 
-    QueueReader(long queue, int[] ranksOfWriters, boolean wipes, IntConsumer laneOpened) {
+    QueueReader(long queue, int[] ranksOfWriters, boolean wipes, LaneNotices notices) {
         this.queue = queue;
         this.ranksOfWriters = ranksOfWriters;
         this.wipes = wipes;
-        this.laneOpened = laneOpened;
-    }
-
-    /** {@return what stands for a frame's length in a cell that announces a lane} It is its own inverse. */
-    static int laneNotice(int lane) {
-        return ~lane;
+        this.notices = notices;
     }
 
     /**
@@ -62,7 +56,7 @@ final class QueueReader {
                 Wiping.wipe(frame, frameBytes);
             }
         } else if (frameBytes < Queue.NO_FRAME) {
-            laneOpened.accept(laneNotice(frameBytes));
+            notices.onNotice(ranksOfWriters[Queue.writer(word)], frameBytes);
         }
     }
 
@@ -73,6 +67,10 @@ final class QueueReader {
     /** Passes a cell unread. Its room in the pool is passed with the next cell that is read. */
     void skip() {
         head = Queue.after(head, Queue.NO_FRAME);
+        publishHead();
+    }
+
+    void publishHead() {
         putLongRelease(queue + Queue.HEAD, head);
     }
 }

@@ -7,12 +7,13 @@ import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
 
 import dev.verba.engine.transport.Link;
 
-/** One rank's way into one of a peer's queues: first the inbox, which all share, and later perhaps a lane of its own. */
+/** One rank's way into one of a peer's queues: the inbox, which all share, or a lane of its own. */
 final class QueueWriter {
     private static final int CELLS_FETCHED_TOGETHER = 8;
 
     private final int writer;
     private final OpenClaim open;
+    private final long inbox;
     private long queue;
     private boolean alone;
     private long tail;
@@ -26,6 +27,7 @@ final class QueueWriter {
 
     QueueWriter(long inbox, int writer, OpenClaim open) {
         this.open = open;
+        this.inbox = inbox;
         this.queue = inbox;
         this.writer = writer;
     }
@@ -112,12 +114,35 @@ final class QueueWriter {
      * @return false if there is no room for that cell now
      */
     boolean tryMoveTo(int lane, long laneAddress) {
-        if (claim(QueueReader.laneNotice(lane)) == Link.FULL) {
+        if (!tryNotify(LaneNotices.entered(lane))) {
+            return false;
+        }
+        knownHead = getLongAcquire(laneAddress + Queue.HEAD);
+        tail = knownHead;
+        queue = laneAddress;
+        alone = true;
+        return true;
+    }
+
+    /** Goes back to the inbox, unless the lane holds something unread, which later frames could then overtake. */
+    boolean tryLeave(int lane) {
+        if (!alone || getLongAcquire(queue + Queue.HEAD) != tail) {
+            return false;
+        }
+        claim(LaneNotices.left(lane));
+        // Not commit, which stores to later cells: from this word on they may be another writer's.
+        putLongRelease(claimedCell, claimedWord);
+        queue = inbox;
+        alone = false;
+        return true;
+    }
+
+    /** {@return false if there is no room for one of the {@link LaneNotices} now} */
+    boolean tryNotify(int notice) {
+        if (claim(notice) == Link.FULL) {
             return false;
         }
         commit();
-        queue = laneAddress;
-        alone = true;
         return true;
     }
 }

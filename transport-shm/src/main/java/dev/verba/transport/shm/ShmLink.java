@@ -5,7 +5,7 @@ import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkLimits;
 import org.jspecify.annotations.Nullable;
 
-/** Writes into one peer's mailbox. A link that proves busy gets a lane there, while lanes last. */
+/** Writes into one peer's mailbox. A link that proves busy gets one of its {@link Lanes}, if any is free or idle. */
 final class ShmLink implements Link {
     private static final int FRAMES_TO_EARN_A_LANE = 32;
 
@@ -14,7 +14,7 @@ final class ShmLink implements Link {
     private final LinkLimits limits;
     private final @Nullable DirectAccess singleCopy;
 
-    /** Counts down to asking for a lane, and is 0 once that is settled. */
+    /** Counts down to asking for a lane, and is 0 while there is no need. */
     private int framesUntilLane = FRAMES_TO_EARN_A_LANE;
 
     private int lane = Mailbox.NO_LANE;
@@ -61,8 +61,22 @@ final class ShmLink implements Link {
         if (lane == Mailbox.NO_LANE) {
             lane = mailbox.takeLane();
         }
-        if (lane != Mailbox.NO_LANE && !writer.tryMoveTo(lane, mailbox.lane(lane))) {
-            framesUntilLane = 1;
+        if (lane != Mailbox.NO_LANE) {
+            framesUntilLane = writer.tryMoveTo(lane, mailbox.lane(lane)) ? 0 : 1;
+        } else if (mailbox.hasLanes()) {
+            framesUntilLane = writer.tryNotify(LaneNotices.WANTED) ? Lanes.IDLE_CELLS : 1;
+        }
+    }
+
+    /** Asks the peer to leave its lane in this rank's mailbox. Returns false if there is no room to ask now. */
+    boolean tryRecallLane() {
+        return writer.tryNotify(LaneNotices.RECALLED);
+    }
+
+    void leaveIdleLane() {
+        if (writer.tryLeave(lane)) {
+            lane = Mailbox.NO_LANE;
+            framesUntilLane = FRAMES_TO_EARN_A_LANE;
         }
     }
 

@@ -34,13 +34,12 @@ final class ShmTransport implements HostTransport {
     private final Mailbox mailbox;
     private final ShmAddress address;
     private final LinkLimits limits;
-    private final boolean wipes;
     private final Map<Integer, ShmLink> links = new HashMap<>();
     private final Set<Integer> failedPeers = new HashSet<>();
     private final ArrayDeque<Failed> untoldFailures = new ArrayDeque<>();
     private final OpenClaim openClaim = new OpenClaim();
     private final InboxReader inbox;
-    private QueueReader[] lanes = {};
+    private final Lanes lanes;
     private boolean closed;
 
     private ShmTransport(TransportContext context, int[] hostRanks, Arena arena, Mailbox mailbox, ShmAddress address) {
@@ -50,8 +49,9 @@ final class ShmTransport implements HostTransport {
         this.mailbox = mailbox;
         this.address = address;
         this.limits = ShmProvider.limits(context.params());
-        this.wipes = context.params().get(ShmProvider.WIPE).applies();
-        this.inbox = new InboxReader(mailbox.inbox(), hostRanks, wipes, this::openLane);
+        boolean wipes = context.params().get(ShmProvider.WIPE).applies();
+        this.lanes = new Lanes(mailbox, hostRanks, wipes, links);
+        this.inbox = lanes.inbox;
     }
 
     static ShmTransport open(TransportContext context) throws TransportUnavailableException {
@@ -126,16 +126,10 @@ final class ShmTransport implements HostTransport {
         }
         openClaim.abandon();
         int work = inbox.poll(sink);
-        for (QueueReader lane : lanes) {
+        for (QueueReader lane : lanes.open) {
             work += lane.poll(sink);
         }
         return untoldFailures.isEmpty() ? work : work + tellFailure(sink);
-    }
-
-    private void openLane(int lane) {
-        QueueReader[] more = Arrays.copyOf(lanes, lanes.length + 1);
-        more[lanes.length] = new QueueReader(mailbox.lane(lane), hostRanks, wipes, this::openLane);
-        lanes = more;
     }
 
     private void fail(int peer, LinkFailure failure) {

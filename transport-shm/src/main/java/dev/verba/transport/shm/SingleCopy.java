@@ -1,10 +1,10 @@
 package dev.verba.transport.shm;
 
-import dev.verba.engine.os.Errno;
-import dev.verba.engine.os.Platform;
 import dev.verba.datatype.memory.UserMemory;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.os.Errno;
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.TransportContext;

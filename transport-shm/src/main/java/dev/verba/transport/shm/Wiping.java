@@ -1,9 +1,9 @@
 package dev.verba.transport.shm;
 
-import dev.verba.engine.os.Platform;
 import static dev.verba.datatype.memory.NativeMemory.putByte;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.verba.engine.os.Platform;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

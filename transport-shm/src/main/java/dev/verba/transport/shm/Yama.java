@@ -1,14 +1,8 @@
 package dev.verba.transport.shm;
 
-import dev.verba.engine.os.Libc;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.os.Libc;
 import java.io.IOException;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 

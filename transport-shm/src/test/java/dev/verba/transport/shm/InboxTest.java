@@ -26,7 +26,7 @@ class InboxTest implements FrameSink {
 
     private final MemorySegment memory = Arena.ofAuto().allocate(Queue.BYTES, Queue.CELL_BYTES);
     private final InboxReader reader =
-            new InboxReader(memory.address(), IntStream.range(0, WRITERS).toArray(), true, _ -> fail("no lane"));
+            new InboxReader(memory.address(), IntStream.range(0, WRITERS).toArray(), true, (_, _) -> fail("no lane"));
     private final List<Writer> writers =
             IntStream.range(0, WRITERS).mapToObj(Writer::new).toList();
     private SplittableRandom random = new SplittableRandom(1);

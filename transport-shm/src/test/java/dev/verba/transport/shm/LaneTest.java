@@ -33,7 +33,7 @@ class LaneTest implements FrameSink {
             long lane = arena.allocate(Queue.BYTES, Queue.CELL_BYTES).address();
             QueueWriter writer = new QueueWriter(inbox, 0, new OpenClaim());
             assertTrue(writer.tryMoveTo(0, lane));
-            QueueReader reader = new QueueReader(lane, new int[] {0}, wipes, _ -> fail("a lane opens no other"));
+            QueueReader reader = new QueueReader(lane, new int[] {0}, wipes, (_, _) -> fail("a lane opens no other"));
             for (int i = 0; i < 3000; i++) {
                 byte[] frame = new byte[1 + random.nextInt(i % 3 == 0 ? longestBytes : 100)];
                 random.nextBytes(frame);

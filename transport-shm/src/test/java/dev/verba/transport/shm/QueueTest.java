@@ -39,11 +39,11 @@ class QueueTest {
     void aWordIsFreshForOneLapOnly() {
         for (int cells : new int[] {0, 65_534, 65_535, Integer.MAX_VALUE, -1}) {
             long position = Queue.position(cells, -64);
-            long word = Queue.word(Queue.after(position, 8), Queue.MAX_WRITERS - 1, QueueReader.laneNotice(7));
+            long word = Queue.word(Queue.after(position, 8), Queue.MAX_WRITERS - 1, LaneNotices.entered(7));
             assertTrue(Queue.isFresh(word, position));
             assertFalse(Queue.isFresh(word, Queue.position(cells + Queue.CELLS, 0)));
             assertEquals(Queue.MAX_WRITERS - 1, Queue.writer(word));
-            assertEquals(7, QueueReader.laneNotice(Queue.frameBytes(word)));
+            assertEquals(7, LaneNotices.entered(Queue.frameBytes(word)));
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.verba.transport.tcp;
 
-import org.jspecify.annotations.Nullable;
-import dev.verba.engine.memory.Slab;
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.memory.Slab;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Off-heap memory, by address for the engine and as a {@link ByteBuf} for Netty. The view never frees the memory. Retain
@@ -18,7 +18,8 @@ record Buffer(long address, ByteBuf view, @Nullable Slab slab) {
         return new Buffer(
                 address,
                 Unpooled.wrappedBuffer(NativeMemory.ALL.asSlice(address, bytes).asByteBuffer())
-                        .clear(), null);
+                        .clear(),
+                null);
     }
 
     long readAddress() {

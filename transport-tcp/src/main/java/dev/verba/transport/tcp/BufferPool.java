@@ -31,7 +31,8 @@ final class BufferPool implements AutoCloseable {
 
     /** {@return the size of a buffer that is taken for so many bytes} */
     static int capacityFor(int bytes) {
-        int sizeClass = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, bytes - HEADROOM_BYTES - 1) / SMALLEST_BYTES);
+        int sizeClass =
+                Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, bytes - HEADROOM_BYTES - 1) / SMALLEST_BYTES);
         return (SMALLEST_BYTES << sizeClass) + HEADROOM_BYTES;
     }
 

@@ -1,16 +1,12 @@
 package dev.verba.transport.tcp;
 
-import dev.verba.engine.os.Libc;
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.verba.engine.os.Libc;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteOrder;
@@ -60,7 +56,8 @@ final class Congestion {
             int descriptor = descriptorOf(socket, arena);
             for (String name : UNPACED) {
                 MemorySegment value = arena.allocateFrom(name);
- if (Libc.setsockopt.call(descriptor, IPPROTO_TCP, TCP_CONGESTION, value.address(), value.byteSize()) == 0) {
+                if (Libc.setsockopt.call(descriptor, IPPROTO_TCP, TCP_CONGESTION, value.address(), value.byteSize())
+                        == 0) {
                     return name;
                 }
             }

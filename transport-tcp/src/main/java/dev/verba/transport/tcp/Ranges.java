@@ -1,7 +1,6 @@
 package dev.verba.transport.tcp;
 
 import dev.verba.engine.memory.Registration;
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

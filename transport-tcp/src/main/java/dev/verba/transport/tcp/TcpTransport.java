@@ -1,6 +1,5 @@
 package dev.verba.transport.tcp;
 
-import java.nio.channels.SocketChannel;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
@@ -10,6 +9,7 @@ import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.Transport;
 import io.netty.util.internal.logging.InternalLoggerFactory;
 import io.netty.util.internal.logging.JdkLoggerFactory;
+import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -50,8 +50,10 @@ final class TcpTransport implements SocketTransport {
     @Override
     public Link negotiate(int peer, Negotiation negotiation) {
         SocketChannel socket = negotiation.takeSocket();
- if (avoidsBbr) { Congestion.avoidPacing(socket); }
- TcpLink link = new TcpLink(peer, socket, limits, pool, agenda, caught, counters);
+        if (avoidsBbr) {
+            Congestion.avoidPacing(socket);
+        }
+        TcpLink link = new TcpLink(peer, socket, limits, pool, agenda, caught, counters);
         negotiated.add(link);
         return link;
     }
@@ -79,8 +81,8 @@ final class TcpTransport implements SocketTransport {
         work += agenda.attend(sink, few);
         caught.rethrow();
         if (agenda.turns() % POLLS_PER_TRIM == 0) {
- pool.trim(System.nanoTime());
- }
+            pool.trim(System.nanoTime());
+        }
         return work;
     }
 

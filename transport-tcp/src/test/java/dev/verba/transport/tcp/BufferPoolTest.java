@@ -19,7 +19,8 @@ class BufferPoolTest {
         Counter pooled = diagnostics.counter("tcp_pool_bytes");
         try (BufferPool pool = new BufferPool(diagnostics)) {
             for (int burst = 0; burst < 4; burst++) {
-                List<Buffer> taken = Stream.generate(() -> pool.take(256 << 10)).limit(64).toList();
+                List<Buffer> taken =
+                        Stream.generate(() -> pool.take(256 << 10)).limit(64).toList();
                 assertTrue(pooled.value() >= 16 << 20);
                 taken.forEach(pool::giveBack);
             }

@@ -289,21 +289,20 @@ class TcpTransportTest {
     }
 
     @Test
-    void memoryFreedHalfWayIsWrittenNoFurther() throws IOException {
+    void memoryReleasedHalfWayIsWrittenNoFurther() throws IOException {
         MemorySegment memory = Arena.ofAuto().allocate(100);
-        try (Arena lifetime = Arena.ofConfined()) {
-            long key = direct.register(memory.address(), 100, lifetime.scope(), true)
-                    .key();
-            feed(writeHeader(stream(), key, memory.address(), 100).put((byte) 1));
-            pollUntil(() -> memory.get(JAVA_BYTE, 0) == 1);
-        }
+        Registration range = direct.register(memory.address(), 100, memory.scope(), true);
+        long key = range.key();
+        feed(writeHeader(stream(), key, memory.address(), 100).put((byte) 1));
+        pollUntil(() -> memory.get(JAVA_BYTE, 0) == 1);
+        range.release();
         feed(stream().put(randomBytes(99)));
         assertTrue(onlyFailure().reason().contains("freed"));
         assertArrayEquals(new byte[99], memory.asSlice(1).toArray(JAVA_BYTE));
     }
 
     @Test
-    void memoryFreedWhileItIsSentEndsTheLink() {
+    void memoryReleasedWhileItIsSentEndsTheLink() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment memory = arena.allocate(64 << 20);
             Registration range = direct.register(memory.address(), memory.byteSize(), memory.scope(), false);
@@ -312,6 +311,7 @@ class TcpTransportTest {
             }));
             transport.poll(sink);
             assertFalse(link.isFlushed());
+            range.release();
         }
         assertTrue(onlyFailure().reason().contains("freed"));
     }

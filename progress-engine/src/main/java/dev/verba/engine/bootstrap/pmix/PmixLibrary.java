@@ -1,12 +1,12 @@
 package dev.verba.engine.bootstrap.pmix;
 
-import dev.verba.engine.os.Libc;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verba.engine.bootstrap.BootstrapException;
+import dev.verba.engine.os.Libc;
 import dev.verba.engine.params.Param;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -90,7 +90,8 @@ public final class PmixLibrary {
     /** The linker's own lookup would give libc's, which must not be handed the memory of a preloaded allocator. */
     private MethodHandle linkFree() {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment inUse = MemorySegment.ofAddress(Libc.dlsym.call(0, arena.allocateFrom("free").address()));
+            MemorySegment inUse = MemorySegment.ofAddress(
+                    Libc.dlsym.call(0, arena.allocateFrom("free").address()));
             return linker.downcallHandle(inUse, FunctionDescriptor.ofVoid(ADDRESS));
         }
     }

@@ -1,10 +1,10 @@
 package dev.verba.transport.rdma.verbs;
 
-import dev.verba.engine.os.Errno;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.os.Errno;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

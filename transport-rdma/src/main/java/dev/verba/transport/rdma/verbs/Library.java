@@ -1,16 +1,10 @@
 package dev.verba.transport.rdma.verbs;
 
-import dev.verba.engine.os.Downcall;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.os.Downcall;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 
 /** Calls a shared library's functions by name, off the data path. */

@@ -1,7 +1,7 @@
 package dev.verba.transport.rdma.verbs;
 
-import dev.verba.engine.os.Errno;
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.os.Errno;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

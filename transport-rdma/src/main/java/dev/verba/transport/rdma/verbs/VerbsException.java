@@ -1,6 +1,7 @@
 package dev.verba.transport.rdma.verbs;
 
 import dev.verba.engine.os.Errno;
+
 /** A call that the library, the kernel or the device refused. */
 public final class VerbsException extends Exception {
     private static final long serialVersionUID = 1;

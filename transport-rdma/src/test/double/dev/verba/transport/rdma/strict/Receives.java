@@ -2,7 +2,6 @@ package dev.verba.transport.rdma.strict;
 
 import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.SharedReceiveQueue;
-import dev.verba.transport.rdma.verbs.VerbsException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 

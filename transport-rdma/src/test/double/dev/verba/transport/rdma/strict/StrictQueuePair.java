@@ -1,6 +1,5 @@
 package dev.verba.transport.rdma.strict;
 
-import dev.verba.engine.os.Errno;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
@@ -26,6 +25,7 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_SEND;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.QueuePair;
 import dev.verba.transport.rdma.verbs.QueuePairChange;
 import dev.verba.transport.rdma.verbs.QueuePairChange.GlobalRoute;
