@@ -3,7 +3,7 @@ package mpi;
 import dev.verba.engine.Errands;
 import dev.verba.engine.OtherJobs;
 import dev.verba.engine.os.Descriptors;
-import dev.verba.engine.transport.connect.Visit;
+import dev.verba.engine.transport.connect.PortConnection;
 import dev.verba.engine.transport.tie.Port;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +133,7 @@ final class Ports {
     }
 
     /** The two ends take turns, since neither's socket need have room for all that it has to say. */
-    private record Call(Errands errands, Visit visit, boolean speaksFirst) implements Bridging.Leaders {
+    private record Call(Errands errands, PortConnection visit, boolean speaksFirst) implements Bridging.Leaders {
         @Override
         public byte[] swap(byte[] ours) {
             try {

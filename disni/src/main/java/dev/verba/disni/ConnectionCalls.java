@@ -139,8 +139,8 @@ final class ConnectionCalls extends RdmaCm {
         return Failures.ours(ConnectionChannel.class, channel, "event channel");
     }
 
-    private static Connection ours(RdmaCmId id) throws IOException {
-        return Failures.ours(Connection.class, id, "connection id");
+    private static DisniCmId ours(RdmaCmId id) throws IOException {
+        return Failures.ours(DisniCmId.class, id, "connection id");
     }
 
     private static InetSocketAddress resolved(@Nullable SocketAddress given) throws IOException {

@@ -23,8 +23,8 @@ final class ConnectionChannel extends RdmaEventChannel {
     final ConnectionManager manager;
 
     private final EventChannel channel;
-    private final Lifetime lifetime;
-    private final Map<ConnectionId, Connection> connections = new HashMap<>();
+    private final ReferenceCount lifetime;
+    private final Map<ConnectionId, DisniCmId> connections = new HashMap<>();
 
     /** Events that have left the kernel but not reached the program. */
     private final Queue<RdmaCmEvent> taken = new ArrayDeque<>();
@@ -33,20 +33,20 @@ final class ConnectionChannel extends RdmaEventChannel {
         super(channel.descriptor().number());
         this.manager = manager;
         this.channel = channel;
-        lifetime = new Lifetime("event channel", channel::close, List.of());
+        lifetime = new ReferenceCount("event channel", channel::close, List.of());
     }
 
-    Connection newConnection(int portSpace) throws IOException {
+    DisniCmId newConnection(int portSpace) throws IOException {
         synchronized (lock) {
             return adopt(() -> channel.createId(portSpace));
         }
     }
 
-    private Connection adopt(Lifetime.Maker<ConnectionId> maker) throws IOException {
+    private DisniCmId adopt(ReferenceCount.Maker<ConnectionId> maker) throws IOException {
         checkOpen();
         try {
-            ConnectionId id = Lifetime.makeChild(List.of(lifetime), maker);
-            Connection connection = new Connection(this, lifetime, id);
+            ConnectionId id = ReferenceCount.makeChild(List.of(lifetime), maker);
+            DisniCmId connection = new DisniCmId(this, lifetime, id);
             connections.put(id, connection);
             return connection;
         } catch (VerbsException e) {
@@ -56,7 +56,7 @@ final class ConnectionChannel extends RdmaEventChannel {
 
     /** The caller holds the lock. */
     void forget(ConnectionId id) {
-        Connection gone = connections.remove(id);
+        DisniCmId gone = connections.remove(id);
         taken.removeIf(event -> event.getConnIdPriv() == gone);
     }
 
@@ -92,7 +92,7 @@ final class ConnectionChannel extends RdmaEventChannel {
         if (event == null) {
             return false;
         }
-        Connection connection =
+        DisniCmId connection =
                 event.type() == Cma.RDMA_CM_EVENT_CONNECT_REQUEST ? adopt(event::id) : connections.get(event.id());
         if (connection != null) {
             taken.add(new ConnectionEvent(event, connections.get(event.listener()), connection));

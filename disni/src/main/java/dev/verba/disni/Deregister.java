@@ -5,10 +5,10 @@ import java.io.IOException;
 
 /** A prepared deregistration. */
 final class Deregister extends SVCDeregMr {
-    private final Region region;
+    private final DisniMemoryRegion region;
     private volatile boolean valid = true;
 
-    Deregister(Region region) {
+    Deregister(DisniMemoryRegion region) {
         this.region = region;
     }
 

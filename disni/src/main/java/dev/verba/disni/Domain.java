@@ -16,22 +16,22 @@ import org.jspecify.annotations.Nullable;
 final class Domain extends IbvPd {
     final Context device;
     final ProtectionDomain domain;
-    final Lifetime lifetime;
+    final ReferenceCount lifetime;
 
-    private final Set<Region> registered;
+    private final Set<DisniMemoryRegion> registered;
     private final AtomicLong deregistrations = new AtomicLong();
 
-    private Domain(Context device, ProtectionDomain domain, Set<Region> registered) throws IOException {
+    private Domain(Context device, ProtectionDomain domain, Set<DisniMemoryRegion> registered) throws IOException {
         super(device);
         this.device = device;
         this.domain = domain;
         this.registered = registered;
-        lifetime = new Lifetime("protection domain", domain::close, List.of());
+        lifetime = new ReferenceCount("protection domain", domain::close, List.of());
         handle = ManagedDevice.handleOf(domain);
     }
 
     /** @param registered where its regions are kept reachable */
-    static Domain create(Context context, Set<Region> registered) throws IOException {
+    static Domain create(Context context, Set<DisniMemoryRegion> registered) throws IOException {
         try {
             return new Domain(context, context.device().allocateDomain(), registered);
         } catch (VerbsException e) {
@@ -39,11 +39,12 @@ final class Domain extends IbvPd {
         }
     }
 
-    Region register(@Nullable ByteBuffer buffer, long address, int bytes, int access) throws IOException {
+    DisniMemoryRegion register(@Nullable ByteBuffer buffer, long address, int bytes, int access) throws IOException {
         checkOpen();
         try {
-            MemoryRegion pinned = Lifetime.makeChild(List.of(lifetime), () -> domain.register(address, bytes, access));
-            Region region = new Region(this, pinned, buffer, address, bytes, access);
+            MemoryRegion pinned =
+                    ReferenceCount.makeChild(List.of(lifetime), () -> domain.register(address, bytes, access));
+            DisniMemoryRegion region = new DisniMemoryRegion(this, pinned, buffer, address, bytes, access);
             registered.add(region);
             return region;
         } catch (VerbsException e) {
@@ -51,7 +52,7 @@ final class Domain extends IbvPd {
         }
     }
 
-    void forget(Region region) {
+    void forget(DisniMemoryRegion region) {
         deregistrations.incrementAndGet();
         registered.remove(region);
     }

@@ -8,7 +8,7 @@ import java.io.IOException;
 
 /** A scatter entry of a prepared request. */
 final class Entry implements SVCPostSend.SgeMod {
-    private final Request request;
+    private final DisniWorkRequest request;
     private long address;
     private int bytes;
     private int localKey;
@@ -18,7 +18,7 @@ final class Entry implements SVCPostSend.SgeMod {
     private long mappedTo;
     private long mappedAt;
 
-    Entry(Request request, IbvSge given) {
+    Entry(DisniWorkRequest request, IbvSge given) {
         this.request = request;
         address = given.getAddr();
         bytes = given.getLength();

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class NotificationChannel extends IbvCompChannel {
     final Context device;
     final CompletionChannel channel;
-    final Lifetime lifetime;
+    final ReferenceCount lifetime;
 
     private NotificationChannel(Context device, CompletionChannel channel) throws IOException {
         super(channel.descriptor().number(), device);
         this.device = device;
         this.channel = channel;
-        lifetime = new Lifetime("completion channel", this::release, List.of());
+        lifetime = new ReferenceCount("completion channel", this::release, List.of());
     }
 
     static NotificationChannel create(Context context) throws IOException {
@@ -38,7 +38,7 @@ final class NotificationChannel extends IbvCompChannel {
         long startNanos = System.nanoTime();
         do {
             checkOpen();
-            if (awaited instanceof CompletionQueue queue) {
+            if (awaited instanceof DisniCompletionQueue queue) {
                 queue.checkOpen();
             }
             if (channel.descriptor().await(Timeout.nextSliceMillis(startNanos, timeoutMillis)) && takeEvent()) {

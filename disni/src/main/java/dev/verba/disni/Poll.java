@@ -6,13 +6,13 @@ import java.io.IOException;
 
 /** A prepared poll, which fills in the program's own objects. */
 final class Poll extends SVCPollCq {
-    private final CompletionQueue queue;
+    private final DisniCompletionQueue queue;
     private final IbvWC[] completions;
     private final int limit;
     private int polls;
     private volatile boolean valid = true;
 
-    Poll(CompletionQueue queue, IbvWC[] completions, int limit) throws IOException {
+    Poll(DisniCompletionQueue queue, IbvWC[] completions, int limit) throws IOException {
         queue.checkOpen();
         this.queue = queue;
         this.completions = completions;

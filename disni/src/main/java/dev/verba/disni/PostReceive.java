@@ -8,15 +8,16 @@ import java.util.List;
 /** A prepared list of receives. */
 final class PostReceive extends SVCPostRecv {
     private final WorkQueue queue;
-    private final Request[] requests;
+    private final DisniWorkRequest[] requests;
     private volatile boolean valid = true;
 
     PostReceive(WorkQueue queue, List<IbvRecvWR> given) throws IOException {
         this.queue = queue;
-        requests = new Request[given.size()];
+        requests = new DisniWorkRequest[given.size()];
         int index = 0;
         for (IbvRecvWR request : given) {
-            requests[index++] = new Request(this, request.getWr_id(), request.getSg_list(), request.getNum_sge());
+            requests[index++] =
+                    new DisniWorkRequest(this, request.getWr_id(), request.getSg_list(), request.getNum_sge());
         }
         queue.prepare(requests);
     }
@@ -31,7 +32,7 @@ final class PostReceive extends SVCPostRecv {
     @Override
     public RecvWRMod getWrMod(int index) throws IOException {
         Failures.checkValid(valid);
-        return Request.at(requests, index);
+        return DisniWorkRequest.at(requests, index);
     }
 
     @Override

@@ -31,7 +31,7 @@ final class PostSend extends SVCPostSend {
     @Override
     public SendWRMod getWrMod(int index) throws IOException {
         Failures.checkValid(valid);
-        return Request.at(requests, index);
+        return DisniWorkRequest.at(requests, index);
     }
 
     @Override

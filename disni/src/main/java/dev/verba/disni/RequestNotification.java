@@ -5,11 +5,11 @@ import java.io.IOException;
 
 /** A prepared request for an event at a queue's next completion. */
 final class RequestNotification extends SVCReqNotify {
-    private final CompletionQueue queue;
+    private final DisniCompletionQueue queue;
     private final boolean solicitedOnly;
     private volatile boolean valid = true;
 
-    RequestNotification(CompletionQueue queue, boolean solicitedOnly) throws IOException {
+    RequestNotification(DisniCompletionQueue queue, boolean solicitedOnly) throws IOException {
         queue.checkOpen();
         this.queue = queue;
         this.solicitedOnly = solicitedOnly;

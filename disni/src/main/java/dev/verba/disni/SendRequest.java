@@ -7,8 +7,8 @@ import dev.verba.transport.rdma.verbs.RequestChain;
 import java.io.IOException;
 
 /** A prepared send, write, read or atomic operation. Its setters take effect at the next execution. */
-final class SendRequest extends Request implements SVCPostSend.SendWRMod, SVCPostSend.RdmaMod {
-    private final QueuePair pair;
+final class SendRequest extends DisniWorkRequest implements SVCPostSend.SendWRMod, SVCPostSend.RdmaMod {
+    private final DisniQueuePair pair;
     private final int opcode;
     private final int immediate;
     private final long compareOrAdd;
@@ -18,7 +18,7 @@ final class SendRequest extends Request implements SVCPostSend.SendWRMod, SVCPos
     private int peerKey;
     private int reserved;
 
-    SendRequest(SVCPostSend call, QueuePair pair, IbvSendWR given) throws IOException {
+    SendRequest(SVCPostSend call, DisniQueuePair pair, IbvSendWR given) throws IOException {
         super(call, given.getWr_id(), given.getSg_list(), given.getNum_sge());
         this.pair = pair;
         opcode = given.getOpcode();

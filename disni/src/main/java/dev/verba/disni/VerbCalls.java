@@ -29,7 +29,7 @@ final class VerbCalls extends RdmaVerbs {
     private static final int NOT_SUPPORTED = -1;
 
     /** The device may write to a registered buffer even when the program has dropped every reference to it. */
-    private final Set<Region> registered = ConcurrentHashMap.newKeySet();
+    private final Set<DisniMemoryRegion> registered = ConcurrentHashMap.newKeySet();
 
     @Override
     public IbvPd allocPd(IbvContext context) throws IOException {
@@ -95,7 +95,7 @@ final class VerbCalls extends RdmaVerbs {
     @Override
     public IbvCQ createCQ(IbvContext context, @Nullable IbvCompChannel channel, int entries, int vector)
             throws IOException {
-        return CompletionQueue.create(ours(context), channel == null ? null : ours(channel), entries, vector);
+        return DisniCompletionQueue.create(ours(context), channel == null ? null : ours(channel), entries, vector);
     }
 
     @Override
@@ -135,19 +135,19 @@ final class VerbCalls extends RdmaVerbs {
         return Failures.ours(Domain.class, domain, "protection domain");
     }
 
-    private static Region ours(IbvMr region) throws IOException {
-        return Failures.ours(Region.class, region, "memory region");
+    private static DisniMemoryRegion ours(IbvMr region) throws IOException {
+        return Failures.ours(DisniMemoryRegion.class, region, "memory region");
     }
 
     private static NotificationChannel ours(IbvCompChannel channel) throws IOException {
         return Failures.ours(NotificationChannel.class, channel, "completion channel");
     }
 
-    private static CompletionQueue ours(IbvCQ queue) throws IOException {
-        return Failures.ours(CompletionQueue.class, queue, "completion queue");
+    private static DisniCompletionQueue ours(IbvCQ queue) throws IOException {
+        return Failures.ours(DisniCompletionQueue.class, queue, "completion queue");
     }
 
-    private static QueuePair ours(IbvQP queuePair) throws IOException {
-        return Failures.ours(QueuePair.class, queuePair, "queue pair");
+    private static DisniQueuePair ours(IbvQP queuePair) throws IOException {
+        return Failures.ours(DisniQueuePair.class, queuePair, "queue pair");
     }
 }

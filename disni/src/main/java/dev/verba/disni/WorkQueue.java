@@ -10,14 +10,14 @@ import java.io.IOException;
  * queue's one chain, so preparing is cheap and a call that is never freed leaks nothing.
  */
 final class WorkQueue {
-    final QueuePair pair;
+    final DisniQueuePair pair;
 
     private final String kind;
     private final RequestChain chain;
     private final int depth;
     private final int mostEntries;
 
-    WorkQueue(QueuePair pair, String kind, RequestChain chain, int depth, int mostEntries) {
+    WorkQueue(DisniQueuePair pair, String kind, RequestChain chain, int depth, int mostEntries) {
         this.pair = pair;
         this.kind = kind;
         this.chain = chain;
@@ -26,10 +26,10 @@ final class WorkQueue {
     }
 
     /** Makes sure that posting these will allocate nothing. */
-    synchronized void prepare(Request[] requests) throws IOException {
+    synchronized void prepare(DisniWorkRequest[] requests) throws IOException {
         pair.checkOpen();
         int entries = 0;
-        for (Request request : requests) {
+        for (DisniWorkRequest request : requests) {
             if (request.entryCount > mostEntries) {
                 throw new IOException("A " + kind + " request has " + request.entryCount
                         + " scatter entries, but the queue pair was made for " + mostEntries + ".");
@@ -39,10 +39,10 @@ final class WorkQueue {
         chain.reserve(requests.length, entries);
     }
 
-    synchronized void post(Request[] requests) throws IOException {
+    synchronized void post(DisniWorkRequest[] requests) throws IOException {
         pair.checkOpen();
         chain.clear();
-        for (Request request : requests) {
+        for (DisniWorkRequest request : requests) {
             request.appendTo(chain);
         }
         int errno = requests.length == 0 ? 0 : Math.abs(chain.post());

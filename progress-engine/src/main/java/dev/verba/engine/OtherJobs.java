@@ -12,8 +12,8 @@ import dev.verba.engine.progress.Progress;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
-import dev.verba.engine.transport.connect.Door;
-import dev.verba.engine.transport.connect.Visit;
+import dev.verba.engine.transport.connect.PortConnection;
+import dev.verba.engine.transport.connect.PortListener;
 import dev.verba.engine.transport.tie.Port;
 import dev.verba.engine.transport.tie.Tie;
 import dev.verba.engine.transport.tie.TieMaker;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OtherJobs {
     /** The size of {@link #card}. */
-    public static final int CARD_BYTES = 2 * Integer.BYTES + Door.MAX_NAME_CHARS;
+    public static final int CARD_BYTES = 2 * Integer.BYTES + PortListener.MAX_NAME_CHARS;
 
     private static final int MAX_PORTS = 1024;
 
@@ -110,7 +110,7 @@ public final class OtherJobs {
     }
 
     /** Waits until the port's owner accepts. */
-    public Visit connect(String portName) throws IOException {
+    public PortConnection connect(String portName) throws IOException {
         return errands.run(() -> Port.connect(context, portName));
     }
 

@@ -45,7 +45,7 @@ public interface DirectAccess {
      *
      * @return false, having done nothing, if there is no room now
      */
-    boolean tryRead(Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done);
+    boolean tryRead(Registration local, long address, long rkey, long peerAddress, long bytes, Completion done);
 
     /**
      * Starts copying to a range that the peer has registered. Completes when the local range is free again; a frame
@@ -53,7 +53,7 @@ public interface DirectAccess {
      *
      * @return false, having done nothing, if there is no room now
      */
-    boolean tryWrite(Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done);
+    boolean tryWrite(Registration local, long address, long rkey, long peerAddress, long bytes, Completion done);
 
     /**
      * {@return whether this link can serve a window with no help from its owner} It then reads as well as writes, and a

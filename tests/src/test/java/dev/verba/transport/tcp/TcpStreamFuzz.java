@@ -62,7 +62,7 @@ public final class TcpStreamFuzz implements FrameSink {
     private List<Object> receive(byte[] stream, int pieceBytes) {
         Diagnostics diagnostics = new Diagnostics(0, System.err::println);
         TcpCounters counters = new TcpCounters(diagnostics);
-        Ranges ranges = new Ranges();
+        RegisteredRanges ranges = new RegisteredRanges();
         ranges.register(MEMORY.fill((byte) 0).address() + GUARD_BYTES, RANGE_BYTES, true);
         ranges.register(MEMORY.address(), GUARD_BYTES, false);
         try (BufferPool pool = new BufferPool(diagnostics)) {

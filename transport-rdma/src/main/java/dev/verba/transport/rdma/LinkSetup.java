@@ -57,14 +57,14 @@ final class LinkSetup {
     private final int peer;
     private final Negotiation negotiation;
     private final Card card;
-    private final Connections connections;
+    private final QueuePairs connections;
     private final TransportContext context;
     private final Params params;
     private final Teardown inboxTeardown;
     private final Teardown linkTeardown;
     private @Nullable Offer offer;
 
-    LinkSetup(int peer, Negotiation negotiation, Card card, Connections connections, TransportContext context) {
+    LinkSetup(int peer, Negotiation negotiation, Card card, QueuePairs connections, TransportContext context) {
         this.peer = peer;
         this.negotiation = negotiation;
         this.card = card;

@@ -29,7 +29,7 @@ final class RdmaTransport implements SocketTransport {
     private final Card card;
     private final TransportContext context;
     private final CompletionQueues completions;
-    private final Connections connections = new Connections();
+    private final QueuePairs connections = new QueuePairs();
     private final LinkTable links = new LinkTable();
     private final DeviceEvents events;
     private final List<RdmaLink> released = new ArrayList<>();

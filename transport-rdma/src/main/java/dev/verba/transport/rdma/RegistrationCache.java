@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An address says nothing by itself: once memory is freed and allocated again, the card would go on using the old
  * pages. So an entry serves only its own scope, while that is alive. The global scope outlives the memory that it is
- * put on, and is never cached. An idle entry does not keep its memory from the garbage collector: see {@link Lifetime}.
+ * put on, and is never cached. An idle entry does not keep its memory from the garbage collector: see {@link AllocationRef}.
  */
 final class RegistrationCache implements AutoCloseable {
     /** Searching this many costs less than the smallest transfer takes. */
@@ -179,7 +179,7 @@ final class RegistrationCache implements AutoCloseable {
         final long address;
         final long bytes;
         final long pageBytes;
-        final Lifetime lifetime;
+        final AllocationRef lifetime;
         final boolean writable;
         final boolean cacheable;
         int users = 1;
@@ -200,7 +200,7 @@ final class RegistrationCache implements AutoCloseable {
             this.address = address;
             this.bytes = bytes;
             this.pageBytes = pageBytes;
-            lifetime = new Lifetime(scope);
+            lifetime = new AllocationRef(scope);
             anchor = scope;
             this.writable = writable;
             cacheable = !scope.equals(GLOBAL) && pageBytes <= idleLimitBytes;

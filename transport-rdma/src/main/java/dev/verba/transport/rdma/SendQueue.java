@@ -76,15 +76,15 @@ final class SendQueue {
             int bytes,
             int localKey,
             long peerAddress,
-            int peerKey,
+            int rkey,
             DirectAccess.@Nullable Completion done) {
         completions[posted & (depth - 1)] = done;
-        return post(opcode, IBV_SEND_SIGNALED, address, bytes, localKey, peerAddress, peerKey);
+        return post(opcode, IBV_SEND_SIGNALED, address, bytes, localKey, peerAddress, rkey);
     }
 
-    private int post(int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int peerKey) {
+    private int post(int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int rkey) {
         long id = WorkId.ofSend(linkId, posted);
-        int errno = queuePair.postSend(id, opcode, flags, address, bytes, localKey, peerAddress, peerKey);
+        int errno = queuePair.postSend(id, opcode, flags, address, bytes, localKey, peerAddress, rkey);
         if (errno == 0) {
             posted++;
             unsignalled = (flags & IBV_SEND_SIGNALED) == 0 ? unsignalled + 1 : 0;

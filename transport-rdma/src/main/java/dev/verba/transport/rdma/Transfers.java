@@ -29,7 +29,7 @@ final class Transfers implements DirectAccess {
     private long address;
     private int localKey;
     private long peerAddress;
-    private int peerKey;
+    private int rkey;
     private long bytesLeft;
 
     Transfers(RdmaLink link, SendQueue queue, RegistrationCache cache, LinkTerms terms, Diagnostics diagnostics) {
@@ -73,19 +73,18 @@ final class Transfers implements DirectAccess {
     }
 
     @Override
-    public boolean tryRead(
-            Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
-        return tryStart(IBV_WR_RDMA_READ, local, address, peerKey, peerAddress, bytes, done);
+    public boolean tryRead(Registration local, long address, long rkey, long peerAddress, long bytes, Completion done) {
+        return tryStart(IBV_WR_RDMA_READ, local, address, rkey, peerAddress, bytes, done);
     }
 
     @Override
     public boolean tryWrite(
-            Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
-        return tryStart(IBV_WR_RDMA_WRITE, local, address, peerKey, peerAddress, bytes, done);
+            Registration local, long address, long rkey, long peerAddress, long bytes, Completion done) {
+        return tryStart(IBV_WR_RDMA_WRITE, local, address, rkey, peerAddress, bytes, done);
     }
 
     private boolean tryStart(
-            int opcode, Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
+            int opcode, Registration local, long address, long rkey, long peerAddress, long bytes, Completion done) {
         if (unposted != null || !link.canPost()) {
             return false;
         }
@@ -94,7 +93,7 @@ final class Transfers implements DirectAccess {
         this.address = address;
         this.localKey = RegistrationCache.localKey(local);
         this.peerAddress = peerAddress;
-        this.peerKey = (int) peerKey;
+        this.rkey = (int) rkey;
         bytesLeft = bytes;
         unposted = done;
         postPieces();
@@ -111,7 +110,7 @@ final class Transfers implements DirectAccess {
                 done = unposted;
                 unposted = null;
             }
-            link.checkPosted(queue.transfer(opcode, address, bytes, localKey, peerAddress, peerKey, done));
+            link.checkPosted(queue.transfer(opcode, address, bytes, localKey, peerAddress, rkey, done));
             address += bytes;
             peerAddress += bytes;
         }

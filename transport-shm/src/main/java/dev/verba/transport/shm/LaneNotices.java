@@ -3,7 +3,7 @@ package dev.verba.transport.shm;
 /** Hears the cells that hold no frame but a word about lanes, which stands in place of the frame's length. */
 interface LaneNotices {
     /** From a busy sender that has found every lane taken. */
-    int WANTED = ~Mailbox.MAX_LANES;
+    int WANTED = ~ShmSegment.MAX_LANES;
 
     /** From a receiver, to the sender that has an idle lane in its mailbox. */
     int RECALLED = WANTED - 1;

@@ -26,9 +26,9 @@ final class Lanes implements LaneNotices {
 
     final InboxReader inbox;
 
-    private final Mailbox mailbox;
+    private final ShmSegment mailbox;
     private final Map<Integer, ShmLink> links;
-    private final Lane[] all = new Lane[Mailbox.MAX_LANES];
+    private final Lane[] all = new Lane[ShmSegment.MAX_LANES];
     private int inboxCellsAtLook;
 
     private static final class Lane {
@@ -45,7 +45,7 @@ final class Lanes implements LaneNotices {
     }
 
     /** The links, by peer, may come later. */
-    Lanes(Mailbox mailbox, int[] hostRanks, boolean wipes, Map<Integer, ShmLink> links) {
+    Lanes(ShmSegment mailbox, int[] hostRanks, boolean wipes, Map<Integer, ShmLink> links) {
         this.mailbox = mailbox;
         this.links = links;
         for (int i = 0; i < all.length; i++) {
@@ -60,7 +60,7 @@ final class Lanes implements LaneNotices {
             case WANTED -> recallIdle();
             case RECALLED -> link(peer).leaveIdleLane();
             default -> {
-                if (notice >= LaneNotices.entered(Mailbox.MAX_LANES - 1)) {
+                if (notice >= LaneNotices.entered(ShmSegment.MAX_LANES - 1)) {
                     admit(peer, all[LaneNotices.entered(notice)]);
                 } else {
                     free(LaneNotices.left(notice));

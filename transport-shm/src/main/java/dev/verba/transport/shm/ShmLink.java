@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class ShmLink implements Link {
     private static final int FRAMES_TO_EARN_A_LANE = 32;
 
-    private final Mailbox mailbox;
+    private final ShmSegment mailbox;
     private final QueueWriter writer;
     private final LinkLimits limits;
     private final @Nullable DirectAccess singleCopy;
@@ -17,9 +17,14 @@ final class ShmLink implements Link {
     /** Counts down to asking for a lane, and is 0 while there is no need. */
     private int framesUntilLane = FRAMES_TO_EARN_A_LANE;
 
-    private int lane = Mailbox.NO_LANE;
+    private int lane = ShmSegment.NO_LANE;
 
-    ShmLink(Mailbox mailbox, int ownHostIndex, OpenClaim open, LinkLimits limits, @Nullable DirectAccess singleCopy) {
+    ShmLink(
+            ShmSegment mailbox,
+            int ownHostIndex,
+            OpenClaim open,
+            LinkLimits limits,
+            @Nullable DirectAccess singleCopy) {
         this.mailbox = mailbox;
         this.writer = new QueueWriter(mailbox.inbox(), ownHostIndex, open);
         this.limits = limits;
@@ -58,10 +63,10 @@ final class ShmLink implements Link {
     }
 
     private void seekLane() {
-        if (lane == Mailbox.NO_LANE) {
+        if (lane == ShmSegment.NO_LANE) {
             lane = mailbox.takeLane();
         }
-        if (lane != Mailbox.NO_LANE) {
+        if (lane != ShmSegment.NO_LANE) {
             framesUntilLane = writer.tryMoveTo(lane, mailbox.lane(lane)) ? 0 : 1;
         } else if (mailbox.hasLanes()) {
             framesUntilLane = writer.tryNotify(LaneNotices.WANTED) ? Lanes.IDLE_CELLS : 1;
@@ -75,7 +80,7 @@ final class ShmLink implements Link {
 
     void leaveIdleLane() {
         if (writer.tryLeave(lane)) {
-            lane = Mailbox.NO_LANE;
+            lane = ShmSegment.NO_LANE;
             framesUntilLane = FRAMES_TO_EARN_A_LANE;
         }
     }

@@ -81,7 +81,7 @@ public final class ShmProvider implements TransportProvider, ParamCatalog {
 
     @Override
     public SocketTransport openToOtherJobs(TransportContext context) throws TransportUnavailableException {
-        return GuestTransport.open(context);
+        return InterJobTransport.open(context);
     }
 
     static LinkLimits limits(Params params) {

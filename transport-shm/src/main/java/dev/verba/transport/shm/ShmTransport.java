@@ -31,7 +31,7 @@ final class ShmTransport implements HostTransport {
     private final TransportContext context;
     private final int[] hostRanks;
     private final Arena arena;
-    private final Mailbox mailbox;
+    private final ShmSegment mailbox;
     private final ShmAddress address;
     private final LinkLimits limits;
     private final Map<Integer, ShmLink> links = new HashMap<>();
@@ -42,7 +42,8 @@ final class ShmTransport implements HostTransport {
     private final Lanes lanes;
     private boolean closed;
 
-    private ShmTransport(TransportContext context, int[] hostRanks, Arena arena, Mailbox mailbox, ShmAddress address) {
+    private ShmTransport(
+            TransportContext context, int[] hostRanks, Arena arena, ShmSegment mailbox, ShmAddress address) {
         this.context = context;
         this.hostRanks = hostRanks;
         this.arena = arena;
@@ -69,14 +70,14 @@ final class ShmTransport implements HostTransport {
             if (singleCopy) {
                 Yama.admitSiblings(job);
             }
-            Mailbox mailbox = Mailbox.create(file, hostRanks.length, token, arena);
+            ShmSegment mailbox = ShmSegment.create(file, hostRanks.length, token, arena);
             long pid = ProcessHandle.current().pid();
             ShmAddress address = new ShmAddress(token, pid, singleCopy ? mailbox.tokenAddress() : 0);
             return new ShmTransport(context, hostRanks, arena, mailbox, address);
         } catch (IOException e) {
             arena.close();
             delete(file);
-            throw TransportUnavailableException.broken(Mailbox.refusal(file, hostRanks.length, e));
+            throw TransportUnavailableException.broken(ShmSegment.refusal(file, hostRanks.length, e));
         }
     }
 
@@ -89,15 +90,15 @@ final class ShmTransport implements HostTransport {
     public void attach(int peer, byte[] published) throws TransportUnavailableException {
         ShmAddress theirs = ShmAddress.decode(published);
         Path file = JobFiles.sharedMemory(context.bootstrap().jobId(), peer);
-        Mailbox theirMailbox;
+        ShmSegment theirMailbox;
         try {
-            theirMailbox = Mailbox.open(file, hostRanks.length, theirs.token(), arena);
+            theirMailbox = ShmSegment.open(file, hostRanks.length, theirs.token(), arena);
         } catch (IOException e) {
             throw TransportUnavailableException.broken("could not map rank " + peer + "'s file: "
                     + (e instanceof Descriptors.ExhaustedException ? e.getMessage() : e));
         }
         int ownIndex = hostIndex(context.bootstrap().rank());
-        theirMailbox.signIn(ownIndex);
+        theirMailbox.markMapped(ownIndex);
         SingleCopy singleCopy = address.allowsSingleCopy() && theirs.allowsSingleCopy()
                 ? new SingleCopy(theirs, arena, context, failure -> fail(peer, failure))
                 : null;
@@ -107,7 +108,7 @@ final class ShmTransport implements HostTransport {
     @Override
     public Link link(int peer) throws TransportUnavailableException {
         ShmLink link = links.get(peer);
-        if (link == null || !mailbox.hasSignedIn(hostIndex(peer))) {
+        if (link == null || !mailbox.isMappedBy(hostIndex(peer))) {
             throw TransportUnavailableException.broken("rank " + peer + " could not map this rank's file");
         }
         return link;

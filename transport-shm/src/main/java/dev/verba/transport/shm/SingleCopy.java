@@ -23,7 +23,7 @@ final class SingleCopy implements DirectAccess {
     private final long minBytes;
     private final Counter copies;
     private boolean tried;
-    private @Nullable ProcessMemory memory;
+    private @Nullable CrossMemoryAttach memory;
 
     SingleCopy(ShmAddress peer, Arena arena, TransportContext context, Consumer<LinkFailure> onFailure) {
         this.peer = peer;
@@ -55,10 +55,10 @@ final class SingleCopy implements DirectAccess {
     }
 
     /** Reading the peer's token proves both the permission and that its process id means the same process here. */
-    private @Nullable ProcessMemory reach() {
+    private @Nullable CrossMemoryAttach reach() {
         if (!tried) {
             tried = true;
-            ProcessMemory candidate = new ProcessMemory(arena);
+            CrossMemoryAttach candidate = new CrossMemoryAttach(arena);
             MemorySegment token = arena.allocate(ValueLayout.JAVA_LONG);
             if (candidate.copy(true, peer.pid(), token.address(), peer.tokenAddress(), Long.BYTES) == 0
                     && token.get(ValueLayout.JAVA_LONG, 0) == peer.token()) {

@@ -23,11 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** More ranks than there are lanes send numbered frames to rank 0. */
 class LanesTest implements FrameSink {
-    private static final int RANKS = Mailbox.MAX_LANES + 4;
+    private static final int RANKS = ShmSegment.MAX_LANES + 4;
     private static final int LATE = RANKS - 1;
 
     private final Arena arena = Arena.ofConfined();
-    private final Mailbox[] mailboxes = new Mailbox[RANKS];
+    private final ShmSegment[] mailboxes = new ShmSegment[RANKS];
     private final Lanes[] lanes = new Lanes[RANKS];
     private final ShmLink[] toZero = new ShmLink[RANKS];
     private final long[] sent = new long[RANKS];
@@ -37,8 +37,8 @@ class LanesTest implements FrameSink {
 
     LanesTest() {
         for (int rank = 0; rank < RANKS; rank++) {
-            mailboxes[rank] = new Mailbox(
-                    arena.allocate(Mailbox.bytes(RANKS), Queue.CELL_BYTES).address(), RANKS);
+            mailboxes[rank] = new ShmSegment(
+                    arena.allocate(ShmSegment.bytes(RANKS), Queue.CELL_BYTES).address(), RANKS);
         }
         for (int rank = 0; rank < RANKS; rank++) {
             Map<Integer, ShmLink> links = new HashMap<>();
@@ -109,11 +109,11 @@ class LanesTest implements FrameSink {
                 takeEveryLane();
             }
         }
-        assertTrue(IntStream.of(moves).sum() > 2 * Mailbox.MAX_LANES, "lanes must have changed hands");
+        assertTrue(IntStream.of(moves).sum() > 2 * ShmSegment.MAX_LANES, "lanes must have changed hands");
     }
 
     private void takeEveryLane() {
-        for (int rank = 1; rank <= Mailbox.MAX_LANES; rank++) {
+        for (int rank = 1; rank <= ShmSegment.MAX_LANES; rank++) {
             stream(rank, 100);
         }
     }

@@ -17,7 +17,7 @@ final class Receiver {
 
     private final int peer;
     private final BufferPool pool;
-    private final Ranges ranges;
+    private final RegisteredRanges ranges;
     private final TcpCounters counters;
     private final MemorySegment inboxMemory = Arena.ofAuto().allocate(INBOX_BYTES, Long.BYTES);
     private final Buffer inbox = Buffer.over(inboxMemory.address(), INBOX_BYTES);
@@ -29,9 +29,9 @@ final class Receiver {
     private boolean sawMark;
 
     /** The range that holds {@link #body}, if that is a direct write. */
-    private Ranges.@Nullable Range range;
+    private RegisteredRanges.@Nullable Range range;
 
-    Receiver(int peer, BufferPool pool, Ranges ranges, TcpCounters counters) {
+    Receiver(int peer, BufferPool pool, RegisteredRanges ranges, TcpCounters counters) {
         this.peer = peer;
         this.pool = pool;
         this.ranges = ranges;
@@ -109,7 +109,7 @@ final class Receiver {
     /** {@return whether the whole write was in the source} */
     private boolean receiveWrite(Buffer source, long header, int bytes) throws LinkFault {
         long address = Wire.address(header);
-        Ranges.Range target = ranges.allowing(Wire.key(header), address, bytes);
+        RegisteredRanges.Range target = ranges.allowing(Wire.key(header), address, bytes);
         if (target == null) {
             throw new LinkFault("the peer wrote " + bytes + " bytes to memory that is freed, or not registered for it");
         }

@@ -22,24 +22,24 @@ final class Sender {
 
     /** A direct write, of which the channel has been given the first {@code sentBytes}. */
     static final class Write {
-        private final Ranges.Range source;
+        private final RegisteredRanges.Range source;
         private final long address;
-        private final long peerKey;
+        private final long rkey;
         private final long peerAddress;
         private final long bytes;
         private final DirectAccess.Completion done;
         private long sentBytes;
 
         Write(
-                Ranges.Range source,
+                RegisteredRanges.Range source,
                 long address,
-                long peerKey,
+                long rkey,
                 long peerAddress,
                 long bytes,
                 DirectAccess.Completion done) {
             this.source = source;
             this.address = address;
-            this.peerKey = peerKey;
+            this.rkey = rkey;
             this.peerAddress = peerAddress;
             this.bytes = bytes;
             this.done = done;
@@ -144,7 +144,7 @@ final class Sender {
         inFlight = batch;
         if (write != null && hasPartToSend()) {
             int bytes = (int) Math.min(WRITE_PART_BYTES, write.bytes - write.sentBytes);
-            Wire.putWriteHeader(batch.writeAddress(), bytes, write.peerKey, write.peerAddress + write.sentBytes);
+            Wire.putWriteHeader(batch.writeAddress(), bytes, write.rkey, write.peerAddress + write.sentBytes);
             batch.advanceWriter(Wire.WRITE_HEADER_BYTES);
             channel.lend(batch.view());
             channel.lend(

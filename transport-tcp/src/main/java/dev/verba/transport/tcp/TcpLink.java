@@ -28,11 +28,11 @@ final class TcpLink implements Link, DirectAccess {
 
     private final int peer;
     private final LinkLimits limits;
-    private final Agenda agenda;
+    private final ActiveLinks active;
     private final CaughtError caught;
     final PeerChannel channel;
-    private final Ranges ranges = new Ranges();
-    private final Burst burst;
+    private final RegisteredRanges ranges = new RegisteredRanges();
+    private final Coalescing coalescing;
     private final Sender sender;
     private final Receiver receiver;
     private boolean registered;
@@ -40,7 +40,7 @@ final class TcpLink implements Link, DirectAccess {
     private boolean reported;
     private @Nullable LinkFailure failure;
 
-    /** Whether the link is on the agenda. */
+    /** Whether the link is among the active ones. */
     boolean listed;
 
     /** Runs on a helper thread, so it uses nothing that other links share. */
@@ -49,15 +49,15 @@ final class TcpLink implements Link, DirectAccess {
             SocketChannel socket,
             LinkLimits limits,
             BufferPool pool,
-            Agenda agenda,
+            ActiveLinks active,
             CaughtError caught,
             TcpCounters counters) {
         this.peer = peer;
         this.limits = limits;
-        this.agenda = agenda;
+        this.active = active;
         this.caught = caught;
         this.channel = new PeerChannel(socket, caught);
-        this.burst = new Burst(socket);
+        this.coalescing = new Coalescing(socket);
         this.sender = new Sender(channel, pool, counters);
         this.receiver = new Receiver(peer, pool, ranges, counters);
         channel.config().setRecvByteBufAllocator(new InPlaceAllocator(receiver));
@@ -95,13 +95,13 @@ final class TcpLink implements Link, DirectAccess {
 
     @Override
     public void commit() {
-        boolean marked = burst.marks(sender.claimedBytes(), agenda.turns());
+        boolean marked = coalescing.marks(sender.claimedBytes(), active.turns());
         sender.commit(marked);
         if (marked && sender.isIdle()) {
-            burst.begin();
+            coalescing.begin();
         }
         if (marked || !sender.isIdle()) {
-            agenda.add(this);
+            active.add(this);
         }
     }
 
@@ -131,20 +131,19 @@ final class TcpLink implements Link, DirectAccess {
     }
 
     @Override
-    public boolean tryRead(
-            Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
+    public boolean tryRead(Registration local, long address, long rkey, long peerAddress, long bytes, Completion done) {
         throw new UnsupportedOperationException("TCP links only write, as bytesToRead says");
     }
 
     @Override
     public boolean tryWrite(
-            Registration local, long address, long peerKey, long peerAddress, long bytes, Completion done) {
+            Registration local, long address, long rkey, long peerAddress, long bytes, Completion done) {
         if (!isReady() || sender.isWriting()) {
             return false;
         }
-        burst.end();
-        sender.start(new Sender.Write((Ranges.Range) local, address, peerKey, peerAddress, bytes, done));
-        agenda.add(this);
+        coalescing.end();
+        sender.start(new Sender.Write((RegisteredRanges.Range) local, address, rkey, peerAddress, bytes, done));
+        active.add(this);
         return true;
     }
 
@@ -170,10 +169,10 @@ final class TcpLink implements Link, DirectAccess {
         if (reported) {
             return 0;
         }
-        burst.end();
+        coalescing.end();
         int work = receive(sink);
         if (receiver.takeMark()) {
-            burst.acknowledge();
+            coalescing.acknowledge();
         }
         if (failure == null) {
             work += sender.advance(retryFlush);
@@ -213,7 +212,7 @@ final class TcpLink implements Link, DirectAccess {
         failure = new LinkFailure(false, String.valueOf(reason));
         hasUndelivered = false;
         close();
-        agenda.add(this);
+        active.add(this);
     }
 
     void close() {
@@ -229,19 +228,19 @@ final class TcpLink implements Link, DirectAccess {
         public void channelRead(ChannelHandlerContext context, Object bytes) {
             ((ByteBuf) bytes).release();
             hasUndelivered = true;
-            agenda.add(TcpLink.this);
+            active.add(TcpLink.this);
         }
 
         @Override
         public void channelReadComplete(ChannelHandlerContext context) {
             if (receiver.isInLongRecord()) {
-                agenda.add(TcpLink.this); // Nothing is read into freed memory, and that must not pass unseen.
+                active.add(TcpLink.this); // Nothing is read into freed memory, and that must not pass unseen.
             }
         }
 
         @Override
         public void channelInactive(ChannelHandlerContext context) {
-            agenda.add(TcpLink.this);
+            active.add(TcpLink.this);
         }
 
         /** After an I/O error the channel is read to its end, and then closes by itself. */

@@ -28,7 +28,7 @@ final class TcpTransport implements SocketTransport {
     private final PolledEventLoop loop = new PolledEventLoop();
     private final BufferPool pool;
     private final CaughtError caught = new CaughtError();
-    private final Agenda agenda = new Agenda();
+    private final ActiveLinks active = new ActiveLinks();
     private final Queue<TcpLink> negotiated = new ConcurrentLinkedQueue<>();
     private final List<TcpLink> links = new ArrayList<>();
 
@@ -53,7 +53,7 @@ final class TcpTransport implements SocketTransport {
         if (avoidsBbr) {
             Congestion.avoidPacing(socket);
         }
-        TcpLink link = new TcpLink(peer, socket, limits, pool, agenda, caught, counters);
+        TcpLink link = new TcpLink(peer, socket, limits, pool, active, caught, counters);
         negotiated.add(link);
         return link;
     }
@@ -67,7 +67,7 @@ final class TcpTransport implements SocketTransport {
             counters.links.increment();
             work++;
         }
-        agenda.checkSources();
+        active.checkSources();
         boolean few = links.size() <= MAX_LINKS_WITHOUT_SELECTOR;
         if (few) {
             for (int i = 0; i < links.size(); i++) {
@@ -78,9 +78,9 @@ final class TcpTransport implements SocketTransport {
         }
         loop.runTasks();
         caught.rethrow();
-        work += agenda.attend(sink, few);
+        work += active.attend(sink, few);
         caught.rethrow();
-        if (agenda.turns() % POLLS_PER_TRIM == 0) {
+        if (active.turns() % POLLS_PER_TRIM == 0) {
             pool.trim(System.nanoTime());
         }
         return work;

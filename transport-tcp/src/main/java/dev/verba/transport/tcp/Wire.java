@@ -25,7 +25,7 @@ final class Wire {
     static final int FRAME = 1;
     static final int WRITE = 2;
 
-    /** A frame behind which the sender's kernel may be holding others. See {@link Burst}. */
+    /** A frame behind which the sender's kernel may be holding others. See {@link Coalescing}. */
     static final int MARKED_FRAME = 3;
 
     /** No rank sends more in a frame, whatever its parameters. */

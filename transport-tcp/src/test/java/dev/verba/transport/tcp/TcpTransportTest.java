@@ -196,13 +196,13 @@ class TcpTransportTest {
 
     @Test
     void aRunOfShortFramesIsMarkedAndArrivesWithoutAnotherPoll() throws IOException {
-        int count = 3 * Burst.FRAMES_TO_BEGIN;
+        int count = 3 * Coalescing.FRAMES_TO_BEGIN;
         ByteBuffer expected = stream();
         for (int i = 1; i <= count; i++) {
             NativeMemory.putInt(link.claim(Integer.BYTES), i);
             link.commit();
             assertTrue(link.isFlushed());
-            expected.putInt(i < Burst.FRAMES_TO_BEGIN ? Wire.FRAME : Wire.MARKED_FRAME);
+            expected.putInt(i < Coalescing.FRAMES_TO_BEGIN ? Wire.FRAME : Wire.MARKED_FRAME);
             expected.putInt(Integer.BYTES).putInt(i);
         }
         ByteBuffer arrived = stream().limit(expected.position());

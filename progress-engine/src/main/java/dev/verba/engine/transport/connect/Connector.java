@@ -27,7 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * Gets exactly one authenticated socket to each peer that this rank calls or is called by. When both call at once, the
  * lower rank keeps the socket that it authenticates first and says so on each. The first link to another host
- * is followed by a second call, whose socket goes to the {@link HostWatch} at both ends.
+ * is followed by a second call, whose socket goes to the {@link KeepAliveMonitor} at both ends.
  */
 public final class Connector implements AutoCloseable {
     private enum State {
@@ -51,7 +51,7 @@ public final class Connector implements AutoCloseable {
     private final Map<Integer, Integer> callsFrom = new ConcurrentHashMap<>();
     private final AtomicInteger lookUpsDue = new AtomicInteger();
     private final KeepAlive keepAlive;
-    private final HostWatch watch;
+    private final KeepAliveMonitor watch;
     private final Set<Integer> watchedHosts = ConcurrentHashMap.newKeySet();
     private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
     private final Set<Integer> told = ConcurrentHashMap.newKeySet();
@@ -68,7 +68,7 @@ public final class Connector implements AutoCloseable {
         this.calling = new HelperThreads("verba-link-call", guard);
         this.answering = new HelperThreads("verba-link-answer", guard);
         this.keepAlive = new KeepAlive(params);
-        this.watch = new HostWatch(keepAlive, this::hostLost, guard);
+        this.watch = new KeepAliveMonitor(keepAlive, this::hostLost, guard);
         this.handler = handler;
         Handshake handshake = new Handshake(bootstrap.rank(), bootstrap.size(), bootstrap.secret());
         this.dialer = new Dialer(handshake, subnets);
@@ -143,7 +143,7 @@ public final class Connector implements AutoCloseable {
             } finally {
                 lookUpsDue.decrementAndGet();
             }
-            try (Conversation conversation = dialer.dial(peer, endpoints)) {
+            try (SetupSocket conversation = dialer.dial(peer, endpoints)) {
                 settle(peer, conversation, true);
             }
         } catch (IOException | RuntimeException e) {
@@ -172,13 +172,13 @@ public final class Connector implements AutoCloseable {
         switch (callsFrom.merge(caller.rank(), 1, Integer::sum)) {
             case 1 -> answering.run(() -> answer(caller, socket));
             case 2 -> admitWatch(caller, socket);
-            default -> Conversation.discard(socket);
+            default -> SetupSocket.discard(socket);
         }
     }
 
     /** Runs on the listener's thread, since every answering thread may be waiting for a caller who waits for this. */
     private void admitWatch(Handshake.Caller caller, SocketChannel socket) {
-        try (Conversation conversation = new Conversation(socket)) {
+        try (SetupSocket conversation = new SetupSocket(socket)) {
             conversation.answer(caller);
             watch.add(caller.rank(), conversation);
         } catch (IOException e) {
@@ -187,7 +187,7 @@ public final class Connector implements AutoCloseable {
     }
 
     private void answer(Handshake.Caller caller, SocketChannel socket) {
-        try (Conversation conversation = new Conversation(socket)) {
+        try (SetupSocket conversation = new SetupSocket(socket)) {
             conversation.answer(caller);
             settle(caller.rank(), conversation, false);
         } catch (IOException | RuntimeException e) {
@@ -196,7 +196,7 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Where this rank has already given up on the peer it says nothing, and the closed socket tells the peer. */
-    private void settle(int peer, Conversation conversation, boolean called) throws IOException {
+    private void settle(int peer, SetupSocket conversation, boolean called) throws IOException {
         boolean decides = bootstrap.rank() < peer;
         if (!decides && conversation.read(1)[0] == SPARE) {
             return;
@@ -209,7 +209,7 @@ public final class Connector implements AutoCloseable {
         }
     }
 
-    private void use(int peer, Conversation conversation, boolean decides, boolean called) {
+    private void use(int peer, SetupSocket conversation, boolean decides, boolean called) {
         try {
             if (decides) {
                 conversation.write(ByteBuffer.wrap(new byte[] {KEEP}));
@@ -224,7 +224,7 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Each end names its host, and says if it wants a watch on the other's. If either does, the caller calls again. */
-    private void watchHost(int peer, Conversation link, boolean called) throws IOException {
+    private void watchHost(int peer, SetupSocket link, boolean called) throws IOException {
         int host = bootstrap.hostOf(peer);
         boolean wanted = keepAlive.isOn() && watchedHosts.add(host);
         String theirs =
@@ -232,7 +232,7 @@ public final class Connector implements AutoCloseable {
         hostNames.put(host, theirs.substring(1));
         if (called && (wanted || theirs.charAt(0) == WATCH)) {
             InetSocketAddress endpoint = (InetSocketAddress) link.socket().getRemoteAddress();
-            try (Conversation idle = dialer.dial(peer, List.of(endpoint))) {
+            try (SetupSocket idle = dialer.dial(peer, List.of(endpoint))) {
                 watch.add(peer, idle);
             }
         }

@@ -29,12 +29,12 @@ final class Dialer {
     }
 
     /** {@return an authenticated conversation} The exception says what happened at each address. */
-    Conversation dial(int peer, List<InetSocketAddress> endpoints) throws IOException {
+    SetupSocket dial(int peer, List<InetSocketAddress> endpoints) throws IOException {
         Map<InetSocketAddress, Integer> hangUps = new HashMap<>();
-        try (Race race = new Race(likeliestFirst(endpoints))) {
+        try (ParallelConnect race = new ParallelConnect(likeliestFirst(endpoints))) {
             while (true) {
-                Race.Call call = race.next();
-                Conversation conversation = new Conversation(call.socket);
+                ParallelConnect.Call call = race.next();
+                SetupSocket conversation = new SetupSocket(call.socket);
                 try {
                     conversation.begin();
                     handshake.call(peer, call.challenge.array(), conversation);

@@ -74,7 +74,7 @@ final class Handshake {
     }
 
     /** Plays the caller's part, once the challenge has come. */
-    void call(int peer, byte[] challenge, Conversation conversation) throws IOException {
+    void call(int peer, byte[] challenge, SetupSocket conversation) throws IOException {
         byte[] claim = ByteBuffer.allocate(CLAIM_BYTES)
                 .putInt(rank)
                 .putInt(peer)

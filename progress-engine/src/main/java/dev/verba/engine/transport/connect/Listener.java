@@ -121,7 +121,7 @@ final class Listener implements AutoCloseable {
                         .filter(SelectionKey::isValid)
                         .map(SelectionKey::channel)
                         .toList()
-                        .forEach(Conversation::discard);
+                        .forEach(SetupSocket::discard);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -212,7 +212,7 @@ final class Listener implements AutoCloseable {
 
     private void drop(Unproven caller) {
         unproven.remove(caller);
-        Conversation.discard(caller.socket);
+        SetupSocket.discard(caller.socket);
     }
 
     @Override

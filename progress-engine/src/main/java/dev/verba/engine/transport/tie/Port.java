@@ -1,8 +1,8 @@
 package dev.verba.engine.transport.tie;
 
 import dev.verba.engine.transport.TransportContext;
-import dev.verba.engine.transport.connect.Door;
-import dev.verba.engine.transport.connect.Visit;
+import dev.verba.engine.transport.connect.PortConnection;
+import dev.verba.engine.transport.connect.PortListener;
 import java.io.IOException;
 import java.util.ArrayDeque;
 
@@ -11,19 +11,19 @@ public final class Port implements AutoCloseable {
     private static final int MAX_WAITING = 4096;
     private static final byte[] NOTHING = {};
 
-    private final ArrayDeque<Visit> waiting = new ArrayDeque<>();
-    private final Door door;
+    private final ArrayDeque<PortConnection> waiting = new ArrayDeque<>();
+    private final PortListener door;
     private boolean closed;
 
     public Port(TransportContext context) throws IOException {
-        door = new Door(context, this::queue);
+        door = new PortListener(context, this::queue);
     }
 
     public String name() {
         return door.name();
     }
 
-    private synchronized void queue(Visit visit) {
+    private synchronized void queue(PortConnection visit) {
         if (closed || waiting.size() == MAX_WAITING) {
             visit.close();
         } else {
@@ -33,9 +33,9 @@ public final class Port implements AutoCloseable {
     }
 
     /** Waits for a caller that is still there. */
-    public Visit accept() throws IOException, InterruptedException {
+    public PortConnection accept() throws IOException, InterruptedException {
         while (true) {
-            Visit visit = next();
+            PortConnection visit = next();
             try {
                 visit.send(NOTHING);
                 visit.receive();
@@ -47,7 +47,7 @@ public final class Port implements AutoCloseable {
         }
     }
 
-    private synchronized Visit next() throws IOException, InterruptedException {
+    private synchronized PortConnection next() throws IOException, InterruptedException {
         while (waiting.isEmpty()) {
             if (closed) {
                 throw new IOException("it was closed meanwhile");
@@ -62,8 +62,8 @@ public final class Port implements AutoCloseable {
      *
      * @throws IllegalArgumentException if the name is no port's
      */
-    public static Visit connect(TransportContext context, String name) throws IOException {
-        Visit visit = Door.call(context, name);
+    public static PortConnection connect(TransportContext context, String name) throws IOException {
+        PortConnection visit = PortListener.call(context, name);
         try {
             visit.waitWithoutLimit();
             visit.receive();
@@ -81,7 +81,7 @@ public final class Port implements AutoCloseable {
         door.close();
         synchronized (this) {
             closed = true;
-            waiting.forEach(Visit::close);
+            waiting.forEach(PortConnection::close);
             waiting.clear();
             notifyAll();
         }

@@ -1,7 +1,7 @@
 package dev.verba.engine.transport.tie;
 
 import dev.verba.engine.os.Uninterruptibly;
-import dev.verba.engine.transport.connect.Visit;
+import dev.verba.engine.transport.connect.PortConnection;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public final class Tie {
     private static final byte PART = 2;
     private static final byte LEAVE = 3;
 
-    private @Nullable Visit line;
+    private @Nullable PortConnection line;
     private int holds;
     private byte lastSaid = KEEP;
     private byte lastHeard = KEEP;
@@ -29,7 +29,7 @@ public final class Tie {
     public Tie() {}
 
     /** Listens until the other end has gone. {@return whether that was in order} */
-    boolean watch(Visit opened) {
+    boolean watch(PortConnection opened) {
         try (opened) {
             attach(opened);
             opened.waitWithoutLimit();
@@ -41,7 +41,7 @@ public final class Tie {
         }
     }
 
-    private synchronized void attach(Visit opened) {
+    private synchronized void attach(PortConnection opened) {
         line = opened;
         if (gone) {
             opened.close();
@@ -125,7 +125,7 @@ public final class Tie {
             return;
         }
         lastSaid = word;
-        Visit open = line;
+        PortConnection open = line;
         try {
             Uninterruptibly.run(() -> open.send(new byte[] {word}));
         } catch (IOException _) {

@@ -7,8 +7,8 @@ import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.os.HelperThread;
 import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.TransportContext;
-import dev.verba.engine.transport.connect.Door;
-import dev.verba.engine.transport.connect.Visit;
+import dev.verba.engine.transport.connect.PortConnection;
+import dev.verba.engine.transport.connect.PortListener;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -31,10 +31,10 @@ public final class TieMaker implements AutoCloseable {
     private final String ownName;
     private final LinkMaker linkMaker;
     private final CrashReport guard;
-    private final Door door;
+    private final PortListener door;
 
     /** By caller. A call can come before this rank has heard of the caller. */
-    private final Map<String, BlockingQueue<Visit>> calls = new ConcurrentHashMap<>();
+    private final Map<String, BlockingQueue<PortConnection>> calls = new ConcurrentHashMap<>();
 
     private final Set<Tie> watches = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
@@ -44,7 +44,8 @@ public final class TieMaker implements AutoCloseable {
         this.ownName = ownName;
         this.linkMaker = linkMaker;
         this.guard = CrashReport.forHelpers(context.bootstrap());
-        this.door = new Door(context, visit -> new HelperThread("verba-tie-answer", guard, () -> admit(visit)).start());
+        this.door = new PortListener(
+                context, visit -> new HelperThread("verba-tie-answer", guard, () -> admit(visit)).start());
     }
 
     /** {@return what another rank needs to call this one} */
@@ -52,7 +53,7 @@ public final class TieMaker implements AutoCloseable {
         return door.name();
     }
 
-    private void admit(Visit visit) {
+    private void admit(PortConnection visit) {
         try {
             if (!callsOf(new String(visit.receive(), UTF_8)).offer(visit)) {
                 visit.close();
@@ -62,7 +63,7 @@ public final class TieMaker implements AutoCloseable {
         }
     }
 
-    private BlockingQueue<Visit> callsOf(String name) {
+    private BlockingQueue<PortConnection> callsOf(String name) {
         return calls.computeIfAbsent(name, _ -> new LinkedBlockingQueue<>(1));
     }
 
@@ -92,9 +93,9 @@ public final class TieMaker implements AutoCloseable {
     }
 
     /** {@return the tie's socket} */
-    private Visit setUp(int peer, String name, String address) throws IOException, InterruptedException {
-        Visit line = meet(name, address);
-        try (Visit forLink = meet(name, address)) {
+    private PortConnection setUp(int peer, String name, String address) throws IOException, InterruptedException {
+        PortConnection line = meet(name, address);
+        try (PortConnection forLink = meet(name, address)) {
             linkMaker.connected(peer, forLink.negotiation());
         } finally {
             calls.remove(name);
@@ -102,14 +103,14 @@ public final class TieMaker implements AutoCloseable {
         return line;
     }
 
-    private Visit meet(String name, String address) throws IOException, InterruptedException {
+    private PortConnection meet(String name, String address) throws IOException, InterruptedException {
         if (ownName.compareTo(name) < 0) {
-            Visit visit = Door.call(context, address);
+            PortConnection visit = PortListener.call(context, address);
             visit.send(ownName.getBytes(UTF_8));
             visit.receive();
             return visit;
         }
-        Visit visit = callsOf(name).poll(CALL_TIME.toSeconds(), TimeUnit.SECONDS);
+        PortConnection visit = callsOf(name).poll(CALL_TIME.toSeconds(), TimeUnit.SECONDS);
         if (visit == null) {
             throw new IOException("it did not call within " + CALL_TIME.toMinutes() + " minutes");
         }

@@ -34,7 +34,7 @@ class ListenerTest {
     private static final Duration LONG_WAIT = Duration.ofMinutes(10);
 
     private final List<Integer> admitted = new CopyOnWriteArrayList<>();
-    private final List<Conversation> conversations = new CopyOnWriteArrayList<>();
+    private final List<SetupSocket> conversations = new CopyOnWriteArrayList<>();
     private final List<Throwable> failures = new CopyOnWriteArrayList<>();
     private Listener listener;
     private boolean provesItself = true;
@@ -51,7 +51,7 @@ class ListenerTest {
     }
 
     private void admit(Handshake.Caller caller, SocketChannel socket) {
-        Conversation conversation = new Conversation(socket);
+        SetupSocket conversation = new SetupSocket(socket);
         conversations.add(conversation);
         admitted.add(caller.rank());
         try {
@@ -72,27 +72,27 @@ class ListenerTest {
         if (listener != null) {
             listener.close();
         }
-        conversations.forEach(Conversation::close);
+        conversations.forEach(SetupSocket::close);
         assertEquals(List.of(), failures);
     }
 
-    private Conversation dial(int rank, byte[] secret, int peer) throws IOException {
-        Conversation conversation =
+    private SetupSocket dial(int rank, byte[] secret, int peer) throws IOException {
+        SetupSocket conversation =
                 new Dialer(new Handshake(rank, 3, secret), List.of()).dial(peer, listener.endpoints());
         conversations.add(conversation);
         return conversation;
     }
 
-    private Conversation stranger() throws IOException {
-        Conversation conversation =
-                new Conversation(SocketChannel.open(listener.endpoints().getFirst()));
+    private SetupSocket stranger() throws IOException {
+        SetupSocket conversation =
+                new SetupSocket(SocketChannel.open(listener.endpoints().getFirst()));
         conversations.add(conversation);
         conversation.begin();
         conversation.read(Handshake.CHALLENGE_BYTES);
         return conversation;
     }
 
-    private static void assertDropped(Conversation stranger) {
+    private static void assertDropped(SetupSocket stranger) {
         IOException end = assertThrows(IOException.class, () -> stranger.read(1));
         assertTrue(end instanceof EOFException || end instanceof SocketException, end::toString);
     }
@@ -108,7 +108,7 @@ class ListenerTest {
         for (int filler : new int[] {0, 0x7f, 0xff, 'G'}) {
             byte[] garbage = new byte[1000];
             Arrays.fill(garbage, (byte) filler);
-            Conversation stranger = stranger();
+            SetupSocket stranger = stranger();
             stranger.write(ByteBuffer.wrap(garbage));
             assertDropped(stranger);
         }
@@ -136,7 +136,7 @@ class ListenerTest {
     @Test
     void aCrowdOfSilentCallersLosesItsOldestAndKeepsNoRankOut() throws IOException {
         listen(LONG_WAIT);
-        List<Conversation> crowd = new ArrayList<>();
+        List<SetupSocket> crowd = new ArrayList<>();
         for (int i = 0; i < Listener.MAX_UNPROVEN + 5; i++) {
             crowd.add(stranger());
         }
@@ -149,8 +149,8 @@ class ListenerTest {
     @Test
     void anAnswerIsGoodForItsOwnChallengeOnly() throws Exception {
         listen(LONG_WAIT);
-        Conversation caller = dial(1, SECRET, 0);
-        Conversation called = conversations.getFirst();
+        SetupSocket caller = dial(1, SECRET, 0);
+        SetupSocket called = conversations.getFirst();
         FutureTask<Void> call = new FutureTask<>(() -> {
             new Handshake(1, 3, SECRET).call(0, caller.read(Handshake.CHALLENGE_BYTES), caller);
             return null;

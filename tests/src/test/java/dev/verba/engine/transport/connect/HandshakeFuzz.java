@@ -23,8 +23,8 @@ public final class HandshakeFuzz {
     private static final Handshake CALLER = new Handshake(1, 2, SECRET);
 
     // One connection serves all inputs, since a new one for each would use up the ports.
-    private static Conversation callerEnd;
-    private static Conversation strangerEnd;
+    private static SetupSocket callerEnd;
+    private static SetupSocket strangerEnd;
 
     private HandshakeFuzz() {}
 
@@ -55,8 +55,8 @@ public final class HandshakeFuzz {
 
     private static void connect() throws IOException {
         try (var server = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
-            callerEnd = new Conversation(SocketChannel.open(server.getLocalAddress()));
-            strangerEnd = new Conversation(server.accept());
+            callerEnd = new SetupSocket(SocketChannel.open(server.getLocalAddress()));
+            strangerEnd = new SetupSocket(server.accept());
             callerEnd.begin();
             strangerEnd.begin();
         }

@@ -7,28 +7,28 @@ import java.lang.foreign.MemorySegment;
 
 /** {@code struct ibv_comp_channel}: where queues announce completions, so that a thread can sleep until one comes. */
 public final class CompletionChannel implements AutoCloseable {
-    private final Library library;
+    private final SharedLibrary library;
     private final long channel;
-    private final Descriptor descriptor;
+    private final EventDescriptor descriptor;
     private final MemorySegment getEvent;
     private final MemorySegment acknowledge;
 
     /** Two results: the queue, and its user's context. */
     private final MemorySegment event = Arena.ofAuto().allocate(JAVA_LONG, 2);
 
-    CompletionChannel(Library library, StructView context) throws VerbsException {
+    CompletionChannel(SharedLibrary library, StructView context) throws VerbsException {
         this.library = library;
         getEvent = library.symbol("ibv_get_cq_event");
         acknowledge = library.symbol("ibv_ack_cq_events");
         channel = library.create("ibv_create_comp_channel", context.address());
-        descriptor = new Descriptor(library, new StructView(Structs.COMP_CHANNEL, channel).getInt("fd"));
+        descriptor = new EventDescriptor(library, new StructView(Structs.COMP_CHANNEL, channel).getInt("fd"));
     }
 
     long address() {
         return channel;
     }
 
-    public Descriptor descriptor() {
+    public EventDescriptor descriptor() {
         return descriptor;
     }
 

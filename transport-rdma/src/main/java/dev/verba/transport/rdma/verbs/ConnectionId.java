@@ -18,10 +18,10 @@ public final class ConnectionId implements AutoCloseable {
      */
     public record Terms(int retries, int receiverNotReadyRetries, long privateData, int privateBytes) {}
 
-    private final Library library;
+    private final SharedLibrary library;
     private final StructView id;
 
-    ConnectionId(Library library, long address) {
+    ConnectionId(SharedLibrary library, long address) {
         this.library = library;
         id = new StructView(CmStructs.ID, address);
     }

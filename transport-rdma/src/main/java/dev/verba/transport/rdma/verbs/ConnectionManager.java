@@ -9,13 +9,13 @@ import java.util.List;
 public final class ConnectionManager {
     public static final String LIBRARY = "librdmacm.so.1";
 
-    private final Library library;
+    private final SharedLibrary library;
     private final MemorySegment msync;
     private final long pageBytes;
 
     /** Loads the library, or throws {@link IllegalArgumentException} if it is not installed. */
     public ConnectionManager() {
-        library = new Library(LIBRARY);
+        library = new SharedLibrary(LIBRARY);
         msync = library.symbol("msync");
         pageBytes = library.call("getpagesize");
     }

@@ -25,17 +25,17 @@ public final class EventChannel implements AutoCloseable {
     public record Event(
             int type, int status, ConnectionId id, @Nullable ConnectionId listener, ByteBuffer privateData) {}
 
-    private final Library library;
+    private final SharedLibrary library;
     private final long channel;
-    private final Descriptor descriptor;
+    private final EventDescriptor descriptor;
 
-    EventChannel(Library library) throws VerbsException {
+    EventChannel(SharedLibrary library) throws VerbsException {
         this.library = library;
         channel = library.create("rdma_create_event_channel");
-        descriptor = new Descriptor(library, new StructView(CmStructs.EVENT_CHANNEL, channel).getInt("fd"));
+        descriptor = new EventDescriptor(library, new StructView(CmStructs.EVENT_CHANNEL, channel).getInt("fd"));
     }
 
-    public Descriptor descriptor() {
+    public EventDescriptor descriptor() {
         return descriptor;
     }
 

@@ -24,13 +24,13 @@ public final class ManagedCompletionQueue implements AutoCloseable {
     private static final int SL = member("sl");
     private static final int DLID_PATH_BITS = member("dlid_path_bits");
 
-    private final Library library;
+    private final SharedLibrary library;
     private final long queue;
     private final MemorySegment pollCq;
     private final MemorySegment requestNotify;
     private final Mirror batch = new Mirror(BATCH * WC_BYTES);
 
-    ManagedCompletionQueue(Library library, StructView context, long queue) {
+    ManagedCompletionQueue(SharedLibrary library, StructView context, long queue) {
         this.library = library;
         this.queue = queue;
         pollCq = MemorySegment.ofAddress(context.get("ops.poll_cq"));

@@ -9,10 +9,10 @@ public final class ManagedDevice {
     /** The most that the device allows a queue: requests, scatter entries in each, and completions. */
     public record Limits(int requests, int entries, int completions) {}
 
-    private final Library library;
+    private final SharedLibrary library;
     private final StructView context;
 
-    ManagedDevice(Library library, long address) {
+    ManagedDevice(SharedLibrary library, long address) {
         this.library = library;
         context = new StructView(Structs.CONTEXT, address);
     }

@@ -7,14 +7,14 @@ public final class ManagedQueuePair implements AutoCloseable {
     /** {@code struct ibv_qp_cap}: outstanding requests, scatter entries in each, and bytes that a send may carry inline. */
     public record Limits(int sends, int receives, int sendEntries, int receiveEntries, int inlineBytes) {}
 
-    private final Library library;
+    private final SharedLibrary library;
     private final long id;
     private final StructView queuePair;
     private final Limits limits;
     private final RequestChain sends;
     private final RequestChain receives;
 
-    ManagedQueuePair(Library library, StructView id, Limits limits) {
+    ManagedQueuePair(SharedLibrary library, StructView id, Limits limits) {
         this.library = library;
         this.id = id.address();
         this.limits = limits;

@@ -14,12 +14,12 @@ final class NativeCompletionQueue implements CompletionQueue {
     private static final long BYTE_LEN = offset(Structs.WC, "byte_len");
     private static final long QP_NUM = offset(Structs.WC, "qp_num");
 
-    private final Library library;
+    private final SharedLibrary library;
     private final long queue;
     private final MemorySegment pollCq;
     private final MemorySegment batch = Arena.ofAuto().allocate(Structs.WC, BATCH);
 
-    NativeCompletionQueue(Library library, StructView context, int entries) throws VerbsException {
+    NativeCompletionQueue(SharedLibrary library, StructView context, int entries) throws VerbsException {
         this.library = library;
         pollCq = MemorySegment.ofAddress(context.get("ops.poll_cq"));
         queue = library.create("ibv_create_cq", context.address(), entries, 0, 0, 0);

@@ -13,18 +13,18 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 final class NativeDevice implements Device {
-    private final Library library;
+    private final SharedLibrary library;
     private final StructView context;
     private final boolean infinibandTransport;
     private final Path sysfs;
-    private final Descriptor events;
+    private final EventDescriptor events;
 
-    NativeDevice(Library library, StructView device) throws VerbsException {
+    NativeDevice(SharedLibrary library, StructView device) throws VerbsException {
         this.library = library;
         infinibandTransport = device.getInt("transport_type") == Ibv.IBV_TRANSPORT_IB;
         sysfs = Path.of(NativeMemory.ALL.getString(device.addressOf("ibdev_path")));
         context = new StructView(Structs.CONTEXT, library.create("ibv_open_device", device.address()));
-        events = new Descriptor(library, context.getInt("async_fd"));
+        events = new EventDescriptor(library, context.getInt("async_fd"));
     }
 
     @Override

@@ -4,11 +4,11 @@ import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
 final class NativeDomain implements ProtectionDomain {
-    private final Library library;
+    private final SharedLibrary library;
     private final StructView context;
     private final long domain;
 
-    NativeDomain(Library library, StructView context) throws VerbsException {
+    NativeDomain(SharedLibrary library, StructView context) throws VerbsException {
         this.library = library;
         this.context = context;
         domain = library.create("ibv_alloc_pd", context.address());
@@ -65,14 +65,14 @@ final class NativeDomain implements ProtectionDomain {
         library.call("ibv_dealloc_pd", domain);
     }
 
-    record Region(Library library, long region, int localKey, int remoteKey) implements MemoryRegion {
+    record Region(SharedLibrary library, long region, int localKey, int remoteKey) implements MemoryRegion {
         @Override
         public void close() {
             library.call("ibv_dereg_mr", region);
         }
     }
 
-    private record Shared(Library library, long queue, ReceivePoster poster) implements SharedReceiveQueue {
+    private record Shared(SharedLibrary library, long queue, ReceivePoster poster) implements SharedReceiveQueue {
         @Override
         public int postReceive(long id, long address, int bytes, int localKey) {
             return poster.postReceive(id, address, bytes, localKey);

@@ -20,7 +20,7 @@ final class NativeQueuePair implements QueuePair {
     private static final long REMOTE_ADDR = offset(Structs.SEND_WR, "wr.rdma.remote_addr");
     private static final long RKEY = offset(Structs.SEND_WR, "wr.rdma.rkey");
 
-    private final Library library;
+    private final SharedLibrary library;
     private final long queuePair;
     private final int number;
     private final int inlineBytes;
@@ -28,7 +28,7 @@ final class NativeQueuePair implements QueuePair {
     private final WorkRequest request = new WorkRequest(Structs.SEND_WR);
     private final ReceivePoster receives;
 
-    NativeQueuePair(Library library, StructView context, long queuePair, int inlineBytes) {
+    NativeQueuePair(SharedLibrary library, StructView context, long queuePair, int inlineBytes) {
         this.library = library;
         this.queuePair = queuePair;
         this.inlineBytes = inlineBytes;
@@ -93,14 +93,14 @@ final class NativeQueuePair implements QueuePair {
 
     @Override
     public int postSend(
-            long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int peerKey) {
+            long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int rkey) {
         long at = request.address();
         NativeMemory.putLong(at + WR_ID, id);
         NativeMemory.putInt(at + NUM_SGE, bytes == 0 ? 0 : 1); // To some cards an entry of length 0 means 2 GiB.
         NativeMemory.putInt(at + OPCODE, opcode);
         NativeMemory.putInt(at + SEND_FLAGS, flags);
         NativeMemory.putLong(at + REMOTE_ADDR, peerAddress);
-        NativeMemory.putInt(at + RKEY, peerKey);
+        NativeMemory.putInt(at + RKEY, rkey);
         request.setRange(address, bytes, localKey);
         return DataPath.call(postSend, queuePair, at, request.refused());
     }

@@ -18,11 +18,11 @@ public final class NativeVerbs implements Verbs {
 
     private static final long CAP_IPC_LOCK = 1L << 14;
 
-    private final Library library;
+    private final SharedLibrary library;
 
     /** Loads the library, or throws {@link IllegalArgumentException} if it is not installed. */
     public NativeVerbs() {
-        library = new Library(LIBRARY);
+        library = new SharedLibrary(LIBRARY);
     }
 
     @Override

@@ -18,7 +18,7 @@ public interface QueuePair extends ReceiveQueue, AutoCloseable {
      * @param bytes with 0, no address or key is looked at
      * @return 0, or an errno
      */
-    int postSend(long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int peerKey);
+    int postSend(long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int rkey);
 
     @Override
     void close();

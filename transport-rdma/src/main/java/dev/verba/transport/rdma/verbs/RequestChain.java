@@ -88,22 +88,22 @@ public final class RequestChain {
     }
 
     /** Makes the last request a send, a write or a read. The immediate value goes out as it lies in memory. */
-    public void setTransfer(int opcode, int flags, int immediate, long peerAddress, int peerKey) {
+    public void setTransfer(int opcode, int flags, int immediate, long peerAddress, int rkey) {
         memory.putInt(last + OPCODE, opcode);
         memory.putInt(last + SEND_FLAGS, flags);
         memory.putInt(last + IMM_DATA, immediate);
         memory.putLong(last + REMOTE_ADDR, peerAddress);
-        memory.putInt(last + RKEY, peerKey);
+        memory.putInt(last + RKEY, rkey);
     }
 
     /** Makes the last request an atomic operation. */
-    public void setAtomic(int opcode, int flags, long peerAddress, int peerKey, long compareOrAdd, long swap) {
+    public void setAtomic(int opcode, int flags, long peerAddress, int rkey, long compareOrAdd, long swap) {
         memory.putInt(last + OPCODE, opcode);
         memory.putInt(last + SEND_FLAGS, flags);
         memory.putLong(last + ATOMIC_ADDR, peerAddress);
         memory.putLong(last + COMPARE_ADD, compareOrAdd);
         memory.putLong(last + SWAP, swap);
-        memory.putInt(last + ATOMIC_RKEY, peerKey);
+        memory.putInt(last + ATOMIC_RKEY, rkey);
     }
 
     /** Posts the list, which is not empty. Returns 0 or an errno. */

@@ -59,7 +59,7 @@ public final class StrictQueuePair implements QueuePair {
             int bytes,
             int localKey,
             long peerAddress,
-            int peerKey,
+            int rkey,
             long position) {}
 
     public Initialize initial;
@@ -182,7 +182,7 @@ public final class StrictQueuePair implements QueuePair {
 
     @Override
     public int postSend(
-            long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int peerKey) {
+            long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int rkey) {
         synchronized (fabric) {
             boolean inline = (flags & IBV_SEND_INLINE) != 0;
             boolean signal = (flags & IBV_SEND_SIGNALED) != 0;
@@ -201,8 +201,7 @@ public final class StrictQueuePair implements QueuePair {
                     ? MemorySegment.ofArray(
                             NativeMemory.ALL.asSlice(address, bytes).toArray(JAVA_BYTE))
                     : null;
-            waiting.add(
-                    new Request(id, opcode, signal, copy, address, bytes, localKey, peerAddress, peerKey, ++posted));
+            waiting.add(new Request(id, opcode, signal, copy, address, bytes, localKey, peerAddress, rkey, ++posted));
             signalled += signal ? 1 : 0;
             fabric.busy.add(this);
             fabric.run();
@@ -315,7 +314,7 @@ public final class StrictQueuePair implements QueuePair {
     private int transfer(Request request, StrictQueuePair peer, boolean read) {
         int access = read ? IBV_ACCESS_REMOTE_READ : IBV_ACCESS_REMOTE_WRITE;
         if ((peer.initial.access() & access) == 0
-                || !peer.domain.allowsRemotely(request.peerKey(), request.peerAddress(), request.bytes(), access)) {
+                || !peer.domain.allowsRemotely(request.rkey(), request.peerAddress(), request.bytes(), access)) {
             // The target has no request to complete, so only an event tells it why its queue pair has stopped.
             peer.stop();
             peer.domain.adapter.raise(IBV_EVENT_QP_ACCESS_ERR, peer.number, "local access violation work queue error");

@@ -8,19 +8,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class LifetimeTest {
+class ReferenceCountTest {
     private final List<String> released = new ArrayList<>();
 
-    private Lifetime make(String kind, Lifetime... parents) throws Exception {
-        return Lifetime.makeChild(
-                List.of(parents), () -> new Lifetime(kind, () -> released.add(kind), List.of(parents)));
+    private ReferenceCount make(String kind, ReferenceCount... parents) throws Exception {
+        return ReferenceCount.makeChild(
+                List.of(parents), () -> new ReferenceCount(kind, () -> released.add(kind), List.of(parents)));
     }
 
     @Test
     void aParentIsReleasedAfterItsChildren() throws Exception {
-        Lifetime channel = make("channel");
-        Lifetime queue = make("queue", channel);
-        Lifetime pair = make("pair", queue, queue);
+        ReferenceCount channel = make("channel");
+        ReferenceCount queue = make("queue", channel);
+        ReferenceCount pair = make("pair", queue, queue);
         channel.destroy();
         queue.destroy();
         assertEquals(List.of(), released);
@@ -32,8 +32,8 @@ class LifetimeTest {
 
     @Test
     void aChildThatIsNotMadeHoldsNothing() throws Exception {
-        Lifetime domain = make("domain");
-        Lifetime queue = make("queue");
+        ReferenceCount domain = make("domain");
+        ReferenceCount queue = make("queue");
         queue.destroy();
         assertEquals(
                 "The queue is closed.",
@@ -41,7 +41,7 @@ class LifetimeTest {
                         .getMessage());
         assertThrows(
                 IOException.class,
-                () -> Lifetime.makeChild(List.of(domain), () -> {
+                () -> ReferenceCount.makeChild(List.of(domain), () -> {
                     throw new IOException("refused");
                 }));
         domain.destroy();

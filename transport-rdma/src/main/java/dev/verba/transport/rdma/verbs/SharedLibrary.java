@@ -9,13 +9,13 @@ import java.util.Arrays;
 
 /** Calls a shared library's functions by name, off the data path. */
 @SuppressWarnings("restricted")
-final class Library {
+final class SharedLibrary {
     private record Result(long value, int errno) {}
 
     private final SymbolLookup symbols;
 
     /** Its symbols include those of the libraries that it needs, such as the C library. */
-    Library(String name) {
+    SharedLibrary(String name) {
         symbols = SymbolLookup.libraryLookup(name, Arena.global());
     }
 

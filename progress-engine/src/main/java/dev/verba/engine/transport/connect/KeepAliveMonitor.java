@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Notices hosts that vanish, by an idle socket to each. A link's own socket cannot serve: the kernel sends no keep-alive
  * probe while data is unacknowledged, but retries for a quarter of an hour, and a link over RDMA has no socket.
  */
-final class HostWatch implements AutoCloseable {
+final class KeepAliveMonitor implements AutoCloseable {
     private final KeepAlive keepAlive;
     private final BiConsumer<Integer, IOException> onLoss;
     private final Thread.UncaughtExceptionHandler guard;
@@ -24,14 +24,15 @@ final class HostWatch implements AutoCloseable {
     private boolean closed;
 
     /** The consumer is told the peer at the other end of a socket that broke, on the watch's own thread. */
-    HostWatch(KeepAlive keepAlive, BiConsumer<Integer, IOException> onLoss, Thread.UncaughtExceptionHandler guard) {
+    KeepAliveMonitor(
+            KeepAlive keepAlive, BiConsumer<Integer, IOException> onLoss, Thread.UncaughtExceptionHandler guard) {
         this.guard = guard;
         this.keepAlive = keepAlive;
         this.onLoss = onLoss;
     }
 
     /** Takes the conversation's socket, on which nothing more is said. */
-    synchronized void add(int peer, Conversation conversation) throws IOException {
+    synchronized void add(int peer, SetupSocket conversation) throws IOException {
         if (closed) {
             return;
         }
@@ -52,7 +53,7 @@ final class HostWatch implements AutoCloseable {
             while (!Thread.currentThread().isInterrupted()) {
                 sockets.select(this::end);
             }
-            List.copyOf(sockets.keys()).forEach(key -> Conversation.discard(key.channel()));
+            List.copyOf(sockets.keys()).forEach(key -> SetupSocket.discard(key.channel()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,14 +11,14 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 
 /** Blocking talk over a socket, which an interrupt ends. Closing it closes the socket, unless that was taken. */
-final class Conversation implements Negotiation, AutoCloseable {
+final class SetupSocket implements Negotiation, AutoCloseable {
     /** A live peer may be this slow on an emulated or crowded host. A dead one closes its socket, and is seen at once. */
     static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final SocketChannel socket;
     private boolean taken;
 
-    Conversation(SocketChannel socket) {
+    SetupSocket(SocketChannel socket) {
         this.socket = socket;
     }
 

@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection id. Everything in it is guarded by its channel's lock. */
-final class Connection extends RdmaCmId {
+final class DisniCmId extends RdmaCmId {
     /** DiSNI's default of none loses a connection with its first late packet or late receive. Seven would be for ever. */
     private static final int DEFAULT_RETRIES = 6;
 
@@ -32,18 +32,18 @@ final class Connection extends RdmaCmId {
     private final ConnectionChannel channel;
     private final Object lock;
     private final ConnectionId id;
-    private final Lifetime lifetime;
-    private @Nullable QueuePair queuePair;
+    private final ReferenceCount lifetime;
+    private @Nullable DisniQueuePair queuePair;
 
     /** The first event since the last step began. */
     private @Nullable Event outcome;
 
-    Connection(ConnectionChannel channel, Lifetime channelLifetime, ConnectionId id) throws IOException {
+    DisniCmId(ConnectionChannel channel, ReferenceCount channelLifetime, ConnectionId id) throws IOException {
         super(channel, null);
         this.channel = channel;
         this.id = id;
         lock = channel.lock;
-        lifetime = new Lifetime("connection id", id::close, List.of(channelLifetime));
+        lifetime = new ReferenceCount("connection id", id::close, List.of(channelLifetime));
         ps = id.portSpace();
     }
 
@@ -201,7 +201,7 @@ final class Connection extends RdmaCmId {
     private static boolean isCalledBy(Class<?> caller) {
         return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
                 .walk(frames -> frames.map(StackWalker.StackFrame::getDeclaringClass)
-                        .dropWhile(type -> type.isAssignableFrom(Connection.class) || type == ConnectionCalls.class)
+                        .dropWhile(type -> type.isAssignableFrom(DisniCmId.class) || type == ConnectionCalls.class)
                         .limit(1)
                         .anyMatch(type -> type == caller));
     }
@@ -233,13 +233,13 @@ final class Connection extends RdmaCmId {
         }
     }
 
-    QueuePair newQueuePair(Domain domain, IbvQPInitAttr attributes) throws IOException {
+    DisniQueuePair newQueuePair(Domain domain, IbvQPInitAttr attributes) throws IOException {
         synchronized (lock) {
             checkOpen();
             if (queuePair != null && !queuePair.isDestroyed()) {
                 throw new IOException("The connection id already has a queue pair.");
             }
-            queuePair = QueuePair.create(id, domain, attributes);
+            queuePair = DisniQueuePair.create(id, domain, attributes);
             setQp(queuePair);
             return queuePair;
         }

@@ -11,30 +11,33 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A completion queue. */
-final class CompletionQueue extends IbvCQ {
+final class DisniCompletionQueue extends IbvCQ {
     final Context device;
     final ManagedCompletionQueue queue;
-    final Lifetime lifetime;
+    final ReferenceCount lifetime;
 
-    private CompletionQueue(
-            Context device, @Nullable NotificationChannel channel, ManagedCompletionQueue queue, List<Lifetime> parents)
+    private DisniCompletionQueue(
+            Context device,
+            @Nullable NotificationChannel channel,
+            ManagedCompletionQueue queue,
+            List<ReferenceCount> parents)
             throws IOException {
         super(device, channel, queue.handle());
         this.device = device;
         this.queue = queue;
-        lifetime = new Lifetime("completion queue", this::release, parents);
+        lifetime = new ReferenceCount("completion queue", this::release, parents);
         cqe = queue.capacity();
     }
 
     /** Programs count vectors up without looking at the device, so the number wraps. */
-    static CompletionQueue create(Context context, @Nullable NotificationChannel channel, int entries, int vector)
+    static DisniCompletionQueue create(Context context, @Nullable NotificationChannel channel, int entries, int vector)
             throws IOException {
         ManagedDevice device = context.device();
         if (channel != null) {
             channel.checkOpen();
             channel.device.checkIs(device, "completion channel");
         }
-        List<Lifetime> parents = channel == null ? List.of() : List.of(channel.lifetime);
+        List<ReferenceCount> parents = channel == null ? List.of() : List.of(channel.lifetime);
         CompletionChannel events = channel == null ? null : channel.channel;
         int wrapped = Math.floorMod(vector, Math.max(1, device.completionVectors()));
         String action = "create a completion queue of " + entries + " entries";
@@ -44,8 +47,8 @@ final class CompletionQueue extends IbvCQ {
                 throw new IOException("Cannot " + action + ": " + device.name() + " allows 1 to " + most + ".");
             }
             ManagedCompletionQueue queue =
-                    Lifetime.makeChild(parents, () -> device.createCompletionQueue(entries, events, wrapped));
-            return new CompletionQueue(context, channel, queue, parents);
+                    ReferenceCount.makeChild(parents, () -> device.createCompletionQueue(entries, events, wrapped));
+            return new DisniCompletionQueue(context, channel, queue, parents);
         } catch (VerbsException e) {
             throw Failures.cannotPin(action, e);
         }

@@ -4,7 +4,7 @@ import dev.verba.engine.transport.FrameSink;
 import java.util.ArrayDeque;
 
 /** The links that have something to deliver, send or report, so that a poll costs nothing for the others. */
-final class Agenda {
+final class ActiveLinks {
     private final ArrayDeque<TcpLink> links = new ArrayDeque<>();
 
     private long turns;

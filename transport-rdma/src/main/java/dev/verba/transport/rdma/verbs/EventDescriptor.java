@@ -6,13 +6,13 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 
 /** The file descriptor of a channel or a device, which becomes readable when an event waits there. */
-public final class Descriptor {
+public final class EventDescriptor {
     private final int number;
     private final MemorySegment poll;
     private final MemorySegment request = Arena.ofAuto().allocate(CmStructs.POLLFD);
 
     /** From now on, taking an event from an empty channel fails instead of waiting. */
-    Descriptor(Library library, int number) {
+    EventDescriptor(SharedLibrary library, int number) {
         this.number = number;
         poll = library.symbol("poll");
         Libc.fcntl.call(number, Cma.F_SETFL, Cma.O_NONBLOCK);

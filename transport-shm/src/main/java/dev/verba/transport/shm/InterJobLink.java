@@ -7,13 +7,13 @@ import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
 /** A link to a rank of another job, which may outlive the mapping of that rank's mailbox. */
-final class GuestLink implements Link {
+final class InterJobLink implements Link {
     private final ShmLink link;
     private final Arena mapping;
     private final int seat;
     private boolean open = true;
 
-    GuestLink(ShmLink link, Arena mapping, int seat) {
+    InterJobLink(ShmLink link, Arena mapping, int seat) {
         this.link = link;
         this.mapping = mapping;
         this.seat = seat;

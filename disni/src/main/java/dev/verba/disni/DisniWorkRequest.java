@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of a work request as it was when its call was prepared. This much is all that a receive has. */
-class Request implements SVCPostRecv.RecvWRMod {
+class DisniWorkRequest implements SVCPostRecv.RecvWRMod {
     final Entry[] entries;
 
     /** How many of the entries count: {@code num_sge}. */
@@ -19,7 +19,8 @@ class Request implements SVCPostRecv.RecvWRMod {
 
     private final StatefulVerbCall<?> call;
 
-    Request(StatefulVerbCall<?> call, long id, @Nullable List<IbvSge> given, int entryCount) throws IOException {
+    DisniWorkRequest(StatefulVerbCall<?> call, long id, @Nullable List<IbvSge> given, int entryCount)
+            throws IOException {
         this.call = call;
         this.id = id;
         this.entryCount = entryCount;
@@ -36,7 +37,7 @@ class Request implements SVCPostRecv.RecvWRMod {
         }
     }
 
-    static <T extends Request> T at(T[] requests, int index) throws IOException {
+    static <T extends DisniWorkRequest> T at(T[] requests, int index) throws IOException {
         if (index < 0 || index >= requests.length) {
             throw new IOException("There is no request " + index + ": the call has " + requests.length + ".");
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * reference before it frees the memory, so new memory at the same address is never taken for the old. A direct buffer's
  * scope is a new object each time and is soon collected; the buffer itself then stands for it.
  */
-final class Lifetime {
+final class AllocationRef {
     private static final Class<?> OF_BUFFER =
             MemorySegment.ofArray(new byte[0]).scope().getClass();
     private static final Class<?> AUTOMATIC = Arena.ofAuto().scope().getClass();
@@ -26,7 +26,7 @@ final class Lifetime {
     /** The buffer or segment through which the memory was last reached. */
     private WeakReference<@Nullable Object> owner = new WeakReference<>(null);
 
-    Lifetime(MemorySegment.Scope scope) {
+    AllocationRef(MemorySegment.Scope scope) {
         this.closeable = OF_BUFFER.isInstance(scope) || AUTOMATIC.isInstance(scope) ? null : scope;
         this.scope = new WeakReference<>(scope);
     }

@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** A reliable queue pair. It is made and destroyed under the lock of its id. */
-final class QueuePair extends IbvQP {
+final class DisniQueuePair extends IbvQP {
     /** DiSNI gives this many scatter entries whatever is asked for, and programs rely on it. */
     private static final int FEWEST_ENTRIES = 4;
 
@@ -21,14 +21,14 @@ final class QueuePair extends IbvQP {
     final WorkQueue receives;
 
     private final ManagedQueuePair pair;
-    private final Lifetime lifetime;
+    private final ReferenceCount lifetime;
 
-    private QueuePair(ManagedQueuePair pair, Domain domain, IbvQPInitAttr attributes, List<Lifetime> parents)
+    private DisniQueuePair(ManagedQueuePair pair, Domain domain, IbvQPInitAttr attributes, List<ReferenceCount> parents)
             throws IOException {
         super(pair.number());
         this.pair = pair;
         this.domain = domain;
-        lifetime = new Lifetime("queue pair", this::release, parents);
+        lifetime = new ReferenceCount("queue pair", this::release, parents);
         Limits limits = pair.limits();
         sends = new WorkQueue(this, "send", pair.sends(), limits.sends(), limits.sendEntries());
         receives = new WorkQueue(this, "receive", pair.receives(), limits.receives(), limits.receiveEntries());
@@ -41,7 +41,7 @@ final class QueuePair extends IbvQP {
         state = IBV_QPS_INIT;
     }
 
-    static QueuePair create(ConnectionId id, Domain domain, IbvQPInitAttr attributes) throws IOException {
+    static DisniQueuePair create(ConnectionId id, Domain domain, IbvQPInitAttr attributes) throws IOException {
         ManagedDevice device = id.device();
         if (device == null) {
             throw new IOException("The connection id has no device yet. Resolve its address first.");
@@ -52,9 +52,9 @@ final class QueuePair extends IbvQP {
         }
         domain.checkOpen();
         domain.device.checkIs(device, "protection domain");
-        CompletionQueue sent = completions(attributes.getSend_cq(), "send completion queue", device);
-        CompletionQueue received = completions(attributes.getRecv_cq(), "receive completion queue", device);
-        List<Lifetime> parents = List.of(domain.lifetime, sent.lifetime, received.lifetime);
+        DisniCompletionQueue sent = completions(attributes.getSend_cq(), "send completion queue", device);
+        DisniCompletionQueue received = completions(attributes.getRecv_cq(), "receive completion queue", device);
+        List<ReferenceCount> parents = List.of(domain.lifetime, sent.lifetime, received.lifetime);
         IbvQPCap cap = attributes.cap();
         String action = "create a queue pair for " + cap.getMax_send_wr() + " sends, " + cap.getMax_recv_wr()
                 + " receives and " + cap.getMax_inline_data() + " inline bytes";
@@ -71,16 +71,17 @@ final class QueuePair extends IbvQP {
                     Math.min(Math.max(cap.getMax_recv_sge(), FEWEST_ENTRIES), most.entries()),
                     cap.getMax_inline_data());
             boolean signalAll = attributes.getSq_sig_all() != 0;
-            ManagedQueuePair pair = Lifetime.makeChild(
+            ManagedQueuePair pair = ReferenceCount.makeChild(
                     parents, () -> id.createQueuePair(domain.domain, sent.queue, received.queue, wanted, signalAll));
-            return new QueuePair(pair, domain, attributes, parents);
+            return new DisniQueuePair(pair, domain, attributes, parents);
         } catch (VerbsException e) {
             throw Failures.cannotPin(action, e);
         }
     }
 
-    private static CompletionQueue completions(Object given, String kind, ManagedDevice device) throws IOException {
-        CompletionQueue queue = Failures.ours(CompletionQueue.class, given, kind);
+    private static DisniCompletionQueue completions(Object given, String kind, ManagedDevice device)
+            throws IOException {
+        DisniCompletionQueue queue = Failures.ours(DisniCompletionQueue.class, given, kind);
         queue.checkOpen();
         queue.device.checkIs(device, kind);
         return queue;

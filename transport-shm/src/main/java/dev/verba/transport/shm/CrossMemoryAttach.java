@@ -12,7 +12,7 @@ import java.lang.foreign.Arena;
  * Linux's cross-memory attach, process_vm_readv(2) and process_vm_writev(2). Linking takes tens of milliseconds, so
  * this class is left unloaded until a message wants it. One thread at a time.
  */
-final class ProcessMemory {
+final class CrossMemoryAttach {
     /** The kernel moves less than 2 GiB in one call. */
     private static final long MAX_CALL_BYTES = 1 << 30;
 
@@ -25,7 +25,7 @@ final class ProcessMemory {
     /** A call need not lock this kind of arena. */
     private final Downcall libc = new Downcall(Arena.ofAuto());
 
-    ProcessMemory(Arena arena) {
+    CrossMemoryAttach(Arena arena) {
         iovecs = arena.allocate(2 * IOVEC_BYTES, Long.BYTES).address();
     }
 

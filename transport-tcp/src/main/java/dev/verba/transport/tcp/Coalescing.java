@@ -13,7 +13,7 @@ import jdk.net.ExtendedSocketOptions;
  * as soon as the packet before is acknowledged. Such frames are marked, and the receiver acknowledges a marked one at once,
  * so the end of the run arrives promptly even if its sender goes off to compute.
  */
-final class Burst {
+final class Coalescing {
     static final int FRAMES_TO_BEGIN = 8;
     private static final int MAX_FRAME_BYTES = 2 << 10;
 
@@ -23,7 +23,7 @@ final class Burst {
     private int frames;
     private boolean merging;
 
-    Burst(SocketChannel socket) {
+    Coalescing(SocketChannel socket) {
         this.socket = socket;
         this.possible = socket.supportedOptions().contains(ExtendedSocketOptions.TCP_QUICKACK);
     }

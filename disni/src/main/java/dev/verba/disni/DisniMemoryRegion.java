@@ -9,14 +9,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A memory region. It keeps its buffer, if it has one, until it is deregistered and no longer. */
-final class Region extends IbvMr {
+final class DisniMemoryRegion extends IbvMr {
     private final Domain domain;
-    private final Lifetime lifetime;
+    private final ReferenceCount lifetime;
 
     @SuppressWarnings("UnusedVariable") // Being reachable is its use.
     private @Nullable ByteBuffer buffer;
 
-    Region(Domain domain, MemoryRegion pinned, @Nullable ByteBuffer buffer, long address, int bytes, int access)
+    DisniMemoryRegion(
+            Domain domain, MemoryRegion pinned, @Nullable ByteBuffer buffer, long address, int bytes, int access)
             throws IOException {
         super(
                 domain.device,
@@ -28,7 +29,7 @@ final class Region extends IbvMr {
                 ManagedDevice.handleOf(pinned));
         this.domain = domain;
         this.buffer = buffer;
-        lifetime = new Lifetime("memory region", pinned::close, List.of(domain.lifetime));
+        lifetime = new ReferenceCount("memory region", pinned::close, List.of(domain.lifetime));
     }
 
     void checkOpen() throws IOException {

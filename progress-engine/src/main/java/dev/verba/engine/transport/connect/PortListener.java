@@ -18,7 +18,7 @@ import java.util.function.Consumer;
  * Where processes of other jobs can call. Its name says where it is and holds its secret, so whoever is told the name gets
  * in, and nobody else does.
  */
-public final class Door implements AutoCloseable {
+public final class PortListener implements AutoCloseable {
     /** No name is longer, since a host offers at most 16 addresses. */
     public static final int MAX_NAME_CHARS = 480;
 
@@ -28,14 +28,14 @@ public final class Door implements AutoCloseable {
 
     // The two parts in the handshake, where a job has ranks.
     private static final int OWNER = 0;
-    private static final int VISITOR = 1;
+    private static final int CALLER = 1;
     private static final int PARTS = 2;
 
     private final Listener listener;
     private final String name;
 
     /** Starts listening. The consumer gets each proven caller on the listener's thread, so it must not wait. */
-    public Door(TransportContext context, Consumer<Visit> visitors) throws IOException {
+    public PortListener(TransportContext context, Consumer<PortConnection> callers) throws IOException {
         byte[] secret = new byte[SECRET_BYTES];
         new SecureRandom().nextBytes(secret);
         KeepAlive keepAlive = new KeepAlive(context.params());
@@ -44,7 +44,7 @@ public final class Door implements AutoCloseable {
                 new PortRange(context.params(), context.bootstrap()),
                 new Handshake(OWNER, PARTS, secret),
                 ANSWER_TIME,
-                (caller, socket) -> admit(caller, socket, keepAlive, visitors),
+                (caller, socket) -> admit(caller, socket, keepAlive, callers),
                 CrashReport.forHelpers(context.bootstrap()));
         HexFormat hex = HexFormat.of();
         name = PREFIX + hex.formatHex(secret) + ":" + PmiMessage.encode(Endpoints.encode(listener.endpoints()));
@@ -52,13 +52,13 @@ public final class Door implements AutoCloseable {
     }
 
     private static void admit(
-            Handshake.Caller caller, SocketChannel socket, KeepAlive keepAlive, Consumer<Visit> visitors) {
-        Conversation conversation = new Conversation(socket);
+            Handshake.Caller caller, SocketChannel socket, KeepAlive keepAlive, Consumer<PortConnection> callers) {
+        SetupSocket setup = new SetupSocket(socket);
         try {
-            conversation.answer(caller);
-            visitors.accept(new Visit(conversation, keepAlive));
+            setup.answer(caller);
+            callers.accept(new PortConnection(setup, keepAlive));
         } catch (IOException _) {
-            conversation.close(); // The caller has gone.
+            setup.close(); // The caller has gone.
         }
     }
 
@@ -75,11 +75,11 @@ public final class Door implements AutoCloseable {
     }
 
     /**
-     * Calls at the door of that name, and waits to be let in.
+     * Calls the port of that name, and waits to be let in.
      *
-     * @throws IllegalArgumentException if it is no door's name
+     * @throws IllegalArgumentException if it is no port's name
      */
-    public static Visit call(TransportContext context, String name) throws IOException {
+    public static PortConnection call(TransportContext context, String name) throws IOException {
         String[] fields = name.split(":", -1);
         if (!name.startsWith(PREFIX)
                 || name.length() > MAX_NAME_CHARS
@@ -94,8 +94,8 @@ public final class Door implements AutoCloseable {
         } catch (UnknownHostException e) {
             throw new IllegalArgumentException("its addresses are damaged", e);
         }
-        Handshake handshake = new Handshake(VISITOR, PARTS, HexFormat.of().parseHex(fields[1]));
-        return new Visit(
+        Handshake handshake = new Handshake(CALLER, PARTS, HexFormat.of().parseHex(fields[1]));
+        return new PortConnection(
                 new Dialer(handshake, subnets(context)).dial(OWNER, endpoints), new KeepAlive(context.params()));
     }
 

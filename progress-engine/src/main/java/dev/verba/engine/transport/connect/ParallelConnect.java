@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Calls a peer's addresses in order, each with a head start over the next, until one sends a challenge. So an address
  * that swallows packets costs only its head start.
  */
-final class Race implements AutoCloseable {
+final class ParallelConnect implements AutoCloseable {
     /** The peer's kernel answers a connect, so these need not allow for a slow peer. */
     private static final Duration CONNECT_HEAD_START = Duration.ofMillis(250);
 
@@ -51,7 +51,7 @@ final class Race implements AutoCloseable {
         }
 
         private long patienceNanos() {
-            return nanosLeft(CONNECT_TIME, Conversation.PATIENCE);
+            return nanosLeft(CONNECT_TIME, SetupSocket.PATIENCE);
         }
 
         /** {@return whether the whole challenge is here} */
@@ -76,7 +76,7 @@ final class Race implements AutoCloseable {
     private final List<Call> running = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
 
-    Race(List<InetSocketAddress> endpoints) throws IOException {
+    ParallelConnect(List<InetSocketAddress> endpoints) throws IOException {
         waiting = new ArrayDeque<>(endpoints);
     }
 
@@ -153,13 +153,13 @@ final class Race implements AutoCloseable {
 
     private void drop(Call call, IOException cause) {
         running.remove(call);
-        Conversation.discard(call.socket);
+        SetupSocket.discard(call.socket);
         giveUp(call.endpoint, cause);
     }
 
     @Override
     public void close() throws IOException {
-        running.forEach(call -> Conversation.discard(call.socket));
+        running.forEach(call -> SetupSocket.discard(call.socket));
         selector.close();
     }
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The user memory registered with one link. A key is never used twice, so a stale one names nothing. */
-final class Ranges {
+final class RegisteredRanges {
     private final Map<Long, Range> writable = new HashMap<>();
     private long lastKey;
 

@@ -24,13 +24,13 @@ import java.nio.file.Path;
  *
  * The number of lanes is bounded, so a host's memory grows with its ranks and not with their pairs.
  */
-record Mailbox(long address, int hostSize) {
+record ShmSegment(long address, int hostSize) {
     static final int MAX_LANES = 8;
     static final int NO_LANE = -1;
 
     private static final long TOKEN = 0;
     private static final long LANES_TAKEN = Queue.CELL_BYTES;
-    private static final long VISITORS = 2L * Queue.CELL_BYTES;
+    private static final long MAPPED_FLAGS = 2L * Queue.CELL_BYTES;
 
     static long bytes(int hostSize) {
         return inboxOffset(hostSize) + (1 + lanes(hostSize)) * Queue.BYTES;
@@ -45,20 +45,20 @@ record Mailbox(long address, int hostSize) {
     }
 
     /** Makes the file, for this user alone, and maps it. */
-    static Mailbox create(Path file, int hostSize, long token, Arena arena) throws IOException {
+    static ShmSegment create(Path file, int hostSize, long token, Arena arena) throws IOException {
         long bytes = bytes(hostSize);
         SharedFile.create(file);
-        Mailbox mailbox = new Mailbox(
+        ShmSegment mailbox = new ShmSegment(
                 SharedFile.reserveAndMap(file, 0, bytes, bytes, arena).address(), hostSize);
         putLong(mailbox.tokenAddress(), token);
         return mailbox;
     }
 
     /** Maps another rank's file, and checks that it is the one which that rank made. */
-    static Mailbox open(Path file, int hostSize, long token, Arena arena) throws IOException {
+    static ShmSegment open(Path file, int hostSize, long token, Arena arena) throws IOException {
         if (Files.size(file) == bytes(hostSize)) {
-            Mailbox mailbox =
-                    new Mailbox(SharedFile.map(file, bytes(hostSize), arena).address(), hostSize);
+            ShmSegment mailbox =
+                    new ShmSegment(SharedFile.map(file, bytes(hostSize), arena).address(), hostSize);
             if (getLong(mailbox.tokenAddress()) == token) {
                 return mailbox;
             }
@@ -104,12 +104,12 @@ record Mailbox(long address, int hostSize) {
     }
 
     /** The owner reads this after a fence of the whole job. */
-    void signIn(int hostIndex) {
-        putByte(address + VISITORS + hostIndex, (byte) 1);
+    void markMapped(int hostIndex) {
+        putByte(address + MAPPED_FLAGS + hostIndex, (byte) 1);
     }
 
-    boolean hasSignedIn(int hostIndex) {
-        return getByte(address + VISITORS + hostIndex) != 0;
+    boolean isMappedBy(int hostIndex) {
+        return getByte(address + MAPPED_FLAGS + hostIndex) != 0;
     }
 
     private static int lanes(int hostSize) {
@@ -117,6 +117,6 @@ record Mailbox(long address, int hostSize) {
     }
 
     private static long inboxOffset(int hostSize) {
-        return Math.ceilDiv(VISITORS + hostSize, Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
+        return Math.ceilDiv(MAPPED_FLAGS + hostSize, Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
     }
 }

@@ -8,14 +8,14 @@ import java.util.List;
  * Says when a native object is released: once the program has destroyed it and everything that was made from it. So
  * objects may be destroyed in any order, and DiSNI itself destroys a completion channel before its queue.
  */
-final class Lifetime {
+final class ReferenceCount {
     interface Maker<T> {
         T make() throws IOException, VerbsException;
     }
 
     private final String kind;
     private final Runnable release;
-    private final List<Lifetime> parents;
+    private final List<ReferenceCount> parents;
 
     /** The program's own, and one for each child. */
     private int holds = 1;
@@ -23,17 +23,17 @@ final class Lifetime {
     private boolean destroyed;
 
     /** @param parents those that {@link #makeChild} is holding for this object */
-    Lifetime(String kind, Runnable release, List<Lifetime> parents) {
+    ReferenceCount(String kind, Runnable release, List<ReferenceCount> parents) {
         this.kind = kind;
         this.release = release;
         this.parents = parents;
     }
 
     /** Makes an object while no parent can be released. They stay held for it, unless that fails. */
-    static <T> T makeChild(List<Lifetime> parents, Maker<T> maker) throws IOException, VerbsException {
+    static <T> T makeChild(List<ReferenceCount> parents, Maker<T> maker) throws IOException, VerbsException {
         int held = 0;
         try {
-            for (Lifetime parent : parents) {
+            for (ReferenceCount parent : parents) {
                 parent.hold();
                 held++;
             }
@@ -41,7 +41,7 @@ final class Lifetime {
             held = 0;
             return child;
         } finally {
-            parents.subList(0, held).forEach(Lifetime::drop);
+            parents.subList(0, held).forEach(ReferenceCount::drop);
         }
     }
 
@@ -76,6 +76,6 @@ final class Lifetime {
             }
         }
         release.run();
-        parents.forEach(Lifetime::drop);
+        parents.forEach(ReferenceCount::drop);
     }
 }

@@ -10,7 +10,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Owns every link's queue pair, finished or not, and keeps the transport from closing while a thread works on one. */
-final class Connections implements AutoCloseable {
+final class QueuePairs implements AutoCloseable {
     interface Work<T> {
         T run() throws VerbsException;
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Links to the ranks of other jobs on this host. They all write into one further mailbox, which has no lanes, each under a
  * seat number that this rank hands out. Its file stays until the end, since a guest may come at any time.
  */
-final class GuestTransport implements SocketTransport {
+final class InterJobTransport implements SocketTransport {
     /** A mailbox made for a host of one rank has only an inbox. */
     private static final int NO_LANES = 1;
 
@@ -43,11 +43,12 @@ final class GuestTransport implements SocketTransport {
     private final int[] peerOfSeat = new int[Queue.MAX_WRITERS];
 
     private final BitSet takenSeats = new BitSet();
-    private final Set<GuestLink> links = ConcurrentHashMap.newKeySet();
+    private final Set<InterJobLink> links = ConcurrentHashMap.newKeySet();
     private final ArrayDeque<Failed> untoldFailures = new ArrayDeque<>();
     private int lastSeat;
 
-    private GuestTransport(TransportContext context, Path file, Arena arena, Mailbox mailbox, ShmAddress address) {
+    private InterJobTransport(
+            TransportContext context, Path file, Arena arena, ShmSegment mailbox, ShmAddress address) {
         this.context = context;
         this.file = file;
         this.arena = arena;
@@ -66,14 +67,14 @@ final class GuestTransport implements SocketTransport {
             if (singleCopy) {
                 Yama.admitSiblings(context.bootstrap());
             }
-            Mailbox mailbox = Mailbox.create(file, NO_LANES, token, arena);
+            ShmSegment mailbox = ShmSegment.create(file, NO_LANES, token, arena);
             ShmAddress address =
                     new ShmAddress(token, ProcessHandle.current().pid(), singleCopy ? mailbox.tokenAddress() : 0);
-            return new GuestTransport(context, file, arena, mailbox, address);
+            return new InterJobTransport(context, file, arena, mailbox, address);
         } catch (IOException e) {
             arena.close();
             file.toFile().delete();
-            throw TransportUnavailableException.broken(Mailbox.refusal(file, NO_LANES, e));
+            throw TransportUnavailableException.broken(ShmSegment.refusal(file, NO_LANES, e));
         }
     }
 
@@ -85,7 +86,7 @@ final class GuestTransport implements SocketTransport {
             ShmAddress theirs = ShmAddress.decode(negotiation.exchange(address.encode()));
             String theirFile = new String(
                     negotiation.exchange(file.getFileName().toString().getBytes(UTF_8)), UTF_8);
-            Mailbox mailbox = tryToMap(file.resolveSibling(theirFile), theirs, mapping);
+            ShmSegment mailbox = tryToMap(file.resolveSibling(theirFile), theirs, mapping);
             int offered = mailbox == null || seat == Queue.MAX_WRITERS ? -1 : seat;
             int seatThere = ByteBuffer.wrap(negotiation.exchange(
                             ByteBuffer.allocate(Integer.BYTES).putInt(offered).array()))
@@ -98,7 +99,7 @@ final class GuestTransport implements SocketTransport {
                     ? new SingleCopy(
                             theirs, mapping, context, failure -> untoldFailures.addLast(new Failed(peer, failure)))
                     : null;
-            GuestLink link = new GuestLink(
+            InterJobLink link = new InterJobLink(
                     new ShmLink(mailbox, seatThere, openClaim, ShmProvider.limits(context.params()), singleCopy),
                     mapping,
                     seat);
@@ -111,10 +112,10 @@ final class GuestTransport implements SocketTransport {
         }
     }
 
-    private static @Nullable Mailbox tryToMap(Path theirFile, ShmAddress theirs, Arena mapping)
+    private static @Nullable ShmSegment tryToMap(Path theirFile, ShmAddress theirs, Arena mapping)
             throws Descriptors.ExhaustedException {
         try {
-            return Mailbox.open(theirFile, NO_LANES, theirs.token(), mapping);
+            return ShmSegment.open(theirFile, NO_LANES, theirs.token(), mapping);
         } catch (Descriptors.ExhaustedException e) {
             throw e;
         } catch (IOException _) {
@@ -155,7 +156,7 @@ final class GuestTransport implements SocketTransport {
 
     @Override
     public void release(Link link) {
-        if (link instanceof GuestLink guest && links.remove(guest)) {
+        if (link instanceof InterJobLink guest && links.remove(guest)) {
             openClaim.abandon();
             guest.close();
             freeSeat(guest.seat());
