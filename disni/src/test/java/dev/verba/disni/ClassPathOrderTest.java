@@ -8,6 +8,7 @@ import com.ibm.disni.util.MemoryUtils;
 import com.ibm.disni.util.NativeAffinity;
 import com.ibm.disni.verbs.RdmaVerbs;
 import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.os.Libc;
 import dev.verba.transport.rdma.verbs.ConnectionManager;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
@@ -24,7 +25,8 @@ class ClassPathOrderTest {
     private static URLClassLoader loader(boolean oursFirst) {
         Stream<Class<?>> two =
                 oursFirst ? Stream.of(VerbaDisni.class, RdmaVerbs.class) : Stream.of(RdmaVerbs.class, VerbaDisni.class);
-        URL[] path = Stream.concat(two, Stream.of(Logger.class, ConnectionManager.class, NativeMemory.class))
+        URL[] path = Stream.concat(
+                        two, Stream.of(Logger.class, ConnectionManager.class, NativeMemory.class, Libc.class))
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
         return new URLClassLoader(path, ClassLoader.getPlatformClassLoader());

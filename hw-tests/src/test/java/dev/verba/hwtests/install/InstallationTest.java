@@ -178,7 +178,15 @@ class InstallationTest {
     @Test
     void theOneDependencyBringsTheToolsToTheModulePath() {
         String path = "app-1.jar" + File.pathSeparator + "dependency";
-        Command.of(JAVA, "-Dmca.mpi_tools=profile,trace,jfr,check", "-p", path, "-m", "app/app.Sum")
+        Command.of(
+                        JAVA,
+                        "-Dmca.mpi_tools=profile,trace,jfr,check",
+                        "-p",
+                        path,
+                        "--add-modules",
+                        "jdk.net",
+                        "-m",
+                        "app/app.Sum")
                 .in(target)
                 .run()
                 .expectStatus(0)

@@ -3,9 +3,9 @@ package dev.verba.engine.p2p;
 import static dev.verba.datatype.memory.NativeMemory.putInt;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.p2p.Frame.Control;
 import dev.verba.engine.p2p.Frame.MatchHeader;
-import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkLimits;

@@ -8,6 +8,7 @@ import dev.verba.tests.support.Command;
 import dev.verba.tests.support.Result;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,24 @@ class OwnNettyTest {
                 .expectStatus(0);
         assertEquals("swapped over tcp\n".repeat(2), job.out());
         assertEquals("", job.err());
+    }
+
+    /** With the options that docs/installing.md gives. */
+    @Test
+    @Tag("slow")
+    void tcpWorksOnTheModulePath() throws IOException {
+        String row = Files.readAllLines(Checkout.path("docs/installing.md")).stream()
+                .filter(line -> line.startsWith("| Module path |"))
+                .findFirst()
+                .orElseThrow();
+        Result job = overTcp()
+                .arguments("env", Command.JAVA)
+                .arguments((Object[]) row.split("`", -1)[1].split(" ", -1))
+                .arguments("--limit-modules=java.se", "--add-modules=ALL-MODULE-PATH", "-p", Checkout.library())
+                .arguments("-cp", Checkout.classPathOf(Swap.class), Swap.class.getName())
+                .run()
+                .expectStatus(0);
+        assertEquals("swapped over tcp\n".repeat(2), job.out(), job::err);
     }
 
     private static Command overTcp() {
