@@ -20,7 +20,6 @@ final class Pages {
 
     Pages(Arena arena) {
         libc = new Downcall(arena);
-        libc.call(Libc.munmap, 0, 0, 0, 0); // Fails, but finds the function, so that unmapping needs no heap.
     }
 
     MemorySegment map(long bytes) {

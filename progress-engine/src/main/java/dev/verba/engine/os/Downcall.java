@@ -54,7 +54,7 @@ public final class Downcall {
     /** {@return the result, or minus {@code errno}} A call that a signal interrupts is made again. Allocates nothing. */
     public long call(Libc function, long a, long b, long c, long d, long e, long f) {
         while (true) {
-            long register = invoke(function.address(), a, b, c, d, e, f);
+            long register = invoke(function.address, a, b, c, d, e, f);
             long result = function.returnsInt ? (int) register : register;
             if (result < 0) {
                 result = -errno();

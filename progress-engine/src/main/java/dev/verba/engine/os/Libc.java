@@ -4,9 +4,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
-/** The C library's functions that the project calls, by their C names. Each is looked up when it is first called. */
+/** The C library's functions that the project calls, by their C names. All share one {@link Downcall}. */
 public enum Libc {
     open(true),
     close(true),
@@ -36,8 +35,10 @@ public enum Libc {
     /** Otherwise its result is as wide as a pointer. */
     final boolean returnsInt;
 
-    @SuppressWarnings("ImmutableEnumChecker") // Every thread that sets it finds the same.
-    private volatile @Nullable MemorySegment address;
+    /** Null if this system lacks the function. */
+    @SuppressWarnings("ImmutableEnumChecker") // It has no bytes.
+    final MemorySegment address =
+            Linker.nativeLinker().defaultLookup().find(name()).orElse(MemorySegment.NULL);
 
     Libc(boolean returnsInt) {
         this.returnsInt = returnsInt;
@@ -45,16 +46,7 @@ public enum Libc {
 
     /** {@return whether this system has the function} */
     public boolean exists() {
-        return Linker.nativeLinker().defaultLookup().find(name()).isPresent();
-    }
-
-    MemorySegment address() {
-        MemorySegment found = address;
-        if (found == null) {
-            found = Linker.nativeLinker().defaultLookup().findOrThrow(name());
-            address = found;
-        }
-        return found;
+        return address.address() != 0;
     }
 
     /** {@return the result, or minus {@code errno}} This allocates, so a frequent caller keeps a {@link Downcall}. */
