@@ -16,6 +16,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A program may bring a Netty of its own, as Apache Arrow brings 4.1. */
 class OwnNettyTest {
@@ -75,7 +76,13 @@ class OwnNettyTest {
     /** With the options that docs/installing.md gives. */
     @Test
     @Tag("slow")
-    void tcpWorksOnTheModulePath() throws IOException {
+    void tcpWorksOnTheModulePath(@TempDir Path folder) throws IOException {
+        Path module = Files.writeString(folder.resolve("module-info.java"), "module app { requires dev.verba.api; }");
+        Path source =
+                Checkout.path("tests/src/test/java/" + Swap.class.getName().replace('.', '/') + ".java");
+        Command.of(Command.JAVA.resolveSibling("javac"), "-p", Checkout.library(), "-d", folder, module, source)
+                .run()
+                .expectStatus(0);
         String row = Files.readAllLines(Checkout.path("docs/installing.md")).stream()
                 .filter(line -> line.startsWith("| Module path |"))
                 .findFirst()
@@ -83,8 +90,7 @@ class OwnNettyTest {
         Result job = overTcp()
                 .arguments("env", Command.JAVA)
                 .arguments((Object[]) row.split("`", -1)[1].split(" ", -1))
-                .arguments("--limit-modules=java.se", "--add-modules=ALL-MODULE-PATH", "-p", Checkout.library())
-                .arguments("-cp", Checkout.classPathOf(Swap.class), Swap.class.getName())
+                .arguments("-p", Checkout.library() + File.pathSeparator + folder, "-m", "app/" + Swap.class.getName())
                 .run()
                 .expectStatus(0);
         assertEquals("swapped over tcp\n".repeat(2), job.out(), job::err);
