@@ -43,6 +43,7 @@ final class GenerateOperations {
             "dev.verba.api.hook.Communicates.Flow",
             "dev.verba.api.hook.Communicates.Side",
             "dev.verba.api.hook.MpiCall",
+            "dev.verba.engine.error.Mistake",
             "java.nio.Buffer",
             "org.jspecify.annotations.Nullable"));
     private final Map<String, String> settings = new HashMap<>();

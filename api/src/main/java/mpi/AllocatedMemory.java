@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.onesided.RegisteredMemory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -22,7 +23,7 @@ public final class AllocatedMemory implements Freeable {
     static AllocatedMemory allocate(long bytes) {
         LocalRank rank = LocalRank.current();
         return rank.locked(() -> new AllocatedMemory(
-                rank, new RegisteredMemory(WinState.services(rank), WinBuffers.sizeBytes(bytes, 1))));
+                rank, new RegisteredMemory(rank.engine.services(), WinBuffers.sizeBytes(bytes, 1))));
     }
 
     static void release(@Nullable AllocatedMemory given) {

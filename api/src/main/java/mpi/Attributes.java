@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.serial.ObjectException;
 import dev.verba.engine.serial.Snapshot;
 import java.util.ArrayList;

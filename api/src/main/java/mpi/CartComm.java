@@ -2,7 +2,9 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.BalancedFactors;
+import dev.verba.engine.comm.Grid;
+import dev.verba.engine.comm.Subsets;
 import java.util.Objects;
 
 /** A communicator whose ranks form a grid, in row-major order. */
@@ -10,7 +12,7 @@ public final class CartComm extends Intracomm {
     CartComm() {}
 
     private static Grid grid(CommState comm) {
-        return (Grid) Objects.requireNonNull(comm.topology);
+        return (Grid) Objects.requireNonNull(comm.communicator.topology());
     }
 
     /** The same as {@link #dup}, which is {@code MPI_Comm_dup}. */
@@ -23,34 +25,35 @@ public final class CartComm extends Intracomm {
     @MpiCall("MPI_Comm_dup")
     @Communicates
     public CartComm dup() throws MPIException {
-        return Duplication.blocking(this, new CartComm(), null);
+        return NewComms.dup(this, new CartComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
     @Communicates
     public CartComm dupWithInfo(Info info) throws MPIException {
-        return Duplication.blocking(this, new CartComm(), info);
+        return NewComms.dup(this, new CartComm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public CartComm iDup() throws MPIException {
-        return Duplication.nonBlocking(this, new CartComm(), null);
+        return NewComms.iDup(this, new CartComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public CartComm iDupWithInfo(Info info) throws MPIException {
-        return Duplication.nonBlocking(this, new CartComm(), info);
+        return NewComms.iDup(this, new CartComm(), info);
     }
 
     /** {@return the grid's shape, and this rank's coordinates} */
     @MpiCall("MPI_Cart_get")
     public CartParms getTopo() throws MPIException {
-        return answer(comm -> grid(comm).seenFrom(comm.communicator.rank()));
+        return answer(comm ->
+                new CartParms(grid(comm).dims, grid(comm).periods, grid(comm).coordinates(comm.communicator.rank())));
     }
 
     /** {@return the rank at these coordinates, which wrap round in periodic dimensions} */
@@ -80,20 +83,13 @@ public final class CartComm extends Intracomm {
     @MpiCall("MPI_Cart_sub")
     @Communicates
     public CartComm sub(boolean[] remainDims) throws MPIException {
-        CommState comm = state();
-        try (var _ = comm.rank.enter()) {
-            var group = comm.communicator.group().include(grid(comm).ranksOfSub(remainDims, comm.communicator.rank()));
-            Communicator members = Subsets.among(comm, SetUp.newContext(comm), group, null);
-            return comm.bindChild(new CartComm(), members, null, grid(comm).sub(remainDims));
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
-        }
+        return derive(new CartComm(), null, comm -> Subsets.subGrid(comm, grid(state()), remainDims));
     }
 
     /** {@return the rank that this process would have in such a grid, or {@link MPI#UNDEFINED}} */
     @MpiCall("MPI_Cart_map")
     public int map(int[] dims, boolean[] periods) throws MPIException {
-        return answer(comm -> Grid.of(dims, periods, comm.size, MPI.ERR_DIMS).placeOf(comm));
+        return answer(comm -> Grid.of(dims, periods, comm.size, MPI.ERR_DIMS).placeOf(comm.communicator));
     }
 
     /** Replaces the zeros in {@code dims} with descending sizes, as close together as can be, for so many nodes in all. */

@@ -6,6 +6,7 @@ import dev.verba.datatype.Reduction;
 import dev.verba.datatype.UserReduction;
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.HeldBack;
 import dev.verba.engine.progress.Interposer;
 import dev.verba.engine.progress.Operation;

@@ -2,7 +2,12 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Bridging;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.comm.DistributedGraph;
+import dev.verba.engine.comm.Graph;
+import dev.verba.engine.comm.Grid;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Condition;
 import java.net.Socket;
 import java.util.Objects;
@@ -62,9 +67,6 @@ public non-sealed class Comm
     }
 
     final void bind(CommState newState) {
-        if (predefined == null) {
-            newState.holdOtherJobs();
-        }
         state = newState;
     }
 
@@ -126,13 +128,8 @@ public non-sealed class Comm
     }
 
     /** {@return {@code child}, bound to the members that a collective step finds, or left null if it finds none} */
-    final <C extends Comm> C derive(C child, @Nullable Info info, Function<CommState, @Nullable Communicator> step) {
-        CommState comm = state();
-        try (var _ = comm.rank.enter()) {
-            return comm.bindChild(child, step.apply(comm), info, null);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
-        }
+    final <C extends Comm> C derive(C child, @Nullable Info info, Function<Communicator, @Nullable Communicator> step) {
+        return state().locked(comm -> comm.bindChild(child, step.apply(comm.communicator), info));
     }
 
     /** {@return the answer to a question that needs no engine} */
@@ -196,8 +193,12 @@ public non-sealed class Comm
     /** {@return {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}} */
     @MpiCall("MPI_Topo_test")
     public final int getTopology() throws MPIException {
-        Topology topology = runningState().topology;
-        return topology == null ? MPI.UNDEFINED : topology.kind();
+        return switch (runningState().communicator.topology()) {
+            case null -> MPI.UNDEFINED;
+            case Grid _ -> MPI.CART;
+            case Graph _ -> MPI.GRAPH;
+            case DistributedGraph _ -> MPI.DIST_GRAPH;
+        };
     }
 
     /**
@@ -229,28 +230,28 @@ public non-sealed class Comm
     @MpiCall("MPI_Comm_dup")
     @Communicates
     public Comm dup() throws MPIException {
-        return Duplication.blocking(this, new Comm(), null);
+        return NewComms.dup(this, new Comm(), null);
     }
 
     /** {@return what {@link #dup} would, with these hints} */
     @MpiCall("MPI_Comm_dup_with_info")
     @Communicates
     public Comm dupWithInfo(Info info) throws MPIException {
-        return Duplication.blocking(this, new Comm(), info);
+        return NewComms.dup(this, new Comm(), info);
     }
 
     /** {@return at once what {@link #dup} would} It can be used when its {@link #getRequest} has completed. */
     @MpiCall("MPI_Comm_idup")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Comm iDup() throws MPIException {
-        return Duplication.nonBlocking(this, new Comm(), null);
+        return NewComms.iDup(this, new Comm(), null);
     }
 
     /** {@return what {@link #iDup} would, with these hints} */
     @MpiCall("MPI_Comm_idup_with_info")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Comm iDupWithInfo(Info info) throws MPIException {
-        return Duplication.nonBlocking(this, new Comm(), info);
+        return NewComms.iDup(this, new Comm(), info);
     }
 
     /** {@return the request of the {@link #iDup} that made this communicator, or null if none did} */
@@ -271,10 +272,16 @@ public non-sealed class Comm
     @Communicates(comm = "localComm")
     public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
             throws MPIException {
-        CommState peers = isNull() ? null : state();
+        Communicator peers = isNull() ? null : state().communicator;
         return stateOf(localComm)
-                .locked(local ->
-                        Bridging.connect(local, localLeader, () -> Bridging.through(peers, local, remoteLeader, tag)));
+                .handle
+                .derive(
+                        new Intercomm(),
+                        null,
+                        local -> Bridging.connect(
+                                local,
+                                localLeader,
+                                () -> Bridging.through(peers, local, remoteLeader, CommState.checkTag(tag))));
     }
 
     /**
@@ -284,7 +291,12 @@ public non-sealed class Comm
     @MpiCall("MPI_Comm_create_from_group")
     public static Intracomm createFromGroup(Group group, String stringtag, Info info, Errhandler errhandler)
             throws MPIException {
-        return FromGroups.inSessionOf(group, FromGroups.intracomm(group, stringtag, info, errhandler));
+        return NewComms.fromGroups(
+                new Intracomm(),
+                stringtag,
+                info,
+                errhandler,
+                maker -> maker.intracomm(Group.membersOf(group), group.sessionRoom));
     }
 
     /**
@@ -293,7 +305,7 @@ public non-sealed class Comm
      */
     @MpiCall("MPI_Comm_join")
     public static Intercomm join(Socket socket) throws MPIException {
-        return Joining.over(socket);
+        return NewComms.join(socket);
     }
 
     /** {@return a key for attributes of communicators, whose values a duplicate inherits} */
@@ -401,11 +413,10 @@ public non-sealed class Comm
             comm.attributes.clear(comm.rank, this);
             try (var _ = comm.rank.enter()) {
                 if (together) {
-                    comm.disconnect();
+                    comm.communicator.disconnect();
                 } else {
-                    comm.releaseOtherJobs();
+                    comm.communicator.free();
                 }
-                comm.release();
             }
         } catch (RuntimeException | Error e) {
             throw comm.raise(e);

@@ -1,10 +1,17 @@
 package mpi;
 
 import dev.verba.api.hook.Hook;
+import dev.verba.datatype.Cursor;
 import dev.verba.engine.collective.Collectives;
-import dev.verba.engine.group.Communicator;
-import dev.verba.engine.group.Directory;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.comm.Neighbours;
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.p2p.BufferedSend;
+import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.p2p.PartitionedReceive;
+import dev.verba.engine.p2p.PartitionedSend;
+import dev.verba.engine.p2p.Partitions;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.p2p.Send;
 import dev.verba.engine.progress.Operation;
@@ -36,27 +43,8 @@ final class CommState {
 
     boolean hasJobAttributes;
 
-    /** The room for buffered sends of the session that it came from, if it came from one. */
-    @Nullable
-    BufferedSends sessionRoom;
-
-    @Nullable
-    Topology topology;
-
     /** Null unless the communicator has a topology. */
-    @Nullable
-    Neighbours neighbours;
-
-    private @Nullable Collectives collectives;
-
-    private @Nullable CommState bothSides;
-    private @Nullable Unattended unattended;
-    private boolean holdsOtherJobs;
-
-    /** Its handle and its persistent requests: all that can still post a receive. */
-    private int holders = 1;
-
-    private @Nullable BufferedSends bufferedSends;
+    final @Nullable Neighbours neighbours;
 
     CommState(LocalRank rank, Communicator communicator, Errhandler errhandler, Comm handle) {
         this(rank, communicator, errhandler, handle, new Attributes<>(Comm.class));
@@ -75,6 +63,7 @@ final class CommState {
         this.size = communicator.size();
         this.peerCount = communicator.peers().size();
         this.wildcardPeers = () -> IntStream.range(0, peerCount).map(communicator.peers()::peer);
+        this.neighbours = communicator.neighbours();
         this.errhandler = errhandler;
     }
 
@@ -83,75 +72,36 @@ final class CommState {
         return errhandler.raise(rank, handle, caught);
     }
 
+    /** Hands a close's error to the handler. One that ends the job does so shortly, and meanwhile the close returns. */
+    void raiseInClose(RuntimeException caught) {
+        Mistake mistake = Mistake.behind(caught);
+        if (mistake == null || !errhandler.endsJob()) {
+            throw raise(caught);
+        }
+        String text = ErrorNames.of(mistake.errorClass) + " in " + CallSite.methodName() + ": " + mistake.getMessage();
+        try (var _ = rank.lock.enter()) {
+            rank.closing.abortShortly(mistake.errorClass, text, new Throwable());
+        }
+    }
+
+    /** {@return the same ranks with other messages, for a window or a file} */
+    CommState privateDuplicate() {
+        return new CommState(rank, communicator.privateDuplicate(), errhandler, handle);
+    }
+
     Hints hints() {
         Hints set = hints;
         return set != null ? set : CommHints.DEFAULTS;
     }
 
     /** {@return the handle of a new communicator, which stays null if this rank is no member} */
-    <C extends Comm> C bindChild(
-            C child, @Nullable Communicator members, @Nullable Info info, @Nullable Topology layout) {
+    <C extends Comm> C bindChild(C child, @Nullable Communicator members, @Nullable Info info) {
         if (members != null) {
             CommState state = new CommState(rank, members, errhandler, child);
             state.hints = info == null ? null : CommHints.DEFAULTS.with(info);
-            state.topology = layout;
-            state.sessionRoom = sessionRoom;
-            state.neighbours = layout == null ? null : layout.neighboursOf(members.rank());
             child.bind(state);
         }
         return child;
-    }
-
-    /** {@return the same ranks with other messages, for the library's own use} Call {@link #releaseOtherJobs} when done. */
-    CommState withContext(long context) {
-        Communicator members =
-                new Communicator(context, communicator.group(), communicator.rank(), communicator.remote());
-        CommState own = new CommState(rank, members, errhandler, handle);
-        own.holdOtherJobs();
-        return own;
-    }
-
-    /** {@return this, or for an intercommunicator both its groups, in an order on which they agree} */
-    CommState allMembers() {
-        if (communicator.remote() == null) {
-            return this;
-        }
-        if (bothSides == null) {
-            Directory names = rank.engine.directory();
-            int order = names.name(communicator.group().peer(0))
-                    .compareTo(names.name(communicator.peers().peer(0)));
-            bothSides = new CommState(rank, communicator.bothSides(order < 0), errhandler, handle);
-        }
-        return bothSides;
-    }
-
-    /** {@return where the local group begins in {@link #allMembers}} */
-    int firstLocalMember() {
-        return allMembers().communicator.rank() - communicator.rank();
-    }
-
-    int firstRemoteMember() {
-        return firstLocalMember() == 0 ? size : 0;
-    }
-
-    /** Notes an operation whose request has been freed before it completed. */
-    void leaveUnattended(Operation operation) {
-        if (unattended == null) {
-            unattended = new Unattended();
-        }
-        unattended.add(operation);
-    }
-
-    /** The lock is held. */
-    void hold() {
-        holders++;
-    }
-
-    /** The lock is held. */
-    void release() {
-        if (--holders == 0) {
-            rank.messenger.retire(communicator.context());
-        }
     }
 
     /** {@return the result of a step inside the engine} */
@@ -163,70 +113,60 @@ final class CommState {
         Entries.runLocked(this, step);
     }
 
-    /** Keeps members from other jobs, if there are any, connected until {@link #releaseOtherJobs}. The lock is held. */
-    void holdOtherJobs() {
-        if (rank.engine.directory().hasMetOthers() && Connections.spansJobs(rank, communicator)) {
-            holdsOtherJobs = true;
-            rank.connections().hold(communicator);
-        }
-    }
-
-    boolean holdsOtherJobs() {
-        return holdsOtherJobs;
-    }
-
-    void releaseOtherJobs() {
-        if (holdsOtherJobs) {
-            holdsOtherJobs = false;
-            rank.connections().free(communicator);
-        }
-    }
-
-    /** Returns once no rank has an operation left that the program can no longer wait for. */
-    void disconnect() {
-        if (unattended != null) {
-            rank.progress.await(unattended);
-        }
-        // Between two jobs, parting is a barrier already, and one that the other job's Finalize also meets.
-        if (!holdsOtherJobs || !Connections.isBetweenJobs(rank, communicator)) {
-            run(CollectiveCalls.barrier(allMembers()));
-        }
-        if (holdsOtherJobs) {
-            holdsOtherJobs = false;
-            rank.connections().disconnect(communicator);
-        }
-    }
-
-    static void checkTag(int tag) {
+    static int checkTag(int tag) {
         if (tag < 0) {
             throw badTag(tag, "");
         }
+        return tag;
     }
 
     Collectives collectives() {
-        if (collectives == null) {
-            collectives = new Collectives(rank.engine.collectives(), communicator);
-        }
-        return collectives;
+        return communicator.collectives();
     }
 
     /** {@return this communicator's own room for buffered sends, to which nothing need be attached} */
     BufferedSends bufferedSends() {
-        if (bufferedSends == null) {
-            bufferedSends = new BufferedSends();
-        }
-        return bufferedSends;
+        return communicator.ownRoom();
     }
 
-    BufferedSends roomForBufferedSends() {
-        if (bufferedSends != null && bufferedSends.isAttached()) {
-            return bufferedSends;
+    /** {@return a request that finishes when the messages that are buffered in the room now have left} */
+    Request flush(BufferedSends room) {
+        checkRoomForRequest();
+        return new Request(this, room.flush(rank.progress));
+    }
+
+    Operation newBufferedSend(@Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag) {
+        BufferedSend send = communicator.newBufferedSend(destination(dest, tag), tag, Hook.escort());
+        send.data().openAt(buffer, offset, count, Datatype.planOf(type), false);
+        return send;
+    }
+
+    Operation newPartitionedSend(
+            @Nullable Object buffer, long offset, int partitions, long count, Datatype type, int dest, int tag) {
+        int peer = partitionPeer(dest, "destination", tag);
+        Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type), false);
+        long context = communicator.collectiveContext();
+        return new PartitionedSend(
+                rank.messenger, data, partitions, peer, context, communicator.rank(), tag, Hook.escort());
+    }
+
+    Operation newPartitionedReceive(
+            @Nullable Object buffer, long offset, int partitions, long count, Datatype type, int source, int tag) {
+        int peer = partitionPeer(source, "source", tag);
+        Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type), true);
+        long context = communicator.collectiveContext();
+        return new PartitionedReceive(rank.messenger, data, partitions, peer, context, source, tag, Hook.escort());
+    }
+
+    private int partitionPeer(int member, String role, int tag) {
+        if (tag < 0) {
+            throw new Mistake(MPI.ERR_TAG, "The tag is " + tag + ". Use 0 or more: there are no wildcards here.");
         }
-        return sessionRoom != null && sessionRoom.isAttached() ? sessionRoom : rank.bufferedSends;
+        return member == MPI.PROC_NULL ? Messenger.NOBODY : peer(member, role, ", or MPI.PROC_NULL");
     }
 
     Group group() {
-        return new Group(communicator.group(), sessionRoom);
+        return new Group(communicator.group(), communicator.sessionRoom());
     }
 
     /** Points a send at a rank of this communicator. */

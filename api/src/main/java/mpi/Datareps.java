@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.file.External32Representation;
 import dev.verba.engine.file.NativeRepresentation;
 import dev.verba.engine.file.Representation;

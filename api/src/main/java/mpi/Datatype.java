@@ -12,6 +12,7 @@ import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Tree;
 import dev.verba.datatype.Type;
+import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.ValueLayout;
 import java.util.EnumMap;

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.datatype.Type;
+import dev.verba.engine.error.Mistake;
 import java.util.Arrays;
 
 /** Converts the arguments and results of the calls on datatypes, which come in {@code int} and {@code long} forms. */

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.engine.bootstrap.HostName;
+import dev.verba.engine.error.Mistake;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.EngineLock;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,57 +1,59 @@
 package mpi;
 
+import dev.verba.engine.error.ErrorClass;
+
 /** The error classes. Use them through {@link MPI}, as in {@code MPI.ERR_TRUNCATE}. */
 public sealed interface ErrorClasses permits MPI {
     /** No error. */
-    int SUCCESS = 0;
+    int SUCCESS = ErrorClass.SUCCESS;
 
     /** Error class: a buffer that cannot be used. */
-    int ERR_BUFFER = 1;
+    int ERR_BUFFER = ErrorClass.BUFFER;
 
     /** Error class: a bad count. */
-    int ERR_COUNT = 2;
+    int ERR_COUNT = ErrorClass.COUNT;
 
     /** Error class: a bad datatype. */
-    int ERR_TYPE = 3;
+    int ERR_TYPE = ErrorClass.TYPE;
 
     /** Error class: a bad tag. */
     int ERR_TAG = 4;
 
     /** Error class: a bad communicator. */
-    int ERR_COMM = 5;
+    int ERR_COMM = ErrorClass.COMM;
 
     /** Error class: a bad rank. */
     int ERR_RANK = 6;
 
     /** Error class: a bad request. */
-    int ERR_REQUEST = 7;
+    int ERR_REQUEST = ErrorClass.REQUEST;
 
     /** Error class: a bad root. */
     int ERR_ROOT = 8;
 
     /** Error class: a bad group. */
-    int ERR_GROUP = 9;
+    int ERR_GROUP = ErrorClass.GROUP;
 
     /** Error class: a bad operation. */
-    int ERR_OP = 10;
+    int ERR_OP = ErrorClass.OP;
 
     /** Error class: a bad topology. */
     int ERR_TOPOLOGY = 11;
 
     /** Error class: bad dimensions. */
-    int ERR_DIMS = 12;
+    int ERR_DIMS = ErrorClass.DIMS;
 
     /** Error class: some other bad argument. */
-    int ERR_ARG = 13;
+    int ERR_ARG = ErrorClass.ARG;
 
     /** Error class: an unknown error. */
     int ERR_UNKNOWN = 14;
 
     /** Error class: a message longer than its receive. */
-    int ERR_TRUNCATE = 15;
+    int ERR_TRUNCATE = ErrorClass.TRUNCATE;
 
     /** Error class: an error of no other class. */
-    int ERR_OTHER = 16;
+    int ERR_OTHER = ErrorClass.OTHER;
 
     /** Error class: a fault in the library. */
     int ERR_INTERN = 17;
@@ -63,22 +65,22 @@ public sealed interface ErrorClasses permits MPI {
     int ERR_PENDING = 19;
 
     /** Error class: a denied permission. */
-    int ERR_ACCESS = 20;
+    int ERR_ACCESS = ErrorClass.ACCESS;
 
     /** Error class: a bad access mode. */
-    int ERR_AMODE = 21;
+    int ERR_AMODE = ErrorClass.AMODE;
 
     /** Error class: a bad assertion. */
     int ERR_ASSERT = 22;
 
     /** Error class: a bad file name. */
-    int ERR_BAD_FILE = 23;
+    int ERR_BAD_FILE = ErrorClass.BAD_FILE;
 
     /** Error class: a bad base address. */
-    int ERR_BASE = 24;
+    int ERR_BASE = ErrorClass.BASE;
 
     /** Error class: a value that does not fit its representation. */
-    int ERR_CONVERSION = 25;
+    int ERR_CONVERSION = ErrorClass.CONVERSION;
 
     /** Error class: a bad displacement. */
     int ERR_DISP = 26;
@@ -87,10 +89,10 @@ public sealed interface ErrorClasses permits MPI {
     int ERR_DUP_DATAREP = 27;
 
     /** Error class: a file that exists. */
-    int ERR_FILE_EXISTS = 28;
+    int ERR_FILE_EXISTS = ErrorClass.FILE_EXISTS;
 
     /** Error class: a file that is in use. */
-    int ERR_FILE_IN_USE = 29;
+    int ERR_FILE_IN_USE = ErrorClass.FILE_IN_USE;
 
     /** Error class: a bad file handle. */
     int ERR_FILE = 30;
@@ -108,7 +110,7 @@ public sealed interface ErrorClasses permits MPI {
     int ERR_INFO = 34;
 
     /** Error class: some other failure of input or output. */
-    int ERR_IO = 35;
+    int ERR_IO = ErrorClass.IO;
 
     /** Error class: a bad attribute key. */
     int ERR_KEYVAL = 36;
@@ -117,52 +119,52 @@ public sealed interface ErrorClasses permits MPI {
     int ERR_LOCKTYPE = 37;
 
     /** Error class: an unpublished service name. */
-    int ERR_NAME = 38;
+    int ERR_NAME = ErrorClass.NAME;
 
     /** Error class: a lack of memory. */
-    int ERR_NO_MEM = 39;
+    int ERR_NO_MEM = ErrorClass.NO_MEM;
 
     /** Error class: arguments that differ between ranks. */
-    int ERR_NOT_SAME = 40;
+    int ERR_NOT_SAME = ErrorClass.NOT_SAME;
 
     /** Error class: a full disk. */
-    int ERR_NO_SPACE = 41;
+    int ERR_NO_SPACE = ErrorClass.NO_SPACE;
 
     /** Error class: a missing file. */
-    int ERR_NO_SUCH_FILE = 42;
+    int ERR_NO_SUCH_FILE = ErrorClass.NO_SUCH_FILE;
 
     /** Error class: a bad port name. */
-    int ERR_PORT = 43;
+    int ERR_PORT = ErrorClass.PORT;
 
     /** Error class: a peer that has aborted. */
     int ERR_PROC_ABORTED = 74;
 
     /** Error class: an exceeded quota. */
-    int ERR_QUOTA = 44;
+    int ERR_QUOTA = ErrorClass.QUOTA;
 
     /** Error class: a read-only file or file system. */
-    int ERR_READ_ONLY = 45;
+    int ERR_READ_ONLY = ErrorClass.READ_ONLY;
 
     /** Error class: conflicting accesses to a window. */
     int ERR_RMA_CONFLICT = 46;
 
     /** Error class: wrong synchronisation of a window. */
-    int ERR_RMA_SYNC = 47;
+    int ERR_RMA_SYNC = ErrorClass.RMA_SYNC;
 
     /** Error class: an access outside a window. */
-    int ERR_RMA_RANGE = 68;
+    int ERR_RMA_RANGE = ErrorClass.RMA_RANGE;
 
     /** Error class: memory that cannot be attached to a window. */
-    int ERR_RMA_ATTACH = 69;
+    int ERR_RMA_ATTACH = ErrorClass.RMA_ATTACH;
 
     /** Error class: a call for another kind of window. */
-    int ERR_RMA_FLAVOR = 70;
+    int ERR_RMA_FLAVOR = ErrorClass.RMA_FLAVOR;
 
     /** Error class: memory that cannot be shared. */
-    int ERR_RMA_SHARED = 71;
+    int ERR_RMA_SHARED = ErrorClass.RMA_SHARED;
 
     /** Error class: a bad service name. */
-    int ERR_SERVICE = 48;
+    int ERR_SERVICE = ErrorClass.SERVICE;
 
     /** Error class: a bad session. */
     int ERR_SESSION = 78;
@@ -171,13 +173,13 @@ public sealed interface ErrorClasses permits MPI {
     int ERR_SIZE = 49;
 
     /** Error class: a failure to spawn. */
-    int ERR_SPAWN = 50;
+    int ERR_SPAWN = ErrorClass.SPAWN;
 
     /** Error class: an unsupported representation. */
     int ERR_UNSUPPORTED_DATAREP = 51;
 
     /** Error class: an unsupported operation. */
-    int ERR_UNSUPPORTED_OPERATION = 52;
+    int ERR_UNSUPPORTED_OPERATION = ErrorClass.UNSUPPORTED_OPERATION;
 
     /** Error class: a bad window. */
     int ERR_WIN = 53;

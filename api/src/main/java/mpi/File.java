@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.file.ParallelFile;
 import dev.verba.engine.file.Representation;
 import java.util.function.ToIntFunction;

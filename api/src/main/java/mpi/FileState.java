@@ -1,12 +1,11 @@
 package mpi;
 
 import dev.verba.datatype.Cursor;
-import dev.verba.engine.Engine;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.file.Access;
 import dev.verba.engine.file.AccessMode;
 import dev.verba.engine.file.FileOperation;
 import dev.verba.engine.file.ParallelFile;
-import dev.verba.engine.file.Site;
 import dev.verba.engine.file.Tuning;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Closes.Evidence;
@@ -36,15 +35,7 @@ final class FileState {
         this.path = path;
         this.amode = amode;
         errhandler = comm.rank.fileErrhandler;
-        Engine engine = comm.rank.engine;
-        Site site = new Site(
-                engine.messenger(),
-                engine.collectives(),
-                engine.progressThread(),
-                engine.bootstrap(),
-                engine.params(),
-                engine.diagnostics());
-        file = new ParallelFile(site, comm.communicator, path, new AccessMode(amode));
+        file = new ParallelFile(comm.communicator, path, new AccessMode(amode));
     }
 
     static FileState open(CommState parent, @Nullable String filename, int amode, @Nullable Info info) {
@@ -52,8 +43,7 @@ final class FileState {
             throw new Mistake(MPI.ERR_COMM, "A file cannot be opened on an intercommunicator. Merge it first.");
         }
         try (var _ = parent.rank.enter()) {
-            FileState state =
-                    new FileState(parent.withContext(SetUp.newContext(parent)), String.valueOf(filename), amode);
+            FileState state = new FileState(parent.privateDuplicate(), String.valueOf(filename), amode);
             state.runJointly(() -> {
                 Mistake.requireGiven(filename, MPI.ERR_BAD_FILE, "filename");
                 return state.file.open(new FileHints(Tuning.DEFAULT, "").with(info), FileHints.permissions(info));
@@ -102,7 +92,7 @@ final class FileState {
         try {
             operation = prepare.get();
         } catch (RuntimeException | Error e) {
-            FileOperation refusal = file.refuse(FileErrors.refusal(e));
+            FileOperation refusal = file.refuse(FileOperation.mistakeOf(e));
             refusal.start();
             comm.rank.progress.await(refusal);
             throw e;
@@ -119,7 +109,7 @@ final class FileState {
             return comm.rank.closing.meet(close, operation, () -> {
                 closed = file.isClosed();
                 if (closed) {
-                    comm.releaseOtherJobs();
+                    comm.communicator.releaseOtherJobs();
                 } else {
                     comm.rank.messenger.closes().foundOutOfStep();
                 }
@@ -193,7 +183,7 @@ final class FileState {
             operation = prepare.get();
         } catch (RuntimeException | Error e) {
             if (access.collective()) {
-                file.refuse(FileErrors.refusal(e)).start();
+                file.refuse(FileOperation.mistakeOf(e)).start();
             }
             throw e;
         }

@@ -3,6 +3,7 @@ package mpi;
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
 import dev.verba.engine.collective.Operand;
+import dev.verba.engine.error.Mistake;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,13 +2,17 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.comm.DistributedGraph;
+import dev.verba.engine.comm.Graph;
+import dev.verba.engine.comm.Neighbours;
+import dev.verba.engine.error.Mistake;
 
 /** A communicator whose ranks form a graph: one that every rank knows, or a distributed one. */
 public final class GraphComm extends Intracomm {
     GraphComm() {}
 
     private static Graph graph(CommState comm) {
-        if (comm.topology instanceof Graph graph) {
+        if (comm.communicator.topology() instanceof Graph graph) {
             return graph;
         }
         throw new Mistake(
@@ -26,34 +30,34 @@ public final class GraphComm extends Intracomm {
     @MpiCall("MPI_Comm_dup")
     @Communicates
     public GraphComm dup() throws MPIException {
-        return Duplication.blocking(this, new GraphComm(), null);
+        return NewComms.dup(this, new GraphComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
     @Communicates
     public GraphComm dupWithInfo(Info info) throws MPIException {
-        return Duplication.blocking(this, new GraphComm(), info);
+        return NewComms.dup(this, new GraphComm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public GraphComm iDup() throws MPIException {
-        return Duplication.nonBlocking(this, new GraphComm(), null);
+        return NewComms.iDup(this, new GraphComm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public GraphComm iDupWithInfo(Info info) throws MPIException {
-        return Duplication.nonBlocking(this, new GraphComm(), info);
+        return NewComms.iDup(this, new GraphComm(), info);
     }
 
     /** {@return the whole graph, which must not be distributed} */
     @MpiCall("MPI_Graph_get")
     public GraphParms getDims() throws MPIException {
-        return answer(comm -> graph(comm).parameters());
+        return answer(comm -> new GraphParms(graph(comm).index, graph(comm).edges));
     }
 
     /** {@return a rank's neighbours, in a graph that is not distributed} */
@@ -70,8 +74,10 @@ public final class GraphComm extends Intracomm {
     @MpiCall("MPI_Dist_graph_neighbors")
     public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
         return answer(comm -> {
-            if (comm.topology instanceof DistributedGraph graph) {
-                return graph.edges;
+            if (comm.communicator.topology() instanceof DistributedGraph graph) {
+                Neighbours ends = graph.neighboursOf(comm.communicator.rank());
+                return new DistGraphNeighbors(
+                        ends.sources(), graph.sourceWeights, ends.destinations(), graph.destWeights, graph.weighted);
             }
             throw new Mistake(MPI.ERR_TOPOLOGY, "The graph is not a distributed one. Use getNeighbors.");
         });
@@ -80,6 +86,6 @@ public final class GraphComm extends Intracomm {
     /** {@return the rank that this process would have in such a graph, or {@link MPI#UNDEFINED}} */
     @MpiCall("MPI_Graph_map")
     public int map(int[] index, int[] edges) throws MPIException {
-        return answer(comm -> new Graph(index, edges, comm.size).placeOf(comm));
+        return answer(comm -> new Graph(index, edges, comm.size).placeOf(comm.communicator));
     }
 }

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Signal;

@@ -3,7 +3,9 @@ package mpi;
 import static mpi.LocalCalls.call;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.group.Ranges;
+import dev.verba.engine.p2p.BufferedSends;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.comm.Subsets;
 
 /** A communicator between two groups. Its size and rank are the local group's; messages name ranks of the remote one. */
 public final class Intercomm extends Comm {
@@ -17,28 +18,28 @@ public final class Intercomm extends Comm {
     @MpiCall("MPI_Comm_dup")
     @Communicates
     public Intercomm dup() throws MPIException {
-        return Duplication.blocking(this, new Intercomm(), null);
+        return NewComms.dup(this, new Intercomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
     @Communicates
     public Intercomm dupWithInfo(Info info) throws MPIException {
-        return Duplication.blocking(this, new Intercomm(), info);
+        return NewComms.dup(this, new Intercomm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intercomm iDup() throws MPIException {
-        return Duplication.nonBlocking(this, new Intercomm(), null);
+        return NewComms.iDup(this, new Intercomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intercomm iDupWithInfo(Info info) throws MPIException {
-        return Duplication.nonBlocking(this, new Intercomm(), info);
+        return NewComms.iDup(this, new Intercomm(), info);
     }
 
     /** {@return the number of ranks in the other group} */
@@ -51,14 +52,14 @@ public final class Intercomm extends Comm {
     @MpiCall("MPI_Comm_remote_group")
     public Group getRemoteGroup() throws MPIException {
         CommState comm = runningState();
-        return new Group(comm.communicator.peers(), comm.sessionRoom);
+        return new Group(comm.communicator.peers(), comm.communicator.sessionRoom());
     }
 
     /** {@return a communicator of both groups} The one that says {@code high} comes last, if only one does. */
     @MpiCall("MPI_Intercomm_merge")
     @Communicates
     public Intracomm merge(boolean high) throws MPIException {
-        return derive(new Intracomm(), null, comm -> Bridging.merge(comm, high));
+        return derive(new Intracomm(), null, comm -> Subsets.merge(comm, high));
     }
 
     /**
@@ -102,8 +103,16 @@ public final class Intercomm extends Comm {
             Info info,
             Errhandler errhandler)
             throws MPIException {
-        return FromGroups.inSessionOf(
-                localGroup,
-                FromGroups.intercomm(localGroup, localLeader, remoteGroup, remoteLeader, stringtag, info, errhandler));
+        return NewComms.fromGroups(
+                new Intercomm(),
+                stringtag,
+                info,
+                errhandler,
+                maker -> maker.intercomm(
+                        Group.membersOf(localGroup),
+                        localLeader,
+                        () -> Group.membersOf(remoteGroup),
+                        remoteLeader,
+                        localGroup.sessionRoom));
     }
 }

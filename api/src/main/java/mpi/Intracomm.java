@@ -2,6 +2,8 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.comm.Subsets;
+import dev.verba.engine.membership.Ports;
 
 /** A communicator whose messages stay within one group. */
 public non-sealed class Intracomm extends Comm
@@ -23,28 +25,28 @@ public non-sealed class Intracomm extends Comm
     @MpiCall("MPI_Comm_dup")
     @Communicates
     public Intracomm dup() throws MPIException {
-        return Duplication.blocking(this, new Intracomm(), null);
+        return NewComms.dup(this, new Intracomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_dup_with_info")
     @Communicates
     public Intracomm dupWithInfo(Info info) throws MPIException {
-        return Duplication.blocking(this, new Intracomm(), info);
+        return NewComms.dup(this, new Intracomm(), info);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intracomm iDup() throws MPIException {
-        return Duplication.nonBlocking(this, new Intracomm(), null);
+        return NewComms.iDup(this, new Intracomm(), null);
     }
 
     @Override
     @MpiCall("MPI_Comm_idup_with_info")
     @Communicates(form = Communicates.Form.NON_BLOCKING)
     public Intracomm iDupWithInfo(Info info) throws MPIException {
-        return Duplication.nonBlocking(this, new Intracomm(), info);
+        return NewComms.iDup(this, new Intracomm(), info);
     }
 
     /**
@@ -64,7 +66,7 @@ public non-sealed class Intracomm extends Comm
     @MpiCall("MPI_Comm_split_type")
     @Communicates
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
-        return derive(new Intracomm(), info, comm -> Subsets.splitByType(comm, splitType, key, info));
+        return derive(new Intracomm(), info, comm -> NewComms.splitByType(comm, splitType, key, info));
     }
 
     /**
@@ -83,60 +85,63 @@ public non-sealed class Intracomm extends Comm
      */
     @MpiCall("MPI_Comm_create_group")
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        return derive(new Intracomm(), null, comm -> Subsets.createAlone(comm, Group.membersOf(group), tag));
+        return derive(
+                new Intracomm(),
+                null,
+                comm -> Subsets.createAlone(comm, Group.membersOf(group), CommState.checkTag(tag)));
     }
 
     /** {@return the name of a new port, at which this rank can accept} Whoever knows the name can connect. */
     @MpiCall("MPI_Open_port")
     public static String openPort() throws MPIException {
-        return Ports.open();
+        return NewComms.askPorts(Ports::open);
     }
 
     /** The same as without hints, since none has an effect. */
     @MpiCall("MPI_Open_port")
     public static String openPort(Info info) throws MPIException {
-        return Ports.open();
+        return NewComms.askPorts(Ports::open);
     }
 
     /** Closes a port of this rank. Callers that are waiting get {@link MPI#ERR_PORT}. */
     @MpiCall("MPI_Close_port")
     public static void closePort(String name) throws MPIException {
-        Ports.close(name);
+        NewComms.tellPorts(ports -> ports.close(name));
     }
 
     /** Lets this user's jobs on this host look the port up, until it is unpublished or this rank finalizes. */
     @MpiCall("MPI_Publish_name")
     public static void publishName(String service, String port) throws MPIException {
-        Ports.publish(service, port);
+        NewComms.tellPorts(ports -> ports.publish(service, port));
     }
 
     /** The same as without hints, since none has an effect. */
     @MpiCall("MPI_Publish_name")
     public static void publishName(String service, Info info, String port) throws MPIException {
-        Ports.publish(service, port);
+        NewComms.tellPorts(ports -> ports.publish(service, port));
     }
 
     /** Withdraws a name that this job has published. */
     @MpiCall("MPI_Unpublish_name")
     public static void unpublishName(String service, String port) throws MPIException {
-        Ports.unpublish(service, port);
+        NewComms.tellPorts(ports -> ports.unpublish(service, port));
     }
 
     /** The same as without hints, since none has an effect. */
     @MpiCall("MPI_Unpublish_name")
     public static void unpublishName(String service, Info info, String port) throws MPIException {
-        Ports.unpublish(service, port);
+        NewComms.tellPorts(ports -> ports.unpublish(service, port));
     }
 
     /** {@return the port for which the name is published} If there is none, that is {@link MPI#ERR_NAME}. */
     @MpiCall("MPI_Lookup_name")
     public static String lookupName(String service) throws MPIException {
-        return Ports.lookUp(service);
+        return NewComms.askPorts(ports -> ports.lookUp(service));
     }
 
     /** The same as without hints, since none has an effect. */
     @MpiCall("MPI_Lookup_name")
     public static String lookupName(String service, Info info) throws MPIException {
-        return Ports.lookUp(service);
+        return NewComms.askPorts(ports -> ports.lookUp(service));
     }
 }

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.RecordForm;
+import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.function.BinaryOperator;

@@ -1,7 +1,13 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
+import dev.verba.api.hook.ToolThread;
 import dev.verba.engine.Engine;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.membership.Closing;
+import dev.verba.engine.membership.ProgramView;
+import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Closes.Evidence;
 import dev.verba.engine.p2p.Messenger;
@@ -13,13 +19,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** This rank, from Init to Finalize: its engine and its predefined communicators. */
-final class LocalRank {
+final class LocalRank implements ProgramView {
     final Engine engine;
     final Messenger messenger;
     final Progress progress;
     final CommState world;
     final CommState self;
-    final BufferedSends bufferedSends = new BufferedSends();
+    final BufferedSends bufferedSends;
     final Keyvals keyvals = new Keyvals();
     final ErrorCodes errorCodes = new ErrorCodes();
     final long startNanos = System.nanoTime();
@@ -41,7 +47,6 @@ final class LocalRank {
     volatile @Nullable Intercomm parents;
 
     final EngineLock lock;
-    private @Nullable Connections connections;
     private volatile boolean finalized;
     private Info.@Nullable Pairs launchFacts;
 
@@ -51,16 +56,13 @@ final class LocalRank {
         this.progress = engine.progress();
         this.lock = engine.lock();
         this.threadLevel = threadLevel;
-        int rank = engine.bootstrap().rank();
-        this.world = new CommState(
-                this, Communicator.world(rank, engine.bootstrap().size()), Errhandler.FATAL, MPI.COMM_WORLD);
-        this.self = new CommState(this, Communicator.self(rank), Errhandler.FATAL, MPI.COMM_SELF);
+        this.bufferedSends = engine.services().bufferedSends();
+        this.world = new CommState(this, Communicator.world(engine.services()), Errhandler.FATAL, MPI.COMM_WORLD);
+        this.self = new CommState(this, Communicator.self(engine.services()), Errhandler.FATAL, MPI.COMM_SELF);
         world.name = "MPI_COMM_WORLD";
         world.hasJobAttributes = true;
         self.name = "MPI_COMM_SELF";
-        this.closing = new Closing(this);
-        messenger.standstill().serve(closing);
-        progress.watchStalls(new DeadlockWatcher(this, RankSlot.current().threads));
+        this.closing = engine.watch(this, RankSlot.current().threads);
     }
 
     /** {@return the calling thread's rank} Throws before Init and after Finalize. */
@@ -99,7 +101,33 @@ final class LocalRank {
         return world.communicator.rank();
     }
 
-    boolean isFinalized() {
+    @Override
+    public Set<RequestFuture> unfinishedFutures() {
+        return unfinishedFutures;
+    }
+
+    @Override
+    public boolean announcesThreads() {
+        return threadLevel == MPI.THREAD_MULTIPLE;
+    }
+
+    @Override
+    public boolean hasTools() {
+        return Hook.hasTools();
+    }
+
+    @Override
+    public boolean isToolThread(Thread thread) {
+        return thread instanceof ToolThread;
+    }
+
+    @Override
+    public String requestClassName() {
+        return Request.class.getName();
+    }
+
+    @Override
+    public boolean isFinalized() {
         return finalized;
     }
 
@@ -155,14 +183,6 @@ final class LocalRank {
         throw error;
     }
 
-    /** The lock is held. */
-    Connections connections() {
-        if (connections == null) {
-            connections = new Connections(this);
-        }
-        return connections;
-    }
-
     void clearAttributes() {
         try {
             self.attributes.clear(this, MPI.COMM_SELF);
@@ -198,7 +218,7 @@ final class LocalRank {
             if (finalized || needed == Evidence.UNATTAINABLE) {
                 throw raise(e);
             }
-            closing.raise(handlerOfLastResort(), e); // An exception may have kept the program from joining that thread.
+            handlerOfLastResort().raiseInClose(e); // An exception may have kept the program from joining that thread.
             return true;
         } catch (Error e) {
             throw raise(e);
@@ -226,12 +246,13 @@ final class LocalRank {
         return self.errhandler.endsJob() ? world : self;
     }
 
-    /** Ends the job, showing the text and then where the program was. */
-    void abort(int status, String text, Throwable site) {
+    @Override
+    public void abort(int status, String text, Throwable site) {
         engine.abort(status, "[verba] rank " + worldRank() + ": " + withSite(text, site));
     }
 
-    void warn(String text, Throwable site) {
+    @Override
+    public void warn(String text, Throwable site) {
         engine.diagnostics().notice(withSite(text, site));
     }
 

@@ -4,6 +4,9 @@ import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.ArrayTypes;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Slices;
+import dev.verba.engine.comm.FromGroups;
+import dev.verba.engine.comm.Subsets;
+import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Messenger;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -47,7 +50,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     public static final int PROC_NULL = Messenger.NOBODY;
 
     /** Stands for a count, index or rank that does not exist. */
-    public static final int UNDEFINED = -32766;
+    public static final int UNDEFINED = Subsets.UNDEFINED;
 
     /** The larger element. */
     public static final Op MAX = new Op(Operator.MAX);
@@ -224,11 +227,11 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     public static final int SUBVERSION = 1;
 
     /** The bytes of the attached buffer that a buffered message takes beyond its data. */
-    public static final int BSEND_OVERHEAD = 128;
+    public static final int BSEND_OVERHEAD = BufferedSends.OVERHEAD_BYTES;
 
     /** For {@link #attachBuffer} and its kin: up to 2 GiB of room, taken from the heap as messages need it. */
     @SuppressWarnings("MutablePublicArray") // It is empty.
-    public static final byte[] BUFFER_AUTOMATIC = new byte[0];
+    public static final byte[] BUFFER_AUTOMATIC = BufferedSends.AUTOMATIC;
 
     /** The limit on an object's name, in characters, with C's terminator. */
     public static final int MAX_OBJECT_NAME = 64;
@@ -240,7 +243,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     public static final int MAX_PSET_NAME_LEN = 512;
 
     /** The most characters in the string tag of {@link Comm#createFromGroup}. */
-    public static final int MAX_STRINGTAG_LEN = 1024;
+    public static final int MAX_STRINGTAG_LEN = FromGroups.MAX_TAG_CHARS;
 
     /** The limit on a data representation's name, in characters. */
     public static final int MAX_DATAREP_STRING = 128;
@@ -480,7 +483,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     @MpiCall("MPI_Buffer_iflush")
     public static Request iFlushBuffer() throws MPIException {
         LocalRank rank = LocalRank.current();
-        return rank.locked(() -> rank.bufferedSends.flush(rank.self));
+        return rank.locked(() -> rank.self.flush(rank.bufferedSends));
     }
 
     /** {@return a new error class of this rank's} */

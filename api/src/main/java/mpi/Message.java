@@ -6,6 +6,7 @@ import dev.verba.api.hook.Communicates.Form;
 import dev.verba.api.hook.Communicates.Kind;
 import dev.verba.api.hook.Communicates.Side;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Arrival;
 import dev.verba.engine.p2p.Receive;
 import java.nio.Buffer;

@@ -2,6 +2,8 @@ package mpi;
 
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
+import dev.verba.engine.comm.Neighbours;
+import dev.verba.engine.error.Mistake;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of the neighbourhood collectives, and returns calls that are ready to start. */

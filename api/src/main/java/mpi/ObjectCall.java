@@ -2,6 +2,7 @@ package mpi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.serial.ObjectCodec;
 import dev.verba.engine.serial.ObjectException;
 import java.lang.foreign.Arena;
@@ -151,7 +152,7 @@ final class ObjectCall {
                                 + ", but there are " + state.peerCount + " ranks. Give one for each.");
             }
             return values.stream().map(codec::encode).toList();
-        } catch (ObjectException | Mistake e) {
+        } catch (Mistake e) {
             return Collections.nCopies(state.peerCount, excuse(e));
         }
     }

@@ -5,6 +5,7 @@ import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Reduction;
+import dev.verba.engine.error.Mistake;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
 import dev.verba.engine.progress.Receipt;

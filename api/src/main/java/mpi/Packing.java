@@ -3,6 +3,7 @@ package mpi;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.External32;
 import dev.verba.datatype.Type;
+import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

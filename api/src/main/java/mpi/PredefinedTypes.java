@@ -3,6 +3,7 @@ package mpi;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Tree;
 import dev.verba.datatype.Type;
+import dev.verba.engine.error.Mistake;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,8 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.p2p.Partitions;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Operation;
 import java.util.Objects;
@@ -14,7 +16,7 @@ public final class Prequest extends Request {
     Prequest(CommState comm, Operation prepared) {
         super(comm, null);
         this.prepared = prepared;
-        comm.hold();
+        comm.communicator.hold();
     }
 
     /** Starts the operation, with what its buffer holds now. */
@@ -87,7 +89,7 @@ public final class Prequest extends Request {
     void drop() {
         super.drop();
         if (prepared != null) {
-            Objects.requireNonNull(comm).release();
+            Objects.requireNonNull(comm).communicator.release();
         }
         prepared = null;
     }

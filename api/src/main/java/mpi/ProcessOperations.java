@@ -10,28 +10,28 @@ public sealed interface ProcessOperations permits Intracomm {
     @MpiCall("MPI_Comm_accept")
     @Communicates(root = "root")
     default Intercomm accept(String port, int root) throws MPIException {
-        return ((Comm) this).state().locked(comm -> Ports.accept(comm, port, root));
+        return ((Comm) this).state().locked(comm -> NewComms.accept(comm, port, root));
     }
 
     /** {@return what {@link #accept(String, int)} would} No hint has an effect. */
     @MpiCall("MPI_Comm_accept")
     @Communicates(root = "root")
     default Intercomm accept(String port, Info info, int root) throws MPIException {
-        return ((Comm) this).state().locked(comm -> Ports.accept(comm, port, root));
+        return ((Comm) this).state().locked(comm -> NewComms.accept(comm, port, root));
     }
 
     /** {@return a communicator to the group that accepts at the port} It waits for as long as the port is open. */
     @MpiCall("MPI_Comm_connect")
     @Communicates(root = "root")
     default Intercomm connect(String port, int root) throws MPIException {
-        return ((Comm) this).state().locked(comm -> Ports.connect(comm, port, root));
+        return ((Comm) this).state().locked(comm -> NewComms.connect(comm, port, root));
     }
 
     /** {@return what {@link #connect(String, int)} would} No hint has an effect. */
     @MpiCall("MPI_Comm_connect")
     @Communicates(root = "root")
     default Intercomm connect(String port, Info info, int root) throws MPIException {
-        return ((Comm) this).state().locked(comm -> Ports.connect(comm, port, root));
+        return ((Comm) this).state().locked(comm -> NewComms.connect(comm, port, root));
     }
 
     /**
@@ -50,7 +50,7 @@ public sealed interface ProcessOperations permits Intracomm {
         String[][] arguments = argv == null ? null : new String[][] {argv};
         return ((Comm) this)
                 .state()
-                .locked(comm -> Spawning.spawn(
+                .locked(comm -> NewComms.spawn(
                         comm,
                         new String[] {command},
                         arguments,
@@ -73,6 +73,6 @@ public sealed interface ProcessOperations permits Intracomm {
             throws MPIException {
         return ((Comm) this)
                 .state()
-                .locked(comm -> Spawning.spawn(comm, commands, argv, maxprocs, info, root, errcodes));
+                .locked(comm -> NewComms.spawn(comm, commands, argv, maxprocs, info, root, errcodes));
     }
 }

@@ -158,7 +158,7 @@ final class RankSlot {
             } else {
                 RequestFuture.failSome(
                         running,
-                        comm -> comm.sessionRoom == null,
+                        comm -> comm.communicator.sessionRoom() == null,
                         () -> RequestFuture.tooEarly(running, "MPI.Finalize"));
                 if (threadEngine == null) {
                     MPI.COMM_WORLD.unbind();
@@ -270,7 +270,9 @@ final class RankSlot {
         rank = started;
         String parentPort = System.getenv(SpawnRequest.PARENT_PORT);
         if (parentPort != null && earlier == null && threadEngine == null) {
-            started.parents = Spawning.meetParents(started, parentPort);
+            Intercomm parents = started.world.locked(world -> NewComms.connect(world, parentPort, 0));
+            parents.state().name = "MPI_COMM_PARENT";
+            started.parents = parents;
         }
         return started;
     }

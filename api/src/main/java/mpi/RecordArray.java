@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.datatype.DatatypeException;
 import dev.verba.datatype.RecordForm;
+import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.AbstractList;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.api.hook.RequestWatcher;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
@@ -85,7 +86,7 @@ public class Request implements Freeable {
     /** Lets go of the operation. If that is unfinished, a disconnect of its communicator will wait for it. */
     void drop() {
         if (comm != null && operation != null && !operation.isMet()) {
-            comm.leaveUnattended(operation);
+            comm.communicator.leaveUnattended(operation);
         }
         if (operation != null) {
             tellWatcher(Status.empty(), false, true);

@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.membership.ProgramView;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
 import java.util.Objects;
@@ -11,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * The future of one run of a request. It keeps the progress thread going until the operation has finished, and is then
  * completed by a virtual thread of its own, so that its callbacks run outside the engine and may wait in MPI calls.
  */
-final class RequestFuture extends AttendedFuture<Status> {
+final class RequestFuture extends AttendedFuture<Status> implements ProgramView.WatchedFuture {
     final Request request;
     final Operation operation;
 
     /** How many checks for stalls have seen it unfinished. Guarded by the engine's lock. */
-    int checksSeen;
+    private int checksSeen;
 
     /** Made by the program's thread, from which it inherits the rank. */
     private final Thread completer = Thread.ofVirtual().name("verba-future").unstarted(this::toFuture);
@@ -39,6 +41,17 @@ final class RequestFuture extends AttendedFuture<Status> {
         rank.engine.progressThread().acquire();
         operation.whenComplete(future::finished);
         return future;
+    }
+
+    @Override
+    public Operation operation() {
+        return operation;
+    }
+
+    @Override
+    public boolean hasSeenChecks(int checks) {
+        checksSeen = Math.min(checksSeen, checks) + 1;
+        return checksSeen > checks;
     }
 
     private void finished() {

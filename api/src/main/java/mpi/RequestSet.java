@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Failure;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.datatype.Plan;
 import dev.verba.engine.collective.Operand;
+import dev.verba.engine.error.Mistake;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,8 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.p2p.BufferedSends;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -73,7 +75,7 @@ public final class Session implements Freeable {
             slot.closeSession();
             RequestFuture.failSome(
                     rank,
-                    comm -> bufferedSends.equals(comm.sessionRoom),
+                    comm -> bufferedSends.equals(comm.communicator.sessionRoom()),
                     () -> RequestFuture.tooEarly(rank, "Session.Finalize"));
             return this;
         });
@@ -168,7 +170,7 @@ public final class Session implements Freeable {
     /** {@return a request that finishes when {@link #flushBuffer} would return} */
     @MpiCall("MPI_Session_iflush_buffer")
     public Request iFlushBuffer() throws MPIException {
-        return inEngine(() -> bufferedSends.flush(rank.self));
+        return inEngine(() -> rank.self.flush(bufferedSends));
     }
 
     private <T> T inEngine(Supplier<T> step) {

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.datatype.Type;
+import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.Buffer;

@@ -1,6 +1,8 @@
 package mpi;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.comm.Neighbours;
+import dev.verba.engine.error.Mistake;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.Type;
+import dev.verba.engine.error.Mistake;
 
 /** What a receive got, or how a request completed. */
 public final class Status {

@@ -5,7 +5,7 @@ import dev.verba.api.hook.Interceptor;
 import dev.verba.api.hook.RequestWatcher;
 import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.p2p.Arrival;
 import java.util.List;
 import java.util.Objects;
@@ -32,10 +32,8 @@ final class ToolHost implements HookedRank {
     @Override
     public Object newWorld() {
         return Objects.requireNonNull(slot.rank()).world.locked(world -> {
-            Communicator all = world.communicator;
-            Communicator members = new Communicator(SetUp.newContext(world), all.group(), all.rank(), null);
             Intracomm handle = new Intracomm();
-            handle.bind(new CommState(world.rank, members, Errhandler.RETURN, handle));
+            handle.bind(new CommState(world.rank, world.communicator.privateDuplicate(), Errhandler.RETURN, handle));
             return handle;
         });
     }

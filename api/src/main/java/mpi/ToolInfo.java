@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
 import dev.verba.engine.params.Params;

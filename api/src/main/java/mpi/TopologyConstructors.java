@@ -2,6 +2,12 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.comm.DistributedGraph;
+import dev.verba.engine.comm.Graph;
+import dev.verba.engine.comm.Grid;
+import dev.verba.engine.comm.Subsets;
+import dev.verba.engine.comm.VirtualTopology;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +20,14 @@ public sealed interface TopologyConstructors permits Intracomm {
     @MpiCall("MPI_Cart_create")
     @Communicates
     default CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return layOut(new CartComm(), null, comm -> Grid.of(dims, periods, comm.size, MPI.ERR_ARG));
+        return layOut(new CartComm(), null, comm -> Grid.of(dims, periods, comm.size(), MPI.ERR_ARG));
     }
 
     /** {@return a graph in which the neighbours of node i end before {@code edges[index[i]]}} All ranks give the same. */
     @MpiCall("MPI_Graph_create")
     @Communicates
     default GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        return layOut(new GraphComm(), null, comm -> new Graph(index, edges, comm.size));
+        return layOut(new GraphComm(), null, comm -> new Graph(index, edges, comm.size()));
     }
 
     /**
@@ -70,13 +76,7 @@ public sealed interface TopologyConstructors permits Intracomm {
         return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
     }
 
-    private <C extends Comm> C layOut(C child, @Nullable Info info, Function<CommState, Topology> layout) {
-        CommState comm = ((Comm) this).state();
-        try (var _ = comm.rank.enter()) {
-            Topology topology = layout.apply(comm);
-            return comm.bindChild(child, Subsets.leading(comm, topology.ranksUsed(comm.size)), info, topology);
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
-        }
+    private <C extends Comm> C layOut(C child, @Nullable Info info, Function<Communicator, VirtualTopology> layout) {
+        return ((Comm) this).derive(child, info, comm -> Subsets.layOut(comm, layout.apply(comm)));
     }
 }

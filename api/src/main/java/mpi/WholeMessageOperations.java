@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import org.jspecify.annotations.Nullable;
 
 /** Receiving an array whose length the receiver does not know. Any threads may do so at once, with any wildcards. */

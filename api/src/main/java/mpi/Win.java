@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.onesided.Window;
 import java.nio.Buffer;
 import java.util.stream.IntStream;

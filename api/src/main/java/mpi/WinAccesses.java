@@ -4,6 +4,7 @@ import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.onesided.Access;
 import dev.verba.engine.onesided.Window;
 import java.util.Objects;

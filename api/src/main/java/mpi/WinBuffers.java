@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.onesided.Flavor;
 import dev.verba.engine.onesided.Window;
 import org.jspecify.annotations.Nullable;

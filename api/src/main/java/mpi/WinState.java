@@ -1,9 +1,7 @@
 package mpi;
 
-import dev.verba.engine.Engine;
-import dev.verba.engine.group.Communicator;
-import dev.verba.engine.onesided.Services;
-import dev.verba.engine.onesided.Team;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.onesided.Window;
 import dev.verba.engine.onesided.Windows;
 import dev.verba.engine.p2p.Closes.Close;
@@ -33,7 +31,7 @@ final class WinState {
     final CommState comm;
 
     /** For the barrier of a free alone, which must not be taken for that of another rank's fence. */
-    private final CommState freeing;
+    private final Communicator freeing;
 
     final Window window;
     final WinAccesses accesses;
@@ -47,7 +45,7 @@ final class WinState {
         Window make(Windows windows, Hints hints);
     }
 
-    private WinState(CommState comm, CommState freeing, Window window, Hints hints) {
+    private WinState(CommState comm, Communicator freeing, Window window, Hints hints) {
         this.freeing = freeing;
         this.comm = comm;
         this.window = window;
@@ -65,54 +63,17 @@ final class WinState {
                 if (parent.communicator.remote() != null) {
                     throw new Mistake(MPI.ERR_COMM, "A window cannot be made on an intercommunicator. Merge it first.");
                 }
-                CommState own = parent.withContext(SetUp.newContext(parent));
-                long freeing = SetUp.newContext(parent);
-                Window window = maker.make(new Windows(services(own.rank), new Members(own)), hints);
-                return new WinState(own, parent.withContext(freeing), window, hints);
+                CommState own = parent.privateDuplicate();
+                Window window = maker.make(new Windows(own.rank.engine.services(), own.communicator.channel()), hints);
+                return new WinState(own, parent.communicator.privateDuplicate(), window, hints);
             }
         } catch (RuntimeException | Error e) {
             throw parent.raise(e);
         }
     }
 
-    static Services services(LocalRank rank) {
-        Engine engine = rank.engine;
-        return new Services(
-                engine.messenger(),
-                engine.progress(),
-                engine.progressThread(),
-                engine.bootstrap(),
-                engine.params(),
-                engine.diagnostics());
-    }
-
     static boolean allowsGaps(Hints hints) {
         return hints.get(NONCONTIGUOUS).orElseThrow();
-    }
-
-    private record Members(CommState comm) implements Team {
-        @Override
-        public Communicator members() {
-            return comm.communicator;
-        }
-
-        @Override
-        public void barrier() {
-            comm.run(CollectiveCalls.barrier(comm));
-        }
-
-        @Override
-        public long[] allGather(long... own) {
-            long[] all = new long[own.length * comm.size];
-            System.arraycopy(own, 0, all, own.length * comm.communicator.rank(), own.length);
-            comm.run(CollectiveCalls.allGatherInPlace(comm, all, 0, own.length, MPI.LONG));
-            return all;
-        }
-
-        @Override
-        public void broadcast(byte[] bytes) {
-            comm.run(CollectiveCalls.broadcast(comm, bytes, 0, bytes.length, MPI.BYTE, 0));
-        }
     }
 
     void requireOpen() {
@@ -170,9 +131,9 @@ final class WinState {
             // Giving way withdraws the program's memory, which a late rank of a correct program would miss.
             Close close = rank.closing.begin(window.hasProgramsMemory() ? Evidence.PROVEN : Evidence.LIKELY);
             window.beginFree();
-            Operation barrier = CollectiveCalls.barrier(freeing);
+            Operation barrier = freeing.channel().barrier();
             var _ = rank.closing.meet(close, barrier, () -> {
-                comm.releaseOtherJobs();
+                comm.communicator.releaseOtherJobs();
                 freeing.releaseOtherJobs();
                 Outcomes.discard(barrier);
                 window.endFree();
@@ -183,7 +144,7 @@ final class WinState {
             if (window.isFreed()) {
                 throw comm.raise(e);
             }
-            rank.closing.raise(comm, e); // An exception may have cut an epoch short.
+            comm.raiseInClose(e); // An exception may have cut an epoch short.
         }
     }
 

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.error.Mistake;
 
 /**
  * The calls that open and close a window's epochs. An assertion is 0 or a sum of the {@code MPI.MODE_NO…} constants that

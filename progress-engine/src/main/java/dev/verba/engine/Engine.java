@@ -3,9 +3,17 @@ package dev.verba.engine;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.HostProcessors;
 import dev.verba.engine.collective.CollectiveEngine;
+import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Directory;
+import dev.verba.engine.membership.Closing;
+import dev.verba.engine.membership.ConnectedJobs;
+import dev.verba.engine.membership.DeadlockWatcher;
+import dev.verba.engine.membership.JobTrouble;
+import dev.verba.engine.membership.Leaving;
+import dev.verba.engine.membership.ProgramView;
+import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Params;
@@ -27,13 +35,12 @@ public final class Engine {
     private final Messenger messenger;
     private final Progress progress;
     private final ProgressThread progressThread;
-    private final CollectiveEngine collectives;
+    private final RankServices services;
     private final Directory directory;
-    private final ContextMint contexts;
     private final Network network;
     private final Leaving leaving;
     private final boolean crowded;
-    private @Nullable OtherJobs otherJobs;
+    private @Nullable ConnectedJobs otherJobs;
 
     /** The calling thread can enter without locking, until another does. */
     public Engine(TransportContext context, Network network, IdlePolicy idlePolicy) {
@@ -42,13 +49,23 @@ public final class Engine {
         Bootstrap job = context.bootstrap();
         this.crowded = HostProcessors.areSaidToBeFewerThan(job.hostRanks().length);
         this.directory = new Directory(job.jobId(), job.size());
-        this.contexts = new ContextMint(job.jobId(), job.rank(), job.size());
         this.trouble = new JobTrouble(context.bootstrap());
         this.progress = new Progress(lock, idlePolicy, context.diagnostics());
         this.messenger = new Messenger(
                 progress, network, job.rank(), job.size(), context.params(), context.diagnostics(), trouble);
         this.progressThread = new ProgressThread(progress, trouble);
-        this.collectives = new CollectiveEngine(messenger, context.params(), this::hostOf, this::crowdsThisHost);
+        this.services = new RankServices(
+                messenger,
+                progress,
+                progressThread,
+                job,
+                context.params(),
+                context.diagnostics(),
+                new CollectiveEngine(messenger, context.params(), this::hostOf, this::crowdsThisHost),
+                directory,
+                new ContextMint(job.jobId(), job.rank(), job.size()),
+                new BufferedSends(),
+                this::otherJobs);
         this.leaving = new Leaving(context, network, messenger, progress, trouble);
         if (context.params().get(ProgressThread.ASYNC_PROGRESS)) {
             try (var _ = lock.enter()) {
@@ -93,22 +110,32 @@ public final class Engine {
         return progressThread;
     }
 
-    public CollectiveEngine collectives() {
-        return collectives;
+    public RankServices services() {
+        return services;
+    }
+
+    /**
+     * Ends the job, from now on, if the program waits for what cannot come.
+     *
+     * @param threads the rank's if it shares its JVM with other ranks, and otherwise null
+     * @return what sees the program's closes through
+     */
+    public Closing watch(ProgramView program, @Nullable ThreadGroup threads) {
+        Closing closing = new Closing(program, messenger, diagnostics(), threads);
+        messenger.standstill().serve(closing);
+        progress.watchStalls(new DeadlockWatcher(
+                program, messenger, lock, directory, bootstrap().size(), closing, threads));
+        return closing;
     }
 
     public Directory directory() {
         return directory;
     }
 
-    public ContextMint contexts() {
-        return contexts;
-    }
-
     /** {@return this rank's dealings with other jobs} The lock is held. An ordinary job never calls it. */
-    public OtherJobs otherJobs() {
+    public ConnectedJobs otherJobs() {
         if (otherJobs == null) {
-            otherJobs = new OtherJobs(context, network, messenger, directory, progress, trouble);
+            otherJobs = new ConnectedJobs(context, network, messenger, directory, progress, trouble);
             trouble.leaveToOtherJobs(otherJobs::linkFailed);
             leaving.include(otherJobs);
         }

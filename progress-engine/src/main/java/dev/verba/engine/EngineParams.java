@@ -2,6 +2,7 @@ package dev.verba.engine;
 
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.file.Disk;
+import dev.verba.engine.membership.Leaving;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.membership.BlockingCalls;
 import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.progress.IdlePolicy;
@@ -164,13 +165,13 @@ class WaitingTest {
     }
 
     @Test
-    void anErrorInAnErrandEndsTheJob() {
+    void anErrorInABlockingCallEndsTheJob() {
         Engine engine = newEngine();
         try (var _ = engine.lock().enter()) {
-            Errands errands = engine.otherJobs().errands();
+            BlockingCalls calls = engine.otherJobs().blockingCalls();
             assertNamesTheError(assertThrows(
                     JobAbortedError.class,
-                    () -> errands.run(() -> {
+                    () -> calls.run(() -> {
                         throw new InternalError("injected");
                     })));
         }

@@ -2,7 +2,7 @@ package dev.verba.api.hook;
 
 import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.p2p.Arrival;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

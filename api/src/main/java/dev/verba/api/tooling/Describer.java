@@ -3,7 +3,7 @@ package dev.verba.api.tooling;
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.engine.Engine;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Communicator;
 import mpi.Comm;
 import mpi.MPI;
 import mpi.Message;

@@ -1,6 +1,6 @@
 package dev.verba.api.tooling;
 
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Communicator;
 import mpi.Comm;
 import mpi.MPI;
 import mpi.Op;

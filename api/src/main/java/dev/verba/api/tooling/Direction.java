@@ -3,7 +3,7 @@ package dev.verba.api.tooling;
 import dev.verba.api.hook.Communicates.Flow;
 import dev.verba.api.hook.Communicates.Side;
 import dev.verba.api.hook.HookedRank;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.p2p.Arrival;
 import mpi.Datatype;
 import mpi.MPI;

@@ -3,6 +3,7 @@ package dev.verba.engine.collective;
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Schedule;
+import dev.verba.engine.memory.Scratch;
 import dev.verba.engine.memory.SlabPool;
 import dev.verba.engine.progress.Failure;
 import java.util.function.Predicate;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory of one call: the user's two buffers and the scratch, seen one segment at a time. */
 final class CallData {
+    private static final long MOST_POOLED_BYTES = 16 << 20;
+
     final Operand input = new Operand();
     final Operand output = new Operand();
     final Segments segments = new Segments();
@@ -20,6 +23,7 @@ final class CallData {
     private final Cursor copySource = new Cursor();
     private final Cursor copyTarget = new Cursor();
     private final Scratch scratch;
+    private long scratchAddress;
     private long scratchBytes;
     /** The input or, if the output could overwrite that, a copy of it. */
     private Operand source = input;
@@ -30,7 +34,7 @@ final class CallData {
     boolean leased;
 
     CallData(SlabPool pool) {
-        scratch = new Scratch(pool);
+        scratch = new Scratch(pool, MOST_POOLED_BYTES);
     }
 
     void prepare(Schedule schedule, long vectorBytes, boolean inPlace, int unitBytes, long stepBytes) {
@@ -47,10 +51,10 @@ final class CallData {
 
     void begin() {
         segments.rewind();
-        scratch.take(copiesInput ? scratchBytes + input.bytes() : scratchBytes);
+        scratchAddress = scratch.take(copiesInput ? scratchBytes + input.bytes() : scratchBytes);
         if (copiesInput) {
             source = new Operand();
-            source.copy(input, scratch.address() + scratchBytes);
+            source.copy(input, scratchAddress + scratchBytes);
         }
     }
 
@@ -84,7 +88,7 @@ final class CallData {
 
     void open(Cursor cursor, Blocks blocks) {
         if (blocks.area() == Blocks.Area.SCRATCH) {
-            cursor.openNative(scratch.address() + segments.offset(blocks), segments.length(blocks));
+            cursor.openNative(scratchAddress + segments.offset(blocks), segments.length(blocks));
             return;
         }
         Operand operand = operand(blocks);
@@ -94,7 +98,7 @@ final class CallData {
         }
         long bytes = blocks.count() * segments.partOf(operand.blockBytes(blocks.first()));
         if (blocks.area() == Blocks.Area.STAND_IN) {
-            cursor.openNative(scratch.address(), bytes);
+            cursor.openNative(scratchAddress, bytes);
         } else {
             operand.open(cursor, blocks.first(), segments.start(), bytes);
         }

@@ -4,8 +4,6 @@ import dev.verba.datatype.Reduction;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Step;
-import dev.verba.engine.group.Communicator;
-import dev.verba.engine.group.Group;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.p2p.Send;
@@ -28,7 +26,7 @@ public final class CollectiveCall extends Composite {
     Collective form = Collective.BARRIER;
 
     private final CollectiveEngine engine;
-    private @Nullable Communicator communicator;
+    private @Nullable Collectives communicator;
     private @Nullable Reduction reduction;
     private List<Step> steps = List.of();
     private boolean movesShare;
@@ -63,7 +61,7 @@ public final class CollectiveCall extends Composite {
     }
 
     void prepare(
-            Communicator communicator,
+            Collectives communicator,
             int stamp,
             Schedule schedule,
             long vectorBytes,
@@ -73,8 +71,7 @@ public final class CollectiveCall extends Composite {
         this.steps = schedule.steps();
         this.movesShare = schedule.movesShare();
         this.reduction = reduction;
-        Group remote = communicator.remote();
-        localSources = remote == null ? 0 : remote.size();
+        localSources = communicator.members.remoteSize();
         data.prepare(
                 schedule, vectorBytes, inPlace, reduction == null ? 1 : reduction.unitBytes(), engine.segmentBytes);
         this.stamp = Stamp.withSegments(stamp, data.segments.agreedCount());
@@ -114,16 +111,16 @@ public final class CollectiveCall extends Composite {
             }
             nextStep = 0;
         }
-        Communicator members = Objects.requireNonNull(communicator);
+        Collectives comm = Objects.requireNonNull(communicator);
         while (nextStep < steps.size()) {
             // Not a pattern switch, which would cost every rank the making of a class at start-up.
             Step step = steps.get(nextStep++);
             if (step instanceof Step.Send send) {
-                send(members, send.data(), send.to());
+                send(comm, send.data(), send.to());
             } else if (step instanceof Step.Combine combine) {
-                combine(members, combine);
+                combine(comm, combine);
             } else if (step instanceof Step.Receive receive) {
-                receive(members, receive.into(), receive.from());
+                receive(comm, receive.into(), receive.from());
             } else if (step instanceof Step.Copy copy) {
                 note(failure() != null ? null : data.copy(copy.data(), copy.into(), form.allowsShortBlocks()));
             } else if (step instanceof Step.Keep keep) {
@@ -141,52 +138,52 @@ public final class CollectiveCall extends Composite {
         }
     }
 
-    private void send(Communicator members, Blocks blocks, int to) {
+    private void send(Collectives comm, Blocks blocks, int to) {
         if (data.areScattered(blocks)) {
             for (int i = 0; i < blocks.count(); i++) {
-                send(members, blocks.block(i), to);
+                send(comm, blocks.block(i), to);
             }
         } else if (!data.hasEnded(blocks)) {
 
-            int peer = to < 0 ? members.peers().peer(~to) : members.group().peer(to);
-            int source = to < 0 ? members.rank() : localSources + members.rank();
+            int peer = to < 0 ? comm.peers.peer(~to) : comm.group.peer(to);
+            int source = to < 0 ? comm.members.rank() : localSources + comm.members.rank();
             Failure failure = failure();
             if (failure == null) {
                 data.open(messenger.nextMessage(), blocks);
-                adoptStarted(messenger.send(peer, members.collectiveContext(), source, tag, stamp, isAttended()));
+                adoptStarted(messenger.send(peer, comm.context, source, tag, stamp, isAttended()));
             } else {
                 Send excuse = messenger.newSend();
-                excuse.address(peer, members.collectiveContext(), source, tag, stamp, false);
+                excuse.address(peer, comm.context, source, tag, stamp, false);
                 adopt(excuse);
-                excuse.startFailed(failure.seenFromAfar(members.rank()));
+                excuse.startFailed(failure.seenFromAfar(comm.members.rank()));
             }
         }
     }
 
-    private void receive(Communicator members, Blocks into, int from) {
+    private void receive(Collectives comm, Blocks into, int from) {
         if (data.areScattered(into)) {
             for (int i = 0; i < into.count(); i++) {
-                receive(members, into.block(i), from);
+                receive(comm, into.block(i), from);
             }
         } else if (!data.hasEnded(into)) {
-            post(members, messenger.newReceive(), into, from);
+            post(comm, messenger.newReceive(), into, from);
         }
     }
 
-    private void combine(Communicator members, Step.Combine step) {
+    private void combine(Collectives comm, Step.Combine step) {
         if (!data.hasEnded(step.into())) {
             Receive receive = messenger.newReceive();
             if (failure() == null) {
                 data.open(receive.combineWith(Objects.requireNonNull(reduction), step.incomingIsLeft()), step.local());
             }
-            post(members, receive, step.into(), step.from());
+            post(comm, receive, step.into(), step.from());
         }
     }
 
-    private void post(Communicator members, Receive receive, Blocks into, int from) {
+    private void post(Collectives comm, Receive receive, Blocks into, int from) {
         data.open(receive.data(), into);
-        int peer = from < 0 ? members.peers().peer(~from) : members.group().peer(from);
-        receive.address(members.collectiveContext(), from < 0 ? ~from : localSources + from, tag, peer);
+        int peer = from < 0 ? comm.peers.peer(~from) : comm.group.peer(from);
+        receive.address(comm.context, from < 0 ? ~from : localSources + from, tag, peer);
         launch(receive);
     }
 

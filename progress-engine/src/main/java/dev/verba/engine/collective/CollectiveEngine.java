@@ -1,13 +1,20 @@
 package dev.verba.engine.collective;
 
+import dev.verba.engine.collective.schedule.Hosts;
+import dev.verba.engine.collective.schedule.Members;
+import dev.verba.engine.group.Group;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.progress.Spares;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What all of one rank's collectives share. */
 public final class CollectiveEngine {
@@ -21,11 +28,14 @@ public final class CollectiveEngine {
 
     final MethodTable table;
     final long segmentBytes;
-    final IntUnaryOperator hostOfPeer;
-    final IntPredicate crowdsThisHost;
     final Spares<CollectiveCall> spareCalls = new Spares<>();
 
     private final Messenger messenger;
+    private final IntUnaryOperator hostOfPeer;
+    private final IntPredicate crowdsThisHost;
+
+    /** An entry lasts as long as a communicator of its shape. */
+    private final Map<Members, WeakReference<ScheduleCache>> shapes = new WeakHashMap<>();
 
     /**
      * Makes it from facts about the peers, on which all ranks agree.
@@ -49,6 +59,27 @@ public final class CollectiveEngine {
             all.add(MethodTable.parameter(collective));
         }
         return all;
+    }
+
+    /** {@return the host map and the schedules, which all communicators that lie alike on hosts share} */
+    ScheduleCache schedulesFor(Group group, int rank, @Nullable Group remote) {
+        int[] hostOfRank = new int[group.size()];
+        boolean crowded = true;
+        for (int member = 0; member < hostOfRank.length; member++) {
+            int peer = group.peer(member);
+            hostOfRank[member] = hostOfPeer.applyAsInt(peer);
+            crowded = crowded && crowdsThisHost.test(peer);
+        }
+        Members members =
+                new Members(rank, group.size(), remote == null ? 0 : remote.size(), new Hosts(hostOfRank), crowded);
+        WeakReference<ScheduleCache> known = shapes.get(members);
+        ScheduleCache schedules = known == null ? null : known.get();
+        if (schedules == null) {
+            schedules = new ScheduleCache(members);
+            shapes.remove(members); // A stale key would stay, and take the new entry with it when it goes.
+            shapes.put(members, new WeakReference<>(schedules));
+        }
+        return schedules;
     }
 
     CollectiveCall newCall() {

@@ -3,12 +3,10 @@ package dev.verba.engine.collective;
 import dev.verba.datatype.Reduction;
 import dev.verba.engine.collective.algorithm.NeighbourExchange;
 import dev.verba.engine.collective.schedule.Algorithm;
-import dev.verba.engine.collective.schedule.Hosts;
 import dev.verba.engine.collective.schedule.Members;
 import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
-import dev.verba.engine.group.Communicator;
 import dev.verba.engine.group.Group;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +22,15 @@ public final class Collectives {
 
     private static final Schedule NOTHING = new Schedule(List.of(), 1, 0, 0, false);
 
+    final long context;
+    final Group group;
+
+    /** The remote group of an intercommunicator, and otherwise the group. */
+    final Group peers;
+
+    final Members members;
+
     private final CollectiveEngine engine;
-    private final Communicator communicator;
-    private final Members members;
     private final boolean betweenGroups;
     private final ScheduleCache schedules;
     private final @Nullable Schedule[] neighbourSchedules = new Schedule[2];
@@ -39,25 +43,23 @@ public final class Collectives {
     /** Whether the call that is being opened follows one of its kind that was refused. */
     private boolean afterRefusal;
 
-    public Collectives(CollectiveEngine engine, Communicator communicator) {
+    public Collectives(CollectiveEngine engine, long context, Group group, int rank, @Nullable Group remote) {
+        this(engine, context, group, remote != null ? remote : group, engine.schedulesFor(group, rank, remote));
+    }
+
+    private Collectives(CollectiveEngine engine, long context, Group group, Group peers, ScheduleCache schedules) {
         this.engine = engine;
-        this.communicator = communicator;
-        int[] hostOfRank = new int[communicator.size()];
-        boolean crowded = true;
-        for (int rank = 0; rank < hostOfRank.length; rank++) {
-            int peer = communicator.group().peer(rank);
-            hostOfRank[rank] = engine.hostOfPeer.applyAsInt(peer);
-            crowded = crowded && engine.crowdsThisHost.test(peer);
-        }
-        Group remote = communicator.remote();
-        betweenGroups = remote != null;
-        members = new Members(
-                communicator.rank(),
-                communicator.size(),
-                remote == null ? 0 : remote.size(),
-                new Hosts(hostOfRank),
-                crowded);
-        schedules = new ScheduleCache(members);
+        this.context = context;
+        this.group = group;
+        this.peers = peers;
+        this.schedules = schedules;
+        members = schedules.members;
+        betweenGroups = members.remoteSize() > 0;
+    }
+
+    /** {@return the collectives of a duplicate, with no look at any member} */
+    public Collectives duplicate(long newContext) {
+        return new Collectives(engine, newContext, group, peers, schedules);
     }
 
     /**
@@ -87,7 +89,7 @@ public final class Collectives {
 
     /** The part of a rank that is in the root's group of an intercommunicator, but is not the root. */
     public void standBy(CollectiveCall call) {
-        call.prepare(communicator, 0, NOTHING, 0, true, null);
+        call.prepare(this, 0, NOTHING, 0, true, null);
         nextTag();
     }
 
@@ -175,7 +177,7 @@ public final class Collectives {
             schedule = Planner.schedule(exchange, members, new Shape(0, false, true, false));
             neighbourSchedules[sameForAll ? 1 : 0] = schedule;
         }
-        call.prepare(communicator, marked(Stamp.of(call.form)), schedule, 0, false, null);
+        call.prepare(this, marked(Stamp.of(call.form)), schedule, 0, false, null);
         call.tag(nextTag());
     }
 
@@ -191,7 +193,7 @@ public final class Collectives {
                 method.hostAware && MethodTable.ringPays(members.hosts().count(), bytes);
         Schedule schedule = schedules.get(method, root, inPlace, commutative, isLong);
         int stamp = Stamp.of(call.form, method, isLong, root == Shape.HERE ? members.rank() : root);
-        call.prepare(communicator, marked(stamp), schedule, bytes, inPlace, reduction);
+        call.prepare(this, marked(stamp), schedule, bytes, inPlace, reduction);
         call.tag(nextTag());
     }
 

@@ -6,7 +6,7 @@ import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
 import org.jspecify.annotations.Nullable;
 
-/** The schedules that a communicator has used lately, so that a repeated call allocates nothing. */
+/** The schedules that the communicators of one shape have used lately, so that a repeated call allocates nothing. */
 final class ScheduleCache {
     private static final int SLOT_BITS = 6;
     private static final int SLOTS = 1 << SLOT_BITS;
@@ -15,7 +15,7 @@ final class ScheduleCache {
 
     private record Entry(long key, Schedule schedule) {}
 
-    private final Members members;
+    final Members members;
     private final @Nullable Entry[] entries = new Entry[SLOTS];
     private int evictions;
 

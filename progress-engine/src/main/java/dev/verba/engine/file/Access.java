@@ -2,7 +2,9 @@ package dev.verba.engine.file;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Type;
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.file.JointOperation.Call;
 import java.util.Arrays;
 
@@ -25,8 +27,9 @@ public record Access(boolean writing, Place place, boolean collective) {
         View view = file.view();
         UserData data = new UserData(buffer, type, view.representation, writing);
         if (writing && view.isEmpty() && data.length() > 0) {
-            throw new FileException(
-                    Problem.TYPE, "The view's filetype has no data, so there is no place to write to. Write nothing.");
+            throw new Mistake(
+                    ErrorClass.TYPE,
+                    "The view's filetype has no data, so there is no place to write to. Write nothing.");
         }
         FileOperation operation;
         if (place == Place.SHARED_POINTER) {
@@ -72,11 +75,11 @@ public record Access(boolean writing, Place place, boolean collective) {
     }
 
     private void inRankOrder(JointOperation operation, UserData data, View view, long bytes) {
-        Team team = operation.team;
-        long[] lengths = new long[team.size];
-        lengths[team.rank] = bytes;
+        Channel channel = operation.channel;
+        long[] lengths = new long[channel.size()];
+        lengths[channel.rank()] = bytes;
         operation.after(
-                team.gather(lengths),
+                channel.allGather(lengths),
                 () -> operation.file.moveSharedPointer(
                         operation,
                         Arrays.stream(lengths).sum(),
@@ -84,7 +87,9 @@ public record Access(boolean writing, Place place, boolean collective) {
                                 operation,
                                 data,
                                 view,
-                                start + Arrays.stream(lengths, 0, team.rank).sum(),
+                                start
+                                        + Arrays.stream(lengths, 0, channel.rank())
+                                                .sum(),
                                 operation::conclude)));
     }
 

@@ -1,6 +1,7 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 
 /** How a file is opened. The bits are those of the API's constants. */
 public record AccessMode(int bits) {
@@ -29,8 +30,8 @@ public record AccessMode(int bits) {
         }
     }
 
-    private FileException bad(String fault) {
-        return new FileException(Problem.AMODE, "The access mode, " + bits + ", " + fault);
+    private Mistake bad(String fault) {
+        return new Mistake(ErrorClass.AMODE, "The access mode, " + bits + ", " + fault);
     }
 
     private boolean has(int any) {

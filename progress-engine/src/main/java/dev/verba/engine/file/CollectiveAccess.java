@@ -1,5 +1,6 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.comm.Channel;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.p2p.Send;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ final class CollectiveAccess {
 
     private final JointOperation operation;
     private final ParallelFile file;
-    private final Team team;
+    private final Channel channel;
     private final UserData data;
     private final Stretch own;
     private final boolean writing;
@@ -42,14 +43,14 @@ final class CollectiveAccess {
     CollectiveAccess(JointOperation operation, UserData data, Stretch own, boolean writing) {
         this.operation = operation;
         this.file = operation.file;
-        this.team = operation.team;
+        this.channel = operation.channel;
         this.data = data;
         this.own = own;
         this.writing = writing;
     }
 
     void run() {
-        if (team.size == 1 || file.isAtomic() || !file.tuning().twoPhase()) {
+        if (channel.size() == 1 || file.isAtomic() || !file.tuning().twoPhase()) {
             moveAlone();
             return;
         }
@@ -61,12 +62,12 @@ final class CollectiveAccess {
     }
 
     private void exchangeClaims(long fileBytes) {
-        long[] table = new long[team.size * Claim.NUMBERS];
+        long[] table = new long[channel.size() * Claim.NUMBERS];
         Claim[] claim = {new Claim(0, 0, 0, 0, 0, Claim.UNFIT, fileBytes)};
         operation.attempt(() -> claim[0] = ownClaim(fileBytes));
-        claim[0].put(table, team.rank);
-        operation.after(team.gather(table), () -> {
-            for (int rank = 0; rank < team.size; rank++) {
+        claim[0].put(table, channel.rank());
+        operation.after(channel.allGather(table), () -> {
+            for (int rank = 0; rank < channel.size(); rank++) {
                 claims.add(Claim.at(table, rank));
             }
             if (claims.stream().allMatch(each -> each.formBytes != Claim.UNFIT) && interleave()) {
@@ -114,21 +115,21 @@ final class CollectiveAccess {
     private void exchangeViews() {
         int count = file.tuning().aggregators();
         Aggregators aggregators = Objects.requireNonNull(file.aggregators);
-        boolean aggregating = aggregators.placeOf(team.rank) < count;
+        boolean aggregating = aggregators.placeOf(channel.rank()) < count;
         List<byte[]> forms = new ArrayList<>();
-        for (int rank = 0; aggregating && rank < team.size; rank++) {
+        for (int rank = 0; aggregating && rank < channel.size(); rank++) {
             forms.add(new byte[(int) claims.get(rank).formBytes]);
             if (forms.getLast().length > 0) {
-                Receive receive = team.receive(rank, Team.VIEW_TAG);
-                Team.open(receive.data(), forms.getLast());
+                Receive receive = channel.receive(rank, FileOperation.VIEW_TAG);
+                Channel.open(receive.data(), forms.getLast());
                 operation.launch(receive);
             }
         }
-        if (claims.get(team.rank).formBytes > 0) {
+        if (claims.get(channel.rank()).formBytes > 0) {
             file.announcedView = own.view();
             for (int place = 0; place < count; place++) {
-                Send send = team.send(aggregators.rankAt(place), Team.VIEW_TAG);
-                Team.open(send.data(), own.view().form());
+                Send send = channel.send(aggregators.rankAt(place), FileOperation.VIEW_TAG, 0);
+                Channel.open(send.data(), own.view().form());
                 operation.launch(send);
             }
         }

@@ -1,9 +1,10 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import java.lang.foreign.Arena;
 
-/** A file that this rank has open. Offsets and lengths are bytes, and failures are {@link FileException}s. */
+/** A file that this rank has open. Offsets and lengths are bytes, and failures are {@link Mistake}s. */
 sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
     // Linux's values, whatever the system.
     int O_RDONLY = 0;
@@ -21,8 +22,8 @@ sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
         if ((flags & O_ACCMODE) == O_WRONLY) {
             try {
                 return open(path, (flags & ~O_ACCMODE) | O_RDWR, permissions);
-            } catch (FileException e) {
-                if (e.problem() != Problem.ACCESS) {
+            } catch (Mistake e) {
+                if (e.errorClass != ErrorClass.ACCESS) {
                     throw e;
                 }
             }
@@ -47,8 +48,9 @@ sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
 
     private static void checkName(String path) {
         if (path.indexOf(0) >= 0) {
-            throw new FileException(
-                    Problem.BAD_FILE, "The name \"" + path.replace("\0", "\\0") + "\" has a NUL in it. Remove that.");
+            throw new Mistake(
+                    ErrorClass.BAD_FILE,
+                    "The name \"" + path.replace("\0", "\\0") + "\" has a NUL in it. Remove that.");
         }
     }
 

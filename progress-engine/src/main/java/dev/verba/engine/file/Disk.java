@@ -3,6 +3,7 @@ package dev.verba.engine.file;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
@@ -46,9 +47,9 @@ public final class Disk {
     private @Nullable ScheduledThreadPoolExecutor executor;
     private int handedOver;
 
-    Disk(Site site) {
-        messenger = site.messenger();
-        threaded = site.params().get(THREAD);
+    Disk(RankServices services) {
+        messenger = services.messenger();
+        threaded = services.params().get(THREAD);
     }
 
     static Task lockless(Runnable work) {
@@ -163,7 +164,7 @@ public final class Disk {
                 handedOver--;
             }
             if (thrown != null) {
-                throw FileException.of(thrown);
+                throw FileOperation.mistakeOf(thrown);
             }
             return ran;
         }

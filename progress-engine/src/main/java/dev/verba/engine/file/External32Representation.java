@@ -5,7 +5,8 @@ import dev.verba.datatype.DatatypeException;
 import dev.verba.datatype.External32;
 import dev.verba.datatype.External32Converter;
 import dev.verba.datatype.Type;
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 
 /** The standard's portable form. A write is refused before it starts if a value does not fit. */
 public final class External32Representation extends Representation {
@@ -36,8 +37,8 @@ public final class External32Representation extends Representation {
                 try {
                     values.pack(toAddress, bytes);
                 } catch (DatatypeException e) {
-                    throw new FileException(
-                            Problem.CONVERSION, "The buffer changed while it was written. " + e.getMessage());
+                    throw new Mistake(
+                            ErrorClass.CONVERSION, "The buffer changed while it was written. " + e.getMessage());
                 }
             }
 

@@ -1,6 +1,7 @@
 package dev.verba.engine.file;
 
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.os.Errno;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -26,7 +27,7 @@ final class FileErrors {
 
     private FileErrors() {}
 
-    static FileException failure(IOException cause, String action, String path) {
+    static Mistake failure(IOException cause, String action, String path) {
         String words =
                 String.valueOf(cause instanceof FileSystemException named ? named.getReason() : cause.getMessage());
         return switch (cause) {
@@ -38,7 +39,7 @@ final class FileErrors {
                         .filter(known -> words.contains(known.getKey()))
                         .map(known -> failure(known.getValue(), action, path))
                         .findAny()
-                        .orElseGet(() -> new FileException(Problem.IO, lead(action, path) + words + "."));
+                        .orElseGet(() -> new Mistake(ErrorClass.IO, lead(action, path) + words + "."));
         };
     }
 
@@ -47,41 +48,35 @@ final class FileErrors {
     }
 
     /** @param action such as "open" */
-    static FileException failure(long errno, String action, String path) {
+    static Mistake failure(long errno, String action, String path) {
         String lead = lead(action, path);
         return switch ((int) errno) {
             case Errno.EPERM, Errno.EACCES ->
-                new FileException(Problem.ACCESS, lead + "permission denied. Check its permissions and its folder's.");
+                new Mistake(ErrorClass.ACCESS, lead + "permission denied. Check its permissions and its folder's.");
             case Errno.ENOENT ->
-                new FileException(
-                        Problem.NO_SUCH_FILE,
+                new Mistake(
+                        ErrorClass.NO_SUCH_FILE,
                         lead + "it or its folder does not exist. Check the name, and that every rank can reach it.");
             case Errno.ENXIO, Errno.ESPIPE ->
-                new FileException(Problem.BAD_FILE, lead + "it is a pipe or a device with no offsets. Name a file.");
-            case Errno.EAGAIN, Errno.EBUSY, Errno.ETXTBSY ->
-                new FileException(Problem.FILE_IN_USE, lead + "it is in use. Try again later.");
-            case Errno.ENOMEM -> new FileException(Problem.NO_MEM, lead + "the system is out of memory.");
+                new Mistake(ErrorClass.BAD_FILE, lead + "it is a pipe or a device with no offsets. Name a file.");
+            case Errno.EAGAIN, Errno.EBUSY, Errno.ETXTBSY -> new Mistake(ErrorClass.FILE_IN_USE, lead + "it is in use. Try again later.");
+            case Errno.ENOMEM -> new Mistake(ErrorClass.NO_MEM, lead + "the system is out of memory.");
             case Errno.EEXIST ->
-                new FileException(Problem.FILE_EXISTS, lead + "it exists. Delete it, or open it without MODE_EXCL.");
-            case Errno.ENOTDIR ->
-                new FileException(Problem.BAD_FILE, lead + "a part of the path is no folder. Check the name.");
-            case Errno.EISDIR -> new FileException(Problem.BAD_FILE, lead + "it is a folder. Name a file.");
+                new Mistake(ErrorClass.FILE_EXISTS, lead + "it exists. Delete it, or open it without MODE_EXCL.");
+            case Errno.ENOTDIR -> new Mistake(ErrorClass.BAD_FILE, lead + "a part of the path is no folder. Check the name.");
+            case Errno.EISDIR -> new Mistake(ErrorClass.BAD_FILE, lead + "it is a folder. Name a file.");
             case Errno.ENFILE, Errno.EMFILE ->
-                new FileException(Problem.IO, lead + "too many files are open. Close some, or raise ulimit -n.");
+                new Mistake(ErrorClass.IO, lead + "too many files are open. Close some, or raise ulimit -n.");
             case Errno.EFBIG ->
-                new FileException(Problem.IO, lead + "it would be larger than the file system or ulimit -f allows.");
+                new Mistake(ErrorClass.IO, lead + "it would be larger than the file system or ulimit -f allows.");
             case Errno.ENOSPC ->
-                new FileException(
-                        Problem.NO_SPACE, lead + "no space is left on the device. Free some, or use another.");
-            case Errno.EROFS ->
-                new FileException(Problem.READ_ONLY, lead + "the file system is read-only. Use another.");
-            case Errno.ENAMETOOLONG ->
-                new FileException(Problem.BAD_FILE, lead + "the name is too long. Use a shorter one.");
-            case Errno.ENOLCK -> new FileException(Problem.IO, lead + "no lock is to be had. Check the lock service.");
-            case Errno.ELOOP ->
-                new FileException(Problem.BAD_FILE, lead + "its symbolic links form a loop. Check them.");
-            case Errno.EDQUOT -> new FileException(Problem.QUOTA, lead + "the disk quota is used up. Free some space.");
-            default -> new FileException(Problem.IO, lead + "the system gave errno " + errno + ".");
+                new Mistake(ErrorClass.NO_SPACE, lead + "no space is left on the device. Free some, or use another.");
+            case Errno.EROFS -> new Mistake(ErrorClass.READ_ONLY, lead + "the file system is read-only. Use another.");
+            case Errno.ENAMETOOLONG -> new Mistake(ErrorClass.BAD_FILE, lead + "the name is too long. Use a shorter one.");
+            case Errno.ENOLCK -> new Mistake(ErrorClass.IO, lead + "no lock is to be had. Check the lock service.");
+            case Errno.ELOOP -> new Mistake(ErrorClass.BAD_FILE, lead + "its symbolic links form a loop. Check them.");
+            case Errno.EDQUOT -> new Mistake(ErrorClass.QUOTA, lead + "the disk quota is used up. Free some space.");
+            default -> new Mistake(ErrorClass.IO, lead + "the system gave errno " + errno + ".");
         };
     }
 }

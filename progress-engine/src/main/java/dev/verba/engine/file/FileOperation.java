@@ -1,7 +1,9 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.file.Disk.Manner;
-import dev.verba.engine.file.FileException.Problem;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.progress.Composite;
@@ -15,14 +17,20 @@ import org.jspecify.annotations.Nullable;
  * completed. A failure is noted and the chain goes on, so that no other rank is left waiting. It starts only once.
  */
 public abstract sealed class FileOperation extends Composite implements Receipt permits SoloOperation, JointOperation {
+    static final int VIEW_TAG = 0;
+    static final int DATA_TAG = 1;
+    static final int POINTER_QUESTION_TAG = 2;
+    static final int POINTER_ANSWER_TAG = 3;
+    private static final int PAUSE_TAG = 4;
+
     final ParallelFile file;
-    final Team team;
+    final Channel channel;
 
     @Nullable
     UserData data;
 
     @Nullable
-    FileException error;
+    Mistake error;
 
     /** Whether a message has come with less than was due, which is how a rank that has failed keeps in step. */
     boolean starved;
@@ -33,9 +41,9 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     private @Nullable Runnable nextStep;
 
     FileOperation(ParallelFile file) {
-        super(file.team.site.messenger().progress());
+        super(file.channel.services().messenger().progress());
         this.file = file;
-        this.team = file.team;
+        this.channel = file.channel;
     }
 
     @Override
@@ -82,11 +90,11 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
         try {
             work.run();
         } catch (RuntimeException | Error e) {
-            note(FileException.of(e));
+            note(mistakeOf(e));
         }
     }
 
-    final void note(FileException failure) {
+    final void note(Mistake failure) {
         if (error == null) {
             error = failure;
             fail(new Failure(Failure.Kind.FILE, failure.text(), failure));
@@ -122,8 +130,8 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     /** Gives other operations and threads their turn first. */
     final void afterPoll(Runnable step) {
         // A message to oneself arrives in the next poll.
-        launch(team.receive(team.rank, Team.PAUSE_TAG));
-        after(team.send(team.rank, Team.PAUSE_TAG), step);
+        launch(channel.receive(channel.rank(), PAUSE_TAG));
+        after(channel.send(channel.rank(), PAUSE_TAG, 0), step);
     }
 
     /** Moves the data without other ranks. */
@@ -137,7 +145,7 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
             return (data != null && mustWaitFor(data.cursor)) || takeStep();
         } catch (RuntimeException | Error e) {
             // The chain is broken, so this call and the other ranks' could only wait for ever.
-            file.team.site.messenger().trouble().broken(e);
+            file.channel.services().messenger().trouble().broken(e);
             throw e;
         }
     }
@@ -157,12 +165,20 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     protected final void collect(Operation part) {
         Failure failure = part.failure();
         if (failure != null) {
-            note(new FileException(
-                    failure.kind() == Failure.Kind.BUFFER_CLOSED ? Problem.BUFFER : Problem.IO, failure.text()));
+            note(new Mistake(
+                    failure.kind() == Failure.Kind.BUFFER_CLOSED ? ErrorClass.BUFFER : ErrorClass.IO, failure.text()));
         } else if (part instanceof Receive receive
                 && receive.receivedBytes() < receive.data().length()) {
             starved = true;
         }
         part.recycle();
+    }
+
+    /** {@return what {@link Mistake#from} does, but with a file's remedy for a lack of memory} */
+    public static Mistake mistakeOf(Throwable thrown) {
+        String remedy = ". Give the rank more memory, or lower cb_buffer_size.";
+        return thrown instanceof OutOfMemoryError
+                ? new Mistake(ErrorClass.NO_MEM, "The call met " + thrown + remedy, thrown)
+                : Mistake.from(thrown);
     }
 }

@@ -2,6 +2,7 @@ package dev.verba.engine.file;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.file.Disk.Manner;
+import dev.verba.engine.memory.Scratch;
 
 /**
  * Moves one rank's data to or from the file by itself, a bounded piece at a time. Long runs go one by one. Fine ones are
@@ -14,7 +15,7 @@ final class IndependentAccess {
     private final FileOperation operation;
     private final ParallelFile file;
     private final Store store;
-    private final Workspace workspace;
+    private final Scratch scratch;
     private final UserData data;
     private final boolean writing;
     private final boolean ascending;
@@ -37,7 +38,7 @@ final class IndependentAccess {
         this.operation = operation;
         this.file = operation.file;
         this.store = file.store();
-        this.workspace = file.newWorkspace();
+        this.scratch = file.newScratch();
         this.data = data;
         this.writing = writing;
         this.next = next;
@@ -63,7 +64,7 @@ final class IndependentAccess {
         operation.attempt(this::prepare);
         operation.onDisk(manner, this::transfer, () -> {
             operation.attempt(this::deliver);
-            workspace.close();
+            scratch.release();
             if (operation.error == null && !rest.isEmpty()) {
                 operation.afterPoll(this::movePiece);
             } else if (holdsLock) {
@@ -91,11 +92,11 @@ final class IndependentAccess {
             sieve = maySieve && fine;
             manner = fine && !sieve ? Manner.LONG : store.mannerFor(span(piece));
         }
-        copy = sieve ? workspace.take(span(piece)) : 0;
+        copy = sieve ? scratch.take(span(piece)) : 0;
         packed = data.address();
         inPlace = packed != 0;
         if (!inPlace) {
-            packed = workspace.take(piece.bytes());
+            packed = scratch.take(piece.bytes());
             if (writing) {
                 data.pack(packed, piece.bytes());
             }

@@ -2,10 +2,10 @@ package dev.verba.engine.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Departures;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * nothing happens to the file unless every rank's arguments were good.
  */
 final class JointOperation extends FileOperation {
-    private static final List<Problem> PROBLEMS = List.of(Problem.values());
     private static final long NOBODY = Long.MAX_VALUE;
 
     /** Ranks that are in different ones have lost step. */
@@ -50,8 +49,7 @@ final class JointOperation extends FileOperation {
      * @param same what must be equal on all ranks
      * @param refusal what is wrong with this rank's arguments
      */
-    JointOperation(
-            ParallelFile file, Call call, long same, @Nullable FileException refusal, Consumer<JointOperation> body) {
+    JointOperation(ParallelFile file, Call call, long same, @Nullable Mistake refusal, Consumer<JointOperation> body) {
         super(file);
         this.call = call;
         then(() -> {
@@ -87,14 +85,14 @@ final class JointOperation extends FileOperation {
         long[] bounds = {call.ordinal(), ~call.ordinal(), same, ~same};
         agree(bounds, () -> {
             if (bounds[0] != ~bounds[1]) {
-                note(new FileException(
-                        Problem.NOT_SAME,
+                note(new Mistake(
+                        ErrorClass.NOT_SAME,
                         "The ranks are in different collective calls on \"" + file.path + "\": "
                                 + Call.values()[(int) bounds[0]] + " and " + Call.values()[(int) ~bounds[1]]
                                 + ". Make the same calls, in the same order, on every rank."));
             } else if (bounds[2] != ~bounds[3]) {
-                note(new FileException(
-                        Problem.NOT_SAME,
+                note(new Mistake(
+                        ErrorClass.NOT_SAME,
                         "The " + call.sameArgument + " for \"" + file.path
                                 + "\" differs between ranks. Pass the same on every rank."));
             } else {
@@ -117,8 +115,8 @@ final class JointOperation extends FileOperation {
     /** Like {@link #agree(Runnable)}, and leaves the least of all ranks' values in each place. */
     void agree(long[] values, Runnable next) {
         long[] numbers = Arrays.copyOf(values, values.length + 1);
-        numbers[values.length] = error == null ? NOBODY : team.rank;
-        after(team.least(numbers), () -> {
+        numbers[values.length] = error == null ? NOBODY : channel.rank();
+        after(channel.least(numbers), () -> {
             if (numbers[values.length] == NOBODY) {
                 System.arraycopy(numbers, 0, values, 0, values.length);
                 next.run();
@@ -130,21 +128,21 @@ final class JointOperation extends FileOperation {
 
     /** Like {@link #agree(Runnable)}, and leaves rank 0's values everywhere. */
     void follow(long[] values, Runnable next) {
-        if (team.rank != 0) {
+        if (channel.rank() != 0) {
             Arrays.fill(values, Long.MAX_VALUE);
         }
         agree(values, next);
     }
 
     private void hearFrom(int culprit) {
-        FileException own = error;
+        Mistake own = error;
         byte[] ownText = own == null ? new byte[0] : own.text().getBytes(UTF_8);
-        long[] heading = {own == null ? 0 : own.problem().ordinal(), ownText.length};
-        after(team.broadcast(heading, culprit), () -> {
+        long[] heading = {own == null ? 0 : own.errorClass, ownText.length};
+        after(channel.broadcast(heading, culprit), () -> {
             byte[] text = Arrays.copyOf(ownText, (int) heading[1]);
-            after(team.broadcast(text, culprit), () -> {
-                note(new FileException(
-                        PROBLEMS.get((int) heading[0]),
+            after(channel.broadcast(text, culprit), () -> {
+                note(new Mistake(
+                        (int) heading[0],
                         "The call failed on rank " + culprit + " of the file's group. " + new String(text, UTF_8)));
                 if (call == Call.OPEN) {
                     file.release(this, () -> {});

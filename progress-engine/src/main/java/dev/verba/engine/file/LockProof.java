@@ -1,5 +1,7 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.error.Mistake;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds whether the ranks' locks exclude each other: rank 0 locks a byte past all data, and the others must see that. */
@@ -7,7 +9,7 @@ final class LockProof {
     private static final long PLACES = 1L << 40;
 
     private final JointOperation operation;
-    private final Team team;
+    private final Channel channel;
     private final Store store;
 
     /** The byte that rank 0 has locked, or 0. */
@@ -17,7 +19,7 @@ final class LockProof {
 
     LockProof(JointOperation operation) {
         this.operation = operation;
-        this.team = operation.team;
+        this.channel = operation.channel;
         this.store = operation.file.store();
     }
 
@@ -38,7 +40,7 @@ final class LockProof {
     private void run(boolean patient, Runnable next) {
         if (operation.file.ranksExclude) {
             operation.then(next);
-        } else if (team.rank == 0) {
+        } else if (channel.rank() == 0) {
             place[0] = 0;
             operation.onDisk(store.quick(), () -> lock() || !patient, () -> look(next));
         } else {
@@ -54,7 +56,7 @@ final class LockProof {
                 return false;
             }
             place[0] = byteToLock;
-        } catch (FileException _) {
+        } catch (Mistake _) {
             // Then nothing is proved.
         }
         return true;
@@ -63,12 +65,14 @@ final class LockProof {
     /** It does not agree before the end, since rank 0 must unlock whoever fails. */
     private void look(Runnable next) {
         operation.after(
-                team.least(place),
+                channel.least(place),
                 () -> operation.onDisk(
                         store.quick(),
                         Disk.lockless(() -> seen[0] =
-                                place[0] != 0 && (team.rank == 0 || store.descriptor.isLockedAt(place[0])) ? 1 : 0),
-                        () -> operation.after(team.least(seen), () -> unlock(next))));
+                                place[0] != 0 && (channel.rank() == 0 || store.descriptor.isLockedAt(place[0]))
+                                        ? 1
+                                        : 0),
+                        () -> operation.after(channel.least(seen), () -> unlock(next))));
     }
 
     private void unlock(Runnable next) {
@@ -76,7 +80,7 @@ final class LockProof {
             operation.file.ranksExclude = seen[0] == 1;
             next.run();
         });
-        if (team.rank == 0 && place[0] != 0) {
+        if (channel.rank() == 0 && place[0] != 0) {
             operation.alwaysOnDisk(store.quick(), Disk.lockless(store::unlock), agree);
         } else {
             agree.run();

@@ -2,6 +2,7 @@ package dev.verba.engine.file;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.JobFiles;
+import dev.verba.engine.comm.Channel;
 import dev.verba.engine.file.Disk.Manner;
 import dev.verba.engine.file.Mount.Locks;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Opening {
     private final JointOperation operation;
     private final ParallelFile file;
-    private final Team team;
+    private final Channel channel;
     private final Bootstrap job;
     private final Tuning wanted;
     private final int permissions;
@@ -33,8 +34,8 @@ final class Opening {
     Opening(JointOperation operation, Tuning wanted, int permissions) {
         this.operation = operation;
         this.file = operation.file;
-        this.team = operation.team;
-        this.job = team.site.bootstrap();
+        this.channel = operation.channel;
+        this.job = channel.services().bootstrap();
         this.wanted = wanted;
         this.permissions = permissions;
     }
@@ -42,8 +43,9 @@ final class Opening {
     void run() {
         facts[0] = ThreadLocalRandom.current().nextLong();
         openIf(
-                team.rank == 0,
-                () -> operation.follow(facts, () -> openIf(team.rank != 0, () -> operation.agree(this::findHosts))));
+                channel.rank() == 0,
+                () -> operation.follow(
+                        facts, () -> openIf(channel.rank() != 0, () -> operation.agree(this::findHosts))));
     }
 
     private void openIf(boolean turn, Runnable next) {
@@ -60,8 +62,8 @@ final class Opening {
     }
 
     private void open() {
-        descriptor = Descriptor.open(file.path, file.mode.openFlags(team.rank == 0), permissions);
-        if (team.rank == 0 && file.mode.appends()) {
+        descriptor = Descriptor.open(file.path, file.mode.openFlags(channel.rank() == 0), permissions);
+        if (channel.rank() == 0 && file.mode.appends()) {
             facts[1] = descriptor.size();
         }
     }
@@ -71,9 +73,9 @@ final class Opening {
     }
 
     private void findHosts() {
-        long[] hosts = new long[team.size];
-        hosts[team.rank] = hostOf(job.rank());
-        operation.after(team.gather(hosts), () -> {
+        long[] hosts = new long[channel.size()];
+        hosts[channel.rank()] = hostOf(job.rank());
+        operation.after(channel.allGather(hosts), () -> {
             file.aggregators = new Aggregators(hosts);
             judgeLocks(LongStream.of(hosts).boxed().collect(Collectors.toSet()));
         });
@@ -93,7 +95,7 @@ final class Opening {
                 file.locks = file.ranksExclude ? promised : Locks.DOUBTFUL;
                 file.tune(operation, wanted, this::makePointer);
             };
-            file.ranksExclude = team.size == 1;
+            file.ranksExclude = channel.size() == 1;
             if (file.mode.mayWrite()) {
                 new LockProof(operation).atOpening(hosts.size() == 1, next);
             } else {
@@ -103,24 +105,24 @@ final class Opening {
     }
 
     private void makePointer() {
-        if (team.size == 1 || file.tuning().pointerByMessages()) {
+        if (channel.size() == 1 || file.tuning().pointerByMessages()) {
             finish(false);
             return;
         }
         // With the job's name in it, the launcher removes it should rank 0 be killed just now.
         Path path = JobFiles.filePointer(job.jobId(), facts[0]);
-        onDiskIf(team.rank == 0, () -> memory = MemoryPointer.create(path, facts[1]), () -> {
-            long[] made = {team.rank != 0 || memory != null ? 1 : 0};
-            operation.after(team.least(made), () -> joinPointer(path, made[0] == 1));
+        onDiskIf(channel.rank() == 0, () -> memory = MemoryPointer.create(path, facts[1]), () -> {
+            long[] made = {channel.rank() != 0 || memory != null ? 1 : 0};
+            operation.after(channel.least(made), () -> joinPointer(path, made[0] == 1));
         });
     }
 
     private void joinPointer(Path path, boolean made) {
-        onDiskIf(made && team.rank != 0, () -> memory = MemoryPointer.join(path), () -> {
+        onDiskIf(made && channel.rank() != 0, () -> memory = MemoryPointer.join(path), () -> {
             long[] usable = {memory != null ? 1 : 0};
             operation.after(
-                    team.least(usable),
-                    () -> onDiskIf(team.rank == 0, () -> MemoryPointer.unlink(path), () -> {
+                    channel.least(usable),
+                    () -> onDiskIf(channel.rank() == 0, () -> MemoryPointer.unlink(path), () -> {
                         finish(usable[0] == 1);
                         operation.conclude();
                     }));
@@ -143,6 +145,6 @@ final class Opening {
         if (memory != null) {
             memory.close();
         }
-        file.begin(new ServedPointer(team, facts[1]), facts[1]);
+        file.begin(new ServedPointer(channel, facts[1]), facts[1]);
     }
 }

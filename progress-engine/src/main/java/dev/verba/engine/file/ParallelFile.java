@@ -1,10 +1,15 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.comm.RankServices;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.file.Disk.Manner;
-import dev.verba.engine.file.FileException.Problem;
 import dev.verba.engine.file.JointOperation.Call;
 import dev.verba.engine.file.Tuning.Sieving;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.memory.Scratch;
+import dev.verba.engine.memory.SlabPool;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A file that some ranks have opened together, as one of them sees it. Each operation that it returns is ready to start.
- * A method that finds fault with its arguments throws {@link FileException}; if its call is collective, the rank then
+ * A method that finds fault with its arguments throws {@link Mistake}; if its call is collective, the rank then
  * owes the others a {@link #refuse}.
  */
 public final class ParallelFile {
@@ -27,7 +32,7 @@ public final class ParallelFile {
         END
     }
 
-    final Team team;
+    final Channel channel;
     final Traffic traffic;
     final Disk disk;
     final String path;
@@ -60,10 +65,11 @@ public final class ParallelFile {
     private boolean closed;
 
     /** Takes a communicator that nothing else uses. */
-    public ParallelFile(Site site, Communicator communicator, String path, AccessMode mode) {
-        this.team = new Team(site, communicator);
-        this.traffic = new Traffic(site.messenger());
-        this.disk = new Disk(site);
+    public ParallelFile(Communicator communicator, String path, AccessMode mode) {
+        this.channel = communicator.channel();
+        RankServices services = channel.services();
+        this.traffic = new Traffic(services.messenger());
+        this.disk = new Disk(services);
         this.path = path;
         this.mode = mode;
     }
@@ -73,7 +79,7 @@ public final class ParallelFile {
     }
 
     /** {@return this rank's part in whichever collective call the others make, which fails it on all} */
-    public FileOperation refuse(FileException refusal) {
+    public FileOperation refuse(Mistake refusal) {
         return new JointOperation(this, Call.SYNC, 0, refusal, _ -> {});
     }
 
@@ -87,7 +93,7 @@ public final class ParallelFile {
     }
 
     void attach(Descriptor descriptor) {
-        store = new Store(descriptor, team.site.diagnostics());
+        store = new Store(descriptor, channel.services().diagnostics());
     }
 
     void begin(SharedPointer pointer, long start) {
@@ -106,8 +112,8 @@ public final class ParallelFile {
             // On NFS, a file that is deleted while a rank has it open lingers under another name.
             release(
                     operation,
-                    () -> operation.after(team.least(new long[1]), () -> {
-                        if (team.rank == 0) {
+                    () -> operation.after(channel.least(new long[1]), () -> {
+                        if (channel.rank() == 0) {
                             operation.alwaysOnDisk(Manner.LONG, Disk.lockless(() -> delete(path)), operation::conclude);
                         } else {
                             operation.conclude();
@@ -173,10 +179,10 @@ public final class ParallelFile {
         requireAllowed(true);
         requireNotSequential("change its size");
         if (bytes < 0) {
-            throw new FileException(Problem.ARG, "The size is " + bytes + " bytes. It must be 0 or more.");
+            throw new Mistake(ErrorClass.ARG, "The size is " + bytes + " bytes. It must be 0 or more.");
         }
         return joint(call, bytes, operation -> {
-            if (team.rank == 0) {
+            if (channel.rank() == 0) {
                 operation.onDisk(Manner.LONG, change, operation::conclude);
             } else {
                 operation.conclude();
@@ -213,9 +219,9 @@ public final class ParallelFile {
         });
     }
 
-    private FileException noAtomicMode(String fault) {
-        return new FileException(
-                Problem.UNSUPPORTED_OPERATION,
+    private Mistake noAtomicMode(String fault) {
+        return new Mistake(
+                ErrorClass.UNSUPPORTED_OPERATION,
                 "Atomic mode needs locks, and the file system of \"" + path + "\" " + fault
                         + ". Mount it with locks (flock on Lustre; neither nolock nor local_lock on NFS),"
                         + " or order the accesses with sync and barrier.");
@@ -268,25 +274,26 @@ public final class ParallelFile {
     /** With {@code atSharedPointer}, the displacement is to be where the shared pointer now points. */
     public FileOperation setView(View next, boolean atSharedPointer, Tuning wanted) {
         if (atSharedPointer && !mode.isSequential()) {
-            throw new FileException(
-                    Problem.ARG, "DISPLACEMENT_CURRENT needs MODE_SEQUENTIAL. Pass the displacement in bytes.");
+            throw new Mistake(
+                    ErrorClass.ARG, "DISPLACEMENT_CURRENT needs MODE_SEQUENTIAL. Pass the displacement in bytes.");
         }
         return joint(
                 Call.SET_VIEW,
                 next.representation.id(),
-                operation -> moveSharedPointer(operation, 0, old -> {
-                    View[] chosen = {next};
-                    if (atSharedPointer) {
-                        operation.attempt(() -> chosen[0] = next.at(view.checkedOffsetOf(old)));
-                    }
-                    tune(
-                            operation,
-                            wanted,
-                            () -> moveSharedPointer(operation, -old, _ -> {
-                                view = chosen[0];
-                                position = 0;
-                            }));
-                }));
+                operation -> moveSharedPointer(
+                        operation, 0, old -> changeView(operation, next, atSharedPointer, old, wanted)));
+    }
+
+    private void changeView(JointOperation operation, View next, boolean atSharedPointer, long pointer, Tuning wanted) {
+        View[] chosen = {next};
+        if (atSharedPointer) {
+            operation.attempt(() -> chosen[0] = next.at(view.checkedOffsetOf(pointer)));
+        }
+        LongConsumer adopt = _ -> {
+            view = chosen[0];
+            position = 0;
+        };
+        tune(operation, wanted, () -> moveSharedPointer(operation, -pointer, adopt));
     }
 
     /** {@return the rank's own pointer, in etypes} */
@@ -338,11 +345,11 @@ public final class ParallelFile {
                 Call.SEEK_SHARED,
                 etypes * 3 + whence.ordinal(),
                 operation -> measureIf(
-                        whence == Whence.END && team.rank == 0,
+                        whence == Whence.END && channel.rank() == 0,
                         operation,
                         bytes -> moveSharedPointer(operation, 0, old -> {
                             long[] change = {0};
-                            if (team.rank == 0) {
+                            if (channel.rank() == 0) {
                                 operation.attempt(() -> change[0] = target(old, etypes, whence, bytes) - old);
                             }
                             moveSharedPointer(operation, change[0], _ -> {});
@@ -356,7 +363,7 @@ public final class ParallelFile {
             old[0] = found;
             operation.follow(old, () -> next.accept(old[0]));
         };
-        if (team.rank == 0) {
+        if (channel.rank() == 0) {
             sharedPointer().add(operation, bytes, announce);
         } else {
             announce.accept(0);
@@ -365,19 +372,19 @@ public final class ParallelFile {
 
     void requireAllowed(boolean writing) {
         if (writing && !mode.mayWrite()) {
-            throw new FileException(
-                    Problem.READ_ONLY, "\"" + path + "\" was opened with MODE_RDONLY. To change it, use MODE_RDWR.");
+            throw new Mistake(
+                    ErrorClass.READ_ONLY, "\"" + path + "\" was opened with MODE_RDONLY. To change it, use MODE_RDWR.");
         }
         if (!writing && !mode.mayRead()) {
-            throw new FileException(
-                    Problem.ACCESS, "\"" + path + "\" was opened with MODE_WRONLY. To read it, use MODE_RDWR.");
+            throw new Mistake(
+                    ErrorClass.ACCESS, "\"" + path + "\" was opened with MODE_WRONLY. To read it, use MODE_RDWR.");
         }
     }
 
     void requireNotSequential(String action) {
         if (mode.isSequential()) {
-            throw new FileException(
-                    Problem.UNSUPPORTED_OPERATION,
+            throw new Mistake(
+                    ErrorClass.UNSUPPORTED_OPERATION,
                     "\"" + path + "\" was opened with MODE_SEQUENTIAL. To " + action + ", open it without.");
         }
     }
@@ -390,7 +397,7 @@ public final class ParallelFile {
         return Objects.requireNonNull(sharedPointer);
     }
 
-    Workspace newWorkspace() {
-        return new Workspace(team.site.messenger().scratch());
+    Scratch newScratch() {
+        return new Scratch(channel.services().messenger().scratch(), SlabPool.LARGEST_SLAB_BYTES);
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.comm.Channel;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.progress.Composite;
@@ -9,28 +10,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A shared pointer that rank 0 keeps. Its progress thread answers the other ranks while it computes. */
 final class ServedPointer implements SharedPointer {
-    private final Team team;
+    private final Channel channel;
     private final @Nullable Server server;
     private long position;
 
-    ServedPointer(Team team, long position) {
-        this.team = team;
+    ServedPointer(Channel channel, long position) {
+        this.channel = channel;
         this.position = position;
-        server = team.rank == 0 && team.size > 1 ? new Server() : null;
+        server = channel.rank() == 0 && channel.size() > 1 ? new Server() : null;
         if (server != null) {
             server.start();
-            team.site.progressThread().acquire();
+            channel.services().progressThread().acquire();
         }
     }
 
     @Override
     public void add(FileOperation operation, long bytes, LongConsumer next) {
         long[] old = {position};
-        if (team.rank == 0) {
+        if (channel.rank() == 0) {
             position += bytes;
         } else {
-            operation.launch(team.receive(old, 0, Team.POINTER_ANSWER_TAG));
-            operation.launch(team.send(new long[] {bytes}, 0, Team.POINTER_QUESTION_TAG));
+            operation.launch(channel.receiveArray(old, 0, FileOperation.POINTER_ANSWER_TAG));
+            operation.launch(channel.sendArray(new long[] {bytes}, 0, FileOperation.POINTER_QUESTION_TAG));
         }
         operation.then(() -> next.accept(old[0]));
     }
@@ -39,7 +40,7 @@ final class ServedPointer implements SharedPointer {
     public void close() {
         if (server != null) {
             server.stop();
-            team.site.progressThread().release();
+            channel.services().progressThread().release();
         }
     }
 
@@ -50,7 +51,7 @@ final class ServedPointer implements SharedPointer {
         private boolean stopped;
 
         Server() {
-            super(team.site.messenger().progress());
+            super(channel.services().messenger().progress());
         }
 
         @Override
@@ -66,10 +67,11 @@ final class ServedPointer implements SharedPointer {
             }
             if (asker != Messenger.NOBODY) {
                 // Not adopted: an asker that is slow to take its answer must not hold up the rest.
-                team.send(new long[] {position}, asker, Team.POINTER_ANSWER_TAG).start();
+                channel.sendArray(new long[] {position}, asker, FileOperation.POINTER_ANSWER_TAG)
+                        .start();
                 position += bytes[0];
             }
-            Receive next = team.receive(bytes, Messenger.ANY, Team.POINTER_QUESTION_TAG);
+            Receive next = channel.receiveArray(bytes, Messenger.ANY, FileOperation.POINTER_QUESTION_TAG);
             question = next;
             launch(next);
             return true;

@@ -1,5 +1,7 @@
 package dev.verba.engine.file;
 
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.memory.Scratch;
 import dev.verba.engine.p2p.MessageTransfer;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.p2p.Send;
@@ -23,14 +25,14 @@ final class TwoPhase {
     private static final long NONE = Long.MAX_VALUE;
 
     private final JointOperation operation;
-    private final Team team;
+    private final Channel channel;
     private final UserData data;
     private final List<Share> clients;
     private final boolean writing;
     private final Aggregators aggregators;
     private final int aggregatorCount;
     private final long windowBytes;
-    private final Workspace workspace;
+    private final Scratch scratch;
     private Stretch rest;
 
     // This round's buffers. One that the round needs is missing only if this rank has failed.
@@ -40,7 +42,7 @@ final class TwoPhase {
     /** @param clients all of each rank's access, or nothing if this rank is no aggregator */
     TwoPhase(JointOperation operation, UserData data, Stretch own, List<Share> clients, boolean writing) {
         this.operation = operation;
-        this.team = operation.team;
+        this.channel = operation.channel;
         this.data = data;
         this.rest = own;
         this.clients = clients;
@@ -49,11 +51,11 @@ final class TwoPhase {
         aggregators = Objects.requireNonNull(file.aggregators);
         aggregatorCount = file.tuning().aggregators();
         windowBytes = file.tuning().bufferBytes();
-        workspace = file.newWorkspace();
+        scratch = file.newScratch();
     }
 
     void nextRound() {
-        workspace.close();
+        scratch.release();
         // Converted data waits in a buffer, so a round takes no more of it than that holds.
         boolean limited = data.isConverted() && rest.bytes() > windowBytes;
         long[] bounds = {
@@ -77,11 +79,11 @@ final class TwoPhase {
             if (!shares.isEmpty()) {
                 window = new Window(
                         operation.file.store(),
-                        workspace,
+                        scratch,
                         shares.stream().map(Share::stretch).toList());
             }
             if (data.isConverted() && !own.isEmpty()) {
-                staging = workspace.take(own.bytes());
+                staging = scratch.take(own.bytes());
             }
         });
         if (writing) {
@@ -94,7 +96,7 @@ final class TwoPhase {
     /** A rank that has failed still exchanges every message, but with no data. */
     private void write(Stretch own, List<Share> shares) {
         for (Share share : shares) {
-            Receive receive = team.receive(share.rank, Team.DATA_TAG);
+            Receive receive = channel.receive(share.rank, FileOperation.DATA_TAG);
             if (window != null) {
                 window.open(receive.data(), share.stretch);
             }
@@ -105,7 +107,7 @@ final class TwoPhase {
             operation.attempt(() -> data.pack(staging, own.bytes()));
         }
         for (Share share : byAggregator(own)) {
-            Send send = team.send(share.rank, Team.DATA_TAG);
+            Send send = channel.send(share.rank, FileOperation.DATA_TAG, 0);
             openOwn(send, share.stretch, own);
             operation.launch(send);
         }
@@ -131,12 +133,12 @@ final class TwoPhase {
 
     private void scatter(Stretch own, List<Share> shares) {
         for (Share share : byAggregator(own)) {
-            Receive receive = team.receive(share.rank, Team.DATA_TAG);
+            Receive receive = channel.receive(share.rank, FileOperation.DATA_TAG);
             openOwn(receive, share.stretch, own);
             operation.launch(receive);
         }
         for (Share share : shares) {
-            Send send = team.send(share.rank, Team.DATA_TAG);
+            Send send = channel.send(share.rank, FileOperation.DATA_TAG, 0);
             if (window != null && operation.error == null) {
                 window.open(send.data(), share.stretch);
             }
@@ -174,7 +176,7 @@ final class TwoPhase {
 
     private List<Share> sharesOfMyWindow(long low, long high) {
         long first = low / windowBytes;
-        long index = first + Math.floorMod(aggregators.placeOf(team.rank) - first, aggregatorCount);
+        long index = first + Math.floorMod(aggregators.placeOf(channel.rank()) - first, aggregatorCount);
         long from = Math.max(low, index * windowBytes);
         long to = Math.min(high, (index + 1) * windowBytes);
         List<Share> shares = new ArrayList<>();

@@ -3,7 +3,8 @@ package dev.verba.engine.file;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.DatatypeException;
 import dev.verba.datatype.Type;
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +86,7 @@ final class UserData {
 
     static void requireAlive(Cursor cursor) {
         if (!cursor.isAlive()) {
-            throw new FileException(Problem.BUFFER, Failure.BUFFER_CLOSED.text());
+            throw new Mistake(ErrorClass.BUFFER, Failure.BUFFER_CLOSED.text());
         }
     }
 }

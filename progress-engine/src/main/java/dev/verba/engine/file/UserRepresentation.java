@@ -7,7 +7,8 @@ import dev.verba.datatype.External32;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
 import dev.verba.datatype.ValueRuns;
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.EnumMap;
@@ -19,7 +20,7 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A representation that the program defines. Whatever its functions throw becomes a {@link FileException}, so that the
+ * A representation that the program defines. Whatever its functions throw becomes a {@link Mistake}, so that the
  * operation ends in step with the other ranks. It is used only inside the engine's lock.
  */
 public final class UserRepresentation extends Representation {
@@ -68,8 +69,8 @@ public final class UserRepresentation extends Representation {
         long items = cursor.length() / type.size();
         long itemBytes = counterpart(type).size();
         if (items > View.MAX_OFFSET / itemBytes) {
-            throw new FileException(
-                    Problem.COUNT,
+            throw new Mistake(
+                    ErrorClass.COUNT,
                     items + " items of " + itemBytes + " bytes in \"" + name + "\" pass 2^62 bytes. Check the count.");
         }
         return new UserConverter(this, cursor, new ValueRuns(type, items), items * itemBytes);
@@ -116,9 +117,9 @@ public final class UserRepresentation extends Representation {
         }
     }
 
-    private FileException failure(String function, Primitive type, String what, @Nullable Throwable cause) {
-        return new FileException(
-                Problem.CONVERSION,
+    private Mistake failure(String function, Primitive type, String what, @Nullable Throwable cause) {
+        return new Mistake(
+                ErrorClass.CONVERSION,
                 "For MPI." + type + ", the " + function + " of \"" + name + "\" " + what + ".",
                 cause);
     }

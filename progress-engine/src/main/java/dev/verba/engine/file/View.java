@@ -7,7 +7,8 @@ import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Runs;
 import dev.verba.datatype.Type;
 import dev.verba.datatype.WireForm;
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,20 +45,20 @@ public final class View {
         Type stored = representation.counterpart(filetype);
         long etypeBytes = representation.counterpart(etype).size();
         if (displacement < 0 || displacement > MAX_OFFSET) {
-            throw new FileException(Problem.ARG, "The displacement is " + displacement + " bytes. Use 0 to 2^62.");
+            throw new Mistake(ErrorClass.ARG, "The displacement is " + displacement + " bytes. Use 0 to 2^62.");
         }
         if (etypeBytes == 0) {
-            throw new FileException(Problem.TYPE, "The etype, " + etype + ", has no data. Use one that has.");
+            throw new Mistake(ErrorClass.TYPE, "The etype, " + etype + ", has no data. Use one that has.");
         }
         if (stored.size() % etypeBytes != 0) {
-            throw new FileException(
-                    Problem.ARG,
+            throw new Mistake(
+                    ErrorClass.ARG,
                     "The filetype has " + stored.size() + " bytes of data, which is no multiple of the etype's "
                             + etypeBytes + ". Build the filetype from the etype.");
         }
         if (stored.size() > 0 && (stored.extent() <= 0 || stored.trueLowerBound() < -displacement)) {
-            throw new FileException(
-                    Problem.TYPE,
+            throw new Mistake(
+                    ErrorClass.TYPE,
                     "The filetype has the extent " + stored.extent() + " and its data starts at byte "
                             + stored.trueLowerBound() + ". It must move forwards, and not reach before the file.");
         }
@@ -97,8 +98,8 @@ public final class View {
     /** {@return the position so many etypes from another} */
     long advance(long position, long etypes) {
         if (etypes < -(position / etypeBytes) || etypes > (MAX_OFFSET - position) / etypeBytes) {
-            throw new FileException(
-                    Problem.ARG,
+            throw new Mistake(
+                    ErrorClass.ARG,
                     "The offset is " + etypes + (position == 0 ? "" : " from " + position / etypeBytes)
                             + ", in etypes of " + etypeBytes + " bytes. It must lead to a byte from 0 to 2^62.");
         }
@@ -115,8 +116,8 @@ public final class View {
                         && (position + bytes - 1) / plan.size() <= (room - filetype.trueLowerBound()) / plan.extent();
             }
             if (!fits) {
-                throw new FileException(
-                        Problem.ARG,
+                throw new Mistake(
+                        ErrorClass.ARG,
                         bytes + " bytes from byte " + position + " of the view would lie past byte 2^62 of the file."
                                 + " Check the offset, which counts etypes, and the filetype's extent.");
             }

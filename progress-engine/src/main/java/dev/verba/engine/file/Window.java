@@ -7,6 +7,7 @@ import static dev.verba.datatype.memory.NativeMemory.putLong;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.file.Disk.Manner;
+import dev.verba.engine.memory.Scratch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +23,7 @@ final class Window {
     private record Run(long offset, long end) {}
 
     private final Store store;
-    private final Workspace workspace;
+    private final Scratch scratch;
     private final List<Stretch> shares;
     private final long offset;
     private final long span;
@@ -30,9 +31,9 @@ final class Window {
     private boolean manyCalls;
 
     /** @param shares at least one, and none empty */
-    Window(Store store, Workspace workspace, List<Stretch> shares) {
+    Window(Store store, Scratch scratch, List<Stretch> shares) {
         this.store = store;
-        this.workspace = workspace;
+        this.scratch = scratch;
         this.shares = shares;
         long low = Long.MAX_VALUE;
         long high = 0;
@@ -42,7 +43,7 @@ final class Window {
         }
         offset = low;
         span = high - low;
-        address = workspace.take(span);
+        address = scratch.take(span);
     }
 
     void open(Cursor cursor, Stretch share) {
@@ -68,7 +69,7 @@ final class Window {
         long mask = coverage();
         boolean holes = skip(mask, 0, true) < span;
         if (holes && sieve) {
-            long old = workspace.take(span);
+            long old = scratch.take(span);
             return locking(true, () -> {
                 fillHoles(mask, old);
                 write(0, span);
@@ -122,9 +123,9 @@ final class Window {
 
     /** {@return a mask with all bits set in each byte that a share covers} Counting bytes would miss overlaps. */
     private long coverage() {
-        long mask = workspace.take(span);
+        long mask = scratch.take(span);
         long onesBytes = Math.min(span, ONES_BYTES);
-        long ones = workspace.take(onesBytes);
+        long ones = scratch.take(onesBytes);
         ALL.asSlice(mask, span).fill((byte) 0);
         ALL.asSlice(ones, onesBytes).fill((byte) -1);
         Cursor cursor = new Cursor();

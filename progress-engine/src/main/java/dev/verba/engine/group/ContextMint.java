@@ -10,8 +10,14 @@ package dev.verba.engine.group;
  * A {@link Directory} never holds two jobs with the same mark.
  */
 public final class ContextMint {
+    /** How many consecutive contexts a communicator uses. */
+    public static final int CONTEXTS = 8;
+
+    public static final long WORLD = 0;
+    public static final long SELF = CONTEXTS;
+
     private static final int MARK_BITS = 20;
-    private static final long NUMBERS = (1L << (Long.SIZE - MARK_BITS)) / Communicator.CONTEXTS;
+    private static final long NUMBERS = (1L << (Long.SIZE - MARK_BITS)) / CONTEXTS;
 
     /** Leaves the lowest contexts to the predefined communicators. */
     private static final int FIRST_SERIAL = 2;
@@ -36,7 +42,7 @@ public final class ContextMint {
 
     /** {@return a new context} It must not be exhausted. */
     public long next() {
-        long context = mark | (number * Communicator.CONTEXTS);
+        long context = mark | (number * CONTEXTS);
         number += jobSize;
         return context;
     }

@@ -1,4 +1,4 @@
-/** Ordered sets of processes, and the communicators made of them. Uses only the JDK. */
+/** Ordered sets of processes, their names, and contexts. Uses only the JDK. */
 @NullMarked
 package dev.verba.engine.group;
 

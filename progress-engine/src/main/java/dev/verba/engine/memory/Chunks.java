@@ -137,7 +137,7 @@ final class Chunks implements AutoCloseable {
         return null;
     }
 
-    private Pages pages() {
+    Pages pages() {
         if (pages == null) {
             pages = new Pages(reserve);
         }

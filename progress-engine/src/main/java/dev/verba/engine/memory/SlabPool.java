@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * once: a slab is split off a larger one, and joins its other half again when both are free. One thread at a time.
  */
 public final class SlabPool implements AutoCloseable {
+    public static final int LARGEST_SLAB_BYTES = 1 << 30;
+
     private static final int SMALLEST_SLAB_BYTES = 64;
 
     private final Chunks chunks;
@@ -67,6 +69,10 @@ public final class SlabPool implements AutoCloseable {
             joinReady(true);
             chunks.startPeriod(nowNanos);
         }
+    }
+
+    Pages pages() {
+        return chunks.pages();
     }
 
     private static int sizeClassOf(int bytes) {

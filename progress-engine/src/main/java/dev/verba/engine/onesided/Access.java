@@ -4,6 +4,9 @@ import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.p2p.Messenger;
@@ -65,7 +68,7 @@ public final class Access extends Composite {
     @Nullable
     Access newer;
 
-    private final long[] answer = new long[Channel.ANSWER_LONGS];
+    private final long[] answer = new long[WindowProtocol.ANSWER_LONGS];
     private @Nullable Target target;
     private boolean carried;
     private boolean answered;
@@ -177,10 +180,10 @@ public final class Access extends Composite {
     protected void collect(Operation part) {
 
         if (part instanceof Receive reply) {
-            target().hasRefusal |= (reply.stamp() & Channel.EARLIER_REFUSAL) != 0;
-            Refusal refusal = Refusal.of(reply.stamp() & ~Channel.EARLIER_REFUSAL);
+            target().hasRefusal |= (reply.stamp() & WindowProtocol.EARLIER_REFUSAL) != 0;
+            Refusal refusal = Refusal.of(reply.stamp() & ~WindowProtocol.EARLIER_REFUSAL);
             if (refusal != Refusal.NONE) {
-                WindowException cause = refusal.explain(rank, offset, bytes);
+                Mistake cause = refusal.explain(rank, offset, bytes);
                 fail(new Failure(Failure.Kind.REFUSED, String.valueOf(cause.getMessage()), cause));
             }
         }
@@ -215,9 +218,9 @@ public final class Access extends Composite {
             Failure failure = failure();
             if (failure != null) {
                 target().note(
-                                failure.cause() instanceof WindowException refusal
+                                failure.cause() instanceof Mistake refusal
                                         ? refusal
-                                        : new WindowException(WindowException.Problem.BUFFER, failure.text()));
+                                        : new Mistake(ErrorClass.BUFFER, failure.text()));
             }
             recycle();
         }

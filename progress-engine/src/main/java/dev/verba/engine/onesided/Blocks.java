@@ -1,6 +1,8 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +33,15 @@ final class Blocks {
         Block block = new Block(start, bytes);
         var before = byStart.floorEntry(Math.max(start, block.end() - 1));
         if (before != null && (before.getValue().end() > start || before.getKey() == start)) {
-            throw new WindowException(
-                    WindowException.Problem.ATTACH,
+            throw new Mistake(
+                    ErrorClass.RMA_ATTACH,
                     "The " + bytes.length() + " bytes at address " + start + " overlap the "
                             + before.getValue().bytes.length() + " that are attached at " + before.getKey()
                             + ". Detach those first.");
         }
         if (byStart.size() == MAX_ATTACHED) {
-            throw new WindowException(
-                    WindowException.Problem.ATTACH,
+            throw new Mistake(
+                    ErrorClass.RMA_ATTACH,
                     "The window has " + MAX_ATTACHED + " blocks attached, which is the limit. Attach larger ones.");
         }
         byStart.put(start, block);
@@ -47,8 +49,8 @@ final class Blocks {
 
     void remove(long start) {
         if (byStart.remove(start) == null) {
-            throw new WindowException(
-                    WindowException.Problem.NOT_ATTACHED,
+            throw new Mistake(
+                    ErrorClass.BASE,
                     "No block is attached at address " + start + ". Detach the very buffer that was attached.");
         }
         recent = null;

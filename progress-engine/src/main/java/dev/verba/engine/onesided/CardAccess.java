@@ -1,6 +1,7 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.p2p.Loans;
@@ -22,7 +23,7 @@ final class CardAccess {
     private static final int SLOT_BYTES = 8 << 10;
     private static final int SLOTS = 16;
 
-    private final Services services;
+    private final RankServices services;
     private final Counter puts;
     private final Counter gets;
     private final ArrayDeque<Piece> freeSlots = new ArrayDeque<>();
@@ -30,7 +31,7 @@ final class CardAccess {
     private @Nullable Arena arena;
     private @Nullable Registration slots;
 
-    CardAccess(Services services) {
+    CardAccess(RankServices services) {
         this.services = services;
         this.puts = services.diagnostics().counter("osc_card_puts");
         this.gets = services.diagnostics().counter("osc_card_gets");

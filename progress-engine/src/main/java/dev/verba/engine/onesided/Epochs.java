@@ -1,5 +1,9 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.comm.RankServices;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Condition;
 import java.lang.invoke.VarHandle;
 import java.util.List;
@@ -9,8 +13,8 @@ import java.util.List;
  * before it throws what an access has run into, so that no other rank is left waiting.
  */
 public final class Epochs {
-    private final Services services;
-    private final Team team;
+    private final RankServices services;
+    private final Channel channel;
     private final Traffic traffic;
     private final Exposure exposure;
     private final GroupEpochs groups;
@@ -22,9 +26,9 @@ public final class Epochs {
     private int singleLocks;
     private Target.Lock lockOnAll = Target.Lock.NONE;
 
-    Epochs(Services services, Team team, Traffic traffic, Exposure exposure, boolean loadsFromOthers) {
+    Epochs(RankServices services, Channel channel, Traffic traffic, Exposure exposure, boolean loadsFromOthers) {
         this.services = services;
-        this.team = team;
+        this.channel = channel;
         this.traffic = traffic;
         this.exposure = exposure;
         this.loadsFromOthers = loadsFromOthers;
@@ -61,17 +65,19 @@ public final class Epochs {
             }
         } else if (groups.isStarted()) {
             if (target.post == null) {
-                throw WindowException.outOfSync(
+                throw new Mistake(
+                        ErrorClass.RMA_SYNC,
                         "Rank " + target.rank + " is not in the group of the open start. Put it there.");
             }
         } else if (!exposure.fenced) {
-            throw WindowException.outOfSync(
+            throw new Mistake(
+                    ErrorClass.RMA_SYNC,
                     "No epoch is open for rank " + target.rank + ". Call fence, start, lock or lockAll first.");
         }
     }
 
-    private static WindowException notLocked(Target target) {
-        return WindowException.outOfSync("This rank has not locked rank " + target.rank + ". Call lock first.");
+    private static Mistake notLocked(Target target) {
+        return new Mistake(ErrorClass.RMA_SYNC, "This rank has not locked rank " + target.rank + ". Call lock first.");
     }
 
     private boolean isPassive() {
@@ -80,8 +86,10 @@ public final class Epochs {
 
     private void requireNoAccessEpoch() {
         if (isPassive()) {
-            throw WindowException.outOfSync("This rank still holds a lock on the window. Call "
-                    + (singleLocks > 0 ? "unlock" : "unlockAll") + " first.");
+            throw new Mistake(
+                    ErrorClass.RMA_SYNC,
+                    "This rank still holds a lock on the window. Call " + (singleLocks > 0 ? "unlock" : "unlockAll")
+                            + " first.");
         }
         if (groups.isStarted()) {
             groups.requireClosed();
@@ -106,7 +114,7 @@ public final class Epochs {
 
     private void barrier() {
         VarHandle.fullFence();
-        team.barrier();
+        channel.run(channel.barrier());
         VarHandle.fullFence();
     }
 
@@ -125,7 +133,8 @@ public final class Epochs {
         if (singleLocks == 0) {
             requireNoAccessEpoch();
         } else if (target.lock != Target.Lock.NONE) {
-            throw WindowException.outOfSync("This rank has already locked rank " + rank + ". Call unlock first.");
+            throw new Mistake(
+                    ErrorClass.RMA_SYNC, "This rank has already locked rank " + rank + ". Call unlock first.");
         }
         singleLocks++;
         acquire(target, unchecked ? Target.Lock.UNCHECKED : exclusive ? Target.Lock.EXCLUSIVE : Target.Lock.SHARED);
@@ -136,11 +145,11 @@ public final class Epochs {
         requireNoAccessEpoch();
         lockOnAll = unchecked ? Target.Lock.UNCHECKED : Target.Lock.SHARED;
         if (loadsFromOthers) {
-            for (int rank = 0; rank < team.members().size(); rank++) {
+            for (int rank = 0; rank < channel.size(); rank++) {
                 admit(traffic.target(rank));
             }
         } else {
-            admit(traffic.target(team.members().rank()));
+            admit(traffic.target(channel.rank()));
         }
     }
 
@@ -161,7 +170,7 @@ public final class Epochs {
                 .await(Condition.of(
                         target.issuedSoFar(),
                         departures -> departures.supposesAllLeft()
-                                || traffic.channel.isLockAbandoned(target.rank, departures)));
+                                || WindowProtocol.isLockAbandoned(traffic.channel, target.rank, departures)));
     }
 
     /** This rank has reached Finalize without freeing the window, so whoever wants one of its locks would wait for ever. */
@@ -176,7 +185,7 @@ public final class Epochs {
     public void unlock(int rank) {
         Target target = traffic.target(rank);
         if (lockOnAll != Target.Lock.NONE) {
-            throw WindowException.outOfSync("This rank has locked every rank with lockAll. Call unlockAll.");
+            throw new Mistake(ErrorClass.RMA_SYNC, "This rank has locked every rank with lockAll. Call unlockAll.");
         }
         if (!target.granted) {
             throw notLocked(target);
@@ -190,7 +199,8 @@ public final class Epochs {
 
     public void unlockAll() {
         if (lockOnAll == Target.Lock.NONE) {
-            throw WindowException.outOfSync("This rank has not called lockAll. Unlock single ranks with unlock.");
+            throw new Mistake(
+                    ErrorClass.RMA_SYNC, "This rank has not called lockAll. Unlock single ranks with unlock.");
         }
         releaseAll();
         traffic.throwAnyError();
@@ -244,7 +254,7 @@ public final class Epochs {
 
     public void flushAll(boolean remotely) {
         if (!isPassive() && !groups.isStarted() && !exposure.fenced) {
-            throw WindowException.outOfSync("No epoch is open on this window. Call lock or lockAll first.");
+            throw new Mistake(ErrorClass.RMA_SYNC, "No epoch is open on this window. Call lock or lockAll first.");
         }
         if (remotely) {
             traffic.flushAll();

@@ -1,5 +1,8 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Send;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
@@ -44,14 +47,14 @@ public final class GroupEpochs {
 
     void requireClosed() {
         if (started != null) {
-            throw WindowException.outOfSync("The epoch of a start is still open. Call complete first.");
+            throw new Mistake(ErrorClass.RMA_SYNC, "The epoch of a start is still open. Call complete first.");
         }
         requireNoPost();
     }
 
     private void requireNoPost() {
         if (awaited != null) {
-            throw WindowException.outOfSync("The epoch of a post is still open. Call waitFor first.");
+            throw new Mistake(ErrorClass.RMA_SYNC, "The epoch of a post is still open. Call waitFor first.");
         }
     }
 
@@ -60,8 +63,8 @@ public final class GroupEpochs {
         ArrayDeque<Operation> messages = new ArrayDeque<>();
         for (int origin : origins) {
             exposure.posted.set(origin);
-            messages.add(channel.receive(origin, Channel.COMPLETE));
-            messages.add(channel.send(origin, Channel.POST, 0));
+            messages.add(channel.receiveFromCall(origin, WindowProtocol.COMPLETE));
+            messages.add(channel.send(origin, WindowProtocol.POST, 0));
         }
         awaited = messages;
         VarHandle.fullFence();
@@ -71,7 +74,7 @@ public final class GroupEpochs {
     /** {@return whether every origin has completed, which closes the post's epoch} */
     public boolean endPost(boolean waiting) {
         if (awaited == null) {
-            throw WindowException.outOfSync("No post is open on this window. Call post first.");
+            throw new Mistake(ErrorClass.RMA_SYNC, "No post is open on this window. Call post first.");
         }
         if (waiting) {
             progress.await(exposureIsOver);
@@ -98,7 +101,7 @@ public final class GroupEpochs {
     void start(int[] ranks) {
         List<Target> targets = Arrays.stream(ranks).mapToObj(traffic::target).toList();
         for (Target target : targets) {
-            target.post = channel.receive(target.rank, Channel.POST);
+            target.post = channel.receiveFromCall(target.rank, WindowProtocol.POST);
             target.post.start();
         }
         started = targets;
@@ -107,7 +110,7 @@ public final class GroupEpochs {
     public void complete() {
         List<Target> targets = started;
         if (targets == null) {
-            throw WindowException.outOfSync("No start is open on this window. Call start first.");
+            throw new Mistake(ErrorClass.RMA_SYNC, "No start is open on this window. Call start first.");
         }
         started = null;
         targets.forEach(traffic::beginFlush);
@@ -117,7 +120,7 @@ public final class GroupEpochs {
             target.post = null;
             traffic.endFlush(target);
             VarHandle.fullFence();
-            notices.add(channel.send(target.rank, Channel.COMPLETE, 0));
+            notices.add(channel.send(target.rank, WindowProtocol.COMPLETE, 0));
             notices.getLast().start();
         }
         for (Send notice : notices) {

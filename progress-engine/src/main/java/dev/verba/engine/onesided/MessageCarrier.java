@@ -2,6 +2,8 @@ package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Type;
 import dev.verba.datatype.WireForm;
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.p2p.Receive;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries accesses as requests to each target's {@link Server}, except those that the card can do alone. */
 final class MessageCarrier implements Carrier {
 
-    private final Services services;
+    private final RankServices services;
     private final Channel channel;
     private final Server server;
     private final @Nullable CardAccess card;
@@ -21,7 +23,7 @@ final class MessageCarrier implements Carrier {
     private @Nullable Type recentType;
     private byte @Nullable [] recentForm;
 
-    MessageCarrier(Services services, Channel channel, Server server, @Nullable CardAccess card) {
+    MessageCarrier(RankServices services, Channel channel, Server server, @Nullable CardAccess card) {
         this.services = services;
         this.channel = channel;
         this.server = server;
@@ -63,12 +65,12 @@ final class MessageCarrier implements Carrier {
         target.unconfirmed = !expectReply(access) || sequel;
         access.launch(header);
         if (access.form != null) {
-            Send form = channel.send(target.rank, Channel.SEQUEL, 0);
+            Send form = channel.send(target.rank, WindowProtocol.SEQUEL, 0);
             form.data().open(access.form, access.form.length, Channel.BYTES, false);
             access.launch(form);
         }
         if (sequel) {
-            Send operands = channel.send(target.rank, Channel.SEQUEL, 0);
+            Send operands = channel.send(target.rank, WindowProtocol.SEQUEL, 0);
             operands.data().openRange(access.origin, 0, access.bytes);
             access.launch(operands);
         }
@@ -81,7 +83,7 @@ final class MessageCarrier implements Carrier {
             return false;
         }
         boolean locking = kind == Kind.LOCK_SHARED || kind == Kind.LOCK_EXCLUSIVE;
-        Receive reply = channel.receive(access.target().rank, locking ? Channel.GRANT : Channel.REPLY);
+        Receive reply = channel.receive(access.target().rank, locking ? WindowProtocol.GRANT : WindowProtocol.REPLY);
         if (kind.fetches()) {
             reply.data().openRange(access.result, 0, access.count * access.type.size());
         } else if (!locking) {
@@ -100,7 +102,7 @@ final class MessageCarrier implements Carrier {
         Header.write(slab.address(), access, access.form == null ? 0 : access.form.length);
         access.origin.pack(slab.address() + Header.BYTES, operandBytes);
         access.compare.pack(slab.address() + Header.BYTES + operandBytes, compareBytes);
-        Send header = channel.send(access.target().rank, Channel.REQUEST, 0);
+        Send header = channel.send(access.target().rank, WindowProtocol.REQUEST, 0);
         header.data().openNative(slab.address(), bytes);
         return header;
     }

@@ -1,6 +1,9 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.comm.RankServices;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.transport.DirectAccess;
@@ -17,11 +20,10 @@ public final class RegisteredMemory {
     private final MemorySegment segment;
     private final List<Registration> registrations = new ArrayList<>();
 
-    public RegisteredMemory(Services services, long bytes) {
+    public RegisteredMemory(RankServices services, long bytes) {
         MemorySegment memory = Windows.tryAllocate(arena, bytes);
         if (memory == null) {
-            throw new WindowException(
-                    WindowException.Problem.NO_MEMORY, "There is no room for " + bytes + " bytes. Ask for less.");
+            throw new Mistake(ErrorClass.NO_MEM, "There is no room for " + bytes + " bytes. Ask for less.");
         }
         segment = memory;
         loans = services.messenger().loans();

@@ -4,6 +4,8 @@ import dev.verba.datatype.Operator;
 import dev.verba.datatype.Reduction;
 import dev.verba.datatype.Type;
 import dev.verba.datatype.WireForm;
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.p2p.Receive;
@@ -38,7 +40,7 @@ final class Server extends Composite {
         TAKE_OPERANDS
     }
 
-    private final Services services;
+    private final RankServices services;
     private final Channel channel;
     private final Exposure exposure;
     private final Blocks blocks;
@@ -51,7 +53,7 @@ final class Server extends Composite {
     private final long oldValues;
 
     private final Update update = new Update();
-    private final long[] answer = new long[Channel.ANSWER_LONGS];
+    private final long[] answer = new long[WindowProtocol.ANSWER_LONGS];
 
     /** For each origin, the first refusal of a request that had no reply, as the answer to its next flush. */
     private final Map<Integer, long[]> unreported = new HashMap<>();
@@ -67,14 +69,14 @@ final class Server extends Composite {
     private byte[] decodedForm = new byte[0];
     private Type decoded = Reach.bytes();
 
-    Server(Services services, Channel channel, Exposure exposure, Blocks blocks, KeyOffice keys) {
+    Server(RankServices services, Channel channel, Exposure exposure, Blocks blocks, KeyOffice keys) {
         super(services.progress());
         this.services = services;
         this.channel = channel;
         this.exposure = exposure;
         this.blocks = blocks;
         this.keys = keys;
-        this.usesThread = channel.members().size() > 1 && services.params().get(PROGRESS_THREAD);
+        this.usesThread = channel.size() > 1 && services.params().get(PROGRESS_THREAD);
         this.slab = services.takeScratch(2 * MAX_REQUEST_BYTES);
         this.header = new Header(slab.address());
         this.oldValues = slab.address() + MAX_REQUEST_BYTES;
@@ -133,7 +135,7 @@ final class Server extends Composite {
         update.close();
         requests++;
         stage = Stage.TAKE_TYPE;
-        Receive receive = channel.receive(Messenger.ANY, Channel.REQUEST);
+        Receive receive = channel.receive(Messenger.ANY, WindowProtocol.REQUEST);
         receive.data().openNative(header.address(), MAX_REQUEST_BYTES);
         listening = receive;
         launch(receive);
@@ -143,7 +145,7 @@ final class Server extends Composite {
         stage = Stage.SERVE;
         if (header.formBytes() > 0) {
             form = new byte[header.formBytes()];
-            Receive receive = channel.receive(origin, Channel.SEQUEL);
+            Receive receive = channel.receive(origin, WindowProtocol.SEQUEL);
             receive.data().open(form, form.length, Channel.BYTES, true);
             launch(receive);
         }
@@ -254,7 +256,7 @@ final class Server extends Composite {
 
     /** A refused request's operands are taken too, into no room, so that its origin can go on. */
     private void takeOperands() {
-        Receive receive = channel.receive(origin, Channel.SEQUEL);
+        Receive receive = channel.receive(origin, WindowProtocol.SEQUEL);
         if (refusal == Refusal.NONE) {
             receive.data().openRange(update.written, 0, header.dataBytes());
             if (header.kind() != Kind.PUT) {
@@ -270,12 +272,12 @@ final class Server extends Composite {
 
     private void grant() {
         for (int next = exposure.grantNext(); next != Exposure.NOBODY; next = exposure.grantNext()) {
-            launch(channel.send(next, Channel.GRANT, 0));
+            launch(channel.send(next, WindowProtocol.GRANT, 0));
         }
         int refused = exposure.refuseNext();
         if (refused != Exposure.NOBODY) {
             // Not adopted, since nothing will receive it.
-            channel.send(refused, Channel.DEADLOCK, exposure.abandonedBy).start();
+            channel.send(refused, WindowProtocol.DEADLOCK, exposure.abandonedBy).start();
         }
     }
 
@@ -297,7 +299,8 @@ final class Server extends Composite {
 
     private Send newReply() {
         boolean earlier = !unreported.isEmpty() && unreported.containsKey(origin);
-        return channel.send(origin, Channel.REPLY, refusal.code() | (earlier ? Channel.EARLIER_REFUSAL : 0));
+        return channel.send(
+                origin, WindowProtocol.REPLY, refusal.code() | (earlier ? WindowProtocol.EARLIER_REFUSAL : 0));
     }
 
     @Override

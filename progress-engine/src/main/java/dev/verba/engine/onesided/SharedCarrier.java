@@ -2,8 +2,9 @@ package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Reduction;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.diagnostics.Counter;
-import dev.verba.engine.group.Communicator;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.progress.Condition;
 import java.util.Objects;
@@ -13,7 +14,7 @@ final class SharedCarrier implements Carrier {
     /** The most that an accumulate does before it lets other ranks in. */
     private static final int PIECE_BYTES = 16 << 10;
 
-    private final Services services;
+    private final RankServices services;
     private final SharedMapping mapping;
     private final SharedLocks locks;
     private final Slab scratch;
@@ -21,7 +22,7 @@ final class SharedCarrier implements Carrier {
     private final Cursor whole = new Cursor();
     private final Update update = new Update();
 
-    SharedCarrier(Services services, SharedMapping mapping) {
+    SharedCarrier(RankServices services, SharedMapping mapping) {
         this.services = services;
         this.mapping = mapping;
         this.locks = new SharedLocks(mapping.whole().address());
@@ -38,10 +39,7 @@ final class SharedCarrier implements Carrier {
             case LOCK_SHARED -> lock(access.traffic.channel.members(), target.rank, false);
             case LOCK_EXCLUSIVE -> lock(access.traffic.channel.members(), target.rank, true);
             case ABANDON_LOCK ->
-                locks.abandon(
-                        target.rank,
-                        target.lock == Target.Lock.EXCLUSIVE,
-                        access.traffic.channel.members().rank());
+                locks.abandon(target.rank, target.lock == Target.Lock.EXCLUSIVE, access.traffic.channel.rank());
             case UNLOCK -> locks.release(target.rank, target.lock == Target.Lock.EXCLUSIVE);
             case PUT, GET, ACCUMULATE, GET_ACCUMULATE, COMPARE_AND_SWAP -> move(access);
             case FLUSH, FLUSH_DIRECT, KEY -> throw new IllegalStateException(access.kind + " is for other windows");
@@ -64,7 +62,7 @@ final class SharedCarrier implements Carrier {
     /** The locks are reached by address, and a call that has waited may find that another thread has freed them. */
     private void requireMapped() {
         if (!isMapped()) {
-            throw WindowException.freedMeanwhile();
+            throw Window.freedMeanwhile();
         }
     }
 

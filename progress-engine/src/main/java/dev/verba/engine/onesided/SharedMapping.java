@@ -2,6 +2,9 @@ package dev.verba.engine.onesided;
 
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.os.Platform;
 import dev.verba.engine.os.SharedFile;
@@ -47,9 +50,9 @@ final class SharedMapping {
      *
      * @param contiguous whether each part begins where the last one ends, and not on a page of its own
      */
-    static SharedMapping map(Team team, String jobId, long[] sizes, boolean contiguous, Arena arena) {
+    static SharedMapping map(Channel channel, String jobId, long[] sizes, boolean contiguous, Arena arena) {
         SharedMapping mapping = new SharedMapping(sizes, contiguous ? 1 : Platform.PAGE_BYTES);
-        int rank = team.members().rank();
+        int rank = channel.rank();
         Path made = rank == 0 ? mapping.create(jobId) : null;
         long[] outcomes;
         try {
@@ -57,9 +60,9 @@ final class SharedMapping {
             if (made != null) {
                 ByteBuffer.wrap(name).put(made.toString().getBytes(StandardCharsets.UTF_8));
             }
-            team.broadcast(name);
+            channel.run(channel.broadcast(name, 0));
             String path = new String(name, StandardCharsets.UTF_8).trim();
-            outcomes = team.allGather(path.isEmpty() ? mapping.outcome : mapping.join(Path.of(path), rank, arena));
+            outcomes = channel.exchange(path.isEmpty() ? mapping.outcome : mapping.join(Path.of(path), rank, arena));
         } finally {
             if (made != null) {
                 made.toFile().delete();
@@ -105,19 +108,18 @@ final class SharedMapping {
     private void requireAllMapped(long[] outcomes) {
         for (int rank = 0; rank < outcomes.length; rank++) {
             if (outcomes[rank] < 0) {
-                throw new WindowException(
-                        WindowException.Problem.NO_MEMORY,
-                        "Rank " + rank + " " + Descriptors.complaint(~outcomes[rank]) + ".");
+                throw new Mistake(
+                        ErrorClass.NO_MEM, "Rank " + rank + " " + Descriptors.complaint(~outcomes[rank]) + ".");
             }
             if (outcomes[rank] == ELSEWHERE) {
-                throw new WindowException(
-                        WindowException.Problem.NOT_SHARED,
+                throw new Mistake(
+                        ErrorClass.RMA_SHARED,
                         "Ranks 0 and " + rank + " share no memory. Make the window on a communicator from"
                                 + " splitType(Comm.TYPE_SHARED, ...).");
             }
             if (outcomes[rank] == NO_ROOM) {
-                throw new WindowException(
-                        WindowException.Problem.NO_MEMORY,
+                throw new Mistake(
+                        ErrorClass.NO_MEM,
                         "Rank " + rank + " could not get " + totalBytes() + " bytes for the window in "
                                 + JobFiles.folder() + cause
                                 + ". Ask for less, enlarge that file system, or make the window on a buffer.");

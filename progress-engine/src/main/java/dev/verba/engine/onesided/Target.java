@@ -1,5 +1,6 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Progress;
@@ -43,7 +44,7 @@ final class Target {
 
     /** The first error that no call has thrown yet. */
     @Nullable
-    WindowException error;
+    Mistake error;
 
     Offer offer = Offer.UNKNOWN;
     long key;
@@ -100,7 +101,7 @@ final class Target {
         return oldest != null;
     }
 
-    void note(WindowException found) {
+    void note(Mistake found) {
         if (error == null) {
             error = found;
         }

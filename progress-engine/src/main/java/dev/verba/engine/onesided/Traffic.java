@@ -1,5 +1,8 @@
 package dev.verba.engine.onesided;
 
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.comm.RankServices;
+import dev.verba.engine.error.Mistake;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,18 +15,18 @@ final class Traffic {
 
     final Channel channel;
 
-    private final Services services;
+    private final RankServices services;
     private final Carrier carrier;
     private final @Nullable Target[] byRank;
     private final List<Target> contacted = new ArrayList<>();
     private final ArrayDeque<Access> spares = new ArrayDeque<>();
     private int underWay;
 
-    Traffic(Services services, Channel channel, Carrier carrier) {
+    Traffic(RankServices services, Channel channel, Carrier carrier) {
         this.services = services;
         this.channel = channel;
         this.carrier = carrier;
-        this.byRank = new Target[channel.members().size()];
+        this.byRank = new Target[channel.size()];
     }
 
     Target target(int rank) {
@@ -123,7 +126,7 @@ final class Traffic {
 
     /** Throws what has gone wrong with accesses to the target since it was last asked. */
     static void throwError(Target target) {
-        WindowException error = target.error;
+        Mistake error = target.error;
         if (error != null) {
             target.error = null;
             throw error;
@@ -132,7 +135,7 @@ final class Traffic {
 
     /** Throws the first target's error, and forgets those of the others. */
     void throwAnyError() {
-        WindowException first = null;
+        Mistake first = null;
         for (int i = 0; i < contacted.size(); i++) {
             Target target = contacted.get(i);
             first = first != null ? first : target.error;

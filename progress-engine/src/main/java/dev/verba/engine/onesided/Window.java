@@ -1,6 +1,10 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.comm.RankServices;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.p2p.Messenger;
 import java.lang.foreign.Arena;
@@ -36,14 +40,19 @@ public final class Window {
     private final Loans loans;
     private volatile boolean freed;
 
-    Window(Services services, Team team, Flavor flavor, Shape shape, Own own, @Nullable SharedMapping mapping) {
+    Window(
+            RankServices services,
+            Channel channel,
+            Flavor flavor,
+            Shape shape,
+            Own own,
+            @Nullable SharedMapping mapping) {
         this.flavor = flavor;
-        this.rank = team.members().rank();
+        this.rank = channel.rank();
         this.shape = shape;
         this.own = own;
         this.loans = services.messenger().loans();
         this.mapping = mapping;
-        Channel channel = new Channel(services.messenger(), team.members());
         Exposure exposure = new Exposure();
         if (mapping != null) {
             server = null;
@@ -59,7 +68,11 @@ public final class Window {
             server.start();
         }
         traffic = new Traffic(services, channel, carrier);
-        epochs = new Epochs(services, team, traffic, exposure, flavor == Flavor.SHARED);
+        epochs = new Epochs(services, channel, traffic, exposure, flavor == Flavor.SHARED);
+    }
+
+    static Mistake freedMeanwhile() {
+        return new Mistake(ErrorClass.RMA_SYNC, "Another thread has freed the window. Free it after its last use.");
     }
 
     public Flavor flavor() {
@@ -86,8 +99,8 @@ public final class Window {
     /** {@return the memory that the library has allocated for a rank, or an empty segment if this rank cannot load it} */
     public MemorySegment memoryOf(int member) {
         if (own.arena == null) {
-            throw new WindowException(
-                    WindowException.Problem.FLAVOR,
+            throw new Mistake(
+                    ErrorClass.RMA_FLAVOR,
                     "The window's memory is the program's own. Only Win.allocate and Win.allocateShared hand out memory.");
         }
         return mapping != null ? mapping.part(member) : member == rank ? own.segment : own.segment.asSlice(0, 0);
@@ -110,8 +123,7 @@ public final class Window {
 
     private void requireDynamic() {
         if (flavor != Flavor.DYNAMIC) {
-            throw new WindowException(
-                    WindowException.Problem.FLAVOR, "The window is not dynamic. Make it with new Win(info, comm).");
+            throw new Mistake(ErrorClass.RMA_FLAVOR, "The window is not dynamic. Make it with new Win(info, comm).");
         }
     }
 
@@ -134,7 +146,7 @@ public final class Window {
             traffic.awaitRoom();
             access.permit = epochs.admit(target);
             if (freed) {
-                throw WindowException.freedMeanwhile();
+                throw freedMeanwhile();
             }
         }
         access.startOn(target);
@@ -159,8 +171,8 @@ public final class Window {
 
     private static void requireFit(String source, long sourceBytes, String sink, long sinkBytes) {
         if (sourceBytes > sinkBytes) {
-            throw new WindowException(
-                    WindowException.Problem.TRUNCATE,
+            throw new Mistake(
+                    ErrorClass.TRUNCATE,
                     "The count and datatype of the " + source + " make " + sourceBytes + " bytes, but those of the "
                             + sink + " only " + sinkBytes + ". Make them describe the same values.");
         }
@@ -173,8 +185,8 @@ public final class Window {
         long high = Reach.high(offset, access.count, access.type);
         boolean dynamic = flavor == Flavor.DYNAMIC;
         if (low < 0 || high > (dynamic ? Long.MAX_VALUE - 1 : shape.sizes[access.rank])) {
-            throw new WindowException(
-                    WindowException.Problem.RANGE,
+            throw new Mistake(
+                    ErrorClass.RMA_RANGE,
                     "At displacement " + access.displacement + ", in units of " + shape.units[access.rank]
                             + " bytes, the access reaches from byte " + low + " to byte " + high
                             + (dynamic

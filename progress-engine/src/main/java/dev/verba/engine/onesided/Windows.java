@@ -2,7 +2,11 @@ package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.bootstrap.JobFiles;
-import dev.verba.engine.group.Communicator;
+import dev.verba.engine.comm.Channel;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.comm.RankServices;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.Link;
 import java.lang.foreign.Arena;
@@ -11,8 +15,8 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Makes windows. Every rank of the team makes the same call, and all succeed or all throw. */
-public record Windows(Services services, Team team) {
+/** Makes windows. Every member makes the same call, and all succeed or all throw. */
+public record Windows(RankServices services, Channel channel) {
 
     /**
      * Makes one on the program's memory.
@@ -20,28 +24,31 @@ public record Windows(Services services, Team team) {
      * @param bytes covers this rank's memory
      */
     public Window create(Cursor bytes, int unitBytes) {
-        Window.Shape shape = shapeIn(team.allGather(bytes.length(), unitBytes));
-        return new Window(services, team, Flavor.CREATED, shape, new Window.Own(null, MemorySegment.NULL, bytes), null);
+        Window.Shape shape = shapeIn(channel.exchange(bytes.length(), unitBytes));
+        return new Window(
+                services, channel, Flavor.CREATED, shape, new Window.Own(null, MemorySegment.NULL, bytes), null);
     }
 
     public Window createDynamic() {
-        long[] units = new long[team.members().size()];
+        long[] units = new long[channel.size()];
         Arrays.fill(units, 1);
         Window.Own nothing = new Window.Own(null, MemorySegment.NULL, new Cursor());
         return new Window(
-                services, team, Flavor.DYNAMIC, new Window.Shape(new long[units.length], units), nothing, null);
+                services, channel, Flavor.DYNAMIC, new Window.Shape(new long[units.length], units), nothing, null);
     }
 
     /** The memory is shared if the ranks already talk through shared memory. */
     public Window allocate(long bytes, int unitBytes) {
-        Communicator members = team.members();
+        Communicator members = channel.members();
         Link toLeader = services.awaitLink(members.group().peer(0));
-        boolean near = members.rank() == 0 ? members.size() > 1 : toLeader.sharesMemory();
-        long[] said = team.allGather(bytes, unitBytes, near ? 1 : 0);
+        boolean near = members.rank() == 0
+                ? members.size() > 1
+                : toLeader.sharesMemory();
+        long[] said = channel.exchange(bytes, unitBytes, near ? 1 : 0);
         if (allAgree(said)) {
             try {
                 return share(Flavor.ALLOCATED, shapeIn(said), false);
-            } catch (WindowException e) { // Every rank has it.
+            } catch (Mistake e) { // Every rank has it.
                 if (members.rank() == 0) {
                     services.diagnostics()
                             .notice(
@@ -62,7 +69,7 @@ public record Windows(Services services, Team team) {
      * @param mayHaveGaps whether this rank lets each part begin on a page of its own
      */
     public Window allocateShared(long bytes, int unitBytes, boolean mayHaveGaps) {
-        long[] said = team.allGather(bytes, unitBytes, mayHaveGaps ? 1 : 0);
+        long[] said = channel.exchange(bytes, unitBytes, mayHaveGaps ? 1 : 0);
         return share(Flavor.SHARED, shapeIn(said), !allAgree(said));
     }
 
@@ -70,28 +77,28 @@ public record Windows(Services services, Team team) {
         Arena arena = Arena.ofShared();
         SharedMapping mapping;
         try {
-            mapping = SharedMapping.map(team, services.bootstrap().jobId(), shape.sizes(), contiguous, arena);
+            mapping = SharedMapping.map(channel, services.bootstrap().jobId(), shape.sizes(), contiguous, arena);
         } catch (RuntimeException e) {
             arena.close();
             throw e;
         }
-        Window.Own own = own(arena, mapping.part(team.members().rank()));
-        return new Window(services, team, flavor, shape, own, mapping);
+        Window.Own own = own(arena, mapping.part(channel.rank()));
+        return new Window(services, channel, flavor, shape, own, mapping);
     }
 
     private Window allocateApart(Window.Shape shape) {
         Arena arena = Arena.ofShared();
-        MemorySegment memory = tryAllocate(arena, shape.sizes()[team.members().rank()]);
-        long[] failed = team.allGather(memory == null ? 1 : 0);
+        MemorySegment memory = tryAllocate(arena, shape.sizes()[channel.rank()]);
+        long[] failed = channel.exchange(memory == null ? 1 : 0);
         for (int rank = 0; rank < failed.length; rank++) {
             if (failed[rank] != 0) {
                 arena.close();
-                throw new WindowException(
-                        WindowException.Problem.NO_MEMORY,
+                throw new Mistake(
+                        ErrorClass.NO_MEM,
                         "Rank " + rank + " could not allocate " + shape.sizes()[rank] + " bytes. Ask for less.");
             }
         }
-        return new Window(services, team, Flavor.ALLOCATED, shape, own(arena, Objects.requireNonNull(memory)), null);
+        return new Window(services, channel, Flavor.ALLOCATED, shape, own(arena, Objects.requireNonNull(memory)), null);
     }
 
     static @Nullable MemorySegment tryAllocate(Arena arena, long bytes) {
@@ -117,7 +124,7 @@ public record Windows(Services services, Team team) {
     }
 
     private long[] column(long[] said, int index) {
-        long[] values = new long[team.members().size()];
+        long[] values = new long[channel.size()];
         Arrays.setAll(values, rank -> said[rank * (said.length / values.length) + index]);
         return values;
     }

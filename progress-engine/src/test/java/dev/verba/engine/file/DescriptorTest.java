@@ -12,7 +12,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.file.FileException.Problem;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -48,8 +49,8 @@ class DescriptorTest {
                 : ChannelDescriptor.open(path, flags, OWNER_ONLY);
     }
 
-    private static void expect(Problem problem, Executable call) {
-        assertEquals(problem, assertThrows(FileException.class, call).problem());
+    private static void expect(int problem, Executable call) {
+        assertEquals(problem, assertThrows(Mistake.class, call).errorClass);
     }
 
     @Test
@@ -122,14 +123,14 @@ class DescriptorTest {
         Files.createFile(folder.resolve("data"));
         Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop"));
         assertEquals(0, new ProcessBuilder("mkfifo", folder + "/pipe").start().waitFor());
-        expect(Problem.NO_SUCH_FILE, () -> open("missing", O_RDWR));
-        expect(Problem.FILE_EXISTS, () -> open("data", O_RDWR | O_CREAT | O_EXCL));
+        expect(ErrorClass.NO_SUCH_FILE, () -> open("missing", O_RDWR));
+        expect(ErrorClass.FILE_EXISTS, () -> open("data", O_RDWR | O_CREAT | O_EXCL));
         for (String name : new String[] {".", "data/inner", "loop", "pipe", "n".repeat(300)}) {
-            expect(Problem.BAD_FILE, () -> open(name, O_RDONLY));
+            expect(ErrorClass.BAD_FILE, () -> open(name, O_RDONLY));
         }
         Descriptor full = open("/dev/full", O_RDWR);
         try (Arena arena = Arena.ofConfined()) {
-            expect(Problem.NO_SPACE, () -> full.write(arena.allocate(1).address(), 1, 0));
+            expect(ErrorClass.NO_SPACE, () -> full.write(arena.allocate(1).address(), 1, 0));
         }
         full.close();
     }

@@ -9,8 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.file.Disk.Manner;
-import dev.verba.engine.file.FileException.Problem;
 import dev.verba.engine.params.Params;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -22,13 +23,7 @@ import org.junit.jupiter.api.Test;
 class DiskTest {
     private final Engine engine = Engine.join(
             new ThreadJob(1).bootstrap(0), Params.of(Map.of("btl", "self")), new Diagnostics(0, System.err::println));
-    private final Disk disk = new Disk(new Site(
-            engine.messenger(),
-            engine.collectives(),
-            engine.progressThread(),
-            engine.bootstrap(),
-            engine.params(),
-            engine.diagnostics()));
+    private final Disk disk = new Disk(engine.services());
 
     @AfterEach
     void release() {
@@ -67,8 +62,8 @@ class DiskTest {
         Disk.Job job = start(Manner.LONG, () -> {
             throw error;
         });
-        FileException failure = assertThrows(FileException.class, () -> finish(job));
-        assertEquals(Problem.NO_MEM, failure.problem());
+        Mistake failure = assertThrows(Mistake.class, () -> finish(job));
+        assertEquals(ErrorClass.NO_MEM, failure.errorClass);
         assertSame(error, failure.getCause());
         assertTrue(finish(start(Manner.LONG, () -> {})));
     }

@@ -41,14 +41,13 @@ class DirectoryTest {
 
     @Example
     void noTwoLeadersMintTheSameContext() {
-        Set<Long> seen = new HashSet<>(
-                Set.of(Communicator.world(0, 1).context(), Communicator.self(0).context()));
+        Set<Long> seen = new HashSet<>(Set.of(ContextMint.WORLD, ContextMint.SELF));
         for (String job : List.of("", "a", "b")) {
             for (int rank = 0; rank < 5; rank++) {
                 ContextMint mint = new ContextMint(job, rank, 5);
                 for (int i = 0; i < 100; i++) {
                     long context = mint.next();
-                    assertEquals(0, context % Communicator.CONTEXTS);
+                    assertEquals(0, context % ContextMint.CONTEXTS);
                     assertTrue(seen.add(context));
                 }
             }

@@ -31,7 +31,8 @@ class DependenciesTest {
         List<String> modules = new ArrayList<>(List.of(API));
         modules.addAll(List.of(DATATYPE, TRANSPORTS, TOOLS, DISNI, LAUNCHER, ENGINE_ROOT));
         modules.addAll(engine(
-                "os params serial bootstrap diagnostics memory transport group progress p2p collective onesided file"));
+                "os params serial bootstrap diagnostics memory transport group progress error p2p"
+ + " collective membership comm onesided file"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
 
@@ -96,16 +97,19 @@ class DependenciesTest {
             os,          ''
             params,      ''
             diagnostics, ''
-            serial,      params
+            serial,      params error
             bootstrap,   params diagnostics
             group,       params diagnostics bootstrap
             memory,      params diagnostics
             transport,   params diagnostics bootstrap memory
             progress,    params diagnostics transport
-            p2p,         params diagnostics memory transport progress
+            error,       progress
+            p2p,         params diagnostics memory transport progress error
             collective,  params diagnostics bootstrap memory transport group progress p2p
-            onesided,    params diagnostics bootstrap memory transport group progress p2p collective
-            file,        params diagnostics bootstrap memory transport group progress p2p collective onesided
+            membership,  params diagnostics bootstrap memory transport group progress p2p error
+            comm,        params diagnostics bootstrap memory transport group progress p2p error collective membership
+            onesided,    params diagnostics bootstrap memory transport group progress p2p collective error comm
+            file,        params diagnostics bootstrap memory transport group progress p2p collective onesided error comm
             """)
     void theEngineIsLayered(String layer, String below) {
         List<String> allowed = engine(layer + " os " + below);

@@ -21,6 +21,10 @@ public final class Hosts {
         hostOfRank = new int[size];
         boolean ascending = true;
         for (int rank = 0; rank < size; rank++) {
+            if (rank > 0 && labelOfRank[rank] == labelOfRank[rank - 1]) {
+                hostOfRank[rank] = hostOfRank[rank - 1];
+                continue;
+            }
             Integer known = numbers.putIfAbsent(labelOfRank[rank], numbers.size());
             hostOfRank[rank] = known != null ? known : numbers.size() - 1;
             ascending &= hostOfRank[rank] == numbers.size() - 1;
@@ -38,6 +42,10 @@ public final class Hosts {
         for (int rank = 0; rank < size; rank++) {
             byHost[next[hostOfRank[rank]]++] = rank;
         }
+    }
+
+    boolean isLike(Hosts other) {
+        return Arrays.equals(hostOfRank, other.hostOfRank);
     }
 
     public int count() {

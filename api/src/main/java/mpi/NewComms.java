@@ -1,0 +1,164 @@
+package mpi;
+
+import dev.verba.engine.comm.Bridging;
+import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.comm.Duplication;
+import dev.verba.engine.comm.FromGroups;
+import dev.verba.engine.comm.Subsets;
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.membership.ConnectedJobs;
+import dev.verba.engine.membership.LeaderLink;
+import dev.verba.engine.membership.Ports;
+import dev.verba.engine.membership.Spawning;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of the constructors that several methods share, and gives the engine's result a handle. */
+final class NewComms {
+    private NewComms() {}
+
+    /** {@return {@code duplicate}, a null handle until now} */
+    static <C extends Comm> C dup(Comm handle, C duplicate, @Nullable Info info) {
+        return dup(handle, duplicate, info, true);
+    }
+
+    static <C extends Comm> C iDup(Comm handle, C duplicate, @Nullable Info info) {
+        return dup(handle, duplicate, info, false);
+    }
+
+    private static <C extends Comm> C dup(Comm handle, C duplicate, @Nullable Info info, boolean blocking) {
+        CommState comm = handle.state();
+        try {
+            Errhandler errhandler = comm.errhandler;
+            Hints hints = info == null ? null : CommHints.DEFAULTS.with(info);
+            Attributes<Comm> attributes = new Attributes<>(Comm.class);
+            Duplication duplication = new Duplication(comm.communicator, made -> {
+                CommState state = new CommState(comm.rank, made, errhandler, duplicate, attributes);
+                state.hints = hints;
+                state.hasJobAttributes = comm.hasJobAttributes;
+                duplicate.bind(state);
+            });
+            try (var _ = comm.rank.enter()) {
+                if (blocking) {
+                    comm.run(duplication);
+                } else {
+                    duplicate.awaitState(comm.start(duplication));
+                }
+            }
+            // Last, so that a copier that throws leaves no other rank waiting.
+            comm.attributes.copyTo(comm.rank, handle, attributes);
+            return duplicate;
+        } catch (RuntimeException | Error e) {
+            throw comm.raise(e);
+        }
+    }
+
+    static @Nullable Communicator splitByType(Communicator parent, int type, int key, @Nullable Info info) {
+        return Subsets.splitByHost(
+                parent,
+                hostSize -> switch (type) {
+                    case MPI.UNDEFINED -> false;
+                    case Comm.TYPE_SHARED -> true;
+                    case Comm.TYPE_HW_UNGUIDED -> hostSize < parent.size();
+                    case Comm.TYPE_HW_GUIDED, Comm.TYPE_RESOURCE_GUIDED ->
+                        "mpi_shared_memory".equals(Info.valueIn(info, "mpi_hw_resource_type"));
+                    default ->
+                        throw new Mistake(
+                                MPI.ERR_ARG,
+                                "The split type is " + type
+                                        + ". Use Comm.TYPE_SHARED, another of Comm's TYPE_ constants, or MPI.UNDEFINED.");
+                },
+                key);
+    }
+
+    /** Errors go to the new communicator's handler, with a null handle. */
+    static <C extends Comm> C fromGroups(
+            C child,
+            String stringtag,
+            Info info,
+            Errhandler errhandler,
+            Function<FromGroups, @Nullable Communicator> step) {
+        LocalRank rank = LocalRank.current();
+        try {
+            Errhandler.suiting(child, errhandler);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        }
+        return Entries.call(rank, e -> errhandler.raise(rank, child, e), () -> {
+            Communicator made = step.apply(new FromGroups(rank.self.communicator, stringtag));
+            return made == null ? child : new CommState(rank, made, errhandler, child).bindChild(child, made, info);
+        });
+    }
+
+    /** {@return an intercommunicator with the group whose leader the root reaches} The lock is held. */
+    static Intercomm bridge(CommState comm, int root, Function<ConnectedJobs, LeaderLink> way) {
+        comm.checkRoot(root);
+        Communicator made = Bridging.connect(comm.communicator, root, () -> way.apply(comm.rank.engine.otherJobs()));
+        return comm.bindChild(new Intercomm(), made, null);
+    }
+
+    static Intercomm accept(CommState comm, String port, int root) {
+        return bridge(comm, root, jobs -> jobs.ports().accept(port));
+    }
+
+    static Intercomm connect(CommState comm, String port, int root) {
+        return bridge(comm, root, jobs -> jobs.ports().connect(port));
+    }
+
+    /** Only the root's commands, arguments, counts and hints matter. The lock is held. */
+    static Intercomm spawn(
+            CommState comm,
+            String[] commands,
+            String @Nullable [][] argv,
+            int[] maxprocs,
+            Info @Nullable [] info,
+            int root,
+            int @Nullable [] errcodes) {
+        comm.checkRoot(root);
+        int[] codes = errcodes == null ? new int[0] : errcodes;
+        try {
+            Intercomm children = bridge(comm, root, jobs -> {
+                List<@Nullable String> folders = new ArrayList<>();
+                for (int i = 0; info != null && i < info.length; i++) {
+                    folders.add(Info.valueIn(info[i], "wdir"));
+                }
+                var apps = Spawning.apps(commands, argv, maxprocs, info == null ? null : folders);
+                return Spawning.start(jobs, comm.rank.engine.params(), apps);
+            });
+            Arrays.fill(codes, 0, Math.min(codes.length, children.state().peerCount), MPI.SUCCESS);
+            return children;
+        } catch (Mistake e) {
+            Arrays.fill(codes, e.errorClass);
+            throw e;
+        }
+    }
+
+    /** Each end opens a port and names it, and they meet at the lesser name. */
+    static Intercomm join(@Nullable Socket socket) {
+        LocalRank rank = LocalRank.current();
+        String ours = askPorts(Ports::open);
+        try {
+            String theirs = Ports.swapNames(Mistake.requireGiven(socket, MPI.ERR_ARG, "socket"), ours);
+            return ours.compareTo(theirs) < 0 ? MPI.COMM_SELF.accept(ours, 0) : MPI.COMM_SELF.connect(theirs, 0);
+        } catch (RuntimeException e) {
+            throw rank.raise(e);
+        } finally {
+            Intracomm.closePort(ours);
+        }
+    }
+
+    static String askPorts(Function<Ports, String> step) {
+        LocalRank rank = LocalRank.current();
+        return rank.locked(() -> step.apply(rank.engine.otherJobs().ports()));
+    }
+
+    static void tellPorts(Consumer<Ports> step) {
+        LocalRank rank = LocalRank.current();
+        rank.runLocked(() -> step.accept(rank.engine.otherJobs().ports()));
+    }
+}

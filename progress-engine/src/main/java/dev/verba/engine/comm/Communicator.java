@@ -1,0 +1,296 @@
+package dev.verba.engine.comm;
+
+import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.collective.Collectives;
+import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.group.ContextMint;
+import dev.verba.engine.group.Directory;
+import dev.verba.engine.group.Group;
+import dev.verba.engine.p2p.BufferedSend;
+import dev.verba.engine.p2p.BufferedSends;
+import dev.verba.engine.progress.Interposer;
+import dev.verba.engine.progress.Operation;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group as one of its members sees it, with a space of messages of its own and all that hangs on that. Its contexts are
+ * the same on every member, and never reused.
+ */
+public final class Communicator {
+    // Added to the context of the program's messages.
+    private static final int COLLECTIVES = 1;
+    private static final int CHANNEL = 2;
+    private static final int BOTH_SIDES = 4;
+
+    final RankServices services;
+
+    private final long context;
+    private final Group group;
+    private final int rank;
+    private final @Nullable Group remote;
+
+    private @Nullable VirtualTopology topology;
+    private @Nullable Neighbours neighbours;
+    private @Nullable BufferedSends sessionRoom;
+
+    // Its resources, made on first use.
+    private @Nullable Collectives collectives;
+    private @Nullable Communicator bothSides;
+    private @Nullable BufferedSends ownRoom;
+    private @Nullable Unattended unattended;
+
+    private boolean holdsOtherJobs;
+
+    /** Its handle and its persistent requests: all that can still post a receive. */
+    private int holders = 1;
+
+    Communicator(RankServices services, long context, Group group, int rank, @Nullable Group remote) {
+        this.services = services;
+        this.context = context;
+        this.group = group;
+        this.rank = rank;
+        this.remote = remote;
+    }
+
+    public static Communicator world(RankServices services) {
+        Bootstrap job = services.bootstrap();
+        return new Communicator(services, ContextMint.WORLD, Group.range(0, job.size()), job.rank(), null);
+    }
+
+    public static Communicator self(RankServices services) {
+        return new Communicator(
+                services, ContextMint.SELF, Group.range(services.bootstrap().rank(), 1), 0, null);
+    }
+
+    public long context() {
+        return context;
+    }
+
+    /** {@return the context that keeps collectives apart from the user's messages} */
+    public long collectiveContext() {
+        return context + COLLECTIVES;
+    }
+
+    long channelContext() {
+        return context + CHANNEL;
+    }
+
+    public Group group() {
+        return group;
+    }
+
+    /** {@return this process's rank in the group} */
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return group.size();
+    }
+
+    /** {@return the other group of an intercommunicator, or null} */
+    public @Nullable Group remote() {
+        return remote;
+    }
+
+    /** {@return the group whose ranks name sources and destinations} */
+    public Group peers() {
+        return remote != null ? remote : group;
+    }
+
+    public @Nullable VirtualTopology topology() {
+        return topology;
+    }
+
+    /** {@return null unless it has a topology} */
+    public @Nullable Neighbours neighbours() {
+        return neighbours;
+    }
+
+    public Channel channel() {
+        return new Channel(this);
+    }
+
+    public Collectives collectives() {
+        if (collectives == null) {
+            collectives = new Collectives(services.collectives(), collectiveContext(), group, rank, remote);
+        }
+        return collectives;
+    }
+
+    /** {@return the room for buffered sends of the session that it came from, if it came from one} */
+    public @Nullable BufferedSends sessionRoom() {
+        return sessionRoom;
+    }
+
+    /** {@return its own room for buffered sends, to which nothing need be attached} */
+    public BufferedSends ownRoom() {
+        if (ownRoom == null) {
+            ownRoom = new BufferedSends();
+        }
+        return ownRoom;
+    }
+
+    public BufferedSend newBufferedSend(int peer, int tag, @Nullable Interposer escort) {
+        return new BufferedSend(services.messenger(), this::roomInUse, peer, context, rank, tag, escort);
+    }
+
+    private BufferedSends roomInUse() {
+        if (ownRoom != null && ownRoom.isAttached()) {
+            return ownRoom;
+        }
+        return sessionRoom != null && sessionRoom.isAttached() ? sessionRoom : services.bufferedSends();
+    }
+
+    /** {@return this, or for an intercommunicator both its groups, in an order on which they agree} */
+    Communicator allMembers() {
+        if (remote == null) {
+            return this;
+        }
+        if (bothSides == null) {
+            Directory names = services.directory();
+            bothSides = names.name(group.peer(0)).compareTo(names.name(remote.peer(0))) < 0
+                    ? new Communicator(services, context + BOTH_SIDES, group.union(remote), rank, null)
+                    : new Communicator(services, context + BOTH_SIDES, remote.union(group), remote.size() + rank, null);
+        }
+        return bothSides;
+    }
+
+    /** {@return a broadcast, ready to start, that leaves a new context in the array on both sides} */
+    Operation announceContext(long[] announced) {
+        Communicator all = allMembers();
+        if (all.rank == 0) {
+            announced[0] = services.mintContext();
+        }
+        return all.channel().broadcast(announced, 0);
+    }
+
+    /** {@return a context on which all members have agreed} Disjoint communicators that are made together can share it. */
+    long newContext() {
+        long[] announced = new long[1];
+        channel().run(announceContext(announced));
+        return checked(announced[0]);
+    }
+
+    static long checked(long context) {
+        if (context == RankServices.NO_CONTEXT) {
+            throw noContextLeft();
+        }
+        return context;
+    }
+
+    static Mistake noContextLeft() {
+        return new Mistake(
+                ErrorClass.OTHER,
+                "The leading rank has made 2^41 / (the job's size) communicators, which is the limit. Reuse them.");
+    }
+
+    /** {@return a communicator of this one's session, or null if this rank is not in the group} */
+    @Nullable
+    Communicator child(long newContext, Group members, @Nullable Group others, @Nullable VirtualTopology layout) {
+        int own = members.rankOf(services.bootstrap().rank());
+        return own == Group.ABSENT
+                ? null
+                : new Communicator(services, newContext, members, own, others).open(sessionRoom, layout);
+    }
+
+    /** {@return the same ranks with other messages, for the library's own use} Every member calls it. */
+    public Communicator privateDuplicate() {
+        return withContext(newContext()).open(null, null);
+    }
+
+    Communicator duplicate(long newContext) {
+        Communicator duplicate = withContext(newContext).open(sessionRoom, null);
+        duplicate.topology = topology;
+        duplicate.neighbours = neighbours;
+        return duplicate;
+    }
+
+    /** {@return the same ranks, sharing all that grows with their number} Unless opened, it must not outlive this one. */
+    Communicator withContext(long newContext) {
+        Communicator twin = new Communicator(services, newContext, group, rank, remote);
+        twin.collectives = collectives == null ? null : collectives.duplicate(twin.collectiveContext());
+        twin.bothSides = bothSides == null ? null : bothSides.withContext(newContext + BOTH_SIDES);
+        return twin;
+    }
+
+    /** Ends its making. Members from other jobs stay connected until {@link #releaseOtherJobs}. */
+    Communicator open(@Nullable BufferedSends session, @Nullable VirtualTopology layout) {
+        sessionRoom = session;
+        topology = layout;
+        neighbours = layout == null ? null : layout.neighboursOf(rank);
+        if (services.directory().hasMetOthers() && spansJobs()) {
+            holdsOtherJobs = true;
+            services.otherJobs().get().hold(group.union(peers()));
+        }
+        return this;
+    }
+
+    boolean spansJobs() {
+        return !isOwnJobs(group) || !isOwnJobs(peers());
+    }
+
+    boolean isOwnJobs(Group members) {
+        return Group.range(0, services.bootstrap().size()).containsAll(members);
+    }
+
+    /** {@return whether one that spans jobs is an intercommunicator whose sides each lie in one} All members agree. */
+    private boolean isBetweenJobs() {
+        IntStream others = IntStream.range(0, peers().size()).map(peers()::peer);
+        return isOwnJobs(group)
+                && others.mapToObj(peer -> services.directory().name(peer).job())
+                                .distinct()
+                                .count()
+                        == 1;
+    }
+
+    public void releaseOtherJobs() {
+        if (holdsOtherJobs) {
+            holdsOtherJobs = false;
+            services.otherJobs().get().releaseWhenIdle(group.union(peers()));
+        }
+    }
+
+    /** Notes an operation whose request has been freed before it completed. */
+    public void leaveUnattended(Operation operation) {
+        if (unattended == null) {
+            unattended = new Unattended();
+        }
+        unattended.add(operation);
+    }
+
+    /** Keeps its messages until a matching {@link #release}. */
+    public void hold() {
+        holders++;
+    }
+
+    /** The last release purges the messages that nobody has received, and those that are still to come. */
+    public void release() {
+        if (--holders == 0) {
+            services.messenger().retire(context);
+        }
+    }
+
+    public void free() {
+        releaseOtherJobs();
+        release();
+    }
+
+    /** Frees it once no rank has an operation left that the program can no longer wait for. */
+    public void disconnect() {
+        if (unattended != null) {
+            services.progress().await(unattended);
+        }
+        // Between two jobs, parting is a barrier already, and one that the other job's Finalize also meets.
+        if (!holdsOtherJobs || !isBetweenJobs()) {
+            channel().run(allMembers().channel().barrier());
+        }
+        if (holdsOtherJobs) {
+            holdsOtherJobs = false;
+            services.otherJobs().get().disconnect(group.union(peers()));
+        }
+        release();
+    }
+}

@@ -1,0 +1,5 @@
+/** How the library refuses a call, with one of the standard's error classes. May use {@code progress} and {@code datatype}. */
+@NullMarked
+package dev.verba.engine.error;
+
+import org.jspecify.annotations.NullMarked;
