@@ -2,7 +2,7 @@ package mpi;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.file.Access;
+import dev.verba.engine.file.AccessKind;
 import dev.verba.engine.file.AccessMode;
 import dev.verba.engine.file.FileOperation;
 import dev.verba.engine.file.ParallelFile;
@@ -28,7 +28,7 @@ final class FileState {
     private final ParallelFile file;
     private volatile boolean closed;
     private @Nullable FileOperation split;
-    private @Nullable Access splitAccess;
+    private @Nullable AccessKind splitAccess;
 
     private FileState(CommState comm, String path, int amode) {
         this.comm = comm;
@@ -122,13 +122,13 @@ final class FileState {
         return new FileHints(file.tuning(), path);
     }
 
-    Status access(Access access, long offset, @Nullable Span buffer) {
+    Status access(AccessKind access, long offset, @Nullable Span buffer) {
         return call(_ -> access.collective()
                 ? runJointly(() -> prepare(access, offset, buffer))
                 : Outcomes.run(comm.rank, prepare(access, offset, buffer)));
     }
 
-    Request start(Access access, long offset, @Nullable Span buffer) {
+    Request start(AccessKind access, long offset, @Nullable Span buffer) {
         return call(_ -> {
             FileOperation operation = startOrRefuse(access, () -> prepare(access, offset, buffer));
             if (!access.collective()) {
@@ -139,7 +139,7 @@ final class FileState {
         });
     }
 
-    void begin(Access access, long offset, @Nullable Span buffer) {
+    void begin(AccessKind access, long offset, @Nullable Span buffer) {
         call(_ -> {
             split = startOrRefuse(access, () -> {
                 if (split != null) {
@@ -154,7 +154,7 @@ final class FileState {
         });
     }
 
-    Status end(Access access) {
+    Status end(AccessKind access) {
         return call(_ -> {
             FileOperation operation = split;
             if (operation == null || !access.equals(splitAccess)) {
@@ -170,7 +170,7 @@ final class FileState {
         });
     }
 
-    private FileOperation startOrRefuse(Access access, Supplier<FileOperation> prepare) {
+    private FileOperation startOrRefuse(AccessKind access, Supplier<FileOperation> prepare) {
         FileOperation operation;
         try {
             comm.checkRoomForRequest();
@@ -191,7 +191,7 @@ final class FileState {
         return operation;
     }
 
-    private FileOperation prepare(Access access, long offset, @Nullable Span buffer) {
+    private FileOperation prepare(AccessKind access, long offset, @Nullable Span buffer) {
         Cursor data = Spans.open(buffer, !access.writing());
         Datatype type = file.convertsValues() ? Spans.valueType(buffer) : Spans.type(buffer);
         return access.prepare(file, offset, data, Datatype.typeOf(type));

@@ -4,7 +4,8 @@ import static mpi.LocalCalls.call;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.group.Ranges;
+import dev.verba.engine.group.ProcessGroup;
+import dev.verba.engine.group.RankRanges;
 import dev.verba.engine.p2p.BufferedSends;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,31 +13,31 @@ import org.jspecify.annotations.Nullable;
 /** An ordered set of processes. A regular one takes the same few bytes whatever its size. No operation communicates. */
 public final class Group implements Freeable {
     private final boolean predefined;
-    private dev.verba.engine.group.@Nullable Group members;
+    private @Nullable ProcessGroup members;
 
     /** The room for buffered sends of the session that it came from, which its communicators use. */
     final @Nullable BufferedSends sessionRoom;
 
-    Group(dev.verba.engine.group.Group members, @Nullable BufferedSends sessionRoom) {
+    Group(ProcessGroup members, @Nullable BufferedSends sessionRoom) {
         this(members, sessionRoom, false);
     }
 
-    private Group(dev.verba.engine.group.Group members, @Nullable BufferedSends sessionRoom, boolean predefined) {
+    private Group(ProcessGroup members, @Nullable BufferedSends sessionRoom, boolean predefined) {
         this.sessionRoom = sessionRoom;
         this.members = members;
         this.predefined = predefined;
     }
 
     static Group empty() {
-        return new Group(dev.verba.engine.group.Group.EMPTY, null, true);
+        return new Group(ProcessGroup.EMPTY, null, true);
     }
 
-    private static Group derive(Group first, Group second, dev.verba.engine.group.Group members) {
+    private static Group derive(Group first, Group second, ProcessGroup members) {
         return new Group(members, first.sessionRoom != null ? first.sessionRoom : second.sessionRoom);
     }
 
     /** {@return the members of a group that is an argument} */
-    static dev.verba.engine.group.Group membersOf(@Nullable Group group) {
+    static ProcessGroup membersOf(@Nullable Group group) {
         var members = group == null ? null : group.members;
         if (members == null) {
             throw new Mistake(MPI.ERR_GROUP, "The group is null or has been freed. Pass one that is in use.");
@@ -64,7 +65,7 @@ public final class Group implements Freeable {
     }
 
     private static int orUndefined(int rank) {
-        return rank == dev.verba.engine.group.Group.ABSENT ? MPI.UNDEFINED : rank;
+        return rank == ProcessGroup.ABSENT ? MPI.UNDEFINED : rank;
     }
 
     /** Frees the handle. Communicators made from it go on, and {@link MPI#GROUP_EMPTY} stays as it is. */
@@ -108,7 +109,7 @@ public final class Group implements Freeable {
         return call(() -> likeness(membersOf(group1), membersOf(group2)));
     }
 
-    static int likeness(dev.verba.engine.group.Group one, dev.verba.engine.group.Group other) {
+    static int likeness(ProcessGroup one, dev.verba.engine.group.ProcessGroup other) {
         return switch (one.compare(other)) {
             case SAME_ORDER -> MPI.IDENT;
             case SAME_MEMBERS -> MPI.SIMILAR;
@@ -158,18 +159,18 @@ public final class Group implements Freeable {
         return call(() -> derive(this, this, membersOf(this).exclude(ranged(ranges))));
     }
 
-    private dev.verba.engine.group.Group listed(int[] ranks) {
+    private ProcessGroup listed(int[] ranks) {
         int size = membersOf(this).size();
-        Ranges named = new Ranges();
+        RankRanges named = new RankRanges();
         for (int rank : Mistake.requireGiven(ranks, MPI.ERR_ARG, "ranks")) {
             named.add(requireRank(rank, size), 1, 1);
         }
         return distinct(named, size);
     }
 
-    private dev.verba.engine.group.Group ranged(int[][] ranges) {
+    private ProcessGroup ranged(int[][] ranges) {
         int size = membersOf(this).size();
-        Ranges named = new Ranges();
+        RankRanges named = new RankRanges();
         for (int[] range : Mistake.requireGiven(ranges, MPI.ERR_ARG, "ranges")) {
             if (range == null || range.length < 3) {
                 throw new Mistake(
@@ -190,7 +191,7 @@ public final class Group implements Freeable {
         return distinct(named, size);
     }
 
-    private static dev.verba.engine.group.Group distinct(Ranges named, int size) {
+    private static ProcessGroup distinct(RankRanges named, int size) {
         named.repeated(size).ifPresent(rank -> {
             throw new Mistake(MPI.ERR_RANK, "Rank " + rank + " is named twice. Name each rank once.");
         });

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.verba.datatype.Type;
 import dev.verba.engine.file.Representation;
-import dev.verba.engine.file.View;
+import dev.verba.engine.file.ViewLayout;
 
 /** The checked arguments of {@link File#setView}. They outlive the user's handles. */
 record ViewArguments(Datatype etypeHandle, Type etype, Datatype filetypeHandle, Type filetype, String datarep) {
@@ -15,8 +15,8 @@ record ViewArguments(Datatype etypeHandle, Type etype, Datatype filetypeHandle, 
         return Datatype.typeOf(handle);
     }
 
-    View at(long displacement, Representation representation) {
-        return View.of(displacement, etype, filetype, representation);
+    ViewLayout at(long displacement, Representation representation) {
+        return ViewLayout.of(displacement, etype, filetype, representation);
     }
 
     FileView describe(long displacement) {

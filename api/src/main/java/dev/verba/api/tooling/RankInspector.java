@@ -6,9 +6,8 @@ import dev.verba.datatype.DatatypeException;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
-import dev.verba.engine.collective.schedule.Members;
 import dev.verba.engine.comm.Communicator;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -53,7 +52,7 @@ record RankInspector(HookedRank rank, Engine engine, int level) implements Inspe
                 : new Members(members.context(), worldRanks(members.group()), worldRanks(members.remote()));
     }
 
-    private List<Integer> worldRanks(@Nullable Group group) {
+    private List<Integer> worldRanks(@Nullable ProcessGroup group) {
         int jobSize = engine.bootstrap().size();
         return group == null
                 ? List.of()

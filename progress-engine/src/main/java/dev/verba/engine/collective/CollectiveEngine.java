@@ -1,8 +1,8 @@
 package dev.verba.engine.collective;
 
 import dev.verba.engine.collective.schedule.Hosts;
-import dev.verba.engine.collective.schedule.Members;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.collective.schedule.Participants;
+import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
@@ -35,7 +35,7 @@ public final class CollectiveEngine {
     private final IntPredicate crowdsThisHost;
 
     /** An entry lasts as long as a communicator of its shape. */
-    private final Map<Members, WeakReference<ScheduleCache>> shapes = new WeakHashMap<>();
+    private final Map<Participants, WeakReference<ScheduleCache>> shapes = new WeakHashMap<>();
 
     /**
      * Makes it from facts about the peers, on which all ranks agree.
@@ -62,7 +62,7 @@ public final class CollectiveEngine {
     }
 
     /** {@return the host map and the schedules, which all communicators that lie alike on hosts share} */
-    ScheduleCache schedulesFor(Group group, int rank, @Nullable Group remote) {
+    ScheduleCache schedulesFor(ProcessGroup group, int rank, @Nullable ProcessGroup remote) {
         int[] hostOfRank = new int[group.size()];
         boolean crowded = true;
         for (int member = 0; member < hostOfRank.length; member++) {
@@ -70,8 +70,8 @@ public final class CollectiveEngine {
             hostOfRank[member] = hostOfPeer.applyAsInt(peer);
             crowded = crowded && crowdsThisHost.test(peer);
         }
-        Members members =
-                new Members(rank, group.size(), remote == null ? 0 : remote.size(), new Hosts(hostOfRank), crowded);
+        Participants members = new Participants(
+                rank, group.size(), remote == null ? 0 : remote.size(), new Hosts(hostOfRank), crowded);
         WeakReference<ScheduleCache> known = shapes.get(members);
         ScheduleCache schedules = known == null ? null : known.get();
         if (schedules == null) {

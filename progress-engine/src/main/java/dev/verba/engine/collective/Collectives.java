@@ -3,11 +3,11 @@ package dev.verba.engine.collective;
 import dev.verba.datatype.Reduction;
 import dev.verba.engine.collective.algorithm.NeighbourExchange;
 import dev.verba.engine.collective.schedule.Algorithm;
-import dev.verba.engine.collective.schedule.Members;
+import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +23,12 @@ public final class Collectives {
     private static final Schedule NOTHING = new Schedule(List.of(), 1, 0, 0, false);
 
     final long context;
-    final Group group;
+    final ProcessGroup group;
 
     /** The remote group of an intercommunicator, and otherwise the group. */
-    final Group peers;
+    final ProcessGroup peers;
 
-    final Members members;
+    final Participants members;
 
     private final CollectiveEngine engine;
     private final boolean betweenGroups;
@@ -43,11 +43,13 @@ public final class Collectives {
     /** Whether the call that is being opened follows one of its kind that was refused. */
     private boolean afterRefusal;
 
-    public Collectives(CollectiveEngine engine, long context, Group group, int rank, @Nullable Group remote) {
+    public Collectives(
+            CollectiveEngine engine, long context, ProcessGroup group, int rank, @Nullable ProcessGroup remote) {
         this(engine, context, group, remote != null ? remote : group, engine.schedulesFor(group, rank, remote));
     }
 
-    private Collectives(CollectiveEngine engine, long context, Group group, Group peers, ScheduleCache schedules) {
+    private Collectives(
+            CollectiveEngine engine, long context, ProcessGroup group, ProcessGroup peers, ScheduleCache schedules) {
         this.engine = engine;
         this.context = context;
         this.group = group;

@@ -35,7 +35,7 @@ import dev.verba.engine.collective.algorithm.ShiftedScan;
 import dev.verba.engine.collective.algorithm.StarAllReduce;
 import dev.verba.engine.collective.algorithm.TreeBarrier;
 import dev.verba.engine.collective.schedule.Algorithm;
-import dev.verba.engine.collective.schedule.Members;
+import dev.verba.engine.collective.schedule.Participants;
 import org.jspecify.annotations.Nullable;
 
 /** Every algorithm. One of several for a collective has the name by which a parameter forces it. */
@@ -130,7 +130,7 @@ enum Method {
     }
 
     /** {@return whether it gives the right answer for such a call} */
-    boolean suits(Members members, boolean commutative, boolean inPlace) {
+    boolean suits(Participants members, boolean commutative, boolean inPlace) {
         return switch (this) {
             case REDUCE_RING, ALL_REDUCE_RING -> members.size() > 1 && commutative;
             case ALL_REDUCE_HALVING_DOUBLING, ALL_REDUCE_STAR -> members.size() > 1;

@@ -1,6 +1,6 @@
 package dev.verba.engine.collective;
 
-import dev.verba.engine.collective.schedule.Members;
+import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ final class MethodTable {
     }
 
     /** Picks, within one group, for a vector or for the mean block of a row of so many bytes. */
-    Method pick(Collective collective, Members members, long bytes, boolean commutative, boolean inPlace) {
+    Method pick(Collective collective, Participants members, long bytes, boolean commutative, boolean inPlace) {
         Method wish = forced[collective.ordinal()];
         if (wish != null && wish.suits(members, commutative, inPlace)) {
             return wish;

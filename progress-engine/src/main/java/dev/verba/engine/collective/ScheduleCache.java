@@ -1,6 +1,6 @@
 package dev.verba.engine.collective;
 
-import dev.verba.engine.collective.schedule.Members;
+import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
@@ -15,11 +15,11 @@ final class ScheduleCache {
 
     private record Entry(long key, Schedule schedule) {}
 
-    final Members members;
+    final Participants members;
     private final @Nullable Entry[] entries = new Entry[SLOTS];
     private int evictions;
 
-    ScheduleCache(Members members) {
+    ScheduleCache(Participants members) {
         this.members = members;
     }
 

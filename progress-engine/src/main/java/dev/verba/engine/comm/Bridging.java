@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.membership.ConnectedJobs;
 import dev.verba.engine.membership.LeaderLink;
 import dev.verba.engine.p2p.BufferedSends;
@@ -100,7 +100,7 @@ public final class Bridging {
                     ErrorClass.COMM, "The peer communicator is null on the leader. Use one that holds both leaders.");
         }
         int peer = leader(peers, remoteLeader, "remote");
-        if (local.group().rankOf(peer) != Group.ABSENT) {
+        if (local.group().rankOf(peer) != ProcessGroup.ABSENT) {
             throw new Mistake(
                     ErrorClass.ARG,
                     "The remote leader, rank " + remoteLeader + ", is in the local group. Give the other group's"
@@ -138,9 +138,9 @@ public final class Bridging {
             // One of them may be back, with a session after its Finalize.
             local.services.otherJobs().get().forgetTheGone();
         }
-        Group ours = local.group();
-        Group theirs = local.services.directory().decode(Arrays.copyOfRange(offer, Long.BYTES, offer.length));
-        Group shared = ours.intersection(theirs);
+        ProcessGroup ours = local.group();
+        ProcessGroup theirs = local.services.directory().decode(Arrays.copyOfRange(offer, Long.BYTES, offer.length));
+        ProcessGroup shared = ours.intersection(theirs);
         if (shared.size() > 0) {
             throw new Mistake(
                     ErrorClass.ARG,

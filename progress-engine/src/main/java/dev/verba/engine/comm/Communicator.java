@@ -6,7 +6,7 @@ import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Directory;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.BufferedSend;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.progress.Interposer;
@@ -27,9 +27,9 @@ public final class Communicator {
     final RankServices services;
 
     private final long context;
-    private final Group group;
+    private final ProcessGroup group;
     private final int rank;
-    private final @Nullable Group remote;
+    private final @Nullable ProcessGroup remote;
 
     private @Nullable VirtualTopology topology;
     private @Nullable Neighbours neighbours;
@@ -46,7 +46,7 @@ public final class Communicator {
     /** Its handle and its persistent requests: all that can still post a receive. */
     private int holders = 1;
 
-    Communicator(RankServices services, long context, Group group, int rank, @Nullable Group remote) {
+    Communicator(RankServices services, long context, ProcessGroup group, int rank, @Nullable ProcessGroup remote) {
         this.services = services;
         this.context = context;
         this.group = group;
@@ -56,12 +56,16 @@ public final class Communicator {
 
     public static Communicator world(RankServices services) {
         Bootstrap job = services.bootstrap();
-        return new Communicator(services, ContextMint.WORLD, Group.range(0, job.size()), job.rank(), null);
+        return new Communicator(services, ContextMint.WORLD, ProcessGroup.range(0, job.size()), job.rank(), null);
     }
 
     public static Communicator self(RankServices services) {
         return new Communicator(
-                services, ContextMint.SELF, Group.range(services.bootstrap().rank(), 1), 0, null);
+                services,
+                ContextMint.SELF,
+                ProcessGroup.range(services.bootstrap().rank(), 1),
+                0,
+                null);
     }
 
     public long context() {
@@ -77,7 +81,7 @@ public final class Communicator {
         return context + CHANNEL;
     }
 
-    public Group group() {
+    public ProcessGroup group() {
         return group;
     }
 
@@ -91,12 +95,12 @@ public final class Communicator {
     }
 
     /** {@return the other group of an intercommunicator, or null} */
-    public @Nullable Group remote() {
+    public @Nullable ProcessGroup remote() {
         return remote;
     }
 
     /** {@return the group whose ranks name sources and destinations} */
-    public Group peers() {
+    public ProcessGroup peers() {
         return remote != null ? remote : group;
     }
 
@@ -189,9 +193,10 @@ public final class Communicator {
 
     /** {@return a communicator of this one's session, or null if this rank is not in the group} */
     @Nullable
-    Communicator child(long newContext, Group members, @Nullable Group others, @Nullable VirtualTopology layout) {
+    Communicator child(
+            long newContext, ProcessGroup members, @Nullable ProcessGroup others, @Nullable VirtualTopology layout) {
         int own = members.rankOf(services.bootstrap().rank());
-        return own == Group.ABSENT
+        return own == ProcessGroup.ABSENT
                 ? null
                 : new Communicator(services, newContext, members, own, others).open(sessionRoom, layout);
     }
@@ -232,8 +237,8 @@ public final class Communicator {
         return !isOwnJobs(group) || !isOwnJobs(peers());
     }
 
-    boolean isOwnJobs(Group members) {
-        return Group.range(0, services.bootstrap().size()).containsAll(members);
+    boolean isOwnJobs(ProcessGroup members) {
+        return ProcessGroup.range(0, services.bootstrap().size()).containsAll(members);
     }
 
     /** {@return whether one that spans jobs is an intercommunicator whose sides each lie in one} All members agree. */

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.membership.LeaderLink;
 import dev.verba.engine.p2p.BufferedSends;
 import java.util.function.Supplier;
@@ -35,21 +35,25 @@ public final class FromGroups {
     }
 
     /** {@return a communicator in the session that has that room, or null if the group is empty} */
-    public @Nullable Communicator intracomm(Group group, @Nullable BufferedSends session) {
+    public @Nullable Communicator intracomm(ProcessGroup group, @Nullable BufferedSends session) {
         return group.size() == 0 ? null : among(group).open(session, null);
     }
 
     /** The same for two groups. Only the local leader asks for the remote one. */
     public @Nullable Communicator intercomm(
-            Group local, int leader, Supplier<Group> remote, int remoteLeader, @Nullable BufferedSends session) {
+            ProcessGroup local,
+            int leader,
+            Supplier<ProcessGroup> remote,
+            int remoteLeader,
+            @Nullable BufferedSends session) {
         return local.size() == 0
                 ? null
                 : Bridging.connect(among(local), leader, () -> wayTo(remote.get(), remoteLeader, local), session);
     }
 
-    private Communicator among(Group group) {
+    private Communicator among(ProcessGroup group) {
         int own = group.rankOf(services.bootstrap().rank());
-        if (own == Group.ABSENT) {
+        if (own == ProcessGroup.ABSENT) {
             throw new Mistake(ErrorClass.GROUP, "This rank is not in the group. Call it only on the group's members.");
         }
         requireConnected(group);
@@ -57,7 +61,7 @@ public final class FromGroups {
         return new Communicator(services, context, group, own, null);
     }
 
-    private void requireConnected(Group group) {
+    private void requireConnected(ProcessGroup group) {
         if (!self.isOwnJobs(group) && !services.otherJobs().get().holdsAll(group)) {
             throw new Mistake(
                     ErrorClass.GROUP,
@@ -65,7 +69,7 @@ public final class FromGroups {
         }
     }
 
-    private LeaderLink wayTo(Group remote, int leader, Group local) {
+    private LeaderLink wayTo(ProcessGroup remote, int leader, ProcessGroup local) {
         if (leader < 0 || leader >= remote.size()) {
             throw new Mistake(
                     ErrorClass.ARG,
@@ -73,11 +77,11 @@ public final class FromGroups {
                             + ". Use one of its ranks.");
         }
         int peer = remote.peer(leader);
-        if (local.rankOf(peer) != Group.ABSENT) {
+        if (local.rankOf(peer) != ProcessGroup.ABSENT) {
             throw new Mistake(
                     ErrorClass.ARG, "The remote leader is in the local group too. Use groups that share no process.");
         }
-        requireConnected(Group.of(peer));
+        requireConnected(ProcessGroup.of(peer));
         Channel channel = self.channel();
         int own = services.bootstrap().rank();
         return ours -> channel.swap(channel.sendAs(own, ours, peer, tagOf(own)), sourceOf(peer), peer, tagOf(peer));

@@ -2,7 +2,7 @@ package dev.verba.engine.comm;
 
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.Messenger;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -113,7 +113,7 @@ public final class Grid implements VirtualTopology {
     }
 
     /** {@return the ranks that differ from this one only in the dimensions that remain} */
-    Group ranksOfSub(boolean[] remain, int rank) {
+    ProcessGroup ranksOfSub(boolean[] remain, int rank) {
         int[] kept = kept(remain);
         Grid sub = sub(remain);
         int[] ranks = new int[sub.size];
@@ -123,7 +123,7 @@ public final class Grid implements VirtualTopology {
                 ranks[member] += (sub.coordinate(member, d) - coordinate(rank, kept[d])) * strides[kept[d]];
             }
         }
-        return Group.of(ranks);
+        return ProcessGroup.of(ranks);
     }
 
     private int[] kept(boolean[] remain) {

@@ -2,7 +2,7 @@ package dev.verba.engine.comm;
 
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -47,14 +47,14 @@ public final class Subsets {
         if (colour == UNDEFINED) {
             return null;
         }
-        Group local = coloured(parent.group(), poll, poll.local, colour);
-        Group remote = parent.remote() == null ? null : coloured(parent.peers(), poll, poll.remote, colour);
+        ProcessGroup local = coloured(parent.group(), poll, poll.local, colour);
+        ProcessGroup remote = parent.remote() == null ? null : coloured(parent.peers(), poll, poll.remote, colour);
         return remote != null && remote.size() == 0 ? null : parent.child(poll.context, local, remote, null);
     }
 
     /** {@return the members that gave this colour, by key and then by rank} */
-    private static Group coloured(Group side, Poll poll, int firstAnswer, int colour) {
-        return Group.of(IntStream.range(0, side.size())
+    private static ProcessGroup coloured(ProcessGroup side, Poll poll, int firstAnswer, int colour) {
+        return ProcessGroup.of(IntStream.range(0, side.size())
                 .filter(rank -> (int) poll.answer(firstAnswer + rank) == colour)
                 .mapToLong(rank -> ((poll.answer(firstAnswer + rank) >> Integer.SIZE) << Integer.SIZE) | rank)
                 .sorted()
@@ -64,8 +64,8 @@ public final class Subsets {
 
     /** Splits by host. This rank takes part if it wants so many members as its host has. */
     public static @Nullable Communicator splitByHost(Communicator parent, IntPredicate wantsSize, int key) {
-        Group host =
-                parent.group().intersection(Group.of(parent.services.bootstrap().hostRanks()));
+        ProcessGroup host = parent.group()
+                .intersection(ProcessGroup.of(parent.services.bootstrap().hostRanks()));
         return split(parent, wantsSize.test(host.size()) ? parent.group().rankOf(host.peer(0)) : UNDEFINED, key);
     }
 
@@ -76,31 +76,31 @@ public final class Subsets {
         long ours = poll.answer(poll.local);
         long theirs = poll.answer(poll.remote);
         boolean localFirst = ours == theirs ? poll.local == 0 : ours < theirs;
-        Group all = localFirst
+        ProcessGroup all = localFirst
                 ? parent.group().union(parent.peers())
                 : parent.peers().union(parent.group());
         return parent.child(poll.context, all, null, null);
     }
 
     /** Every rank of the parent calls it. */
-    public static @Nullable Communicator create(Communicator parent, Group group) {
+    public static @Nullable Communicator create(Communicator parent, ProcessGroup group) {
         int rank = rankInSubset(parent, group);
         return parent.remote() == null
                 ? parent.child(parent.newContext(), group, null, null)
-                : split(parent, rank == Group.ABSENT ? UNDEFINED : 0, rank);
+                : split(parent, rank == ProcessGroup.ABSENT ? UNDEFINED : 0, rank);
     }
 
     /** Only the group calls it, so its leader's context travels on the parent's channel. */
-    public static @Nullable Communicator createAlone(Communicator parent, Group group, int tag) {
+    public static @Nullable Communicator createAlone(Communicator parent, ProcessGroup group, int tag) {
         int rank = rankInSubset(parent, group);
-        return rank == Group.ABSENT
+        return rank == ProcessGroup.ABSENT
                 ? null
                 : parent.child(
                         handDown(parent.channel(), group, rank, parent.group()::rankOf, _ -> tag), group, null, null);
     }
 
     /** {@return the first member's new context, which goes down a binomial tree} Source and tag follow from the sender's peer. */
-    static long handDown(Channel channel, Group group, int own, IntUnaryOperator source, IntUnaryOperator tag) {
+    static long handDown(Channel channel, ProcessGroup group, int own, IntUnaryOperator source, IntUnaryOperator tag) {
         long[] context = {own == 0 ? channel.services().mintContext() : RankServices.NO_CONTEXT};
         if (own > 0) {
             int above = group.peer(own - Integer.highestOneBit(own));
@@ -116,19 +116,19 @@ public final class Subsets {
 
     /** {@return the first ranks of the parent, in their order, with the topology} */
     public static @Nullable Communicator layOut(Communicator parent, VirtualTopology topology) {
-        Group leading = parent.group().include(Group.range(0, topology.ranksUsed(parent.size())));
+        ProcessGroup leading = parent.group().include(ProcessGroup.range(0, topology.ranksUsed(parent.size())));
         return parent.child(parent.newContext(), leading, null, topology);
     }
 
     /** {@return the part of the parent's grid through this rank that has only the dimensions that remain} */
     public static @Nullable Communicator subGrid(Communicator parent, Grid grid, boolean[] remain) {
-        Group part = parent.group().include(grid.ranksOfSub(remain, parent.rank()));
+        ProcessGroup part = parent.group().include(grid.ranksOfSub(remain, parent.rank()));
         return parent.child(parent.newContext(), part, null, grid.sub(remain));
     }
 
-    private static int rankInSubset(Communicator parent, Group group) {
+    private static int rankInSubset(Communicator parent, ProcessGroup group) {
         if (!parent.group().containsAll(group)) {
-            Group strangers = group.difference(parent.group());
+            ProcessGroup strangers = group.difference(parent.group());
             throw new Mistake(
                     ErrorClass.GROUP,
                     "Rank " + group.rankOf(strangers.peer(0)) + " of the group is not in the communicator."

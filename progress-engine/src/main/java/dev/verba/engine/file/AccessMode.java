@@ -39,8 +39,8 @@ public record AccessMode(int bits) {
     }
 
     int openFlags(boolean first) {
-        int access = has(RDONLY) ? Descriptor.O_RDONLY : has(WRONLY) ? Descriptor.O_WRONLY : Descriptor.O_RDWR;
-        return first && has(CREATE) ? access | Descriptor.O_CREAT | (has(EXCL) ? Descriptor.O_EXCL : 0) : access;
+        int access = has(RDONLY) ? FileHandle.O_RDONLY : has(WRONLY) ? FileHandle.O_WRONLY : FileHandle.O_RDWR;
+        return first && has(CREATE) ? access | FileHandle.O_CREAT | (has(EXCL) ? FileHandle.O_EXCL : 0) : access;
     }
 
     boolean mayRead() {

@@ -86,7 +86,7 @@ final class CollectiveAccess {
         if (own.isEmpty()) {
             return new Claim(0, 0, 0, 0, 0, 0, fileBytes);
         }
-        View view = own.view();
+        ViewLayout view = own.view();
         long formBytes = view.equals(file.announcedView) ? 0 : view.form().length;
         boolean fit = own.isAscending() && view.form().length > 0;
         return new Claim(
@@ -144,10 +144,10 @@ final class CollectiveAccess {
         for (int rank = 0; rank < forms.size(); rank++) {
             Claim claim = claims.get(rank);
             if (claim.formBytes > 0) {
-                file.viewOfRank.put(rank, View.decode(claim.displacement, forms.get(rank)));
+                file.viewOfRank.put(rank, ViewLayout.decode(claim.displacement, forms.get(rank)));
             }
             if (claim.start < claim.end) {
-                View view = Objects.requireNonNull(file.viewOfRank.get(rank));
+                ViewLayout view = Objects.requireNonNull(file.viewOfRank.get(rank));
                 clients.add(new TwoPhase.Share(rank, new Stretch(view, claim.start, claim.end).before(fileBytes)));
             }
         }

@@ -28,7 +28,7 @@ final class Opening {
     /** A number that names the shared pointer's file, and where the pointers start. */
     private final long[] facts = new long[2];
 
-    private @Nullable Descriptor descriptor;
+    private @Nullable FileHandle descriptor;
     private @Nullable MemoryPointer memory;
 
     Opening(JointOperation operation, Tuning wanted, int permissions) {
@@ -62,7 +62,7 @@ final class Opening {
     }
 
     private void open() {
-        descriptor = Descriptor.open(file.path, file.mode.openFlags(channel.rank() == 0), permissions);
+        descriptor = FileHandle.open(file.path, file.mode.openFlags(channel.rank() == 0), permissions);
         if (channel.rank() == 0 && file.mode.appends()) {
             facts[1] = descriptor.size();
         }
@@ -83,7 +83,7 @@ final class Opening {
 
     /** A host of the job that is not among these may open the file by itself, and nothing is known of its locks. */
     private void judgeLocks(Set<Long> hosts) {
-        Descriptor own = file.store().descriptor;
+        FileHandle own = file.store().descriptor;
         boolean judged = file.mode.mayWrite()
                 && own.hasLocks()
                 && own.isReadable()

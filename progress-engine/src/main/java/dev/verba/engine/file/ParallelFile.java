@@ -33,7 +33,7 @@ public final class ParallelFile {
     }
 
     final Channel channel;
-    final Traffic traffic;
+    final OperationQueues traffic;
     final Disk disk;
     final String path;
     final AccessMode mode;
@@ -52,14 +52,14 @@ public final class ParallelFile {
 
     /** The view of this rank that the aggregators have. */
     @Nullable
-    View announcedView;
+    ViewLayout announcedView;
 
     /** On an aggregator, the views that ranks have announced. */
-    final Map<Integer, View> viewOfRank = new HashMap<>();
+    final Map<Integer, ViewLayout> viewOfRank = new HashMap<>();
 
     private @Nullable Store store;
     private @Nullable SharedPointer sharedPointer;
-    private View view = View.ofBytes();
+    private ViewLayout view = ViewLayout.ofBytes();
     private Tuning tuning = Tuning.DEFAULT;
     private boolean atomic;
     private boolean closed;
@@ -68,14 +68,14 @@ public final class ParallelFile {
     public ParallelFile(Communicator communicator, String path, AccessMode mode) {
         this.channel = communicator.channel();
         RankServices services = channel.services();
-        this.traffic = new Traffic(services.messenger());
+        this.traffic = new OperationQueues(services.messenger());
         this.disk = new Disk(services);
         this.path = path;
         this.mode = mode;
     }
 
     public static void delete(String path) {
-        Descriptor.delete(path);
+        FileHandle.delete(path);
     }
 
     /** {@return this rank's part in whichever collective call the others make, which fails it on all} */
@@ -92,7 +92,7 @@ public final class ParallelFile {
         return joint(Call.OPEN, mode.bits(), operation -> new Opening(operation, wanted, permissions).run());
     }
 
-    void attach(Descriptor descriptor) {
+    void attach(FileHandle descriptor) {
         store = new Store(descriptor, channel.services().diagnostics());
     }
 
@@ -158,7 +158,7 @@ public final class ParallelFile {
 
     /** The next step gets the file's size, or 0 if the operation has failed. On NFS that may have to store the cache. */
     void measure(FileOperation operation, LongConsumer next) {
-        Descriptor descriptor = store().descriptor;
+        FileHandle descriptor = store().descriptor;
         long[] bytes = {0};
         operation.onDisk(
                 store().quick(), Disk.lockless(() -> bytes[0] = descriptor.size()), () -> next.accept(bytes[0]));
@@ -262,7 +262,7 @@ public final class ParallelFile {
         });
     }
 
-    public View view() {
+    public ViewLayout view() {
         return view;
     }
 
@@ -272,7 +272,7 @@ public final class ParallelFile {
     }
 
     /** With {@code atSharedPointer}, the displacement is to be where the shared pointer now points. */
-    public FileOperation setView(View next, boolean atSharedPointer, Tuning wanted) {
+    public FileOperation setView(ViewLayout next, boolean atSharedPointer, Tuning wanted) {
         if (atSharedPointer && !mode.isSequential()) {
             throw new Mistake(
                     ErrorClass.ARG, "DISPLACEMENT_CURRENT needs MODE_SEQUENTIAL. Pass the displacement in bytes.");
@@ -284,8 +284,9 @@ public final class ParallelFile {
                         operation, 0, old -> changeView(operation, next, atSharedPointer, old, wanted)));
     }
 
-    private void changeView(JointOperation operation, View next, boolean atSharedPointer, long pointer, Tuning wanted) {
-        View[] chosen = {next};
+    private void changeView(
+            JointOperation operation, ViewLayout next, boolean atSharedPointer, long pointer, Tuning wanted) {
+        ViewLayout[] chosen = {next};
         if (atSharedPointer) {
             operation.attempt(() -> chosen[0] = next.at(view.checkedOffsetOf(pointer)));
         }

@@ -19,7 +19,7 @@ final class Store {
     static final long DENSE_BYTES = 16 << 10;
 
     /** As a length to lock: all that can hold data. Under a lock with no end, NFS would widen writes again. */
-    static final long ALL_BYTES = View.MAX_OFFSET + 1;
+    static final long ALL_BYTES = ViewLayout.MAX_OFFSET + 1;
 
     /** A local file system moves so much in about the time that handing it to a thread takes. */
     private static final long BRIEF_BYTES = 256 << 10;
@@ -27,7 +27,7 @@ final class Store {
     /** What a task has counted, on its way to a counter that only the engine may write. */
     private record Tally(Counter counter, AtomicLong fresh) {}
 
-    final Descriptor descriptor;
+    final FileHandle descriptor;
 
     private final AtomicLong reads = new AtomicLong();
     private final AtomicLong readBytes = new AtomicLong();
@@ -38,7 +38,7 @@ final class Store {
     private boolean locked;
     private boolean dirty;
 
-    Store(Descriptor descriptor, Diagnostics diagnostics) {
+    Store(FileHandle descriptor, Diagnostics diagnostics) {
         this.descriptor = descriptor;
         local = descriptor.mount().isLocal();
         tallies = List.of(

@@ -7,7 +7,7 @@ import dev.verba.datatype.Runs;
  * The positions of a view from {@code start} up to {@code end}. Whatever finds or compares offsets needs it to be
  * {@linkplain #isAscending ascending}.
  */
-record Stretch(View view, long start, long end) {
+record Stretch(ViewLayout view, long start, long end) {
     long bytes() {
         return end - start;
     }

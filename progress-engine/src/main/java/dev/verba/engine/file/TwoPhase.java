@@ -36,7 +36,7 @@ final class TwoPhase {
     private Stretch rest;
 
     // This round's buffers. One that the round needs is missing only if this rank has failed.
-    private @Nullable Window window;
+    private @Nullable AggregationBuffer window;
     private long staging;
 
     /** @param clients all of each rank's access, or nothing if this rank is no aggregator */
@@ -77,7 +77,7 @@ final class TwoPhase {
         staging = 0;
         operation.attempt(() -> {
             if (!shares.isEmpty()) {
-                window = new Window(
+                window = new AggregationBuffer(
                         operation.file.store(),
                         scratch,
                         shares.stream().map(Share::stretch).toList());
@@ -89,7 +89,7 @@ final class TwoPhase {
         if (writing) {
             write(own, shares);
         } else {
-            moveWindow(Window::reading, () -> scatter(own, shares));
+            moveWindow(AggregationBuffer::reading, () -> scatter(own, shares));
         }
     }
 
@@ -120,8 +120,8 @@ final class TwoPhase {
         });
     }
 
-    private void moveWindow(Function<Window, Disk.Task> plan, Runnable next) {
-        Window mine = window;
+    private void moveWindow(Function<AggregationBuffer, Disk.Task> plan, Runnable next) {
+        AggregationBuffer mine = window;
         if (mine == null) {
             next.run();
             return;

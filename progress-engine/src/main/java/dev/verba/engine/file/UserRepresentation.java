@@ -68,7 +68,7 @@ public final class UserRepresentation extends Representation {
     Converter converter(Cursor cursor, Type type, boolean writing) {
         long items = cursor.length() / type.size();
         long itemBytes = counterpart(type).size();
-        if (items > View.MAX_OFFSET / itemBytes) {
+        if (items > ViewLayout.MAX_OFFSET / itemBytes) {
             throw new Mistake(
                     ErrorClass.COUNT,
                     items + " items of " + itemBytes + " bytes in \"" + name + "\" pass 2^62 bytes. Check the count.");

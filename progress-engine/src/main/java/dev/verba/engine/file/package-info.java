@@ -1,6 +1,6 @@
 /**
  * Parallel files: views, file pointers, and independent and two-phase access. {@link ParallelFile} is the way in. It may
- * use messages, collectives and all below them. Everything here runs under the engine's lock, except the
+ * use {@code comm} and all that lies below it. Everything here runs under the engine's lock, except the
  * tasks that {@link Disk} is given.
  */
 @NullMarked

@@ -1,7 +1,7 @@
 package dev.verba.engine.group;
 
 /** Ascending peers, with one bit for each peer from the first to the last. */
-final class BitmapGroup extends Group {
+final class BitmapGroup extends ProcessGroup {
     private final int first;
     private final long[] words;
 

@@ -45,10 +45,10 @@ public final class Directory {
      *
      * @throws IllegalArgumentException unless {@link #canAdmit}
      */
-    public Group admit(String job, int size) {
+    public ProcessGroup admit(String job, int size) {
         for (Job known : jobs) {
             if (known.id.equals(job)) {
-                return Group.range(known.firstPeer, known.size);
+                return ProcessGroup.range(known.firstPeer, known.size);
             }
         }
         if (!canAdmit(job)) {
@@ -57,7 +57,7 @@ public final class Directory {
         }
         jobs.add(new Job(job, size, nextPeer));
         nextPeer = Math.addExact(nextPeer, size);
-        return Group.range(jobs.getLast().firstPeer, size);
+        return ProcessGroup.range(jobs.getLast().firstPeer, size);
     }
 
     public boolean hasMetOthers() {
@@ -83,11 +83,11 @@ public final class Directory {
     }
 
     /** {@return the group for another rank's {@link #decode}: its members' jobs, and their places in those jobs' ranks} */
-    public byte[] encode(Group group) {
+    public byte[] encode(ProcessGroup group) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             List<Job> named = jobs.stream()
-                    .filter(job -> group.intersection(Group.range(job.firstPeer, job.size))
+                    .filter(job -> group.intersection(ProcessGroup.range(job.firstPeer, job.size))
                                     .size()
                             > 0)
                     .toList();
@@ -107,7 +107,7 @@ public final class Directory {
         return bytes.toByteArray();
     }
 
-    private Group shifted(Group group, int[] shifts) {
+    private ProcessGroup shifted(ProcessGroup group, int[] shifts) {
         GroupBuilder places = new GroupBuilder();
         group.forEachRun(run -> {
             int shift = shifts[jobOf(run.first())];
@@ -124,7 +124,7 @@ public final class Directory {
     }
 
     /** {@return the group that another rank has encoded} Its jobs are admitted. */
-    public Group decode(byte[] bytes) {
+    public ProcessGroup decode(byte[] bytes) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             GroupBuilder named = new GroupBuilder();
             for (int left = in.readInt(); left > 0; left--) {

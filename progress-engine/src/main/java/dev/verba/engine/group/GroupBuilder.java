@@ -6,22 +6,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes distinct peers in order, joins them into runs as they come, and picks the smallest form. */
 final class GroupBuilder {
-    private final List<Run> runs = new ArrayList<>();
+    private final List<StridedRun> runs = new ArrayList<>();
 
     /** The last run, which may still grow. */
-    private @Nullable Run open;
+    private @Nullable StridedRun open;
 
     private int size;
     private boolean ascending = true;
 
     void add(int peer) {
-        add(Run.of(peer, 1, 1));
+        add(StridedRun.of(peer, 1, 1));
     }
 
-    void add(Run run) {
+    void add(StridedRun run) {
         size += run.size();
         ascending &= run.stride() > 0 && (open == null || open.last() < run.first());
-        Run longer = open == null ? null : lengthened(open, run);
+        StridedRun longer = open == null ? null : lengthened(open, run);
         if (longer == null) {
             close();
         }
@@ -30,7 +30,7 @@ final class GroupBuilder {
 
     private void close() {
         if (open != null) {
-            Run stacked = runs.isEmpty() ? null : stacked(runs.getLast(), open);
+            StridedRun stacked = runs.isEmpty() ? null : stacked(runs.getLast(), open);
             if (stacked != null) {
                 runs.removeLast();
             }
@@ -40,19 +40,19 @@ final class GroupBuilder {
     }
 
     /** {@return the two as one block, or null} */
-    private static @Nullable Run lengthened(Run head, Run tail) {
+    private static @Nullable StridedRun lengthened(StridedRun head, StridedRun tail) {
         int gap = tail.first() - head.last();
         return hasOnlyGap(head, gap) && hasOnlyGap(tail, gap)
-                ? Run.of(head.first(), gap, head.length() + tail.length())
+                ? StridedRun.of(head.first(), gap, head.length() + tail.length())
                 : null;
     }
 
-    private static boolean hasOnlyGap(Run run, int gap) {
+    private static boolean hasOnlyGap(StridedRun run, int gap) {
         return run.blocks() == 1 && (run.length() == 1 || run.stride() == gap);
     }
 
     /** {@return the two as blocks of one run, or null} */
-    private static @Nullable Run stacked(Run head, Run tail) {
+    private static @Nullable StridedRun stacked(StridedRun head, StridedRun tail) {
         int distance = tail.first() - head.block(head.blocks() - 1).first();
         boolean fits = head.length() == tail.length()
                 && head.stride() == tail.stride()
@@ -63,17 +63,17 @@ final class GroupBuilder {
     }
 
     /** Nothing can be added after this. */
-    List<Run> runs() {
+    List<StridedRun> runs() {
         close();
         return runs;
     }
 
-    Group build() {
+    ProcessGroup build() {
         close();
         if (runs.isEmpty()) {
-            return Group.EMPTY;
+            return ProcessGroup.EMPTY;
         }
-        Run first = runs.getFirst();
+        StridedRun first = runs.getFirst();
         if (runs.size() == 1 && first.blocks() == 1) {
             return new StridedGroup(first.first(), first.stride(), size);
         }
@@ -88,7 +88,7 @@ final class GroupBuilder {
     private int[] peers() {
         int[] peers = new int[size];
         int rank = 0;
-        for (Run run : runs) {
+        for (StridedRun run : runs) {
             for (int i = 0; i < run.size(); i++) {
                 peers[rank++] = run.at(i);
             }

@@ -12,7 +12,7 @@ final class GroupCodec {
 
     private GroupCodec() {}
 
-    static void write(Group group, DataOutput out) throws IOException {
+    static void write(ProcessGroup group, DataOutput out) throws IOException {
         if (group instanceof BitmapGroup bitmap) {
             long[] words = bitmap.words();
             out.writeByte(BITMAP);
@@ -30,7 +30,7 @@ final class GroupCodec {
         } else {
             out.writeByte(RUNS);
             out.writeInt(group.runs().size());
-            for (Run run : group.runs()) {
+            for (StridedRun run : group.runs()) {
                 out.writeInt(run.first());
                 out.writeInt(run.stride());
                 out.writeInt(run.length());
@@ -40,7 +40,7 @@ final class GroupCodec {
         }
     }
 
-    static Group read(DataInput in) throws IOException {
+    static ProcessGroup read(DataInput in) throws IOException {
         int form = in.readByte();
         int count = in.readInt();
         if (form == BITMAP) {
@@ -55,7 +55,7 @@ final class GroupCodec {
             if (form == LIST) {
                 builder.add(in.readInt());
             } else {
-                builder.add(new Run(in.readInt(), in.readInt(), in.readInt(), in.readInt(), in.readInt()));
+                builder.add(new StridedRun(in.readInt(), in.readInt(), in.readInt(), in.readInt(), in.readInt()));
             }
         }
         return builder.build();

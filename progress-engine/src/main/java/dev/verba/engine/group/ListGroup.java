@@ -1,7 +1,7 @@
 package dev.verba.engine.group;
 
 /** Peers in any order. */
-final class ListGroup extends Group {
+final class ListGroup extends ProcessGroup {
     private final int[] peers;
 
     ListGroup(int[] peers) {

@@ -4,15 +4,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Strided runs, one after the other. */
-final class RunsGroup extends Group {
+final class RunsGroup extends ProcessGroup {
     private static final int BYTES_A_RUN = 40;
 
-    private final List<Run> runs;
+    private final List<StridedRun> runs;
 
     /** The rank at which each run begins, and then the size. */
     private final int[] starts;
 
-    RunsGroup(List<Run> runs) {
+    RunsGroup(List<StridedRun> runs) {
         this.runs = List.copyOf(runs);
         this.starts = new int[runs.size() + 1];
         for (int i = 0; i < runs.size(); i++) {
@@ -57,20 +57,20 @@ final class RunsGroup extends Group {
     }
 
     @Override
-    List<Run> runs() {
+    List<StridedRun> runs() {
         return runs;
     }
 
     @Override
-    void select(Run ranks, GroupBuilder into) {
+    void select(StridedRun ranks, GroupBuilder into) {
         int block = 0;
         while (block < ranks.blocks()) {
-            Run row = ranks.block(block);
+            StridedRun row = ranks.block(block);
             int index = runAt(row.first());
-            Run run = runs.get(index);
+            StridedRun run = runs.get(index);
             if (ranks.blocks() > 1 && run.blocks() == 1 && runAt(row.last()) == index) {
                 int blocks = Math.min(ranks.blocks() - block, stepsWithin(index, row.last(), ranks.blockStride()));
-                Run whole = row.repeated(blocks, ranks.blockStride());
+                StridedRun whole = row.repeated(blocks, ranks.blockStride());
                 into.add(whole.scaled(peer(row.first()), run.stride()));
                 block += blocks;
             } else {
@@ -80,7 +80,7 @@ final class RunsGroup extends Group {
         }
     }
 
-    private void selectRow(Run row, GroupBuilder into) {
+    private void selectRow(StridedRun row, GroupBuilder into) {
         int done = 0;
         while (done < row.length()) {
             int rank = row.at(done);

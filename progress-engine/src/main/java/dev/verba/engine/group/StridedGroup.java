@@ -3,7 +3,7 @@ package dev.verba.engine.group;
 import java.util.List;
 
 /** Peers at equal distances. */
-final class StridedGroup extends Group {
+final class StridedGroup extends ProcessGroup {
     private final int first;
     private final int stride;
     private final int size;
@@ -36,12 +36,12 @@ final class StridedGroup extends Group {
     }
 
     @Override
-    List<Run> runs() {
-        return size == 0 ? List.of() : List.of(Run.of(first, stride, size));
+    List<StridedRun> runs() {
+        return size == 0 ? List.of() : List.of(StridedRun.of(first, stride, size));
     }
 
     @Override
-    void select(Run ranks, GroupBuilder into) {
+    void select(StridedRun ranks, GroupBuilder into) {
         into.add(ranks.scaled(peer(ranks.first()), stride));
     }
 }

@@ -11,24 +11,25 @@ import java.util.stream.IntStream;
  */
 final class Sweep {
     private final boolean keepCovered;
-    private final List<Line> active = new ArrayList<>();
+    private final List<RankMapping> active = new ArrayList<>();
     private final GroupBuilder kept = new GroupBuilder();
 
     private Sweep(boolean keepCovered) {
         this.keepCovered = keepCovered;
     }
 
-    static Group covered(List<Line> lines, int size) {
+    static ProcessGroup covered(List<RankMapping> lines, int size) {
         return new Sweep(true).run(lines, size);
     }
 
-    static Group uncovered(List<Line> lines, int size) {
+    static ProcessGroup uncovered(List<RankMapping> lines, int size) {
         return new Sweep(false).run(lines, size);
     }
 
-    private Group run(List<Line> lines, int size) {
-        List<Line> waiting =
-                lines.stream().sorted(Comparator.comparingInt(Line::firstRank)).toList();
+    private ProcessGroup run(List<RankMapping> lines, int size) {
+        List<RankMapping> waiting = lines.stream()
+                .sorted(Comparator.comparingInt(RankMapping::firstRank))
+                .toList();
         int next = 0;
         int from = 0;
         while (from < size) {
@@ -36,7 +37,7 @@ final class Sweep {
                 active.add(waiting.get(next++));
             }
             int to = next < waiting.size() ? waiting.get(next).firstRank() : size;
-            for (Line line : active) {
+            for (RankMapping line : active) {
                 to = Math.min(to, line.lastRank() + 1);
             }
             addStretch(from, to);
@@ -57,13 +58,13 @@ final class Sweep {
         int periods = (to - origin) / period;
         GroupBuilder onePeriod = new GroupBuilder();
         add(origin, origin + period, onePeriod);
-        List<Run> pattern = onePeriod.runs();
+        List<StridedRun> pattern = onePeriod.runs();
         add(from, origin, kept);
         if (pattern.size() == 1 && pattern.getFirst().blocks() == 1) {
             kept.add(pattern.getFirst().repeated(periods, period));
         } else if (!pattern.isEmpty()) {
             for (int i = 0; i < periods; i++) {
-                for (Run run : pattern) {
+                for (StridedRun run : pattern) {
                     kept.add(run.scaled(run.first() + i * period, 1));
                 }
             }
@@ -73,8 +74,8 @@ final class Sweep {
 
     private int period(int limit) {
         long period = 1;
-        for (Line line : active) {
-            period = Math.min(limit, period / Line.gcd(period, line.rankStep()) * line.rankStep());
+        for (RankMapping line : active) {
+            period = Math.min(limit, period / RankMapping.gcd(period, line.rankStep()) * line.rankStep());
         }
         return (int) period;
     }
@@ -98,18 +99,18 @@ final class Sweep {
             if (keepCovered) {
                 into.add(rank);
             } else if (gap < rank) {
-                into.add(Run.of(gap, 1, rank - gap));
+                into.add(StridedRun.of(gap, 1, rank - gap));
             }
             gap = rank + 1;
         }
         if (!keepCovered && gap < to) {
-            into.add(Run.of(gap, 1, to - gap));
+            into.add(StridedRun.of(gap, 1, to - gap));
         }
     }
 
     private int[] coveredIn(int from, int to) {
         IntStream.Builder ranks = IntStream.builder();
-        for (Line line : active) {
+        for (RankMapping line : active) {
             long first = (long) from + Math.floorMod(line.firstRank() - from, line.rankStep());
             for (long rank = first; rank < to; rank += line.rankStep()) {
                 ranks.add((int) rank);

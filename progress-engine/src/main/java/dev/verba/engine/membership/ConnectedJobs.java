@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.group.Directory;
-import dev.verba.engine.group.Group;
+import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Progress;
@@ -57,7 +57,7 @@ public final class ConnectedJobs {
     private final Ports ports;
 
     /** The members of communicators that were freed while transfers, which may be theirs, were pending. */
-    private final List<Group> lingering = new ArrayList<>();
+    private final List<ProcessGroup> lingering = new ArrayList<>();
 
     private @Nullable KeepAliveConnector connector;
 
@@ -111,7 +111,7 @@ public final class ConnectedJobs {
     }
 
     /** Keeps the group's members from other jobs connected until a matching {@link #release}. */
-    public void hold(Group group) {
+    public void hold(ProcessGroup group) {
         for (int peer : foreign(group)) {
             known.computeIfAbsent(peer, _ -> new Acquaintance(directory.name(peer)))
                     .keepAlive
@@ -119,20 +119,20 @@ public final class ConnectedJobs {
         }
     }
 
-    public void release(Group group) {
+    public void release(ProcessGroup group) {
         keepAlives(group).forEach(KeepAliveSession::release);
         forgetTheGone();
     }
 
     /** {@return whether all of the group's members from other jobs are in some communicator with this rank} */
-    public boolean holdsAll(Group group) {
+    public boolean holdsAll(ProcessGroup group) {
         return Arrays.stream(foreign(group))
                 .mapToObj(known::get)
                 .allMatch(other -> other != null && other.keepAlive.isHeld());
     }
 
     /** Connects this rank to the members of a held group, whose business cards come in their order. They all do the same. */
-    public void meet(Group group, byte[] cards) {
+    public void meet(ProcessGroup group, byte[] cards) {
         for (int member = 0; member < group.size(); member++) {
             int peer = group.peer(member);
             Acquaintance other = known.get(peer);
@@ -158,7 +158,7 @@ public final class ConnectedJobs {
     }
 
     /** Releases the group once no transfer that its communicator may have left behind is pending. */
-    public void releaseWhenIdle(Group group) {
+    public void releaseWhenIdle(ProcessGroup group) {
         if (lingering.stream().anyMatch(earlier -> earlier.containsAll(group))) {
             release(group);
         } else {
@@ -175,7 +175,7 @@ public final class ConnectedJobs {
     }
 
     /** Releases the group, waits until its members have done the same, and parts from those that neither end needs. */
-    public void disconnect(Group group) {
+    public void disconnect(ProcessGroup group) {
         List<KeepAliveSession> keepAlives = keepAlives(group);
         releaseLingering();
         release(group);
@@ -184,7 +184,7 @@ public final class ConnectedJobs {
     }
 
     /** {@return the keep-alive sessions with a held group's members from other jobs} */
-    private List<KeepAliveSession> keepAlives(Group group) {
+    private List<KeepAliveSession> keepAlives(ProcessGroup group) {
         return Arrays.stream(foreign(group))
                 .mapToObj(peer -> acquaintance(peer).keepAlive)
                 .toList();
@@ -199,7 +199,7 @@ public final class ConnectedJobs {
         return Objects.requireNonNull(known.get(peer));
     }
 
-    private int[] foreign(Group group) {
+    private int[] foreign(ProcessGroup group) {
         return IntStream.range(0, group.size())
                 .map(group::peer)
                 .filter(peer -> peer >= job.size())

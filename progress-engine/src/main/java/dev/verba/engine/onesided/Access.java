@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 public final class Access extends Composite {
 
     private final Messenger messenger;
-    final Traffic traffic;
+    final OriginAccesses traffic;
     final Cursor origin = new Cursor();
     final Cursor compare = new Cursor();
     final Cursor result = new Cursor();
 
-    Kind kind = Kind.PUT;
+    RequestKind kind = RequestKind.PUT;
     Permit permit = Permit.UNCHECKED;
     Operator operator = Operator.REPLACE;
     Primitive element = Primitive.BYTE;
@@ -73,7 +73,7 @@ public final class Access extends Composite {
     private boolean carried;
     private boolean answered;
 
-    Access(Messenger messenger, Traffic traffic) {
+    Access(Messenger messenger, OriginAccesses traffic) {
         super(messenger.progress());
         this.messenger = messenger;
         this.traffic = traffic;
@@ -109,23 +109,23 @@ public final class Access extends Composite {
     }
 
     public Access put() {
-        return as(Kind.PUT, Operator.REPLACE, Primitive.BYTE);
+        return as(RequestKind.PUT, Operator.REPLACE, Primitive.BYTE);
     }
 
     public Access get() {
-        return as(Kind.GET, Operator.NO_OP, Primitive.BYTE);
+        return as(RequestKind.GET, Operator.NO_OP, Primitive.BYTE);
     }
 
     /** The operator must be defined on the element. */
     public Access accumulate(Operator operator, Primitive element, boolean fetching) {
-        return as(fetching ? Kind.GET_ACCUMULATE : Kind.ACCUMULATE, operator, element);
+        return as(fetching ? RequestKind.GET_ACCUMULATE : RequestKind.ACCUMULATE, operator, element);
     }
 
     public Access compareAndSwap(Primitive element) {
-        return as(Kind.COMPARE_AND_SWAP, Operator.REPLACE, element);
+        return as(RequestKind.COMPARE_AND_SWAP, Operator.REPLACE, element);
     }
 
-    private Access as(Kind newKind, Operator newOperator, Primitive newElement) {
+    private Access as(RequestKind newKind, Operator newOperator, Primitive newElement) {
         kind = newKind;
         operator = newOperator;
         element = newElement;
@@ -227,7 +227,7 @@ public final class Access extends Composite {
     }
 
     private void readAnswer(Target from) {
-        if (kind == Kind.KEY) {
+        if (kind == RequestKind.KEY) {
             from.offer = Target.Offer.values()[(int) answer[0]];
             from.key = answer[1];
             from.address = answer[2];

@@ -15,7 +15,7 @@ import java.util.List;
 public final class Epochs {
     private final RankServices services;
     private final Channel channel;
-    private final Traffic traffic;
+    private final OriginAccesses traffic;
     private final Exposure exposure;
     private final GroupEpochs groups;
 
@@ -26,7 +26,7 @@ public final class Epochs {
     private int singleLocks;
     private Target.Lock lockOnAll = Target.Lock.NONE;
 
-    Epochs(RankServices services, Channel channel, Traffic traffic, Exposure exposure, boolean loadsFromOthers) {
+    Epochs(RankServices services, Channel channel, OriginAccesses traffic, Exposure exposure, boolean loadsFromOthers) {
         this.services = services;
         this.channel = channel;
         this.traffic = traffic;
@@ -156,7 +156,7 @@ public final class Epochs {
     private void acquire(Target target, Target.Lock lock) {
         target.lock = lock;
         if (lock != Target.Lock.UNCHECKED) {
-            traffic.tell(target, lock == Target.Lock.EXCLUSIVE ? Kind.LOCK_EXCLUSIVE : Kind.LOCK_SHARED);
+            traffic.tell(target, lock == Target.Lock.EXCLUSIVE ? RequestKind.LOCK_EXCLUSIVE : RequestKind.LOCK_SHARED);
             if (target.hasAccesses()) {
                 awaitGrant(target);
             }
@@ -177,7 +177,7 @@ public final class Epochs {
     private void abandonLocks() {
         for (Target target : traffic.contacted()) {
             if (target.granted && target.lock != Target.Lock.UNCHECKED) {
-                traffic.tell(target, Kind.ABANDON_LOCK);
+                traffic.tell(target, RequestKind.ABANDON_LOCK);
             }
         }
     }
@@ -194,7 +194,7 @@ public final class Epochs {
         traffic.endFlush(target);
         singleLocks--;
         services.poll();
-        Traffic.throwError(target);
+        OriginAccesses.throwError(target);
     }
 
     public void unlockAll() {
@@ -229,7 +229,7 @@ public final class Epochs {
                 traffic.awaitLocally(target);
                 target.writtenDirectly = false;
             }
-            traffic.tell(target, Kind.UNLOCK);
+            traffic.tell(target, RequestKind.UNLOCK);
         }
         target.lock = Target.Lock.NONE;
     }
@@ -249,7 +249,7 @@ public final class Epochs {
             traffic.awaitLocally(target);
         }
         sync();
-        Traffic.throwError(target);
+        OriginAccesses.throwError(target);
     }
 
     public void flushAll(boolean remotely) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupEpochs {
     private final Progress progress;
-    private final Traffic traffic;
+    private final OriginAccesses traffic;
     private final Channel channel;
     private final Exposure exposure;
 
@@ -34,7 +34,7 @@ public final class GroupEpochs {
 
     private final Condition exposureIsOver = Condition.of(this::isExposureOver, this::isExposureHopeless);
 
-    GroupEpochs(Progress progress, Traffic traffic, Exposure exposure) {
+    GroupEpochs(Progress progress, OriginAccesses traffic, Exposure exposure) {
         this.progress = progress;
         this.traffic = traffic;
         this.channel = traffic.channel;

@@ -26,7 +26,7 @@ record Header(long address) {
     private static final int COUNT = 16;
     private static final int DATA_BYTES = 24;
 
-    private static final List<Kind> KINDS = List.of(Kind.values());
+    private static final List<RequestKind> KINDS = List.of(RequestKind.values());
     private static final List<Permit> PERMITS = List.of(Permit.values());
     private static final List<Operator> OPERATORS = List.of(Operator.values());
     private static final List<Primitive> ELEMENTS = List.of(Primitive.values());
@@ -42,7 +42,7 @@ record Header(long address) {
         NativeMemory.putLong(address + DATA_BYTES, access.bytes);
     }
 
-    Kind kind() {
+    RequestKind kind() {
         return KINDS.get(NativeMemory.getByte(address + KIND));
     }
 

@@ -16,14 +16,14 @@ final class MessageCarrier implements Carrier {
     private final RankServices services;
     private final Channel channel;
     private final Server server;
-    private final @Nullable CardAccess card;
+    private final @Nullable RdmaAccess card;
     private final Counter requests;
 
     // Programs use one type many times over.
     private @Nullable Type recentType;
     private byte @Nullable [] recentForm;
 
-    MessageCarrier(RankServices services, Channel channel, Server server, @Nullable CardAccess card) {
+    MessageCarrier(RankServices services, Channel channel, Server server, @Nullable RdmaAccess card) {
         this.services = services;
         this.channel = channel;
         this.server = server;
@@ -78,11 +78,11 @@ final class MessageCarrier implements Carrier {
 
     /** {@return whether there will be one} */
     private boolean expectReply(Access access) {
-        Kind kind = access.kind;
-        if (kind == Kind.PUT || kind == Kind.ACCUMULATE || kind == Kind.ABANDON_LOCK) {
+        RequestKind kind = access.kind;
+        if (kind == RequestKind.PUT || kind == RequestKind.ACCUMULATE || kind == RequestKind.ABANDON_LOCK) {
             return false;
         }
-        boolean locking = kind == Kind.LOCK_SHARED || kind == Kind.LOCK_EXCLUSIVE;
+        boolean locking = kind == RequestKind.LOCK_SHARED || kind == RequestKind.LOCK_EXCLUSIVE;
         Receive reply = channel.receive(access.target().rank, locking ? WindowProtocol.GRANT : WindowProtocol.REPLY);
         if (kind.fetches()) {
             reply.data().openRange(access.result, 0, access.count * access.type.size());

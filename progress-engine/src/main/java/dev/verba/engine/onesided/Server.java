@@ -43,8 +43,8 @@ final class Server extends Composite {
     private final RankServices services;
     private final Channel channel;
     private final Exposure exposure;
-    private final Blocks blocks;
-    private final KeyOffice keys;
+    private final AttachedMemory blocks;
+    private final RkeyService keys;
     private final boolean usesThread;
     private final Slab slab;
     private final Header header;
@@ -69,7 +69,7 @@ final class Server extends Composite {
     private byte[] decodedForm = new byte[0];
     private Type decoded = Reach.bytes();
 
-    Server(RankServices services, Channel channel, Exposure exposure, Blocks blocks, KeyOffice keys) {
+    Server(RankServices services, Channel channel, Exposure exposure, AttachedMemory blocks, RkeyService keys) {
         super(services.progress());
         this.services = services;
         this.channel = channel;
@@ -152,13 +152,13 @@ final class Server extends Composite {
     }
 
     private void serve() {
-        Kind kind = header.kind();
+        RequestKind kind = header.kind();
         refusal = Refusal.NONE;
         switch (kind) {
             case PUT, GET, ACCUMULATE, GET_ACCUMULATE, COMPARE_AND_SWAP -> serveData(kind);
             case FLUSH, FLUSH_DIRECT -> report();
             case LOCK_SHARED, LOCK_EXCLUSIVE -> {
-                exposure.claimLock(origin, kind == Kind.LOCK_EXCLUSIVE);
+                exposure.claimLock(origin, kind == RequestKind.LOCK_EXCLUSIVE);
                 grant();
             }
             case UNLOCK -> {
@@ -177,7 +177,7 @@ final class Server extends Composite {
         }
     }
 
-    private void serveData(Kind kind) {
+    private void serveData(RequestKind kind) {
         refusal = locate();
         if (refusal == Refusal.NONE && mustWaitFor(update.written)) {
             stage = Stage.SERVE;
@@ -206,9 +206,9 @@ final class Server extends Composite {
     }
 
     /** Sends the old values. Short operands are applied at once, and long ones when those values have left. */
-    private void fetch(Kind kind, boolean inline) {
+    private void fetch(RequestKind kind, boolean inline) {
         long fetchedBytes = update.fetched.length();
-        if (kind == Kind.COMPARE_AND_SWAP) {
+        if (kind == RequestKind.COMPARE_AND_SWAP) {
             update.compareAndSwap(header.operands(), oldValues);
         } else if (inline) {
             update.fetched.pack(oldValues, fetchedBytes);
@@ -235,7 +235,7 @@ final class Server extends Composite {
         Type type = header.formBytes() == 0 ? Reach.bytes() : decodeType();
         long offset = header.offset();
         long count = header.count();
-        Blocks.Block block = blocks.holding(Reach.low(offset, count, type), Reach.high(offset, count, type));
+        AttachedMemory.Block block = blocks.holding(Reach.low(offset, count, type), Reach.high(offset, count, type));
         if (block == null) {
             return Refusal.OUTSIDE_WINDOW;
         }
@@ -259,7 +259,7 @@ final class Server extends Composite {
         Receive receive = channel.receive(origin, WindowProtocol.SEQUEL);
         if (refusal == Refusal.NONE) {
             receive.data().openRange(update.written, 0, header.dataBytes());
-            if (header.kind() != Kind.PUT) {
+            if (header.kind() != RequestKind.PUT) {
                 receive.combineWith(reduction(), true).openRange(update.operand, 0, header.dataBytes());
             }
         }

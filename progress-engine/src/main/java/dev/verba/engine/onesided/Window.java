@@ -32,10 +32,10 @@ public final class Window {
     private final Shape shape;
     private final Own own;
     private final @Nullable SharedMapping mapping;
-    private final Blocks blocks = new Blocks();
+    private final AttachedMemory blocks = new AttachedMemory();
     private final @Nullable Server server;
     private final Carrier carrier;
-    private final Traffic traffic;
+    private final OriginAccesses traffic;
     private final Epochs epochs;
     private final Loans loans;
     private volatile boolean freed;
@@ -61,13 +61,13 @@ public final class Window {
             if (flavor != Flavor.DYNAMIC) {
                 blocks.add(0, own.bytes);
             }
-            KeyOffice keys = new KeyOffice(services.messenger(), own.bytes);
+            RkeyService keys = new RkeyService(services.messenger(), own.bytes);
             server = new Server(services, channel, exposure, blocks, keys);
-            CardAccess card = flavor == Flavor.DYNAMIC ? null : new CardAccess(services);
+            RdmaAccess card = flavor == Flavor.DYNAMIC ? null : new RdmaAccess(services);
             carrier = new MessageCarrier(services, channel, server, card);
             server.start();
         }
-        traffic = new Traffic(services, channel, carrier);
+        traffic = new OriginAccesses(services, channel, carrier);
         epochs = new Epochs(services, channel, traffic, exposure, flavor == Flavor.SHARED);
     }
 

@@ -3,7 +3,7 @@ package dev.verba.engine.collective;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.verba.engine.collective.schedule.Hosts;
-import dev.verba.engine.collective.schedule.Members;
+import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.params.Params;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +20,7 @@ class MethodTableTest {
         "17, 8, true, ALL_REDUCE_RECURSIVE_DOUBLING"
     })
     void aFewRanksThatShareCoresReduceShortVectorsThroughOne(int ranks, long bytes, boolean crowded, Method expected) {
-        Members members = new Members(0, ranks, 0, new Hosts(new int[ranks]), crowded);
+        Participants members = new Participants(0, ranks, 0, new Hosts(new int[ranks]), crowded);
         assertEquals(
                 expected,
                 new MethodTable(Params.of(Map.of())).pick(Collective.ALL_REDUCE, members, bytes, true, false));

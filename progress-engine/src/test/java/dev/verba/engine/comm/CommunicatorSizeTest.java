@@ -6,8 +6,8 @@ import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.diagnostics.Diagnostics;
-import dev.verba.engine.group.Group;
-import dev.verba.engine.group.Ranges;
+import dev.verba.engine.group.ProcessGroup;
+import dev.verba.engine.group.RankRanges;
 import dev.verba.engine.params.Params;
 import java.lang.ref.Reference;
 import java.util.Arrays;
@@ -38,7 +38,7 @@ class CommunicatorSizeTest {
             own.contexts(),
             own.bufferedSends(),
             own.otherJobs());
-    private final Communicator world = used(new Communicator(services, 0, Group.range(0, RANKS), 0, null));
+    private final Communicator world = used(new Communicator(services, 0, ProcessGroup.range(0, RANKS), 0, null));
 
     @AfterEach
     void release() {
@@ -53,7 +53,7 @@ class CommunicatorSizeTest {
     @Test
     void soDoesAFurtherStridedGroupThatLiesAlikeOnHosts() {
         IntFunction<Communicator> everyOtherHost = copy -> {
-            Ranges ranks = new Ranges();
+            RankRanges ranks = new RankRanges();
             ranks.add(0, 32 + 16 * copy, RANKS / 8192);
             return Objects.requireNonNull(
                     world.child(services.mintContext(), world.group().include(ranks.toGroup()), null, null));
@@ -64,7 +64,7 @@ class CommunicatorSizeTest {
     @Test
     void soDoesAFurtherHalfOfTheWorld() {
         IntFunction<Communicator> evenRanks = _ -> {
-            Ranges ranks = new Ranges();
+            RankRanges ranks = new RankRanges();
             ranks.add(0, 2, RANKS / 2);
             return Objects.requireNonNull(world.child(services.mintContext(), ranks.toGroup(), null, null));
         };

@@ -23,11 +23,12 @@ class DirectoryTest {
         sender.admit("c", sizes[2]);
         Directory receiver = new Directory("c", sizes[2]);
         receiver.admit("d", 7);
-        Group sent = Modelled.random(random, IntStream.of(sizes).sum(), 2).group();
+        ProcessGroup sent =
+                Modelled.random(random, IntStream.of(sizes).sum(), 2).group();
         assertEquals(names(sender, sent), names(receiver, receiver.decode(sender.encode(sent))));
     }
 
-    private static List<Directory.Name> names(Directory directory, Group group) {
+    private static List<Directory.Name> names(Directory directory, ProcessGroup group) {
         return IntStream.range(0, group.size())
                 .map(group::peer)
                 .mapToObj(directory::name)

@@ -24,7 +24,7 @@ class GroupTest {
         Modelled made = Modelled.random(random, world, 4);
         int[] peers = IntStream.range(0, world + 70).toArray();
         int[] ranks = new int[peers.length];
-        Arrays.fill(ranks, Group.ABSENT);
+        Arrays.fill(ranks, ProcessGroup.ABSENT);
         IntStream.range(0, made.list().size()).forEach(rank -> ranks[made.list().get(rank)] = rank);
         assertArrayEquals(ranks, Arrays.stream(peers).map(made.group()::rankOf).toArray());
         assertArrayEquals(ranks, made.group().ranksOf(peers));
@@ -38,22 +38,24 @@ class GroupTest {
         assertEquals(
                 Set.copyOf(one.list()).containsAll(other.list()), one.group().containsAll(other.group()));
         assertEquals(likeness(one.list(), other.list()), one.group().compare(other.group()));
-        Group reordered = other.group().union(one.group()).intersection(one.group());
+        ProcessGroup reordered = other.group().union(one.group()).intersection(one.group());
         List<Integer> order =
                 IntStream.range(0, reordered.size()).mapToObj(reordered::peer).toList();
         assertEquals(likeness(one.list(), order), one.group().compare(reordered));
     }
 
-    private static Group.Likeness likeness(List<Integer> one, List<Integer> other) {
+    private static ProcessGroup.Likeness likeness(List<Integer> one, List<Integer> other) {
         if (one.equals(other)) {
-            return Group.Likeness.SAME_ORDER;
+            return ProcessGroup.Likeness.SAME_ORDER;
         }
-        return Set.copyOf(one).equals(Set.copyOf(other)) ? Group.Likeness.SAME_MEMBERS : Group.Likeness.DIFFERENT;
+        return Set.copyOf(one).equals(Set.copyOf(other))
+                ? ProcessGroup.Likeness.SAME_MEMBERS
+                : ProcessGroup.Likeness.DIFFERENT;
     }
 
     @Property(seed = "33", tries = 500)
     void rangesFindARankThatIsNamedTwice(@ForAll Random random) {
-        Ranges ranges = new Ranges();
+        RankRanges ranges = new RankRanges();
         List<Integer> named = new ArrayList<>();
         for (int left = random.nextInt(6); left > 0; left--) {
             int first = random.nextInt(100, 200);
@@ -73,14 +75,15 @@ class GroupTest {
 
     @Example
     void theSmallestFormIsPicked() {
-        assertInstanceOf(StridedGroup.class, Group.of(9, 6, 3, 0));
-        assertInstanceOf(RunsGroup.class, Group.range(500, 500).union(Group.range(0, 400)));
+        assertInstanceOf(StridedGroup.class, ProcessGroup.of(9, 6, 3, 0));
+        assertInstanceOf(RunsGroup.class, ProcessGroup.range(500, 500).union(ProcessGroup.range(0, 400)));
         assertInstanceOf(
                 BitmapGroup.class,
-                Group.of(new Random(1).ints(500, 0, 1000).distinct().sorted().toArray()));
+                ProcessGroup.of(
+                        new Random(1).ints(500, 0, 1000).distinct().sorted().toArray()));
         assertInstanceOf(
                 ListGroup.class,
-                Group.of(new Random(1).ints(500, 0, 1000).distinct().toArray()));
-        assertInstanceOf(ListGroup.class, Group.of(1, 1000, 1_000_000));
+                ProcessGroup.of(new Random(1).ints(500, 0, 1000).distinct().toArray()));
+        assertInstanceOf(ListGroup.class, ProcessGroup.of(1, 1000, 1_000_000));
     }
 }

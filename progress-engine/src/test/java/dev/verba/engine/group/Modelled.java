@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A group and the plain list that it must equal. */
-record Modelled(Group group, List<Integer> list) {
+record Modelled(ProcessGroup group, List<Integer> list) {
     Modelled {
         assertEquals(
                 list, IntStream.range(0, group.size()).mapToObj(group::peer).toList());
@@ -53,7 +53,8 @@ record Modelled(Group group, List<Integer> list) {
         if (random.nextInt(4) == 0) {
             peers = peers.reversed();
         }
-        return new Modelled(Group.of(peers.stream().mapToInt(peer -> peer).toArray()), peers);
+        return new Modelled(
+                ProcessGroup.of(peers.stream().mapToInt(peer -> peer).toArray()), peers);
     }
 
     private Modelled union(Modelled other) {

@@ -2,7 +2,7 @@ package dev.verba.engine.collective;
 
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Hosts;
-import dev.verba.engine.collective.schedule.Members;
+import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
@@ -40,11 +40,13 @@ final class Playback {
         CollectiveEngine engine = new CollectiveEngine(null, Params.of(Map.of()), peer -> peer, _ -> false);
         Hosts hosts = new Hosts(IntStream.range(0, size).toArray());
         boolean inPlace = collective == Collective.BROADCAST;
-        Method method = engine.table.pick(collective, new Members(0, size, 0, hosts, false), bytes, true, inPlace);
+        Method method = engine.table.pick(collective, new Participants(0, size, 0, hosts, false), bytes, true, inPlace);
         Playback playback = new Playback();
         for (int rank = 0; rank < size; rank++) {
             Schedule schedule = Planner.schedule(
-                    method.algorithm(), new Members(rank, size, 0, hosts, false), new Shape(0, inPlace, true, false));
+                    method.algorithm(),
+                    new Participants(rank, size, 0, hosts, false),
+                    new Shape(0, inPlace, true, false));
             Segments segments = new Segments();
             int unitBytes = collective == Collective.ALL_REDUCE ? Long.BYTES : 1;
             segments.prepare(schedule, bytes, false, unitBytes, engine.segmentBytes);

@@ -30,9 +30,8 @@ class DependenciesTest {
     void everyClassBelongsToAModule() {
         List<String> modules = new ArrayList<>(List.of(API));
         modules.addAll(List.of(DATATYPE, TRANSPORTS, TOOLS, DISNI, LAUNCHER, ENGINE_ROOT));
-        modules.addAll(engine(
-                "os params serial bootstrap diagnostics memory transport group progress error p2p"
- + " collective membership comm onesided file"));
+        modules.addAll(engine("os params serial bootstrap diagnostics memory transport group progress error p2p"
+                + " collective membership comm onesided file"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
 
@@ -131,6 +130,25 @@ class DependenciesTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(library)
+                .check(Library.CLASSES);
+    }
+
+    /** So the library's own messages go through a communicator's channel, and its contexts are made in one place. */
+    @Test
+    void onlyCommunicatorsMakeContextsAndCollectives() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ENGINE_ROOT, ENGINE_ROOT + ".comm", ENGINE_ROOT + ".group")
+                .should()
+                .dependOnClassesThat()
+                .haveSimpleName("ContextMint")
+                .check(Library.CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage(ENGINE_ROOT + ".onesided", ENGINE_ROOT + ".file")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(ENGINE_ROOT + ".collective..")
                 .check(Library.CLASSES);
     }
 

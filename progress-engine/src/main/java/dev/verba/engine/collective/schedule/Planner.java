@@ -20,7 +20,7 @@ public final class Planner {
     }
 
     private final Draft draft;
-    private final Members members;
+    private final Participants members;
     private final Shape shape;
     /** The communicator's ranks that this planner numbers from 0, or null for the outermost planner. */
     private final int @Nullable [] team;
@@ -30,7 +30,7 @@ public final class Planner {
     private @Nullable Blocks input;
     private @Nullable Blocks output;
 
-    private Planner(Draft draft, Members members, Shape shape, int @Nullable [] team, int root) {
+    private Planner(Draft draft, Participants members, Shape shape, int @Nullable [] team, int root) {
         this.draft = draft;
         this.members = members;
         this.shape = shape;
@@ -39,7 +39,7 @@ public final class Planner {
         this.root = team == null ? root : indexOf(root, team);
     }
 
-    public static Schedule schedule(Algorithm algorithm, Members members, Shape shape) {
+    public static Schedule schedule(Algorithm algorithm, Participants members, Shape shape) {
         Draft draft = new Draft();
         algorithm.plan(new Planner(draft, members, shape, null, shape.root()));
         return new Schedule(draft.steps, draft.parts, draft.scratchBlocks, draft.width, draft.movesShare);

@@ -1,7 +1,7 @@
 package dev.verba.engine.collective.schedule;
 
 /**
- * All that a schedule may depend on, beside the {@link Members}.
+ * All that a schedule may depend on, beside the {@link Participants}.
  *
  * @param root 0 for a collective that has none; on an intercommunicator a remote rank, or {@link #HERE}
  * @param inPlace whether this rank's input is in its output buffer

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A file through the JDK alone, for systems whose flags, error numbers and locks are not Linux's. The channel is the
  * asynchronous kind, since the plain one closes when its thread is interrupted.
  */
-final class ChannelDescriptor implements Descriptor {
+final class ChannelFileHandle implements FileHandle {
     private static final int MAX_CALL_BYTES = 1 << 30;
     private static final int S_IFMT = 0xF000;
     private static final int S_IFIFO = 0x1000;
@@ -41,7 +41,7 @@ final class ChannelDescriptor implements Descriptor {
         T run() throws IOException;
     }
 
-    private ChannelDescriptor(AsynchronousFileChannel channel, String path, boolean readable) {
+    private ChannelFileHandle(AsynchronousFileChannel channel, String path, boolean readable) {
         this.channel = channel;
         this.path = path;
         this.readable = readable;
@@ -49,7 +49,7 @@ final class ChannelDescriptor implements Descriptor {
         hasLocks = findLocks();
     }
 
-    static ChannelDescriptor open(String path, int flags, int permissions) {
+    static ChannelFileHandle open(String path, int flags, int permissions) {
         Set<StandardOpenOption> options = EnumSet.of(StandardOpenOption.READ, StandardOpenOption.WRITE);
         if ((flags & O_ACCMODE) != O_RDWR) {
             options.remove((flags & O_ACCMODE) == O_RDONLY ? StandardOpenOption.WRITE : StandardOpenOption.READ);
@@ -70,7 +70,7 @@ final class ChannelDescriptor implements Descriptor {
             }
             var channel =
                     AsynchronousFileChannel.open(file, options, null, PosixFilePermissions.asFileAttribute(allowed));
-            return new ChannelDescriptor(channel, path, options.contains(StandardOpenOption.READ));
+            return new ChannelFileHandle(channel, path, options.contains(StandardOpenOption.READ));
         });
     }
 

@@ -5,13 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Maps {@code count} ranks, which rise by {@code rankStep}, to values that are {@code valueStep} apart. */
-record Line(int firstRank, int rankStep, int firstValue, int valueStep, int count) {
-    static Line point(int rank, int value) {
-        return new Line(rank, 1, value, 1, 1);
+record RankMapping(int firstRank, int rankStep, int firstValue, int valueStep, int count) {
+    static RankMapping point(int rank, int value) {
+        return new RankMapping(rank, 1, value, 1, 1);
     }
 
-    static long total(List<Line> lines) {
-        return lines.stream().mapToLong(Line::count).sum();
+    static long total(List<RankMapping> lines) {
+        return lines.stream().mapToLong(RankMapping::count).sum();
     }
 
     int lastRank() {
@@ -24,7 +24,7 @@ record Line(int firstRank, int rankStep, int firstValue, int valueStep, int coun
 
     /** {@return the line from this one's ranks to the other's wherever their values are equal, or null if nowhere} */
     @Nullable
-    Line meet(Line other) {
+    RankMapping meet(RankMapping other) {
         long low = Math.max(lowestValue(), other.lowestValue());
         long high = Math.min(highestValue(), other.highestValue());
         if (low > high) {
@@ -53,7 +53,7 @@ record Line(int firstRank, int rankStep, int firstValue, int valueStep, int coun
         }
         long start = valueStep > 0 ? lowest : lowest + (meetings - 1) * period;
         long next = valueStep > 0 ? start + period : start - period;
-        return new Line(
+        return new RankMapping(
                 rankAt(start),
                 rankAt(next) - rankAt(start),
                 other.rankAt(start),

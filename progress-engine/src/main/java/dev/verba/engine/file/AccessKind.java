@@ -9,7 +9,7 @@ import dev.verba.engine.file.JointOperation.Call;
 import java.util.Arrays;
 
 /** A kind of read or write: which way, from where, and whether all ranks take part. */
-public record Access(boolean writing, Place place, boolean collective) {
+public record AccessKind(boolean writing, Place place, boolean collective) {
     public enum Place {
         OFFSET,
         OWN_POINTER,
@@ -24,7 +24,7 @@ public record Access(boolean writing, Place place, boolean collective) {
      */
     public FileOperation prepare(ParallelFile file, long offset, Cursor buffer, Type type) {
         file.requireAllowed(writing);
-        View view = file.view();
+        ViewLayout view = file.view();
         UserData data = new UserData(buffer, type, view.representation, writing);
         if (writing && view.isEmpty() && data.length() > 0) {
             throw new Mistake(
@@ -74,7 +74,7 @@ public record Access(boolean writing, Place place, boolean collective) {
         return writing ? Call.WRITE_ALL : Call.READ_ALL;
     }
 
-    private void inRankOrder(JointOperation operation, UserData data, View view, long bytes) {
+    private void inRankOrder(JointOperation operation, UserData data, ViewLayout view, long bytes) {
         Channel channel = operation.channel;
         long[] lengths = new long[channel.size()];
         lengths[channel.rank()] = bytes;
@@ -93,7 +93,7 @@ public record Access(boolean writing, Place place, boolean collective) {
                                 operation::conclude)));
     }
 
-    private void moveAt(FileOperation operation, UserData data, View view, long position, Runnable next) {
+    private void moveAt(FileOperation operation, UserData data, ViewLayout view, long position, Runnable next) {
         Stretch[] stretch = {new Stretch(view, 0, 0)};
         operation.attempt(() -> stretch[0] = view.stretch(position, data.length()));
         operation.moveAlone(data, stretch[0], writing, next);

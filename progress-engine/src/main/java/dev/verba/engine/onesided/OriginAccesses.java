@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An origin's accesses to one window: it bounds them, hands them to the carrier, and waits for them. */
-final class Traffic {
+final class OriginAccesses {
     /** Further accesses wait until half of these have completed. */
     private static final int MAX_UNDER_WAY = 512;
 
@@ -22,7 +22,7 @@ final class Traffic {
     private final ArrayDeque<Access> spares = new ArrayDeque<>();
     private int underWay;
 
-    Traffic(RankServices services, Channel channel, Carrier carrier) {
+    OriginAccesses(RankServices services, Channel channel, Carrier carrier) {
         this.services = services;
         this.channel = channel;
         this.carrier = carrier;
@@ -73,19 +73,19 @@ final class Traffic {
     }
 
     /** Starts a request that moves no data. */
-    void tell(Target target, Kind kind) {
+    void tell(Target target, RequestKind kind) {
         control(kind, false).startOn(target);
     }
 
     /** Makes a request that moves no data, and waits for it alone. */
-    void ask(Target target, Kind kind) {
+    void ask(Target target, RequestKind kind) {
         Access access = control(kind, true);
         access.startOn(target);
         services.progress().await(access);
         access.recycle();
     }
 
-    private Access control(Kind kind, boolean watched) {
+    private Access control(RequestKind kind, boolean watched) {
         Access access = newAccess();
         access.kind = kind;
         access.watched = watched;
@@ -95,10 +95,10 @@ final class Traffic {
     /** Asks the target to vouch for all that it has been sent. */
     void beginFlush(Target target) {
         if (target.unconfirmed) {
-            tell(target, Kind.FLUSH);
+            tell(target, RequestKind.FLUSH);
         }
         if (target.writtenDirectly) {
-            tell(target, Kind.FLUSH_DIRECT);
+            tell(target, RequestKind.FLUSH_DIRECT);
         }
     }
 
@@ -106,7 +106,7 @@ final class Traffic {
         awaitLocally(target);
         if (target.hasRefusal) {
             target.hasRefusal = false;
-            ask(target, Kind.FLUSH);
+            ask(target, RequestKind.FLUSH);
         }
     }
 

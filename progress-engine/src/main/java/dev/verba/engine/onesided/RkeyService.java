@@ -8,7 +8,7 @@ import dev.verba.engine.transport.Link;
 import org.jspecify.annotations.Nullable;
 
 /** Registers this rank's part of a window, exactly, when the first origin with a card asks for it. */
-final class KeyOffice {
+final class RkeyService {
     private final Messenger messenger;
 
     /** Empty in a dynamic window, where a key could outlive its block. */
@@ -18,7 +18,7 @@ final class KeyOffice {
     private long key;
     private @Nullable Registration registration;
 
-    KeyOffice(Messenger messenger, Cursor memory) {
+    RkeyService(Messenger messenger, Cursor memory) {
         this.messenger = messenger;
         this.memory = memory;
     }

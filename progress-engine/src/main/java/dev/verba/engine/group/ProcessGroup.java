@@ -8,11 +8,11 @@ import java.util.function.Consumer;
  * An ordered set of processes. Immutable; no code outside this package knows which form it has. An operation on regular
  * groups takes time and memory by the number of their runs, and one on irregular groups by the number of members.
  */
-public abstract sealed class Group permits StridedGroup, RunsGroup, BitmapGroup, ListGroup {
+public abstract sealed class ProcessGroup permits StridedGroup, RunsGroup, BitmapGroup, ListGroup {
     /** The rank of a process that is not a member. */
     public static final int ABSENT = -1;
 
-    public static final Group EMPTY = range(0, 0);
+    public static final ProcessGroup EMPTY = range(0, 0);
 
     public enum Likeness {
         SAME_ORDER,
@@ -20,15 +20,15 @@ public abstract sealed class Group permits StridedGroup, RunsGroup, BitmapGroup,
         DIFFERENT
     }
 
-    Group() {}
+    ProcessGroup() {}
 
     /** {@return the peers {@code first}, {@code first + 1} and so on} */
-    public static Group range(int first, int size) {
+    public static ProcessGroup range(int first, int size) {
         return new StridedGroup(first, 1, size);
     }
 
     /** {@return the group of these distinct peers} */
-    public static Group of(int... peers) {
+    public static ProcessGroup of(int... peers) {
         GroupBuilder builder = new GroupBuilder();
         for (int peer : peers) {
             builder.add(peer);
@@ -48,14 +48,14 @@ public abstract sealed class Group permits StridedGroup, RunsGroup, BitmapGroup,
     abstract int searchCost();
 
     /** {@return the members in order, or nothing if the form does not keep them as runs} */
-    List<Run> runs() {
+    List<StridedRun> runs() {
         return List.of();
     }
 
-    final void forEachRun(Consumer<Run> action) {
+    final void forEachRun(Consumer<StridedRun> action) {
         if (runs().isEmpty()) {
             for (int rank = 0; rank < size(); rank++) {
-                action.accept(Run.of(peer(rank), 1, 1));
+                action.accept(StridedRun.of(peer(rank), 1, 1));
             }
         } else {
             runs().forEach(action);
@@ -63,7 +63,7 @@ public abstract sealed class Group permits StridedGroup, RunsGroup, BitmapGroup,
     }
 
     /** Adds the members that have these ranks. */
-    void select(Run ranks, GroupBuilder into) {
+    void select(StridedRun ranks, GroupBuilder into) {
         for (int i = 0; i < ranks.size(); i++) {
             into.add(peer(ranks.at(i)));
         }
@@ -89,19 +89,19 @@ public abstract sealed class Group permits StridedGroup, RunsGroup, BitmapGroup,
     }
 
     /** {@return the members whose ranks are the "peers" of the argument, in its order} */
-    public final Group include(Group ranks) {
+    public final ProcessGroup include(ProcessGroup ranks) {
         GroupBuilder builder = new GroupBuilder();
         ranks.forEachRun(run -> select(run, builder));
         return builder.build();
     }
 
     /** {@return the members whose ranks are not among the "peers" of the argument} */
-    public final Group exclude(Group ranks) {
+    public final ProcessGroup exclude(ProcessGroup ranks) {
         return include(range(0, size()).difference(ranks));
     }
 
     /** {@return these members, and then those of the other group that are new} */
-    public final Group union(Group other) {
+    public final ProcessGroup union(ProcessGroup other) {
         GroupBuilder builder = new GroupBuilder();
         forEachRun(builder::add);
         other.difference(this).forEachRun(builder::add);
@@ -109,27 +109,27 @@ public abstract sealed class Group permits StridedGroup, RunsGroup, BitmapGroup,
     }
 
     /** {@return the members that are also in the other group, in this group's order} */
-    public final Group intersection(Group other) {
+    public final ProcessGroup intersection(ProcessGroup other) {
         return include(Sweep.covered(Overlap.between(this, other), size()));
     }
 
     /** {@return the members that are not in the other group} */
-    public final Group difference(Group other) {
+    public final ProcessGroup difference(ProcessGroup other) {
         return include(Sweep.uncovered(Overlap.between(this, other), size()));
     }
 
-    public final boolean containsAll(Group other) {
-        return Line.total(Overlap.between(this, other)) == other.size();
+    public final boolean containsAll(ProcessGroup other) {
+        return RankMapping.total(Overlap.between(this, other)) == other.size();
     }
 
-    public final Likeness compare(Group other) {
+    public final Likeness compare(ProcessGroup other) {
         if (size() != other.size()) {
             return Likeness.DIFFERENT;
         }
-        List<Line> shared = Overlap.between(this, other);
-        if (Line.total(shared) != size()) {
+        List<RankMapping> shared = Overlap.between(this, other);
+        if (RankMapping.total(shared) != size()) {
             return Likeness.DIFFERENT;
         }
-        return shared.stream().allMatch(Line::isIdentity) ? Likeness.SAME_ORDER : Likeness.SAME_MEMBERS;
+        return shared.stream().allMatch(RankMapping::isIdentity) ? Likeness.SAME_ORDER : Likeness.SAME_MEMBERS;
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The bytes of a file that a rank sees: copies of the filetype, one after another from the displacement. A
  * <i>position</i> counts the visible bytes, and an <i>offset</i> all the bytes of the file.
  */
-public final class View {
+public final class ViewLayout {
     /** Leaves room to add a window, or a round of them, to any offset. */
     static final long MAX_OFFSET = 1L << 62;
 
@@ -29,7 +29,7 @@ public final class View {
     private final Plan plan;
     private byte @Nullable [] form;
 
-    private View(long displacement, long etypeBytes, Type filetype, Representation representation) {
+    private ViewLayout(long displacement, long etypeBytes, Type filetype, Representation representation) {
         this.displacement = displacement;
         this.etypeBytes = etypeBytes;
         this.filetype = filetype;
@@ -37,11 +37,11 @@ public final class View {
         this.representation = representation;
     }
 
-    static View ofBytes() {
-        return new View(0, 1, Type.of(Primitive.BYTE), new NativeRepresentation());
+    static ViewLayout ofBytes() {
+        return new ViewLayout(0, 1, Type.of(Primitive.BYTE), new NativeRepresentation());
     }
 
-    public static View of(long displacement, Type etype, Type filetype, Representation representation) {
+    public static ViewLayout of(long displacement, Type etype, Type filetype, Representation representation) {
         Type stored = representation.counterpart(filetype);
         long etypeBytes = representation.counterpart(etype).size();
         if (displacement < 0 || displacement > MAX_OFFSET) {
@@ -62,16 +62,16 @@ public final class View {
                     "The filetype has the extent " + stored.extent() + " and its data starts at byte "
                             + stored.trueLowerBound() + ". It must move forwards, and not reach before the file.");
         }
-        return new View(displacement, etypeBytes, stored, representation);
+        return new ViewLayout(displacement, etypeBytes, stored, representation);
     }
 
     /** {@return another rank's view, from its {@link #form}} */
-    static View decode(long displacement, byte[] form) {
-        return new View(displacement, 1, WireForm.decode(form), new NativeRepresentation());
+    static ViewLayout decode(long displacement, byte[] form) {
+        return new ViewLayout(displacement, 1, WireForm.decode(form), new NativeRepresentation());
     }
 
-    View at(long newDisplacement) {
-        return new View(newDisplacement, etypeBytes, filetype, representation);
+    ViewLayout at(long newDisplacement) {
+        return new ViewLayout(newDisplacement, etypeBytes, filetype, representation);
     }
 
     /** {@return the filetype for another rank, or no bytes if it is too intricate to send} */

@@ -1,7 +1,7 @@
 package dev.verba.engine.onesided;
 
 /** What an origin asks of a target. */
-enum Kind {
+enum RequestKind {
     PUT,
     GET,
     ACCUMULATE,

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  * A file's operations in flight. The collective ones run one at a time, in the order of their calls, so their messages
  * cannot be confused and one set of buffers serves them all. A few independent accesses run at once, which bounds theirs.
  */
-final class Traffic {
+final class OperationQueues {
     private static final int MAX_ACCESSES = 8;
 
     private final Messenger messenger;
-    private final Line joints = new Line(1);
-    private final Line accesses = new Line(MAX_ACCESSES);
+    private final Gate joints = new Gate(1);
+    private final Gate accesses = new Gate(MAX_ACCESSES);
     private int solos;
     private @Nullable Signal drained;
 
@@ -23,11 +23,11 @@ final class Traffic {
     JointOperation hasTurn;
 
     /** Lets so many operations in at a time, first come first served. */
-    private final class Line {
+    private final class Gate {
         private final ArrayDeque<Signal> waiting = new ArrayDeque<>();
         private int free;
 
-        Line(int places) {
+        Gate(int places) {
             free = places;
         }
 
@@ -50,7 +50,7 @@ final class Traffic {
         }
     }
 
-    Traffic(Messenger messenger) {
+    OperationQueues(Messenger messenger) {
         this.messenger = messenger;
     }
 

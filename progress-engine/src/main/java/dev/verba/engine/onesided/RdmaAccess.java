@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Puts and gets of a contiguous part of a window, done by the network card with no help from the target. A long
  * off-heap buffer is registered; any other passes through a few registered slots.
  */
-final class CardAccess {
+final class RdmaAccess {
     private static final int SLOT_BYTES = 8 << 10;
     private static final int SLOTS = 16;
 
@@ -31,7 +31,7 @@ final class CardAccess {
     private @Nullable Arena arena;
     private @Nullable Registration slots;
 
-    CardAccess(RankServices services) {
+    RdmaAccess(RankServices services) {
         this.services = services;
         this.puts = services.diagnostics().counter("osc_card_puts");
         this.gets = services.diagnostics().counter("osc_card_gets");
@@ -39,8 +39,8 @@ final class CardAccess {
 
     /** {@return false, having moved nothing, if the access has to go by message} */
     boolean tryCarry(Access access) {
-        boolean plain = (access.kind == Kind.PUT || access.kind == Kind.GET) && access.isContiguous();
-        DirectAccess direct = plain || access.kind == Kind.FLUSH_DIRECT ? reach(access) : null;
+        boolean plain = (access.kind == RequestKind.PUT || access.kind == RequestKind.GET) && access.isContiguous();
+        DirectAccess direct = plain || access.kind == RequestKind.FLUSH_DIRECT ? reach(access) : null;
         if (direct == null) {
             return false;
         }
@@ -51,7 +51,7 @@ final class CardAccess {
             access.launch(takeSlot().aim(direct, target, 0, 1, true));
             return true;
         }
-        boolean reading = access.kind == Kind.GET;
+        boolean reading = access.kind == RequestKind.GET;
         Cursor data = reading ? access.result : access.origin;
         if (!tryInPlace(access, direct, data, reading)) {
             carryThroughSlots(access, direct, data, reading);
@@ -71,7 +71,7 @@ final class CardAccess {
         if (direct == null || !direct.isOneSided() || !registerSlots(direct)) {
             target.offer = Target.Offer.NONE;
         } else if (target.offer == Target.Offer.UNKNOWN) {
-            access.traffic.ask(target, Kind.KEY);
+            access.traffic.ask(target, RequestKind.KEY);
         }
         return target.offer == Target.Offer.KEY ? direct : null;
     }

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  * An aggregator's copy of the part of the file that some ranks' shares lie in. Messages go straight into it and out of
  * it, through each rank's view. Shares may overlap and may leave holes.
  */
-final class Window {
+final class AggregationBuffer {
     private static final int ONES_BYTES = 64 << 10;
 
-    private record Run(long offset, long end) {}
+    private record Covered(long offset, long end) {}
 
     private final Store store;
     private final Scratch scratch;
@@ -31,7 +31,7 @@ final class Window {
     private boolean manyCalls;
 
     /** @param shares at least one, and none empty */
-    Window(Store store, Scratch scratch, List<Stretch> shares) {
+    AggregationBuffer(Store store, Scratch scratch, List<Stretch> shares) {
         this.store = store;
         this.scratch = scratch;
         this.shares = shares;
@@ -52,9 +52,9 @@ final class Window {
 
     /** {@return the task that fills it from the file} */
     Disk.Task reading() {
-        List<Run> runs = fewRuns();
+        List<Covered> runs = fewRuns();
         return Disk.lockless(() -> {
-            for (Run run : runs == null ? List.of(new Run(offset, offset + span)) : runs) {
+            for (Covered run : runs == null ? List.of(new Covered(offset, offset + span)) : runs) {
                 store.readPadded(address + run.offset - offset, run.end - run.offset, run.offset);
             }
         });
@@ -62,7 +62,7 @@ final class Window {
 
     /** {@return the task that writes the shares to the file} It takes all its memory now, inside the engine. */
     Disk.Task writing(boolean sieve) {
-        List<Run> runs = fewRuns();
+        List<Covered> runs = fewRuns();
         if (runs != null) {
             return locking(false, () -> runs.forEach(run -> write(run.offset - offset, run.end - offset)));
         }
@@ -99,23 +99,23 @@ final class Window {
     }
 
     /** {@return the runs that the shares cover together, in order, or null if they are too many to list or to move} */
-    private @Nullable List<Run> fewRuns() {
+    private @Nullable List<Covered> fewRuns() {
         long most = 2 + span / Store.DENSE_BYTES;
-        List<Run> runs = new ArrayList<>();
+        List<Covered> runs = new ArrayList<>();
         for (Stretch share : shares) {
             if (!share.forEachRun(
-                    (at, bytes, _) -> runs.add(new Run(at, at + bytes)) && runs.size() <= most + shares.size())) {
+                    (at, bytes, _) -> runs.add(new Covered(at, at + bytes)) && runs.size() <= most + shares.size())) {
                 return null;
             }
         }
-        runs.sort(Comparator.comparingLong(Run::offset));
-        List<Run> merged = new ArrayList<>();
-        for (Run run : runs) {
+        runs.sort(Comparator.comparingLong(Covered::offset));
+        List<Covered> merged = new ArrayList<>();
+        for (Covered run : runs) {
             if (merged.isEmpty() || merged.getLast().end < run.offset) {
                 merged.add(run);
             } else {
-                Run last = merged.removeLast();
-                merged.add(new Run(last.offset, Math.max(last.end, run.end)));
+                Covered last = merged.removeLast();
+                merged.add(new Covered(last.offset, Math.max(last.end, run.end)));
             }
         }
         return merged.size() <= most ? merged : null;

@@ -18,7 +18,7 @@ import java.lang.foreign.StructLayout;
  *
  * <p>A {@code FileChannel} would close when its thread is interrupted, hide {@code errno}, and lock for the whole JVM.
  */
-final class LinuxDescriptor implements Descriptor {
+final class LinuxFileHandle implements FileHandle {
     private static final int O_NONBLOCK = 0x800;
     private static final int O_DSYNC = 0x1000;
     private static final int O_CLOEXEC = 0x80000;
@@ -52,7 +52,7 @@ final class LinuxDescriptor implements Descriptor {
     private final Mount mount;
     private final boolean hasLocks;
 
-    private LinuxDescriptor(Downcall libc, String path, long number, boolean readable) {
+    private LinuxFileHandle(Downcall libc, String path, long number, boolean readable) {
         this.libc = libc;
         this.path = path;
         this.number = number;
@@ -61,8 +61,8 @@ final class LinuxDescriptor implements Descriptor {
         hasLocks = control(F_OFD_GETLK, F_RDLCK, 0, 1) == 0;
     }
 
-    static LinuxDescriptor open(String path, int flags, int permissions) {
-        LinuxDescriptor opened = openOnce(path, flags, permissions);
+    static LinuxFileHandle open(String path, int flags, int permissions) {
+        LinuxFileHandle opened = openOnce(path, flags, permissions);
         if (opened.hasLocks || !opened.mount.isNfs() || (flags & O_ACCMODE) == O_RDONLY) {
             return opened;
         }
@@ -74,7 +74,7 @@ final class LinuxDescriptor implements Descriptor {
         }
     }
 
-    private static LinuxDescriptor openOnce(String path, int flags, int permissions) {
+    private static LinuxFileHandle openOnce(String path, int flags, int permissions) {
         Downcall libc = new Downcall(Arena.ofAuto());
         // Without O_NONBLOCK, opening a pipe would wait for its other end.
         long number = callOn(libc, Libc.open, path, flags | O_CLOEXEC | O_NONBLOCK, permissions);
@@ -96,7 +96,7 @@ final class LinuxDescriptor implements Descriptor {
             long _ = libc.call(Libc.close, number, 0, 0, 0);
             throw FileErrors.failure(-probe, "open", path);
         }
-        return new LinuxDescriptor(libc, path, number, readable);
+        return new LinuxFileHandle(libc, path, number, readable);
     }
 
     static void delete(String path) {

@@ -5,7 +5,7 @@ import dev.verba.engine.error.Mistake;
 import java.lang.foreign.Arena;
 
 /** A file that this rank has open. Offsets and lengths are bytes, and failures are {@link Mistake}s. */
-sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
+sealed interface FileHandle permits LinuxFileHandle, ChannelFileHandle {
     // Linux's values, whatever the system.
     int O_RDONLY = 0;
     int O_WRONLY = 1;
@@ -17,7 +17,7 @@ sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
     int ZEROS_BYTES = 1 << 20;
 
     /** A file that is only to be written is opened for reading too where that is allowed, so that holes can be kept. */
-    static Descriptor open(String path, int flags, int permissions) {
+    static FileHandle open(String path, int flags, int permissions) {
         checkName(path);
         if ((flags & O_ACCMODE) == O_WRONLY) {
             try {
@@ -29,16 +29,16 @@ sealed interface Descriptor permits LinuxDescriptor, ChannelDescriptor {
             }
         }
         return isLinux()
-                ? LinuxDescriptor.open(path, flags, permissions)
-                : ChannelDescriptor.open(path, flags, permissions);
+                ? LinuxFileHandle.open(path, flags, permissions)
+                : ChannelFileHandle.open(path, flags, permissions);
     }
 
     static void delete(String path) {
         checkName(path);
         if (isLinux()) {
-            LinuxDescriptor.delete(path);
+            LinuxFileHandle.delete(path);
         } else {
-            ChannelDescriptor.delete(path);
+            ChannelFileHandle.delete(path);
         }
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The memory that this rank has in a window, by the offset at which others name it: one block at 0, or, in a dynamic
  * window, each at its address.
  */
-final class Blocks {
+final class AttachedMemory {
     static final int MAX_ATTACHED = 1 << 20;
 
     /**

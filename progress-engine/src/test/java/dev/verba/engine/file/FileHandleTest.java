@@ -1,9 +1,9 @@
 package dev.verba.engine.file;
 
-import static dev.verba.engine.file.Descriptor.O_CREAT;
-import static dev.verba.engine.file.Descriptor.O_EXCL;
-import static dev.verba.engine.file.Descriptor.O_RDONLY;
-import static dev.verba.engine.file.Descriptor.O_RDWR;
+import static dev.verba.engine.file.FileHandle.O_CREAT;
+import static dev.verba.engine.file.FileHandle.O_EXCL;
+import static dev.verba.engine.file.FileHandle.O_RDONLY;
+import static dev.verba.engine.file.FileHandle.O_RDWR;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The descriptor for other systems must do what Linux's does. */
 @ParameterizedClass(name = "{0}")
 @ValueSource(strings = {"linux", "channel"})
-class DescriptorTest {
+class FileHandleTest {
     private static final int OWNER_ONLY = 0x180;
     private static final int O_NONBLOCK = 0x800;
 
@@ -42,11 +42,11 @@ class DescriptorTest {
     @TempDir
     Path folder;
 
-    private Descriptor open(String name, int flags) {
+    private FileHandle open(String name, int flags) {
         String path = folder.resolve(name).toString();
         return kind.equals("linux")
-                ? LinuxDescriptor.open(path, flags, OWNER_ONLY)
-                : ChannelDescriptor.open(path, flags, OWNER_ONLY);
+                ? LinuxFileHandle.open(path, flags, OWNER_ONLY)
+                : ChannelFileHandle.open(path, flags, OWNER_ONLY);
     }
 
     private static void expect(int problem, Executable call) {
@@ -55,7 +55,7 @@ class DescriptorTest {
 
     @Test
     void readsWritesAndResizesEvenWhenInterrupted() throws IOException {
-        Descriptor file = open("data", O_RDWR | O_CREAT | O_EXCL);
+        FileHandle file = open("data", O_RDWR | O_CREAT | O_EXCL);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment bytes = arena.allocateFrom(JAVA_BYTE, new byte[] {1, 2, 3, 4});
             Thread.currentThread().interrupt();
@@ -80,8 +80,8 @@ class DescriptorTest {
 
     @Test
     void aLockKeepsOutAnotherDescriptorOfThisProcess() {
-        Descriptor one = open("data", O_RDWR | O_CREAT);
-        Descriptor other = open("data", O_RDWR);
+        FileHandle one = open("data", O_RDWR | O_CREAT);
+        FileHandle other = open("data", O_RDWR);
         assertTrue(one.hasLocks() && one.tryLock(true, Store.ALL_BYTES + 5, 1));
         assertTrue(other.isLockedAt(Store.ALL_BYTES + 5));
         assertFalse(other.isLockedAt(Store.ALL_BYTES + 7));
@@ -99,7 +99,7 @@ class DescriptorTest {
 
     @Test
     void itBlocksAndKnowsItsMount() throws IOException {
-        Descriptor file = open("data", O_RDWR | O_CREAT);
+        FileHandle file = open("data", O_RDWR | O_CREAT);
         assertEquals(Files.getFileStore(folder).type(), file.mount().type());
         Path data = folder.resolve("data").toRealPath();
         try (Stream<Path> all = Files.list(Path.of("/proc/self/fd"))) {
@@ -128,7 +128,7 @@ class DescriptorTest {
         for (String name : new String[] {".", "data/inner", "loop", "pipe", "n".repeat(300)}) {
             expect(ErrorClass.BAD_FILE, () -> open(name, O_RDONLY));
         }
-        Descriptor full = open("/dev/full", O_RDWR);
+        FileHandle full = open("/dev/full", O_RDWR);
         try (Arena arena = Arena.ofConfined()) {
             expect(ErrorClass.NO_SPACE, () -> full.write(arena.allocate(1).address(), 1, 0));
         }

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param remoteSize the size of an intercommunicator's remote group, otherwise 0
  * @param crowded whether all are on one host, and all know that it has more ranks than processors
  */
-public record Members(int rank, int size, int remoteSize, Hosts hosts, boolean crowded) {
+public record Participants(int rank, int size, int remoteSize, Hosts hosts, boolean crowded) {
     // By hand, since a record's own would cost every rank the making of classes at start-up.
     @Override
     public boolean equals(@Nullable Object object) {
-        return object instanceof Members other
+        return object instanceof Participants other
                 && rank == other.rank
                 && remoteSize == other.remoteSize
                 && crowded == other.crowded

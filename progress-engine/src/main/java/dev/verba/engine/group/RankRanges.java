@@ -6,13 +6,13 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Ranks that a user has named, singly or by the stride, and which may therefore repeat. */
-public final class Ranges {
-    private final List<Run> runs = new ArrayList<>();
+public final class RankRanges {
+    private final List<StridedRun> runs = new ArrayList<>();
     private long total;
 
     /** The stride is not 0, the count is positive, and no rank is negative. */
     public void add(int first, int stride, int count) {
-        runs.add(Run.of(first, stride, count));
+        runs.add(StridedRun.of(first, stride, count));
         total += count;
     }
 
@@ -22,11 +22,11 @@ public final class Ranges {
     }
 
     private OptionalInt repeatedByPair() {
-        List<Line> lines = new ArrayList<>();
+        List<RankMapping> lines = new ArrayList<>();
         runs.forEach(run -> run.addLines(0, lines));
         for (int i = 0; i < lines.size(); i++) {
             for (int j = 0; j < i; j++) {
-                Line both = lines.get(i).meet(lines.get(j));
+                RankMapping both = lines.get(i).meet(lines.get(j));
                 if (both != null) {
                     return OptionalInt.of(runs.get(i).at(both.firstRank()));
                 }
@@ -47,8 +47,8 @@ public final class Ranges {
                 .findFirst();
     }
 
-    /** {@return the ranks, none of which may repeat, for {@link Group#include} or {@link Group#exclude}} */
-    public Group toGroup() {
+    /** {@return the ranks, none of which may repeat, for {@link ProcessGroup#include} or {@link ProcessGroup#exclude}} */
+    public ProcessGroup toGroup() {
         GroupBuilder builder = new GroupBuilder();
         runs.forEach(builder::add);
         return builder.build();
