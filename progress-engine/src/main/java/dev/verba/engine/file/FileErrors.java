@@ -59,11 +59,13 @@ final class FileErrors {
                         lead + "it or its folder does not exist. Check the name, and that every rank can reach it.");
             case Errno.ENXIO, Errno.ESPIPE ->
                 new Mistake(ErrorClass.BAD_FILE, lead + "it is a pipe or a device with no offsets. Name a file.");
-            case Errno.EAGAIN, Errno.EBUSY, Errno.ETXTBSY -> new Mistake(ErrorClass.FILE_IN_USE, lead + "it is in use. Try again later.");
+            case Errno.EAGAIN, Errno.EBUSY, Errno.ETXTBSY ->
+                new Mistake(ErrorClass.FILE_IN_USE, lead + "it is in use. Try again later.");
             case Errno.ENOMEM -> new Mistake(ErrorClass.NO_MEM, lead + "the system is out of memory.");
             case Errno.EEXIST ->
                 new Mistake(ErrorClass.FILE_EXISTS, lead + "it exists. Delete it, or open it without MODE_EXCL.");
-            case Errno.ENOTDIR -> new Mistake(ErrorClass.BAD_FILE, lead + "a part of the path is no folder. Check the name.");
+            case Errno.ENOTDIR ->
+                new Mistake(ErrorClass.BAD_FILE, lead + "a part of the path is no folder. Check the name.");
             case Errno.EISDIR -> new Mistake(ErrorClass.BAD_FILE, lead + "it is a folder. Name a file.");
             case Errno.ENFILE, Errno.EMFILE ->
                 new Mistake(ErrorClass.IO, lead + "too many files are open. Close some, or raise ulimit -n.");
@@ -72,7 +74,8 @@ final class FileErrors {
             case Errno.ENOSPC ->
                 new Mistake(ErrorClass.NO_SPACE, lead + "no space is left on the device. Free some, or use another.");
             case Errno.EROFS -> new Mistake(ErrorClass.READ_ONLY, lead + "the file system is read-only. Use another.");
-            case Errno.ENAMETOOLONG -> new Mistake(ErrorClass.BAD_FILE, lead + "the name is too long. Use a shorter one.");
+            case Errno.ENAMETOOLONG ->
+                new Mistake(ErrorClass.BAD_FILE, lead + "the name is too long. Use a shorter one.");
             case Errno.ENOLCK -> new Mistake(ErrorClass.IO, lead + "no lock is to be had. Check the lock service.");
             case Errno.ELOOP -> new Mistake(ErrorClass.BAD_FILE, lead + "its symbolic links form a loop. Check them.");
             case Errno.EDQUOT -> new Mistake(ErrorClass.QUOTA, lead + "the disk quota is used up. Free some space.");

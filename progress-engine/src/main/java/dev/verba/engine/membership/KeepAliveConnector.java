@@ -39,8 +39,7 @@ public final class KeepAliveConnector implements AutoCloseable {
     private final Set<KeepAliveSession> watches = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    public KeepAliveConnector(TransportContext context, String ownName, LinkMaker linkMaker)
-            throws IOException {
+    public KeepAliveConnector(TransportContext context, String ownName, LinkMaker linkMaker) throws IOException {
         this.context = context;
         this.ownName = ownName;
         this.linkMaker = linkMaker;

@@ -41,9 +41,7 @@ public record Windows(RankServices services, Channel channel) {
     public Window allocate(long bytes, int unitBytes) {
         Communicator members = channel.members();
         Link toLeader = services.awaitLink(members.group().peer(0));
-        boolean near = members.rank() == 0
-                ? members.size() > 1
-                : toLeader.sharesMemory();
+        boolean near = members.rank() == 0 ? members.size() > 1 : toLeader.sharesMemory();
         long[] said = channel.exchange(bytes, unitBytes, near ? 1 : 0);
         if (allAgree(said)) {
             try {

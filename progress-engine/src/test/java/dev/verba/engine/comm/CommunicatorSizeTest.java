@@ -9,11 +9,14 @@ import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.group.RankRanges;
 import dev.verba.engine.params.Params;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -46,29 +49,25 @@ class CommunicatorSizeTest {
     }
 
     @Test
-    void aUsedDuplicateTakesUnderAKibibyte() {
-        expectUnderAKibibyte(world, 2000, _ -> world.duplicate(services.mintContext()));
+    void aUsedDuplicateTakesUnderAKibibyte() throws JMException {
+        expectUnder(1024, world, 2000, _ -> world.duplicate(services.mintContext()));
+    }
+
+    /** It plans schedules of its own, which grow with the logarithm of its size, but needs no table of hosts. */
+    @Test
+    void aStridedGroupOfANewShapeTakesAFewKibibytes() throws JMException {
+        expectUnder(8 << 10, world, 100, copy -> evenRanks(RANKS / 2 - 8 * copy));
     }
 
     @Test
-    void soDoesAFurtherStridedGroupThatLiesAlikeOnHosts() {
-        IntFunction<Communicator> everyOtherHost = copy -> {
-            RankRanges ranks = new RankRanges();
-            ranks.add(0, 32 + 16 * copy, RANKS / 8192);
-            return Objects.requireNonNull(
-                    world.child(services.mintContext(), world.group().include(ranks.toGroup()), null, null));
-        };
-        expectUnderAKibibyte(used(everyOtherHost.apply(0)), 500, everyOtherHost);
+    void aStridedGroupOfAKnownShapeTakesUnderAKibibyte() throws JMException {
+        expectUnder(1024, used(evenRanks(RANKS / 2)), 200, _ -> evenRanks(RANKS / 2));
     }
 
-    @Test
-    void soDoesAFurtherHalfOfTheWorld() {
-        IntFunction<Communicator> evenRanks = _ -> {
-            RankRanges ranks = new RankRanges();
-            ranks.add(0, 2, RANKS / 2);
-            return Objects.requireNonNull(world.child(services.mintContext(), ranks.toGroup(), null, null));
-        };
-        expectUnderAKibibyte(used(evenRanks.apply(0)), 200, evenRanks);
+    private Communicator evenRanks(int size) {
+        RankRanges ranks = new RankRanges();
+        ranks.add(0, 2, size);
+        return Objects.requireNonNull(world.child(services.mintContext(), ranks.toGroup(), null, null));
     }
 
     private static Communicator used(Communicator comm) {
@@ -77,25 +76,34 @@ class CommunicatorSizeTest {
         return comm;
     }
 
-    private static void expectUnderAKibibyte(Communicator first, int copies, IntFunction<Communicator> make) {
+    private static void expectUnder(int bytes, Communicator first, int copies, IntFunction<Communicator> make)
+            throws JMException {
         Object[] kept = new Object[copies];
         Arrays.setAll(kept, copy -> used(make.apply(copy)));
+        var _ = liveBytes(); // The first call keeps much.
         long with = liveBytes();
         Arrays.fill(kept, first);
-        long each = (with - liveBytes()) / copies;
-        Reference.reachabilityFence(kept);
-        assertTrue(each > 64 && each < 1024, each + " bytes each");
+        try {
+            long each = (with - liveBytes()) / copies;
+            assertTrue(each > 64 && each < bytes, each + " bytes each");
+        } finally {
+            Reference.reachabilityFence(kept);
+        }
     }
 
-    /** The serial collector leaves some dead objects in three collections out of four. */
-    private static long liveBytes() {
-        long least = Long.MAX_VALUE;
-        for (int i = 0; i < 4; i++) {
-            System.gc();
-            least = Math.min(
-                    least,
-                    Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
-        }
-        return least;
+    /** The heap's own figure would include the gaps that a collector leaves, which the histogram shows as fillers. */
+    private static long liveBytes() throws JMException {
+        String histogram = (String) ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        "gcClassHistogram",
+                        new Object[] {null},
+                        new String[] {String[].class.getName()});
+        return histogram
+                .lines()
+                .map(line -> line.strip().split(" +", -1))
+                .filter(row -> row[0].endsWith(":") && !row[3].contains("Filler"))
+                .mapToLong(row -> Long.parseLong(row[2]))
+                .sum();
     }
 }

@@ -1,55 +1,70 @@
 package dev.verba.engine.collective.schedule;
 
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /** Which ranks of a communicator share a host. Hosts are numbered in the order of their lowest ranks. */
 public final class Hosts {
+    private static final int[] UNUSED = {};
+
+    private final int ranks;
+    private final int count;
+    private final boolean consecutive;
+
+    /** If positive, the ranks fill host after host with so many each, and there are no tables. */
+    private final int perHost;
+
     private final int[] hostOfRank;
+
     /** The ranks, host after host and ascending on each. */
     private final int[] byHost;
+
     /** Where each host begins in {@link #byHost}, and where the last ends. */
     private final int[] starts;
 
-    private final boolean consecutive;
-
     /** Takes any numbers that tell the hosts apart. */
     public Hosts(int[] labelOfRank) {
-        int size = labelOfRank.length;
-        Map<Integer, Integer> numbers = new LinkedHashMap<>();
-        hostOfRank = new int[size];
+        ranks = labelOfRank.length;
+        Map<Integer, Integer> numbers = new HashMap<>();
+        int[] hosts = new int[ranks];
         boolean ascending = true;
-        for (int rank = 0; rank < size; rank++) {
-            if (rank > 0 && labelOfRank[rank] == labelOfRank[rank - 1]) {
-                hostOfRank[rank] = hostOfRank[rank - 1];
-                continue;
+        for (int rank = 0; rank < ranks; rank++) {
+            if (rank == 0 || labelOfRank[rank] != labelOfRank[rank - 1]) {
+                ascending &= numbers.putIfAbsent(labelOfRank[rank], numbers.size()) == null;
+                hosts[rank] = Objects.requireNonNull(numbers.get(labelOfRank[rank]));
+            } else {
+                hosts[rank] = hosts[rank - 1];
             }
-            Integer known = numbers.putIfAbsent(labelOfRank[rank], numbers.size());
-            hostOfRank[rank] = known != null ? known : numbers.size() - 1;
-            ascending &= hostOfRank[rank] == numbers.size() - 1;
         }
         consecutive = ascending;
-        starts = new int[numbers.size() + 1];
-        for (int host : hostOfRank) {
-            starts[host + 1]++;
+        count = numbers.size();
+        int[] firsts = new int[count + 1];
+        for (int host : hosts) {
+            firsts[host + 1]++;
         }
-        for (int host = 0; host < numbers.size(); host++) {
-            starts[host + 1] += starts[host];
+        boolean even = consecutive && firsts[count] <= firsts[1];
+        for (int host = 0; host < count; host++) {
+            even &= firsts[host] == host * firsts[1];
+            firsts[host + 1] += firsts[host];
         }
-        byHost = new int[size];
+        perHost = even ? firsts[1] : 0;
+        hostOfRank = even ? UNUSED : hosts;
+        starts = even ? UNUSED : firsts;
+        byHost = even ? UNUSED : new int[ranks];
         int[] next = starts.clone();
-        for (int rank = 0; rank < size; rank++) {
-            byHost[next[hostOfRank[rank]]++] = rank;
+        for (int rank = 0; rank < byHost.length; rank++) {
+            byHost[next[hosts[rank]]++] = rank;
         }
     }
 
     boolean isLike(Hosts other) {
-        return Arrays.equals(hostOfRank, other.hostOfRank);
+        return ranks == other.ranks && perHost == other.perHost && Arrays.equals(hostOfRank, other.hostOfRank);
     }
 
     public int count() {
-        return starts.length - 1;
+        return count;
     }
 
     /** {@return whether each host has a run of ranks, so that combining host by host keeps rank order} */
@@ -58,21 +73,29 @@ public final class Hosts {
     }
 
     public int of(int rank) {
-        return hostOfRank[rank];
+        return perHost > 0 ? rank / perHost : hostOfRank[rank];
+    }
+
+    private int rankAt(int place) {
+        return perHost > 0 ? place : byHost[place];
     }
 
     /** {@return the host's ranks, ascending} */
     public int[] ranksOn(int host) {
-        return Arrays.copyOfRange(byHost, starts[host], starts[host + 1]);
+        int[] own = new int[size(host)];
+        for (int i = 0; i < own.length; i++) {
+            own[i] = rankAt(ranksBefore(host) + i);
+        }
+        return own;
     }
 
     /** {@return how many ranks the hosts before this one have} */
     public int ranksBefore(int host) {
-        return starts[host];
+        return perHost > 0 ? Math.min(ranks, host * perHost) : starts[host];
     }
 
     public int size(int host) {
-        return starts[host + 1] - starts[host];
+        return ranksBefore(host + 1) - ranksBefore(host);
     }
 
     public int largestSize() {
@@ -85,6 +108,6 @@ public final class Hosts {
 
     /** {@return the rank that speaks for the host: the root if it is there, otherwise the lowest} */
     public int leader(int host, int root) {
-        return hostOfRank[root] == host ? root : byHost[starts[host]];
+        return of(root) == host ? root : rankAt(ranksBefore(host));
     }
 }
