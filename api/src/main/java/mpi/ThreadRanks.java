@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.threads.ThreadRun;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
@@ -94,7 +95,7 @@ public final class ThreadRanks {
      */
     public void run(Program program) {
         Objects.requireNonNull(program, "program");
-        new ThreadRun(ranks, params(), program).runWithin(timeout);
+        new ThreadRun(ranks, params(), () -> new ThreadRankBody(program), RankFailedException::new).runWithin(timeout);
     }
 
     private Params params() {

@@ -31,7 +31,7 @@ class DependenciesTest {
         List<String> modules = new ArrayList<>(List.of(API));
         modules.addAll(List.of(DATATYPE, TRANSPORTS, TOOLS, DISNI, LAUNCHER, ENGINE_ROOT));
         modules.addAll(engine("os params serial bootstrap diagnostics memory transport group progress error p2p"
-                + " collective membership comm onesided file"));
+                + " collective membership comm onesided file threads"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
 

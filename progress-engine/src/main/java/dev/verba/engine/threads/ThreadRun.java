@@ -1,4 +1,4 @@
-package mpi;
+package dev.verba.engine.threads;
 
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.bootstrap.JobFiles;
@@ -9,37 +9,47 @@ import java.lang.management.ManagementFactory;
 import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One run of {@link ThreadRanks}: starts the ranks, waits for them, and tells the fault from its echoes. */
-final class ThreadRun implements RankThread.Supervisor {
+/** One run of a job of threads: starts the ranks, waits for them, and tells the fault from its echoes. */
+public final class ThreadRun implements RankThread.Supervisor {
     /** For released ranks to end in. Only one that computes on, deaf to interrupts, uses it up. */
     private static final Duration GRACE = Duration.ofSeconds(3);
 
+    /** Makes what is thrown for a rank that has failed. */
+    public interface Blame {
+        RuntimeException of(int rank, int ranks, Throwable cause, String details);
+    }
+
     private final ThreadJob job;
+    private final Blame blame;
+    private final BitSet failedRanks = new BitSet();
     private final List<RankThread> ranks = new ArrayList<>();
     private final CountDownLatch settled = new CountDownLatch(1);
-    private final List<RankFailedException> failures = new ArrayList<>();
+    private final List<RuntimeException> failures = new ArrayList<>();
     private String stacksAtAbort = "";
     private int unfinished;
     private boolean stopped;
     private boolean over;
 
-    ThreadRun(int size, Params params, ThreadRanks.Program program) {
+    public ThreadRun(int size, Params params, Supplier<RankBody> bodies, Blame blame) {
+        this.blame = blame;
         job = new ThreadJob(new int[size], this::noteStacks);
         unfinished = size;
         for (int rank = 0; rank < size; rank++) {
-            ranks.add(new RankThread(job, rank, params, program, this));
+            ranks.add(new RankThread(job, rank, params, bodies.get(), this));
         }
     }
 
-    void runWithin(Duration timeout) {
+    public void runWithin(Duration timeout) {
         AssertionError hang = null;
         boolean interrupted = false;
         try {
@@ -119,7 +129,7 @@ final class ThreadRun implements RankThread.Supervisor {
     private synchronized void report(@Nullable AssertionError hang) {
         over = true;
         if (!failures.isEmpty()) {
-            RankFailedException first = failures.getFirst();
+            RuntimeException first = failures.getFirst();
             failures.subList(1, failures.size()).forEach(first::addSuppressed);
             if (hang != null) {
                 first.addSuppressed(hang);
@@ -138,9 +148,8 @@ final class ThreadRun implements RankThread.Supervisor {
         }
     }
 
-    private RankFailedException failure(int rank, Throwable thrown) {
-        return new RankFailedException(
-                rank, ranks.size(), thrown, thrown instanceof JobAbortedError ? stacksAtAbort : "");
+    private RuntimeException failure(int rank, Throwable thrown) {
+        return blame.of(rank, ranks.size(), thrown, thrown instanceof JobAbortedError ? stacksAtAbort : "");
     }
 
     /** The library aborts a job that it finds hanging, and then the other ranks' stacks are half the story. */
@@ -173,6 +182,7 @@ final class ThreadRun implements RankThread.Supervisor {
         }
         if (!isEcho(rank, thrown)) {
             failures.add(failure(rank, thrown));
+            failedRanks.set(rank);
         }
         stop();
         return true;
@@ -183,7 +193,7 @@ final class ThreadRun implements RankThread.Supervisor {
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (@Nullable Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
             if (link instanceof JobAbortedError abort) {
-                return abort.rank() != rank || failures.stream().anyMatch(earlier -> earlier.getRank() == rank);
+                return abort.rank() != rank || failedRanks.get(rank);
             }
             if (stopped
                     && (link instanceof InterruptedException

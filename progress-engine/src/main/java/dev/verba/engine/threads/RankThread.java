@@ -1,4 +1,4 @@
-package mpi;
+package dev.verba.engine.threads;
 
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.JobAbortedError;
@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** A rank that is a thread, with the platform threads that it starts. */
 final class RankThread {
@@ -31,19 +30,16 @@ final class RankThread {
     private final ThreadJob job;
     private final int rank;
     private final Params params;
-    private final ThreadRanks.Program program;
+    private final RankBody body;
     private final Supervisor supervisor;
     private final ThreadGroup family;
     private final Thread main;
 
-    /** Null until the thread has begun. */
-    private volatile @Nullable RankSlot ownSlot;
-
-    RankThread(ThreadJob job, int rank, Params params, ThreadRanks.Program program, Supervisor supervisor) {
+    RankThread(ThreadJob job, int rank, Params params, RankBody body, Supervisor supervisor) {
         this.job = job;
         this.rank = rank;
         this.params = params;
-        this.program = program;
+        this.body = body;
         this.supervisor = supervisor;
         family = new ThreadGroup("rank-" + rank) {
             @Override
@@ -78,11 +74,7 @@ final class RankThread {
         boolean running = true;
         for (int naps = 0; running && naps < MAX_NAPS; naps++) {
             running = main.isAlive();
-            RankSlot slot = ownSlot;
-            LocalRank local = slot == null ? null : slot.rank();
-            if (local != null) {
-                RequestFuture.failSome(local, _ -> true, () -> abort);
-            }
+            body.failFutures(abort);
             LockSupport.parkNanos(NAP_NANOS);
         }
     }
@@ -107,21 +99,12 @@ final class RankThread {
     }
 
     private void run() {
-        RankSlot.giveThreadItsOwn(this::joinJob);
-        RankSlot slot = RankSlot.current();
-        ownSlot = slot;
         try {
-            MPI.InitThread(null, MPI.THREAD_MULTIPLE);
-            LocalRank local = LocalRank.current();
-            local.world.errhandler = Errhandler.RETURN;
-            local.self.errhandler = Errhandler.RETURN;
-            slot.allowInitAgain();
-            slot.run(program);
-            leave(slot);
+            body.run(this::joinJob);
             supervisor.finished();
         } catch (Throwable e) {
             var _ = supervisor.failed(rank, e);
-            abandon(slot);
+            abandon();
         }
     }
 
@@ -130,20 +113,9 @@ final class RankThread {
         return new Engine(context, SelectedNetwork.open(context), new UntilTheJobEnds(job));
     }
 
-    private void leave(RankSlot slot) {
-        LocalRank local = Objects.requireNonNull(slot.rank());
-        local.closing.awaitBackground();
-        job.checkRunning();
-        if (!local.isFinalized()) { // A session has kept it.
-            slot.leave(local);
-        }
-    }
-
     /** The rank's other threads notice within a moment that the job has ended, and its memory must outlast them. */
-    private static void abandon(RankSlot slot) {
-        slot.tellToolsOfAbort();
-        LocalRank local = slot.rank();
-        for (int naps = 0; local != null && !local.abandon() && naps < MAX_NAPS; naps++) {
+    private void abandon() {
+        for (int naps = 0; !body.abandon() && naps < MAX_NAPS; naps++) {
             var _ = Thread.interrupted();
             LockSupport.parkNanos(NAP_NANOS);
         }
