@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.AttendedFuture;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.membership.ProgramView;
 import dev.verba.engine.progress.Failure;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * completed by a virtual thread of its own, so that its callbacks run outside the engine and may wait in MPI calls.
  */
 final class RequestFuture extends AttendedFuture<Status> implements ProgramView.WatchedFuture {
+    private final LocalRank rank;
     final Request request;
     final Operation operation;
 
@@ -29,7 +31,8 @@ final class RequestFuture extends AttendedFuture<Status> implements ProgramView.
     private @Nullable Failure failure;
 
     private RequestFuture(Request request, Operation operation, LocalRank rank) {
-        super(rank);
+        super(rank.engine, rank::isFinalized);
+        this.rank = rank;
         this.operation = operation;
         this.request = request;
     }

@@ -1,4 +1,4 @@
-package mpi;
+package dev.verba.engine;
 
 import dev.verba.engine.progress.Confinement;
 import dev.verba.engine.progress.EngineLock;
@@ -6,23 +6,26 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A future, and all that are derived from it, whose waiting thread counts as being in an MPI call. So the progress thread
  * may move memory that is confined to that thread: see {@link Confinement}.
  */
-class AttendedFuture<T extends @Nullable Object> extends CompletableFuture<T> {
-    final LocalRank rank;
+public class AttendedFuture<T extends @Nullable Object> extends CompletableFuture<T> {
+    private final Engine engine;
+    private final BooleanSupplier isFinalized;
     private @Nullable CompletableFuture<Boolean> ended;
 
-    AttendedFuture(LocalRank rank) {
-        this.rank = rank;
+    protected AttendedFuture(Engine engine, BooleanSupplier isFinalized) {
+        this.engine = engine;
+        this.isFinalized = isFinalized;
     }
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-        return new AttendedFuture<>(rank);
+        return new AttendedFuture<>(engine, isFinalized);
     }
 
     @Override
@@ -81,19 +84,19 @@ class AttendedFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     }
 
     private boolean attend() {
-        EngineLock lock = rank.engine.lock();
-        if (super.isDone() || lock.isHeldHere() || rank.isFinalized()) {
+        EngineLock lock = engine.lock();
+        if (super.isDone() || lock.isHeldHere() || isFinalized.getAsBoolean()) {
             return false;
         }
         try (var _ = lock.enter()) {
-            rank.progress.confinement().arrive();
+            engine.progress().confinement().arrive();
         }
         return true;
     }
 
     private void leave() {
-        try (var _ = rank.engine.lock().enter()) {
-            rank.progress.confinement().depart();
+        try (var _ = engine.lock().enter()) {
+            engine.progress().confinement().depart();
         }
     }
 }
