@@ -86,7 +86,7 @@ final class GenerateOperations {
         String text = head.text();
         switch (head.word()) {
             case "import" -> imports.add(text.replace(";", ""));
-            case "state", "enters", "refusal", "nio" -> settings.put(head.word(), text);
+            case "state", "begins", "enters", "refusal", "nio" -> settings.put(head.word(), text);
             case "form" -> kindsOfForm.put(text, clauses(declaration, Statement.FORM_WORDS));
             case "interface" -> {
                 String name = text.split(" ", -1)[0];
@@ -172,15 +172,43 @@ final class GenerateOperations {
             this.result = form.settings().getOrDefault("returns", "void");
             this.state = form.get("state").split(" ", -1);
             this.work = expand(form.settings().getOrDefault("runs", "$does"));
-            this.parts = variant.arguments().stream()
-                    .flatMap(argument -> argument.parts().stream())
+            this.parts = allParts()
                     .filter(part -> JavaFile.mentions(work, part.name()))
                     .toList();
         }
 
+        /** {@return the Java for the prepared operation} */
+        private String does() {
+            return variant.settings().containsKey("opens")
+                    ? preparer() + allParts().map(part -> ", " + part.name()).collect(joining("", "(" + state[1], ")"))
+                    : variant.settings().getOrDefault("does", "");
+        }
+
+        private String preparer() {
+            String name = statement.forms().getFirst().name();
+            return "prepare" + Character.toUpperCase(name.charAt(0)) + name.substring(1);
+        }
+
+        private Stream<Argument.Part> allParts() {
+            return variant.arguments().stream().flatMap(argument -> argument.parts().stream());
+        }
+
+        /** Writes the method that all the forms share. */
+        private void writePreparer() {
+            String[] begun = form.get("begins").split(" ", -1);
+            String body = "%s;\n%s\nreturn %s;"
+                    .formatted(form.get("begins"), variant.settings().get("opens"), begun[1]);
+            writeEntry(entriesOf(form.get("in")), signature(begun[0], preparer(), allParts()), "nothing", expand(body));
+        }
+
+        private String signature(String type, String name, Stream<Argument.Part> given) {
+            String declared =
+                    given.map(part -> ", " + part.type() + " " + part.name()).collect(joining());
+            return "%s %s(%s %s%s)".formatted(type, name, state[0], state[1], declared);
+        }
+
         private String expand(String java) {
-            String text = java.replace("$does", variant.settings().getOrDefault("does", ""))
-                    .replace("$operation", statement.label());
+            String text = java.replace("$does", does()).replace("$operation", statement.label());
             for (Argument argument : variant.arguments()) {
                 String all = argument.parts().stream().map(Argument.Part::name).collect(joining(", "));
                 text = text.replaceAll("\\b" + argument.parts().getFirst().name() + "\\.{3}", all);
@@ -189,11 +217,15 @@ final class GenerateOperations {
         }
 
         void write() {
-            String declared = parts.stream()
-                    .map(part -> ", " + part.type() + " " + part.name())
-                    .collect(joining());
-            String signature = "%s %s(%s %s%s)".formatted(result, form.name(), state[0], state[1], declared);
-            writeEntry(entriesOf(form.get("in")), signature, form.get("enters"), work);
+            if (variant.settings().containsKey("opens")
+                    && form.equals(statement.forms().getFirst())) {
+                writePreparer();
+            }
+            writeEntry(
+                    entriesOf(form.get("in")),
+                    signature(result, form.name(), parts.stream()),
+                    form.get("enters"),
+                    work);
             List<String> nioForms = List.of(variant.settings().get("nio").split(" ", -1));
             for (Statement.Overload overload : variant.overloads()) {
                 boolean isClassic = overload.spelling() == Argument.Spelling.CLASSIC;

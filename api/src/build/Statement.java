@@ -59,6 +59,7 @@ record Statement(String label, List<String> meaning, List<Form> forms, List<Vari
                         new Variant(items.stream().map(Argument::of).toList(), new HashMap<>(file), new ArrayList<>()));
             }
             case "does", "nio" -> variants.getLast().settings.put(word, line);
+            case "opens" -> variants.getLast().settings.put(word, text);
             case "classic" -> variants.getLast().overloads.add(new Overload(Argument.Spelling.CLASSIC, line, Map.of()));
             case "span" ->
                 variants.getLast().overloads.add(new Overload(Argument.Spelling.SPAN, line, new HashMap<>()));

@@ -13,17 +13,11 @@ import dev.verba.engine.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the arguments of the collectives with equal counts, and returns calls that are ready to start. The others are
- * in {@link GatherScatterCalls}, {@link RaggedCalls}, {@link PartialReductionCalls} and {@link NeighbourCalls}.
+ * Checks the arguments of broadcasts and reductions, and returns calls that are ready to start. It also has the steps that
+ * the statements of all collectives share.
  */
 final class CollectiveCalls {
     private CollectiveCalls() {}
-
-    static CollectiveCall barrier(CommState comm) {
-        CollectiveCall call = comm.collectives().newCall(Collective.BARRIER);
-        comm.collectives().barrier(call);
-        return call;
-    }
 
     static CollectiveCall broadcast(
             CommState comm, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
@@ -92,60 +86,6 @@ final class CollectiveCalls {
         return call;
     }
 
-    static CollectiveCall allGather(
-            CommState comm,
-            @Nullable Object input,
-            long inputOffset,
-            long inputCount,
-            Datatype inputType,
-            @Nullable Object output,
-            long outputOffset,
-            long outputCount,
-            Datatype outputType) {
-        CollectiveCall call = comm.collectives().newCall(Collective.ALL_GATHER);
-        call.input().whole().openAt(input, inputOffset, inputCount, Datatype.planOf(inputType), false);
-        Rows.openEqual(call.output(), comm.peerCount, output, outputOffset, outputCount, outputType, true);
-        requireEqualBlocks(comm, call);
-        comm.collectives().allGather(call, false);
-        return call;
-    }
-
-    static CollectiveCall allGatherInPlace(
-            CommState comm, @Nullable Object buffer, long offset, long count, Datatype type) {
-        CollectiveCall call = comm.collectives().newCall(Collective.ALL_GATHER);
-        requireOneGroup(comm);
-        Rows.openEqual(call.output(), comm.size, buffer, offset, count, type, true);
-        comm.collectives().allGather(call, true);
-        return call;
-    }
-
-    static CollectiveCall allToAll(
-            CommState comm,
-            @Nullable Object input,
-            long inputOffset,
-            long inputCount,
-            Datatype inputType,
-            @Nullable Object output,
-            long outputOffset,
-            long outputCount,
-            Datatype outputType) {
-        CollectiveCall call = comm.collectives().newCall(Collective.ALL_TO_ALL);
-        Rows.openEqual(call.input(), comm.peerCount, input, inputOffset, inputCount, inputType, false);
-        Rows.openEqual(call.output(), comm.peerCount, output, outputOffset, outputCount, outputType, true);
-        requireEqualBlocks(comm, call);
-        comm.collectives().allToAll(call, false);
-        return call;
-    }
-
-    static CollectiveCall allToAllInPlace(
-            CommState comm, @Nullable Object buffer, long offset, long count, Datatype type) {
-        CollectiveCall call = comm.collectives().newCall(Collective.ALL_TO_ALL);
-        requireOneGroup(comm);
-        Rows.openEqual(call.output(), comm.size, buffer, offset, count, type, true);
-        comm.collectives().allToAll(call, true);
-        return call;
-    }
-
     /** {@return the operation of a call that has a request, which a tool may hold back} */
     static Operation escorted(CollectiveCall call) {
         Interposer escort = Hook.escort();
@@ -198,7 +138,7 @@ final class CollectiveCalls {
     }
 
     /** Between two groups, the two directions may differ. */
-    private static void requireEqualBlocks(CommState comm, CollectiveCall call) {
+    static void requireEqualBlocks(CommState comm, CollectiveCall call) {
         long sentBytes = call.input().blockBytes(0);
         long receivedBytes = call.output().blockBytes(0);
         if (sentBytes != receivedBytes && comm.communicator.remote() == null) {

@@ -167,15 +167,12 @@ public non-sealed class Comm
      * link if there is none yet, for which the other rank need make no call. Not part of the standard.
      */
     public final String getTransport(int rank) throws MPIException {
-        CommState comm = state();
-        try (var _ = comm.rank.enter()) {
+        return state().locked(comm -> {
             int peer = comm.peer(rank, "rank", "");
             Condition linked = () -> comm.rank.messenger.link(peer) != null;
             comm.rank.progress.await(linked);
             return Objects.requireNonNull(comm.rank.messenger.link(peer)).transportName();
-        } catch (RuntimeException | Error e) {
-            throw comm.raise(e);
-        }
+        });
     }
 
     /** {@return this communicator's group, or an intercommunicator's local one} */
@@ -411,14 +408,14 @@ public non-sealed class Comm
                         MPI.ERR_COMM, "MPI.COMM_" + predefined + " cannot be freed. It lasts until MPI.Finalize.");
             }
             comm.attributes.clear(comm.rank, this);
-            try (var _ = comm.rank.enter()) {
+            comm.runLocked(_ -> {
                 if (together) {
                     comm.communicator.disconnect();
                 } else {
                     comm.communicator.free();
                 }
-            }
-        } catch (RuntimeException | Error e) {
+            });
+        } catch (RuntimeException e) {
             throw comm.raise(e);
         }
         state = null;

@@ -74,7 +74,8 @@ public final class Errhandler implements AutoCloseable {
 
     /** Acts on a code that the program itself reports. */
     void call(LocalRank rank, Object handle, int errorCode) {
-        String meaning = rank.errorCodes.isAdded(errorCode) ? " " + rank.errorCodes.stringOf(errorCode) : "";
+        String meaning =
+                rank.errorCodes.isAdded(errorCode) ? " " + rank.errorCodes.stringOf(errorCode, ErrorNames::of) : "";
         String text = "The program reported the error code " + errorCode + "." + meaning;
         var _ = handle(rank, handle, new Mistake(errorCode, text.strip()), true);
     }

@@ -185,5 +185,5 @@ public sealed interface ErrorClasses permits MPI {
     int ERR_WIN = 53;
 
     /** No predefined error class is larger. */
-    int ERR_LASTCODE = 92;
+    int ERR_LASTCODE = ErrorClass.LASTCODE;
 }

@@ -42,14 +42,14 @@ final class FileState {
         if (parent.communicator.remote() != null) {
             throw new Mistake(MPI.ERR_COMM, "A file cannot be opened on an intercommunicator. Merge it first.");
         }
-        try (var _ = parent.rank.enter()) {
+        return Entries.call(parent.rank, parent.rank::unlessError, () -> {
             FileState state = new FileState(parent.privateDuplicate(), String.valueOf(filename), amode);
             state.runJointly(() -> {
                 Mistake.requireGiven(filename, MPI.ERR_BAD_FILE, "filename");
                 return state.file.open(new FileHints(Tuning.DEFAULT, "").with(info), FileHints.permissions(info));
             });
             return state;
-        }
+        });
     }
 
     void useErrhandler(File handle, Errhandler handler) {

@@ -4,6 +4,7 @@ import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.ToolThread;
 import dev.verba.engine.Engine;
 import dev.verba.engine.comm.Communicator;
+import dev.verba.engine.error.ErrorCodes;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.membership.Closing;
 import dev.verba.engine.membership.ProgramView;
@@ -142,7 +143,7 @@ final class LocalRank implements ProgramView {
                 + " after MPI.Finalize. Finalize must be a rank's last MPI call.");
     }
 
-    /** Enters the engine, to be left by closing the result. It is for {@link Entries} and its like. */
+    /** Enters the engine, to be left by closing the result. Only the generated entries call it. */
     EngineLock enter() {
         endJobIfBroken(); // The call that broke it may never have let go of the lock.
         lock.enter();

@@ -6,6 +6,7 @@ import dev.verba.datatype.Operator;
 import dev.verba.datatype.Slices;
 import dev.verba.engine.comm.FromGroups;
 import dev.verba.engine.comm.Subsets;
+import dev.verba.engine.error.ErrorCodes;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Messenger;
 import java.nio.ByteBuffer;
@@ -531,7 +532,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     /** {@return the name of a predefined error code, or the text of an added one} */
     @MpiCall("MPI_Error_string")
     public static String getErrorString(int errorCode) throws MPIException {
-        return withErrorCodes(codes -> codes.stringOf(errorCode));
+        return withErrorCodes(codes -> codes.stringOf(errorCode, ErrorNames::of));
     }
 
     private static void changeErrorCodes(Consumer<ErrorCodes> change) {

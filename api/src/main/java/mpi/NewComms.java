@@ -43,17 +43,17 @@ final class NewComms {
                 state.hasJobAttributes = comm.hasJobAttributes;
                 duplicate.bind(state);
             });
-            try (var _ = comm.rank.enter()) {
+            comm.runLocked(_ -> {
                 if (blocking) {
                     comm.run(duplication);
                 } else {
                     duplicate.awaitState(comm.start(duplication));
                 }
-            }
+            });
             // Last, so that a copier that throws leaves no other rank waiting.
             comm.attributes.copyTo(comm.rank, handle, attributes);
             return duplicate;
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             throw comm.raise(e);
         }
     }

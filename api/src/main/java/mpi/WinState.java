@@ -56,20 +56,15 @@ final class WinState {
 
     /** Errors go to the communicator's handler. */
     static WinState make(@Nullable Comm handle, @Nullable Info info, Maker maker) {
-        CommState parent = Comm.stateOf(handle);
-        try {
+        return Comm.stateOf(handle).locked(parent -> {
             Hints hints = DEFAULT_HINTS.with(info);
-            try (var _ = parent.rank.enter()) {
-                if (parent.communicator.remote() != null) {
-                    throw new Mistake(MPI.ERR_COMM, "A window cannot be made on an intercommunicator. Merge it first.");
-                }
-                CommState own = parent.privateDuplicate();
-                Window window = maker.make(new Windows(own.rank.engine.services(), own.communicator.channel()), hints);
-                return new WinState(own, parent.communicator.privateDuplicate(), window, hints);
+            if (parent.communicator.remote() != null) {
+                throw new Mistake(MPI.ERR_COMM, "A window cannot be made on an intercommunicator. Merge it first.");
             }
-        } catch (RuntimeException | Error e) {
-            throw parent.raise(e);
-        }
+            CommState own = parent.privateDuplicate();
+            Window window = maker.make(new Windows(own.rank.engine.services(), own.communicator.channel()), hints);
+            return new WinState(own, parent.communicator.privateDuplicate(), window, hints);
+        });
     }
 
     static boolean allowsGaps(Hints hints) {
@@ -126,20 +121,20 @@ final class WinState {
     }
 
     private void freeInEngine(LocalRank rank) {
-        try (var _ = rank.enter()) {
-            requireOpen();
-            // Giving way withdraws the program's memory, which a late rank of a correct program would miss.
-            Close close = rank.closing.begin(window.hasProgramsMemory() ? Evidence.PROVEN : Evidence.LIKELY);
-            window.beginFree();
-            Operation barrier = freeing.channel().barrier();
-            var _ = rank.closing.meet(close, barrier, () -> {
-                comm.communicator.releaseOtherJobs();
-                freeing.releaseOtherJobs();
-                Outcomes.discard(barrier);
-                window.endFree();
+        try {
+            Entries.run(rank, rank::unlessError, () -> {
+                requireOpen();
+                // Giving way withdraws the program's memory, which a late rank of a correct program would miss.
+                Close close = rank.closing.begin(window.hasProgramsMemory() ? Evidence.PROVEN : Evidence.LIKELY);
+                window.beginFree();
+                Operation barrier = freeing.channel().barrier();
+                var _ = rank.closing.meet(close, barrier, () -> {
+                    comm.communicator.releaseOtherJobs();
+                    freeing.releaseOtherJobs();
+                    Outcomes.discard(barrier);
+                    window.endFree();
+                });
             });
-        } catch (Error e) {
-            throw comm.raise(e);
         } catch (RuntimeException e) {
             if (window.isFreed()) {
                 throw comm.raise(e);

@@ -38,6 +38,7 @@ public final class ErrorClass {
     public static final int SERVICE = 48;
     public static final int SPAWN = 50;
     public static final int UNSUPPORTED_OPERATION = 52;
+    public static final int LASTCODE = 92;
 
     private ErrorClass() {}
 }
