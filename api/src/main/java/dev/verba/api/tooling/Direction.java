@@ -122,7 +122,7 @@ final class Direction {
             items += counts[block];
             bytes += neighbours != null && neighbours[block] == MPI.PROC_NULL ? 0 : counts[block] * itemBytes;
         }
-        return new Row(memoryOf(buffer), offsetOf(buffer), items, bytes, counts, types);
+        return new Blockwise(memoryOf(buffer), offsetOf(buffer), items, bytes, counts, types);
     }
 
     private @Nullable Object typeOf(@Nullable Object[] arguments, int block) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A collective's transfer of a block for each rank or neighbour. */
 @SuppressWarnings("ArrayRecordComponent")
-record Row(@Nullable Object buffer, long offsetBytes, long count, long bytes, long[] counts, Datatype[] types)
+record Blockwise(@Nullable Object buffer, long offsetBytes, long count, long bytes, long[] counts, Datatype[] types)
         implements Transfer {
     @Override
     public Datatype type() {
