@@ -19,7 +19,7 @@ public final class External32Converter {
     private static final int PIECE_BYTES = Staging.BYTES / 2;
 
     private final Cursor data;
-    private final TypeSignature signature;
+    private final ElementSignature signature;
     private final long length;
     private long position;
 

@@ -25,7 +25,7 @@ public final class Type {
     /** Made on demand. A race makes it twice, which is harmless as plans are immutable. */
     private @Nullable Plan plan;
 
-    private @Nullable TypeSignature signature;
+    private @Nullable ElementSignature signature;
     private @Nullable SignatureHash itemHash;
 
     private Type(Tree tree, StructMembers members, Summary summary, int depth) {
@@ -280,12 +280,12 @@ public final class Type {
     }
 
     /** {@return the order of its values, in the form that converts them} Made once, like the plan. */
-    TypeSignature signature() {
-        TypeSignature made = signature;
+    ElementSignature signature() {
+        ElementSignature made = signature;
         if (made == null) {
             made = tree instanceof Tree.Predefined(Primitive primitive)
-                    ? TypeSignature.of(primitive)
-                    : TypeSignature.of(members);
+                    ? ElementSignature.of(primitive)
+                    : ElementSignature.of(members);
             signature = made;
         }
         return made;

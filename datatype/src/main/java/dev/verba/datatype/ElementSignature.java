@@ -7,26 +7,26 @@ import org.jspecify.annotations.Nullable;
  * One period of the endless sequence of encodings in a type's packed stream. Displacements and repeats leave no trace in
  * it, so only structs and pairs have parts. Immutable.
  */
-final class TypeSignature {
-    private static final TypeSignature[] UNIFORM =
-            Arrays.stream(Encoding.values()).map(TypeSignature::new).toArray(TypeSignature[]::new);
+final class ElementSignature {
+    private static final ElementSignature[] UNIFORM =
+            Arrays.stream(Encoding.values()).map(ElementSignature::new).toArray(ElementSignature[]::new);
 
     /** Null if there are parts. */
     private final @Nullable Encoding encoding;
 
-    private final TypeSignature[] parts;
+    private final ElementSignature[] parts;
     // Where each part starts, and then the period.
     private final long[] nativeStarts;
     private final long[] externalStarts;
 
-    private TypeSignature(Encoding encoding) {
+    private ElementSignature(Encoding encoding) {
         this.encoding = encoding;
-        parts = new TypeSignature[0];
+        parts = new ElementSignature[0];
         nativeStarts = new long[] {encoding.nativeBytes};
         externalStarts = new long[] {encoding.externalBytes};
     }
 
-    private TypeSignature(TypeSignature[] parts, long[] nativeStarts) {
+    private ElementSignature(ElementSignature[] parts, long[] nativeStarts) {
         this.encoding = null;
         this.parts = parts;
         this.nativeStarts = nativeStarts;
@@ -37,30 +37,30 @@ final class TypeSignature {
         }
     }
 
-    private static TypeSignature of(Encoding encoding) {
+    private static ElementSignature of(Encoding encoding) {
         return UNIFORM[encoding.ordinal()];
     }
 
-    static TypeSignature of(Primitive primitive) {
+    static ElementSignature of(Primitive primitive) {
         if (!primitive.isPair() || primitive.encoding == Encoding.BITS_32) {
             return of(primitive.encoding);
         }
-        return new TypeSignature(
-                new TypeSignature[] {of(primitive.encoding), of(Encoding.BITS_32)},
+        return new ElementSignature(
+                new ElementSignature[] {of(primitive.encoding), of(Encoding.BITS_32)},
                 new long[] {0, primitive.valueBytes(), primitive.size()});
     }
 
-    static TypeSignature of(StructMembers members) {
+    static ElementSignature of(StructMembers members) {
         if (members.types.length == 1) {
             return members.types[0].signature();
         }
-        TypeSignature[] parts = new TypeSignature[members.blocks()];
+        ElementSignature[] parts = new ElementSignature[members.blocks()];
         long[] starts = new long[parts.length + 1];
         int count = 0;
         for (int i = 0; i < parts.length; i++) {
             long bytes = members.length(i) * members.type(i).size();
             if (bytes > 0) {
-                TypeSignature part = members.type(i).signature();
+                ElementSignature part = members.type(i).signature();
                 if (count == 0 || !parts[count - 1].equals(part)) {
                     parts[count++] = part;
                     starts[count] = starts[count - 1];
@@ -71,7 +71,7 @@ final class TypeSignature {
         return switch (count) {
             case 0 -> of(Encoding.BITS_8);
             case 1 -> parts[0];
-            default -> new TypeSignature(Arrays.copyOf(parts, count), Arrays.copyOf(starts, count + 1));
+            default -> new ElementSignature(Arrays.copyOf(parts, count), Arrays.copyOf(starts, count + 1));
         };
     }
 
