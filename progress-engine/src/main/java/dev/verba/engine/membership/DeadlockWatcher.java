@@ -102,8 +102,11 @@ public final class DeadlockWatcher implements StallWatcher {
                 found.add(deadlock);
             }
         }
-        if (blocked.note((nothingCanEnd && !found.isEmpty()) ? pictureIfAllAreBlocked(stalls) : null)
-                >= CHECKS_TO_END) {
+        int checksBlocked = blocked.note((nothingCanEnd && !found.isEmpty()) ? pictureIfAllAreBlocked(stalls) : null);
+        if (checksBlocked > 0) {
+            messenger.standstill().holdVerdict();
+        }
+        if (checksBlocked >= CHECKS_TO_END) {
             end(found.getFirst());
         }
         Deadlock suspect = found.stream().filter(this::isUnusual).findFirst().orElse(null);

@@ -97,6 +97,11 @@ public final class Standstill {
         return successor;
     }
 
+    /** This rank is about to report a deadlock that it can say more about, so the next lap is to prove nothing. */
+    public void holdVerdict() {
+        movesAtLastLap = -1;
+    }
+
     void onLapWanted() {
         ownReceived++;
         wantLap();

@@ -92,6 +92,7 @@ public final class Progress {
     private long stalls;
     private long checks;
     private long nextCheckNanos;
+    private long lastCheckNanos;
     private int sharedPolls;
     private long eventsSeen;
     private int threadsWaiting;
@@ -413,7 +414,10 @@ public final class Progress {
         if (own == null || hasStalled(firstCheck) || !absent.isEmpty()) {
             reportStalls(own, firstCheck);
         }
-        nextCheckNanos = start + Math.max(STALL_CHECK_NANOS, REST_PER_CHECK * (idlePolicy.nanoTime() - start));
+        long tookNanos = idlePolicy.nanoTime() - start;
+        // One slow check has only loaded classes, or lost its core.
+        nextCheckNanos = start + Math.max(STALL_CHECK_NANOS, REST_PER_CHECK * Math.min(tookNanos, lastCheckNanos));
+        lastCheckNanos = tookNanos;
     }
 
     private boolean hasStalled(long firstCheck) {
