@@ -31,6 +31,25 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-resource</goal>
+            </goals>
+            <configuration>
+              <resources>
+                <resource>
+                  <directory>licenses</directory>
+                  <targetPath>META-INF/licenses</targetPath>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Otherwise a second build would take the jar with Netty in it for its own, and add Netty again. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

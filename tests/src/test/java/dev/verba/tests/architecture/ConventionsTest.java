@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,20 @@ class ConventionsTest {
                 .toList();
         assertTrue(names.contains("Comm"));
         assertEquals(List.of(), names.stream().filter(ConventionsTest::isInJdk).toList());
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        var packagesByName = Library.CLASSES.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(
+                        JavaClass::getSimpleName, Collectors.mapping(JavaClass::getPackageName, Collectors.toList())));
+        assertEquals(List.of("mpi"), packagesByName.get("Comm"));
+        assertEquals(
+                List.of(),
+                packagesByName.entrySet().stream()
+                        .filter(entry -> entry.getValue().size() > 1)
+                        .toList());
     }
 
     @Test
