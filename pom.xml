@@ -115,6 +115,27 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Maven leaves a resource that has moved where it was, and a list of services would then name classes that are gone. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>drop-old-services</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.outputDirectory}/META-INF</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Sources and Javadoc come after "package", which is as far as the commands in bin build. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
