@@ -46,7 +46,7 @@ public sealed interface ObjectOperations permits Comm {
     /** {@return on the root copies of all ranks' objects in rank order, by {@code MPI_Gatherv}, and elsewhere null} */
     default <T> @Nullable List<@Nullable T> gatherObjects(
             @Nullable T value, Class<T> type, int root, Class<?>... others) throws MPIException {
-        return objects().inStep(call -> call.gather(value, type, root, others));
+        return objects().<@Nullable List<@Nullable T>>inStep(call -> call.gather(value, type, root, others));
     }
 
     /** {@return a copy of this rank's element of the root's list, by {@code MPI_Scatterv}} The others may pass null. */
@@ -59,7 +59,7 @@ public sealed interface ObjectOperations permits Comm {
     /** {@return copies of all ranks' objects in rank order, by {@code MPI_Allgatherv}} */
     default <T> List<@Nullable T> allGatherObjects(@Nullable T value, Class<T> type, Class<?>... others)
             throws MPIException {
-        return objects().inStep(call -> call.allGather(value, type, others));
+        return objects().<List<@Nullable T>>inStep(call -> call.allGather(value, type, others));
     }
 
     private ObjectCall objects() {

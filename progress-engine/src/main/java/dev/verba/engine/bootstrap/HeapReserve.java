@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Heap that is set aside, so that a process whose heap is full can still say why it ends. */
 public final class HeapReserve {
-    /** G1 hands out whole regions, and gives an array of over half a region one of its own. */
+    // G1 allocates only in a whole free region. It makes about so many, whose size is a power of two within these
+    // bounds.
     private static final long REGIONS = 2048;
+    private static final int LEAST_REGION_BYTES = 1 << 20;
+    private static final int MOST_REGION_BYTES = 1 << 25;
 
     private static final int PARTS = 2;
-    private static final int LEAST_BYTES = 1 << 19;
-    private static final int MOST_BYTES = 1 << 24;
+    private static final int REPORT_BYTES = 1 << 19;
+
+    /** A large array could set off a marking cycle, whose tables take a sixty-fourth of the heap's size. */
+    private static final int PIECE_BYTES = 1 << 15;
 
     /** A thread that is filling the heap takes the first part too, and is given this long to give up. */
     private static final long PATIENCE_NANOS = 1_000_000_000;
@@ -30,9 +35,10 @@ public final class HeapReserve {
     private int released;
 
     private HeapReserve(int rank) {
-        for (int part = 0; part < PARTS; part++) {
-            parts[part] = new byte[Math.clamp(runtime.maxMemory() / REGIONS, LEAST_BYTES, MOST_BYTES)];
-        }
+        int share = Math.clamp(runtime.maxMemory() / REGIONS, LEAST_REGION_BYTES, MOST_REGION_BYTES);
+        int regionBytes = Integer.highestOneBit(2 * share - 1);
+        parts[0] = new byte[(regionBytes + REPORT_BYTES) / PIECE_BYTES][PIECE_BYTES];
+        parts[1] = new byte[(LEAST_REGION_BYTES + REPORT_BYTES) / PIECE_BYTES][PIECE_BYTES];
         lastResort = ("[verba] rank " + rank
                         + ": java.lang.OutOfMemoryError, with no memory left to say where. Raise -Xmx.\n")
                 .getBytes(UTF_8);

@@ -82,12 +82,16 @@ public final class JvmErrors {
             world.send(0, 1, 9);
             return;
         }
+        // The lifeline connects a little after the start, and would be the first to find the heap full.
+        for (long start = System.nanoTime(); System.nanoTime() - start < 2_000_000_000L; ) {
+            LockSupport.parkNanos(10_000_000);
+        }
         Request last = world.iRecv(VALUE, 1, MPI.INT, 0, 9);
         last.test();
         CompletableFuture<Status> future = inBackground ? last.toFuture() : null;
-        LockSupport.parkNanos(1);
+
         world.send(0, 0, 0);
-        var _ = System.nanoTime(); // Linked now, since that needs heap.
+
         for (int length = 1 << 16; length > 0; length /= 4) {
             try {
                 while (true) {
