@@ -21,8 +21,8 @@ final class Store {
     /** As a length to lock: all that can hold data. Under a lock with no end, NFS would widen writes again. */
     static final long ALL_BYTES = ViewLayout.MAX_OFFSET + 1;
 
-    /** A local file system moves so much in about the time that handing it to a thread takes. */
-    private static final long BRIEF_BYTES = 256 << 10;
+    /** A local file system moves so much in milliseconds. Another thread would only compete with the ranks for a core. */
+    private static final long BRIEF_BYTES = 16 << 20;
 
     /** What a task has counted, on its way to a counter that only the engine may write. */
     private record Tally(Counter counter, AtomicLong fresh) {}
