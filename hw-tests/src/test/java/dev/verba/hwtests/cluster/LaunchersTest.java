@@ -73,7 +73,13 @@ class LaunchersTest {
                 .expectErrorOnce("rank 2: link to rank 0 uses shm")
                 .expectErrorOnce("rank 0: link to rank 1 uses tcp")
                 .expectErrorOnce("rank 1: link to rank 2 uses tcp");
-        assertTrue(result.err().lines().allMatch(line -> line.contains(": link to rank ")), result::toString);
+        // Open MPI warns when it loses a race with the shell that it has started.
+        assertTrue(
+                result.err()
+                        .lines()
+                        .filter(line -> !line.contains("plm:rsh: Warning: setpgid"))
+                        .allMatch(line -> line.contains(": link to rank ")),
+                result::toString);
     }
 
     @ParameterizedTest
