@@ -203,6 +203,7 @@ final class LocalRank implements ProgramView {
 
     /** Leaves the job, together with all its ranks. {@return false if it has given way, and must be called again} */
     boolean finish(Evidence needed) {
+        endJobIfBroken();
         try (var _ = lock.enter()) {
             if (!finalized && engine.hasWaiters()) {
                 throw new Mistake(

@@ -70,7 +70,8 @@ public final class CrashReport implements Thread.UncaughtExceptionHandler, Runna
                 Thread.onSpinWait();
             }
         } else {
-            HeapReserve.spendOn(this);
+            HeapReserve.spendOn(
+                    this, failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError);
         }
     }
 

@@ -2,11 +2,11 @@ package dev.verba.engine.bootstrap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verba.engine.os.Uninterruptibly;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Heap that is set aside, so that a process whose heap is full can still say why it ends. */
@@ -23,8 +23,8 @@ public final class HeapReserve {
     /** A large array could set off a marking cycle, whose tables take a sixty-fourth of the heap's size. */
     private static final int PIECE_BYTES = 1 << 15;
 
-    /** A thread that is filling the heap takes the first part too, and is given this long to give up. */
-    private static final long PATIENCE_NANOS = 1_000_000_000;
+    /** A thread that is filling the heap would take the reserve too, and is given this long to give up. */
+    private static final long PATIENCE_NANOS = 700_000_000;
 
     private static volatile @Nullable HeapReserve ofProcess;
 
@@ -48,7 +48,12 @@ public final class HeapReserve {
     public static void take(int rank) {
         ofProcess = new HeapReserve(rank);
         // Linking these later would need memory.
-        LockSupport.parkNanos(0);
+        Uninterruptibly.parkNanos(0);
+        try {
+            Class.forName("java.lang.Shutdown"); // Runtime.halt would make it.
+        } catch (ClassNotFoundException _) {
+            // This JDK halts in another way.
+        }
         var _ = List.of(
                 OutOfMemoryError.class,
                 LinkageError.class,
@@ -57,22 +62,28 @@ public final class HeapReserve {
                 JobAbortedError.class);
     }
 
-    /** Runs a step that ends the job and says why, with what memory can be found. It allocates nothing before that. */
-    static void spendOn(Runnable report) {
+    /**
+     * Runs a step that ends the job and says why, with what memory can be found. It allocates nothing before that. One thread
+     * reports at a time, so that each attempt has a part to itself.
+     */
+    static synchronized void spendOn(Runnable report, boolean heapIsFull) {
         for (int attempt = 0; attempt < PARTS; attempt++) {
+            if (ofProcess != null && (heapIsFull || attempt > 0)) {
+                Uninterruptibly.parkNanos(PATIENCE_NANOS);
+            }
             release();
             try {
                 report.run();
                 return;
             } catch (OutOfMemoryError | LinkageError _) {
-                LockSupport.parkNanos(PATIENCE_NANOS);
+                // The next part may do.
             }
         }
         giveUp();
     }
 
     /** Lets go of one part. */
-    private static synchronized void release() {
+    private static void release() {
         HeapReserve reserve = ofProcess;
         if (reserve != null && reserve.released < PARTS) {
             reserve.parts[reserve.released++] = null;

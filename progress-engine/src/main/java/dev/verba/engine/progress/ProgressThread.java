@@ -58,18 +58,30 @@ public final class ProgressThread {
         }
     }
 
+    /** {@return how many polls have found work} The lock is held. */
+    private int takeTurn() {
+        int polls = 0;
+        try {
+            while (polls < POLLS_A_TURN && progress.pollInBackground()) {
+                polls++;
+            }
+            return polls;
+        } catch (VirtualMachineError | LinkageError e) {
+            lock.brokenBy = e;
+            throw e;
+        }
+    }
+
     private void pollUntilReleased() {
         long sleepNanos = MIN_SLEEP_NANOS;
         while (true) {
-            int polls = 0;
+            int polls;
             try (var _ = lock.enter()) {
                 if (users <= 0 || lock.brokenBy != null) {
                     thread = null;
                     return;
                 }
-                while (polls < POLLS_A_TURN && progress.pollInBackground()) {
-                    polls++;
-                }
+                polls = takeTurn();
             }
             sleepNanos = polls > 0 ? MIN_SLEEP_NANOS : Math.min(sleepNanos + sleepNanos / 8, MAX_SLEEP_NANOS);
             if (polls < POLLS_A_TURN || lock.hasQueuedThreads()) {
