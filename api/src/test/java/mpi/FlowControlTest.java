@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
 import mpi.junit.MpiTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -140,12 +141,14 @@ class FlowControlTest {
         });
     }
 
-    /** Were a cancel to search its queue, this would take minutes. Half of the sends have not even left. */
-    @MpiTest(mca = "pml_unexpected_limit=16m")
+    /** Were a cancel to search its queue, this would take 10^11 steps. Half of the sends have not even left. */
+    @Tag("slow")
+    @MpiTest(mca = "pml_unexpected_limit=128m")
     void sendsAreCancelledInAnyOrder(Intracomm world) {
+        int announced = 1 << 19;
         if (world.getRank() == 1) {
             List<Request> sends = new ArrayList<>();
-            for (int index = 0; index < 4 * KEPT; index++) {
+            for (int index = 0; index < 2 * announced; index++) {
                 sends.add(world.isSend(new int[] {index}, 1, MPI.INT, 0, 0));
             }
             world.recvInt(0, 2);
@@ -156,7 +159,7 @@ class FlowControlTest {
             world.send(7, 0, 1);
             kept.waitFor();
         } else {
-            while (Cluster.counter("unexpected_queue_depth") < 2 * KEPT) {
+            while (Cluster.counter("unexpected_queue_depth") < announced) {
                 world.iProbe(1, 1);
             }
             world.send(0, 1, 2);
