@@ -139,6 +139,15 @@ public sealed interface ErrorClasses permits MPI {
     /** Error class: a peer that has aborted. */
     int ERR_PROC_ABORTED = 74;
 
+    /** Error class: a rank that the call needs has died. */
+    int ERR_PROC_FAILED = ErrorClass.PROC_FAILED;
+
+    /** Error class: a rank has died that might have matched a wildcard receive. The request is still active. */
+    int ERR_PROC_FAILED_PENDING = ErrorClass.PROC_FAILED_PENDING;
+
+    /** Error class: a communicator that has been revoked. */
+    int ERR_REVOKED = ErrorClass.REVOKED;
+
     /** Error class: an exceeded quota. */
     int ERR_QUOTA = ErrorClass.QUOTA;
 

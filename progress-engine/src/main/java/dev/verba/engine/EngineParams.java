@@ -1,5 +1,6 @@
 package dev.verba.engine;
 
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.file.Disk;
 import dev.verba.engine.membership.Leaving;
@@ -21,6 +22,7 @@ public final class EngineParams implements ParamCatalog {
         all.add(BackoffIdlePolicy.YIELD_WHEN_IDLE);
         all.add(ProgressThread.ASYNC_PROGRESS);
         all.add(Disk.THREAD);
+        all.add(Deaths.TOLERATED);
         return all;
     }
 }

@@ -8,6 +8,9 @@ sealed interface Event {
 
     record Exited(int rank, int status) implements Event {}
 
+    /** An end that the other ranks outlive. The cause follows the word "rank" and its number. */
+    record Died(int rank, int status, String cause) implements Event {}
+
     record Aborted(int rank, int status, String message) implements Event {}
 
     /** The launcher itself ends the job: it is out of time, was told to stop, or cannot go on. */

@@ -170,6 +170,9 @@ public final class Job {
 
     /** {@return the outcome, if the event ends every world} */
     private @Nullable Outcome handle(World world, Event event) throws IOException, InterruptedException {
+        if (event instanceof Event.Died death) {
+            output.say(world.named(world.referee().obituary(death)).message());
+        }
         Outcome outcome = world.referee().judge(event);
         if (outcome == null) {
             return null;

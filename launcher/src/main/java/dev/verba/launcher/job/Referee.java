@@ -18,6 +18,8 @@ final class Referee {
     /** A rank that exited with 0 and never called Init, which is a fault only once another rank does call it. */
     private int absentee = -1;
 
+    private int deaths;
+
     private Outcome onceAllHaveExited = Outcome.SUCCESS;
 
     Referee(int size) {
@@ -54,6 +56,7 @@ final class Referee {
                 yield null;
             }
             case Event.Exited(int rank, int status) -> exited(rank, status);
+            case Event.Died death -> died(death);
             case Event.Aborted(int rank, int status, String message) -> {
                 aborted.set(rank);
                 yield new Outcome(Exit.status(status), message);
@@ -71,6 +74,24 @@ final class Referee {
                 && joined.get(exit.rank())
                 && !finished.get(exit.rank())
                 && !aborted.get(exit.rank());
+    }
+
+    /** The job's status is the survivors', if there are any. */
+    private @Nullable Outcome died(Event.Died death) {
+        exited.set(death.rank());
+        if (++deaths == size) {
+            onceAllHaveExited = new Outcome(Math.max(1, death.status()), "[verba] No rank has survived.");
+        }
+        return exited.cardinality() == size ? onceAllHaveExited : null;
+    }
+
+    /** {@return the one line that names a dead rank} */
+    Outcome obituary(Event.Died death) {
+        return blame(death.rank(), death.status(), death.cause() + ", and the job goes on without it.");
+    }
+
+    static boolean isSignal(int status) {
+        return status > 128 && status <= 128 + 64;
     }
 
     private @Nullable Outcome exited(int rank, int status) {
@@ -103,7 +124,7 @@ final class Referee {
     }
 
     /** Java, like a shell, reports death by a signal as the status 128 + its number. */
-    private static String describe(int status) {
+    static String describe(int status) {
         String signal = switch (status - 128) {
             case 1 -> "SIGHUP";
             case 2 -> "SIGINT";

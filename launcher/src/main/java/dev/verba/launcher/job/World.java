@@ -26,6 +26,7 @@ final class World implements PmiListener {
     private final JobPlan job;
     private final StackReport stacks;
     private final PmiServer server;
+    private final Survival survival = new Survival(this::server, this::report);
     private int started;
 
     /** Worlds are numbered from 1, as {@code --tag-output} shows them. */
@@ -38,6 +39,10 @@ final class World implements PmiListener {
         this.job = job;
         this.stacks = new StackReport(plan.placement(), number == 1 ? "" : "spawned job " + number + ", ");
         this.server = PmiServer.start(plan.identity(), plan.placement().hostNumbers(), this);
+    }
+
+    private PmiServer server() {
+        return server;
     }
 
     WorldPlan plan() {
@@ -64,12 +69,16 @@ final class World implements PmiListener {
             @Override
             public void exited(int status) {
                 stacks.exited(rank);
-                report(new Event.Exited(rank, status));
+                if (!survival.outlivesExit(rank, status)) {
+                    report(new Event.Exited(rank, status));
+                }
             }
 
             @Override
             public void lost(String reason) {
-                report(new Event.Stopped(1, reason));
+                if (!survival.outlivesLoss(rank)) {
+                    report(new Event.Stopped(1, reason));
+                }
             }
         };
         try {
@@ -127,11 +136,13 @@ final class World implements PmiListener {
 
     @Override
     public void finished(int rank) {
+        survival.finished(rank);
         report(new Event.Finished(rank));
     }
 
     @Override
     public void aborted(int rank, int status, String message) {
+        survival.aborted();
         report(new Event.Aborted(rank, status, message));
     }
 
@@ -159,5 +170,15 @@ final class World implements PmiListener {
     @Override
     public void serverFailed(Exception cause) {
         report(new Event.Stopped(1, "mpiexec cannot serve its ranks: " + cause));
+    }
+
+    @Override
+    public void toleratesDeaths() {
+        survival.tolerate();
+    }
+
+    @Override
+    public void lostLink(int rank, int peer) {
+        survival.linkBroke(rank, peer);
     }
 }

@@ -23,6 +23,7 @@ final class Variables {
                 case LAUNCHER -> setParameter(variables, "plm", use.value());
                 case LAUNCHER_COMMAND -> setParameter(variables, "plm_rsh_agent", use.value());
                 case INTERFACE -> setParameter(variables, "btl_tcp_if_include", use.value());
+                case FAULT_TOLERANCE -> setParameter(variables, "mpi_ft_enable", tolerance(use));
                 case TOOL -> tools.add(use.value());
                 case EXPORT, EXPORT_LIST, GLOBAL_VARIABLE -> setVariables(variables, use);
                 default -> {}
@@ -37,6 +38,14 @@ final class Variables {
             }
         }
         return variables;
+    }
+
+    private static String tolerance(Use use) {
+        return switch (use.value().toLowerCase(Locale.ROOT)) {
+            case "ulfm", "mpi", "yes", "true" -> "true";
+            case "no", "false" -> "false";
+            default -> throw new UsageException(use.name() + " needs ulfm or no, not \"" + use.value() + "\".");
+        };
     }
 
     private static void setParameter(Map<String, String> variables, String name, String value) {

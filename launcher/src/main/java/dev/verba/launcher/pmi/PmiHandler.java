@@ -14,4 +14,10 @@ public interface PmiHandler {
 
     /** The server has stopped, so the job cannot go on. */
     void serverFailed(Exception cause);
+
+    /** Tells the other ranks, and lets no barrier wait for this one. */
+    default void died(int rank) {}
+
+    /** Tells the rank to halt. */
+    default void condemn(int rank) {}
 }

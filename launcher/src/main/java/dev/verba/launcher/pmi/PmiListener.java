@@ -20,4 +20,10 @@ public interface PmiListener {
 
     /** The server has stopped, so the job cannot go on. */
     void serverFailed(Exception cause);
+
+    /** The job is to go on when a rank dies. */
+    default void toleratesDeaths() {}
+
+    /** In such a job, the rank cannot reach its peer. */
+    default void lostLink(int rank, int peer) {}
 }

@@ -78,6 +78,18 @@ public final class PmiServer implements AutoCloseable {
         selector.wakeup();
     }
 
+    /** See {@link PmiHandler#died}. Does not wait. */
+    public void died(int rank) {
+        relayed.add(() -> service.died(rank));
+        selector.wakeup();
+    }
+
+    /** See {@link PmiHandler#condemn}. Does not wait. */
+    public void condemn(int rank) {
+        relayed.add(() -> service.condemn(rank));
+        selector.wakeup();
+    }
+
     /** Also ends the thread, which would hold up the JVM's exit from inside its native call. */
     @Override
     public void close() throws IOException {

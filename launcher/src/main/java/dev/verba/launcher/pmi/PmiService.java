@@ -22,6 +22,7 @@ final class PmiService implements PmiHandler {
     private final Map<Integer, Consumer<PmiMessage>> inBarrier = new HashMap<>();
     private final BitSet joined = new BitSet();
     private final long[] storedChars;
+    private final DeathRoll deaths = new DeathRoll();
 
     PmiService(String jobId, int[] hostOfRank, PmiListener listener) {
         this.space = jobId;
@@ -56,6 +57,18 @@ final class PmiService implements PmiHandler {
             case "stacks" -> {
                 listener.stacks(rank, new String(PmiMessage.decode(request.field("text")), UTF_8));
                 answer.accept(success("stacks_ack"));
+            }
+            case "tolerate" -> {
+                listener.toleratesDeaths();
+                answer.accept(success("tolerate_ack"));
+            }
+            case "death" -> deaths.ask(rank, Integer.parseInt(request.field("index")), answer);
+            case "suspect" -> {
+                int suspect = Integer.parseInt(request.field("rank"));
+                if (suspect >= 0 && suspect < storedChars.length) {
+                    listener.lostLink(rank, suspect);
+                }
+                answer.accept(success("suspect_ack"));
             }
             default -> answer.accept(failure("error", "unknown request"));
         }
@@ -92,8 +105,26 @@ final class PmiService implements PmiHandler {
     }
 
     private void enterBarrier(int rank, Consumer<PmiMessage> answer) {
-        inBarrier.put(rank, answer);
-        if (inBarrier.size() == storedChars.length) {
+        if (!deaths.has(rank)) {
+            inBarrier.put(rank, answer);
+        }
+        leaveBarrierIfFull();
+    }
+
+    @Override
+    public void died(int rank) {
+        deaths.add(rank);
+        inBarrier.remove(rank);
+        leaveBarrierIfFull();
+    }
+
+    @Override
+    public void condemn(int rank) {
+        deaths.condemn(rank);
+    }
+
+    private void leaveBarrierIfFull() {
+        if (inBarrier.size() + deaths.count() == storedChars.length) {
             visible.putAll(staged);
             staged.clear();
             for (Consumer<PmiMessage> waiting : inBarrier.values()) {

@@ -245,7 +245,7 @@ public final class RemoteSite implements LaunchSite {
         flows.endAll();
         if (!running.isEmpty()) {
             lossIsKnown = true;
-            running.firstEntry().getValue().fate.lost(reason);
+            running.values().forEach(rank -> rank.fate.lost(reason));
             running.clear();
         }
     }

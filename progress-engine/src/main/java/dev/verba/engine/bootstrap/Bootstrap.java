@@ -53,6 +53,11 @@ public interface Bootstrap extends AutoCloseable {
     /** Throws if the job has been aborted, which only a rank that is a thread lives to see. */
     default void checkRunning() {}
 
+    /** {@return who tells of ranks that die} It is asked only if {@link Deaths#TOLERATED} is set. */
+    default Deaths deaths() {
+        return Deaths.NONE;
+    }
+
     /** Tells the launcher that this rank has finished properly. */
     @Override
     void close();

@@ -38,6 +38,9 @@ public final class ErrorClass {
     public static final int SERVICE = 48;
     public static final int SPAWN = 50;
     public static final int UNSUPPORTED_OPERATION = 52;
+    public static final int PROC_FAILED = 75;
+    public static final int PROC_FAILED_PENDING = 76;
+    public static final int REVOKED = 77;
     public static final int LASTCODE = 92;
 
     private ErrorClass() {}

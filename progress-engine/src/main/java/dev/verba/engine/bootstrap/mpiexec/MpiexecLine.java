@@ -3,6 +3,7 @@ package dev.verba.engine.bootstrap.mpiexec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.BootstrapException;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.Exit;
 import dev.verba.engine.bootstrap.pmi.PmiLine;
 import dev.verba.engine.bootstrap.pmi.PmiMessage;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Proxy;
 import java.net.Socket;
+import org.jspecify.annotations.Nullable;
 
 /** PMI-1 to our own {@code mpiexec}, over a socket that opens with the ticket's greeting. */
 public final class MpiexecLine implements PmiLine {
@@ -21,6 +23,7 @@ public final class MpiexecLine implements PmiLine {
 
     private final Ticket ticket;
     private final Socket socket;
+    private @Nullable DeathWatch deaths;
 
     public MpiexecLine(Ticket ticket) {
         this.ticket = ticket;
@@ -88,12 +91,23 @@ public final class MpiexecLine implements PmiLine {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized Deaths deaths() {
+        if (deaths == null) {
+            deaths = new DeathWatch(ticket, this::abort);
+        }
+        return deaths;
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (deaths != null) {
+            deaths.close();
+        }
         socket.close();
     }
 
     /** A plain socket, which an interrupt of a platform thread does not close. */
-    private static Socket connect(Ticket ticket) throws IOException {
+    static Socket connect(Ticket ticket) throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
             socket.setTcpNoDelay(true); // This is what opens the descriptor.

@@ -2,6 +2,7 @@ package dev.verba.engine.bootstrap.pmi;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.bootstrap.LaunchVariables;
@@ -156,5 +157,10 @@ public final class PmiBootstrap implements Bootstrap {
 
     private static String pieceKey(int owner, String key, int piece) {
         return owner + "-" + key + "-" + piece;
+    }
+
+    @Override
+    public Deaths deaths() {
+        return line.deaths();
     }
 }

@@ -1,5 +1,6 @@
 package dev.verba.engine.bootstrap.pmi;
 
+import dev.verba.engine.bootstrap.Deaths;
 import java.io.IOException;
 
 /** The connection that carries PMI-1 between a rank and its launcher. */
@@ -12,6 +13,11 @@ public interface PmiLine {
 
     /** Ends the job and this process. May be called while another thread reads, and after {@link #close}. */
     void abort(int status, String message);
+
+    /** As {@link dev.verba.engine.bootstrap.Bootstrap#deaths}. */
+    default Deaths deaths() {
+        throw Deaths.untold();
+    }
 
     void close() throws IOException;
 }

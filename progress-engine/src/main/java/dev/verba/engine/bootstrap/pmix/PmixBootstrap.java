@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.Exit;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
@@ -152,5 +153,10 @@ public final class PmixBootstrap implements Bootstrap {
 
     private static String recordKey(int fence) {
         return "verba." + fence;
+    }
+
+    @Override
+    public Deaths deaths() {
+        throw Deaths.untold();
     }
 }
