@@ -16,11 +16,17 @@ public interface Bootstrap extends AutoCloseable {
         return LaunchVariables.appNumber();
     }
 
-    /** {@return the ranks that the launcher put on this host, in ascending order and including this one} */
-    int[] hostRanks();
+    /** {@return where the ranks are} It asks the launcher nothing. */
+    HostMap hosts();
 
-    /** {@return a number for that rank's host, the same whichever rank asks} It asks the launcher nothing. */
-    int hostOf(int rank);
+    /** {@return the ranks on this host, in ascending order and including this one} */
+    default int[] hostRanks() {
+        return hosts().ranksBeside(rank());
+    }
+
+    default int hostOf(int rank) {
+        return hosts().hostOf(rank);
+    }
 
     /** {@return the random bytes that only this job's ranks know} */
     byte[] secret();

@@ -1,6 +1,5 @@
 package dev.verba.engine.bootstrap;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,18 +27,6 @@ public final class ProcessMapping {
     /** {@return each rank's host} With no mapping each is taken to be alone, which is slower but never wrong. */
     public static int[] hostOfRank(@Nullable String mapping, int size) {
         return hosts(mapping == null || mapping.isEmpty() ? new int[] {0, size, 1} : blocks(mapping), size);
-    }
-
-    public static int[] hostRanks(int[] hostOfRank, int rank) {
-        int size = hostOfRank.length;
-        int[] ranks = new int[size];
-        int count = 0;
-        for (int other = 0; other < size; other++) {
-            if (hostOfRank[other] == hostOfRank[rank]) {
-                ranks[count++] = other;
-            }
-        }
-        return Arrays.copyOf(ranks, count);
     }
 
     private static int[] hosts(int[] blocks, int size) {

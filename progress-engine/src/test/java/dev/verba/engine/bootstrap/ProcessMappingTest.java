@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ProcessMappingTest {
     private static int[] hostRanks(String mapping, int rank, int size) {
-        return ProcessMapping.hostRanks(ProcessMapping.hostOfRank(mapping, size), rank);
+        return new HostMap(ProcessMapping.hostOfRank(mapping, size)).ranksBeside(rank);
     }
 
     @Test

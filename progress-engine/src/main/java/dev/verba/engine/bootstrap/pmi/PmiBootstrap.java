@@ -3,6 +3,7 @@ package dev.verba.engine.bootstrap.pmi;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
 import dev.verba.engine.bootstrap.Deaths;
+import dev.verba.engine.bootstrap.HostMap;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.bootstrap.LaunchVariables;
@@ -24,7 +25,7 @@ public final class PmiBootstrap implements Bootstrap {
     private final int rank;
     private final int size;
     private final JobIdentity job;
-    private final int[] hostOfRank;
+    private final HostMap hosts;
     private final boolean ownLauncher;
     private boolean closed;
 
@@ -35,7 +36,7 @@ public final class PmiBootstrap implements Bootstrap {
         this.rank = rank;
         this.size = size;
         this.job = job;
-        this.hostOfRank = ProcessMapping.hostOfRank(client.get(ProcessMapping.KEY), size);
+        this.hosts = new HostMap(ProcessMapping.hostOfRank(client.get(ProcessMapping.KEY), size));
     }
 
     /** Joins the job. With no identity from the launcher, rank 0 makes one, and all ranks meet to learn it. */
@@ -81,13 +82,8 @@ public final class PmiBootstrap implements Bootstrap {
     }
 
     @Override
-    public int[] hostRanks() {
-        return ProcessMapping.hostRanks(hostOfRank, rank);
-    }
-
-    @Override
-    public int hostOf(int other) {
-        return hostOfRank[other];
+    public HostMap hosts() {
+        return hosts;
     }
 
     @Override

@@ -6,11 +6,11 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.BootstrapException;
 import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.Exit;
+import dev.verba.engine.bootstrap.HostMap;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.bootstrap.ProcessMapping;
 import dev.verba.engine.bootstrap.pmi.PmiMessage;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,7 +26,7 @@ public final class PmixBootstrap implements Bootstrap {
     private final PmixServer server;
     private final Map<String, String> unpublished = new HashMap<>();
     private final JobIdentity job;
-    private final int[] hostOfRank;
+    private final HostMap hosts;
     private final AtomicInteger fences = new AtomicInteger();
 
     /** Rank 0 alone reads where every rank is, and tells the others with the job's identity. */
@@ -34,7 +34,8 @@ public final class PmixBootstrap implements Bootstrap {
         this.server = server;
         if (server.rank() == 0) {
             JobIdentity made = JobIdentity.random();
-            String mapping = ProcessMapping.describe(numberHosts(server));
+            String mapping = ProcessMapping.describe(
+                    HostMap.ofNames(server.size(), server::hostOf).toArray());
             put(JOB, String.join(" ", made.id(), made.secretHex(), mapping).getBytes(US_ASCII));
         }
         fence();
@@ -44,14 +45,7 @@ public final class PmixBootstrap implements Bootstrap {
         }
         String[] words = new String(told, US_ASCII).split(" ", -1);
         job = new JobIdentity(words[0], words[1]);
-        hostOfRank = ProcessMapping.hostOfRank(words[2], server.size());
-    }
-
-    private static int[] numberHosts(PmixServer server) {
-        Map<String, Integer> numbers = new HashMap<>();
-        int[] hosts = new int[server.size()];
-        Arrays.setAll(hosts, rank -> numbers.computeIfAbsent(server.hostOf(rank), _ -> numbers.size()));
-        return hosts;
+        hosts = new HostMap(ProcessMapping.hostOfRank(words[2], server.size()));
     }
 
     public static PmixBootstrap join(PmixLibrary library) {
@@ -82,13 +76,8 @@ public final class PmixBootstrap implements Bootstrap {
     }
 
     @Override
-    public int[] hostRanks() {
-        return ProcessMapping.hostRanks(hostOfRank, rank());
-    }
-
-    @Override
-    public int hostOf(int other) {
-        return hostOfRank[other];
+    public HostMap hosts() {
+        return hosts;
     }
 
     @Override

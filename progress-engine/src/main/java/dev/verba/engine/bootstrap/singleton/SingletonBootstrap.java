@@ -2,6 +2,7 @@ package dev.verba.engine.bootstrap.singleton;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.Exit;
+import dev.verba.engine.bootstrap.HostMap;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import java.util.Map;
@@ -29,13 +30,8 @@ public final class SingletonBootstrap implements Bootstrap {
     }
 
     @Override
-    public int[] hostRanks() {
-        return new int[] {0};
-    }
-
-    @Override
-    public int hostOf(int rank) {
-        return 0;
+    public HostMap hosts() {
+        return new HostMap(0);
     }
 
     @Override

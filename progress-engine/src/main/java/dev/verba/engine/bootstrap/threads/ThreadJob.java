@@ -1,8 +1,8 @@
 package dev.verba.engine.bootstrap.threads;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.HostMap;
 import dev.verba.engine.bootstrap.JobAbortedError;
-import dev.verba.engine.bootstrap.ProcessMapping;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.UUID;
@@ -16,7 +16,7 @@ public final class ThreadJob {
     private final String id = UUID.randomUUID().toString();
     private final byte[] secret = new byte[32];
     private final int size;
-    private final int[] hostOfRank;
+    private final HostMap hosts;
     private final Runnable beforeAbort;
     private final Phaser fence;
     private final Map<String, byte[]> published = new ConcurrentHashMap<>();
@@ -34,7 +34,7 @@ public final class ThreadJob {
     /** @param beforeAbort runs in a rank that aborts, while the others are still where they were */
     public ThreadJob(int[] hostOfRank, Runnable beforeAbort) {
         this.beforeAbort = beforeAbort;
-        this.hostOfRank = hostOfRank.clone();
+        this.hosts = new HostMap(hostOfRank);
         this.size = hostOfRank.length;
         this.fence = new Phaser(size);
         new SecureRandom().nextBytes(secret);
@@ -85,13 +85,8 @@ public final class ThreadJob {
         }
 
         @Override
-        public int[] hostRanks() {
-            return ProcessMapping.hostRanks(hostOfRank, rank);
-        }
-
-        @Override
-        public int hostOf(int other) {
-            return hostOfRank[other];
+        public HostMap hosts() {
+            return hosts;
         }
 
         @Override
