@@ -26,7 +26,7 @@ final class CollectiveCalls {
             return Roots.standBy(comm, call);
         }
         boolean isRoot = Roots.isHere(comm, call, root);
-        call.output().whole().openAt(buffer, offset, count, Datatype.planOf(type), !isRoot);
+        call.output().whole().openAt(buffer, offset, count, Datatype.planOf(type, count), !isRoot);
         comm.collectives().broadcast(call, Roots.inEngine(root));
         return call;
     }
@@ -46,7 +46,7 @@ final class CollectiveCalls {
             return Roots.standBy(comm, call);
         }
         boolean isRoot = Roots.isHere(comm, call, root);
-        Plan plan = Datatype.planOf(type);
+        Plan plan = Datatype.planOf(type, count);
         Reduction reduction = reduction(call, op, type);
         boolean inPlace = false;
         if (isRoot) {
@@ -79,7 +79,7 @@ final class CollectiveCalls {
         if (input == null && count > 0) {
             requireOneGroup(comm);
         }
-        Plan plan = Datatype.planOf(type);
+        Plan plan = Datatype.planOf(type, count);
         Reduction reduction = reduction(call, op, type);
         comm.collectives()
                 .allReduce(call, openOperands(call, input, inputOffset, output, outputOffset, count, plan), reduction);

@@ -137,14 +137,14 @@ final class CommState {
 
     Operation newBufferedSend(@Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag) {
         BufferedSend send = communicator.newBufferedSend(destination(dest, tag), tag, Hook.escort());
-        send.data().openAt(buffer, offset, count, Datatype.planOf(type), false);
+        send.data().openAt(buffer, offset, count, Datatype.planOf(type, count), false);
         return send;
     }
 
     Operation newPartitionedSend(
             @Nullable Object buffer, long offset, int partitions, long count, Datatype type, int dest, int tag) {
         int peer = partitionPeer(dest, "destination", tag);
-        Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type), false);
+        Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type, count), false);
         long context = communicator.collectiveContext();
         return new PartitionedSend(
                 rank.messenger, data, partitions, peer, context, communicator.rank(), tag, Hook.escort());
@@ -153,7 +153,7 @@ final class CommState {
     Operation newPartitionedReceive(
             @Nullable Object buffer, long offset, int partitions, long count, Datatype type, int source, int tag) {
         int peer = partitionPeer(source, "source", tag);
-        Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type), true);
+        Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type, count), true);
         long context = communicator.collectiveContext();
         return new PartitionedReceive(rank.messenger, data, partitions, peer, context, source, tag, Hook.escort());
     }
@@ -194,7 +194,7 @@ final class CommState {
         }
         int peer = destination(dest, tag);
         Messenger messenger = rank.messenger;
-        messenger.nextMessage().openAt(buffer, offset, count, Datatype.planOf(type), false);
+        messenger.nextMessage().openAt(buffer, offset, count, Datatype.planOf(type, count), false);
         return messenger.send(peer, communicator.context(), communicator.rank(), tag, 0, attended);
     }
 
@@ -203,7 +203,7 @@ final class CommState {
             @Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag, boolean synchronous) {
         Send send = rank.messenger.newSend();
         address(send, dest, tag, synchronous);
-        send.data().openAt(buffer, offset, count, Datatype.planOf(type), false);
+        send.data().openAt(buffer, offset, count, Datatype.planOf(type, count), false);
         send.escortBy(Hook.escort());
         return send;
     }
@@ -212,7 +212,7 @@ final class CommState {
     Receive newReceive(@Nullable Object buffer, long offset, long count, Datatype type, int source, int tag) {
         checkPattern(source, tag);
         Receive receive = rank.messenger.newReceive();
-        receive.data().openAt(buffer, offset, count, Datatype.planOf(type), true);
+        receive.data().openAt(buffer, offset, count, Datatype.planOf(type, count), true);
         receive.address(communicator.context(), source, tag, peerOfSource(source));
         if (source == MPI.ANY_SOURCE) {
             receive.expectAnyOf(wildcardPeers);

@@ -107,6 +107,22 @@ public final class Datatype implements Freeable, Cloneable {
         return plan;
     }
 
+    /** {@return the plan of so many items in a message} */
+    static Plan planOf(@Nullable Datatype handle, long count) {
+        Plan plan = handle == null ? null : handle.plan;
+        return plan != null ? plan : planOf(ofItems(handle, count));
+    }
+
+    /** {@return the datatype of so many items} None need no datatype, and are then taken for bytes. */
+    static @Nullable Datatype ofItems(@Nullable Datatype handle, long count) {
+        return count == 0 && isAbsent(handle) ? MPI.BYTE : handle;
+    }
+
+    /** {@return whether the program has passed null, or the null datatype} */
+    static boolean isAbsent(@Nullable Datatype handle) {
+        return handle == null || (handle.type == null && handle != OF_NO_SPAN && handle != OF_AMBIGUOUS_SPAN);
+    }
+
     static Type typeOf(@Nullable Datatype handle) {
         Type type = Mistake.requireGiven(handle, MPI.ERR_TYPE, "type").type;
         if (handle == OF_NO_SPAN) {

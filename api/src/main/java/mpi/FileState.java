@@ -194,7 +194,7 @@ final class FileState {
     private FileOperation prepare(AccessKind access, long offset, @Nullable Span buffer) {
         Cursor data = Spans.open(buffer, !access.writing());
         Datatype type = file.convertsValues() ? Spans.valueType(buffer) : Spans.type(buffer);
-        return access.prepare(file, offset, data, Datatype.typeOf(type));
+        return access.prepare(file, offset, data, Datatype.typeOf(Datatype.ofItems(type, Spans.count(buffer))));
     }
 
     static ParallelFile.Whence whence(int whence) {

@@ -102,7 +102,7 @@ enum GatherScatterCalls {
             CollectiveCall call, @Nullable Object buffer, long offset, long count, Datatype type, int root) {
         if (root != MPI.ROOT && root != MPI.PROC_NULL) {
             Operand block = this == GATHER ? call.input() : call.output();
-            block.whole().openAt(buffer, offset, count, Datatype.planOf(type), this == SCATTER);
+            block.whole().openAt(buffer, offset, count, Datatype.planOf(type, count), this == SCATTER);
         }
     }
 

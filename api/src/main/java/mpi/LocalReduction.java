@@ -15,7 +15,7 @@ final class LocalReduction {
         if (!Datatype.areSame(type, Spans.valueType(right)) || Spans.count(left) != Spans.count(right)) {
             throw Spans.unlike(type, Spans.valueType(right), Spans.count(left), Spans.count(right));
         }
-        Datatype.planOf(type);
+        Datatype.planOf(type, Spans.count(left));
         Reduction reduction = Op.reductionOf(op, type);
         Cursor incoming = Spans.open(left, false);
         Cursor local = Spans.open(right, false);

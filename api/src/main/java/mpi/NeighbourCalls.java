@@ -13,7 +13,7 @@ final class NeighbourCalls {
     static void openShared(
             CollectiveCall call, Neighbours around, @Nullable Object input, long offset, long count, Datatype type) {
         long sent = around.destinations().length == 0 ? 0 : count;
-        call.input().whole().openAt(input, offset, sent, Datatype.planOf(type), false);
+        call.input().whole().openAt(input, offset, sent, Datatype.planOf(type, sent), false);
     }
 
     static Neighbours neighbours(CommState comm) {

@@ -128,14 +128,16 @@ public final class Op implements Freeable {
         return function;
     }
 
-    /** {@return the arithmetic of one collective reduction} The type is committed. */
+    /** {@return the arithmetic of one collective reduction} The type is committed, or is absent as there are no items. */
     static Reduction reductionOf(@Nullable Op op, Datatype type) {
         Op given = Mistake.requireGiven(op, MPI.ERR_OP, "op");
+        boolean absent = Datatype.isAbsent(type);
         if (given.operator != null) {
-            return predefined(given.operator, type);
+            boolean locates = given.operator == Operator.MINLOC || given.operator == Operator.MAXLOC;
+            return predefined(given.operator, !absent ? type : locates ? MPI.INT2 : MPI.INT);
         }
         UserFunction function = given.requireFunction();
-        return function.reduction(given.commutative, function.operandType(Datatype.shown(type)));
+        return function.reduction(given.commutative, absent ? MPI.BYTE : function.operandType(Datatype.shown(type)));
     }
 
     /** {@return what a one-sided call is to do, which no user's function can} */

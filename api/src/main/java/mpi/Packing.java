@@ -25,7 +25,7 @@ enum Packing {
 
     /** {@return the packed bytes of so many items} */
     long size(long count, Datatype datatype) {
-        Type type = Datatype.typeOf(datatype);
+        Type type = Datatype.typeOf(Datatype.ofItems(datatype, count));
         long itemBytes = this == NATIVE ? type.size() : External32.size(type);
         if (count < 0) {
             throw new Mistake(MPI.ERR_COUNT, "The count is " + count + ". It must be 0 or more.");
@@ -45,7 +45,7 @@ enum Packing {
         Cursor target = openPacked(packed, position, bytes, true);
         if (this == NATIVE) {
             target.copyFrom(data, bytes);
-        } else {
+        } else if (bytes > 0) {
             External32.pack(data, Datatype.typeOf(type), target);
         }
         Spans.requireAlive(data);
@@ -61,7 +61,7 @@ enum Packing {
         Cursor source = openPacked(packed, position, bytes, false);
         if (this == NATIVE) {
             data.copyFrom(source, bytes);
-        } else {
+        } else if (bytes > 0) {
             External32.unpack(source, data, Datatype.typeOf(type));
         }
         Spans.requireAlive(source);

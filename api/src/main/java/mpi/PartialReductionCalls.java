@@ -23,17 +23,16 @@ final class PartialReductionCalls {
             Op op) {
         CollectiveCall call = comm.collectives().newCall(Collective.REDUCE_SCATTER);
         long[] counts = Rows.checkedCounts(given, comm.size);
+        Plan plan = Datatype.planOf(type, Rows.total(counts, comm.size));
         Rows.openPacked(
                 call.input(),
                 comm.size,
                 input != null ? input : output,
                 input != null ? inputOffset : outputOffset,
                 counts,
-                Datatype.planOf(type),
+                plan,
                 input == null);
-        call.output()
-                .whole()
-                .openAt(output, outputOffset, counts[comm.communicator.rank()], Datatype.planOf(type), true);
+        call.output().whole().openAt(output, outputOffset, counts[comm.communicator.rank()], plan, true);
         return scatter(comm, call, input == null, type, op);
     }
 
@@ -55,7 +54,7 @@ final class PartialReductionCalls {
                 count,
                 type,
                 input == null);
-        call.output().whole().openAt(output, outputOffset, count, Datatype.planOf(type), true);
+        call.output().whole().openAt(output, outputOffset, count, Datatype.planOf(type, count), true);
         return scatter(comm, call, input == null, type, op);
     }
 
@@ -78,7 +77,7 @@ final class PartialReductionCalls {
             Op op) {
         CollectiveCall call = comm.collectives().newCall(Collective.SCAN);
         boolean inPlace = CollectiveCalls.openOperands(
-                call, input, inputOffset, output, outputOffset, count, Datatype.planOf(type));
+                call, input, inputOffset, output, outputOffset, count, Datatype.planOf(type, count));
         comm.collectives().scan(call, inPlace, CollectiveCalls.reduction(call, op, type));
         return call;
     }
@@ -93,7 +92,7 @@ final class PartialReductionCalls {
             Datatype type,
             Op op) {
         CollectiveCall call = comm.collectives().newCall(Collective.EXCLUSIVE_SCAN);
-        Plan plan = Datatype.planOf(type);
+        Plan plan = Datatype.planOf(type, count);
         boolean inPlace = false;
         if (comm.communicator.rank() == 0) {
             call.input()

@@ -15,7 +15,7 @@ final class Rows {
     static void openEqual(
             Operand row, int blocks, @Nullable Object buffer, long offset, long count, Datatype type, boolean writing) {
         long total = count < 0 ? count : Math.multiplyExact(count, blocks);
-        row.whole().openAt(buffer, offset, total, Datatype.planOf(type), writing);
+        row.whole().openAt(buffer, offset, total, Datatype.planOf(type, total), writing);
         row.cutInto(blocks);
     }
 
@@ -59,8 +59,7 @@ final class Rows {
             @Nullable Object displacements) implements Row {
         @Override
         public void open(Operand row, int blocks, boolean writing) {
-            Plan plan = Datatype.planOf(Spans.type(span));
-            requireCounts(counts, blocks);
+            Plan plan = Datatype.planOf(Spans.type(span), requireCounts(counts, blocks));
             requireOneEach(displacements, blocks, "displacements", MPI.ERR_ARG);
             row.makeRagged(blocks);
             for (int i = 0; i < blocks; i++) {
@@ -141,14 +140,18 @@ final class Rows {
         return given == null ? new long[0] : given;
     }
 
-    private static void requireCounts(@Nullable Object counts, int blocks) {
+    /** {@return the largest} */
+    private static long requireCounts(@Nullable Object counts, int blocks) {
         requireOneEach(counts, blocks, "counts", MPI.ERR_COUNT);
+        long largest = 0;
         for (int i = 0; i < blocks; i++) {
             if (at(counts, i) < 0) {
                 throw new Mistake(
                         MPI.ERR_COUNT, "The count of block " + i + " is " + at(counts, i) + ". Use 0 or more.");
             }
+            largest = Math.max(largest, at(counts, i));
         }
+        return largest;
     }
 
     private static long at(@Nullable Object numbers, int index) {

@@ -41,7 +41,7 @@ final class Spans {
     }
 
     static void open(Cursor cursor, @Nullable Span span, boolean writing) {
-        cursor.openAt(memory(span), offset(span), count(span), Datatype.planOf(type(span)), writing);
+        cursor.openAt(memory(span), offset(span), count(span), Datatype.planOf(type(span), count(span)), writing);
     }
 
     /** {@return the items in each rank's block of a span} */
@@ -114,7 +114,7 @@ final class Spans {
 
     /** {@return the counts, which must deal out the whole span} */
     static long[] shares(CommState comm, @Nullable Span input, long[] counts) {
-        Datatype.planOf(type(input));
+        Datatype.planOf(type(input), count(input));
         long total = Rows.total(Rows.checkedCounts(counts, comm.size), comm.size);
         if (total != count(input)) {
             throw new Mistake(

@@ -3,8 +3,9 @@ package mpi;
 import dev.verba.api.hook.Communicates;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.onesided.Window;
+import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,17 +71,20 @@ public final class Win
     @Communicates(comm = "comm")
     static WinState create(@Nullable Object base, long size, int dispUnit, @Nullable Info info, Comm comm) {
         return WinState.make(
-                comm,
-                info,
-                (windows, _) -> windows.create(
-                        WinBuffers.cover(base, size), WinBuffers.unitBytes(dispUnit, WinBuffers.elementBytes(base))));
+                        comm,
+                        info,
+                        (windows, _) -> windows.create(
+                                WinBuffers.cover(base, size),
+                                WinBuffers.unitBytes(dispUnit, WinBuffers.elementBytes(base))))
+                .on(base);
     }
 
     @MpiCall("MPI_Win_create")
     @Communicates(comm = "comm")
     static WinState create(Span base, @Nullable Info info, Comm comm) {
         return WinState.make(
-                comm, info, (windows, _) -> windows.create(WinBuffers.cover(base), WinBuffers.unitBytes(base)));
+                        comm, info, (windows, _) -> windows.create(WinBuffers.cover(base), WinBuffers.unitBytes(base)))
+                .on(base);
     }
 
     @MpiCall("MPI_Win_create_dynamic")
@@ -154,29 +158,30 @@ public final class Win
 
     /** {@return this rank's part of an allocated or shared window} */
     public WinMemory getMemory() throws MPIException {
-        return memoryOf(state.comm.communicator.rank());
+        WinState win = runningState();
+        return memoryOf(win, win.comm.communicator.rank(), win.window::memoryOf);
     }
 
     /**
-     * {@return a rank's part of a shared or allocated window, which is empty if this rank cannot load from it}
-     * {@link MPI#PROC_NULL} stands for the lowest rank whose part is not empty.
+     * {@return a rank's part of any window but a dynamic one, which is empty if this rank cannot load from it} Of the
+     * program's own memory, it can load from its own part, if that is off the heap. {@link MPI#PROC_NULL} stands for the
+     * lowest rank whose part is not empty.
      */
     @MpiCall("MPI_Win_shared_query")
     public WinMemory sharedQuery(int rank) throws MPIException {
-        return memoryOf(rank);
+        WinState win = runningState();
+        return memoryOf(win, rank, win::loadable);
     }
 
-    private WinMemory memoryOf(int rank) {
-        WinState win = runningState();
-        Window window = win.window;
+    private static WinMemory memoryOf(WinState win, int rank, IntFunction<MemorySegment> parts) {
         try {
             int member = win.isMember(rank)
                     ? rank
                     : IntStream.range(0, win.comm.size)
-                            .filter(other -> window.memoryOf(other).byteSize() > 0)
+                            .filter(other -> parts.apply(other).byteSize() > 0)
                             .findFirst()
                             .orElse(0);
-            return new WinMemory(window.memoryOf(member), window.unitBytes(member));
+            return new WinMemory(parts.apply(member), win.window.unitBytes(member));
         } catch (RuntimeException e) {
             throw win.comm.raise(e);
         }

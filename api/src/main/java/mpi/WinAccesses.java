@@ -31,8 +31,11 @@ final class WinAccesses {
             long displacement,
             long targetCount,
             Datatype targetType) {
+        if (rank == MPI.PROC_NULL) {
+            return nowhere(Math.min(count, targetCount));
+        }
         Access access = aim(rank, displacement, targetCount, targetType).put();
-        access.origin().openAt(origin, originOffset, count, Datatype.planOf(type), false);
+        access.origin().openAt(origin, originOffset, count, Datatype.planOf(type, count), false);
         return access;
     }
 
@@ -45,8 +48,11 @@ final class WinAccesses {
             long displacement,
             long targetCount,
             Datatype targetType) {
+        if (rank == MPI.PROC_NULL) {
+            return nowhere(Math.min(count, targetCount));
+        }
         Access access = aim(rank, displacement, targetCount, targetType).get();
-        access.result().openAt(result, resultOffset, count, Datatype.planOf(type), true);
+        access.result().openAt(result, resultOffset, count, Datatype.planOf(type, count), true);
         return access;
     }
 
@@ -60,11 +66,14 @@ final class WinAccesses {
             long targetCount,
             Datatype targetType,
             Op op) {
-        Access access = aim(rank, displacement, targetCount, targetType);
         Operator operator = Op.operatorOf(op);
         if (operator == Operator.NO_OP) {
             throw new Mistake(MPI.ERR_OP, "MPI.NO_OP would do nothing here. Use it in getAccumulate or fetchAndOp.");
         }
+        if (rank == MPI.PROC_NULL) {
+            return nowhere(Math.min(count, targetCount));
+        }
+        Access access = aim(rank, displacement, targetCount, targetType);
         access.accumulate(operator, elementFor(op, operator, type, targetType), false);
         openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
         return access;
@@ -84,8 +93,11 @@ final class WinAccesses {
             long targetCount,
             Datatype targetType,
             Op op) {
-        Access access = aim(rank, displacement, targetCount, targetType);
         Operator operator = Op.operatorOf(op);
+        if (rank == MPI.PROC_NULL) {
+            return nowhere(Math.min(resultCount, targetCount));
+        }
+        Access access = aim(rank, displacement, targetCount, targetType);
         access.accumulate(operator, elementFor(op, operator, type, targetType), true);
         if (operator != Operator.NO_OP) {
             openOperands(access.origin(), origin, originOffset, count, type, targetType, false);
@@ -104,6 +116,9 @@ final class WinAccesses {
             Datatype type,
             int rank,
             long displacement) {
+        if (rank == MPI.PROC_NULL) {
+            return nowhere(1);
+        }
         Access access = aim(rank, displacement, 1, type);
         Plan plan = Datatype.planOf(type);
         Primitive element = plan.element();
@@ -119,11 +134,13 @@ final class WinAccesses {
     }
 
     /** {@return the datatype of three spans, which must each be one item of it} */
-    Datatype typeOfSingles(@Nullable Span origin, @Nullable Span compare, @Nullable Span result) {
+    Datatype typeOfSingles(@Nullable Span origin, @Nullable Span compare, @Nullable Span result, int rank) {
         Datatype type = Spans.valueType(result);
-        requireSingle(origin, type);
-        requireSingle(compare, type);
-        requireSingle(result, type);
+        if (rank != MPI.PROC_NULL) {
+            requireSingle(origin, type);
+            requireSingle(compare, type);
+            requireSingle(result, type);
+        }
         return type;
     }
 
@@ -133,14 +150,23 @@ final class WinAccesses {
         }
     }
 
-    private Access aim(int rank, long displacement, long count, Datatype type) {
+    /** An access to {@link MPI#PROC_NULL} does nothing, and so needs no buffers or datatypes. */
+    private Access nowhere(long leastCount) {
+        if (leastCount < 0) {
+            throw new Mistake(MPI.ERR_COUNT, "A count is " + leastCount + ". Use 0 or more.");
+        }
+        return aim(MPI.PROC_NULL, 0, 0, MPI.BYTE).put();
+    }
+
+    private Access aim(int rank, long displacement, long count, Datatype given) {
         win.requireOpen();
-        boolean real = win.isMember(rank);
+        var _ = win.isMember(rank);
+        Datatype type = Datatype.ofItems(given, count);
         Datatype.planOf(type);
         if (count < 0) {
             throw new Mistake(MPI.ERR_COUNT, "The target count is " + count + ". Use 0 or more.");
         }
-        if (displacement < 0 && real) {
+        if (displacement < 0) {
             throw new Mistake(MPI.ERR_DISP, "The target displacement is " + displacement + ". Use 0 or more.");
         }
         return window.newAccess().aim(rank, displacement, count, Datatype.typeOf(type));
@@ -148,7 +174,7 @@ final class WinAccesses {
 
     /** {@return what the operator works on} One that only picks an operand can treat a mixed type as bytes. */
     private static Primitive elementFor(Op op, Operator operator, Datatype originType, Datatype targetType) {
-        Primitive element = Objects.requireNonNullElse(targetType.element(), Primitive.BYTE);
+        Primitive element = Objects.requireNonNullElse(elementOf(targetType), Primitive.BYTE);
         if (operator == Operator.REPLACE || operator == Operator.NO_OP) {
             return element;
         }
@@ -164,9 +190,9 @@ final class WinAccesses {
             Datatype type,
             Datatype targetType,
             boolean writing) {
-        cursor.openAt(buffer, offset, count, Datatype.planOf(type), writing);
-        Primitive own = type.element();
-        Primitive theirs = targetType.element();
+        cursor.openAt(buffer, offset, count, Datatype.planOf(type, count), writing);
+        Primitive own = elementOf(type);
+        Primitive theirs = elementOf(targetType);
         boolean alike = (own == null || theirs == null)
                 ? own == theirs
                 : own.size() == theirs.size() && own.carrier() == theirs.carrier();
@@ -176,6 +202,10 @@ final class WinAccesses {
                     "This rank's datatype is made of " + describe(own) + " and the target's of " + describe(theirs)
                             + ". Build both on the same predefined type.");
         }
+    }
+
+    private static @Nullable Primitive elementOf(Datatype type) {
+        return Datatype.isAbsent(type) ? Primitive.BYTE : type.element();
     }
 
     private static String describe(@Nullable Primitive element) {

@@ -82,6 +82,19 @@ final class WinBuffers {
                         + ", has no fixed address. Use a direct buffer or a native segment.");
     }
 
+    /** {@return those bytes of a buffer or span, or an empty segment if they are on the heap or lie before a slice} */
+    static MemorySegment offHeap(@Nullable Object base, long offset, long bytes) {
+        return switch (base) {
+            case Span span -> offHeap(span.memory(), span.offsetBytes(), bytes);
+            case Buffer buffer
+            when buffer.isDirect() ->
+                offHeap(MemorySegment.ofBuffer(buffer.duplicate().clear()), offset, bytes);
+            case MemorySegment segment
+            when segment.isNative() && offset >= 0 && bytes > 0 -> segment.asSlice(offset, bytes);
+            case null, default -> MemorySegment.NULL;
+        };
+    }
+
     static ByteBuffer asBuffer(MemorySegment memory) {
         if (memory.byteSize() > Integer.MAX_VALUE - Long.BYTES) {
             throw new UnsupportedOperationException(

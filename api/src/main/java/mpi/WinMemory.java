@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
 /**
- * One rank's part of a window whose memory the library has allocated. Once the window is freed, any use of the segment
+ * One rank's part of a window. If the library has allocated it, then once the window is freed any use of the segment
  * or of a buffer on it throws {@link IllegalStateException}.
  */
 public final class WinMemory {

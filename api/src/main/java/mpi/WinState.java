@@ -2,11 +2,13 @@ package mpi;
 
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.error.Mistake;
+import dev.verba.engine.onesided.Flavor;
 import dev.verba.engine.onesided.Window;
 import dev.verba.engine.onesided.Windows;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Closes.Evidence;
 import dev.verba.engine.progress.Operation;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -40,6 +42,9 @@ final class WinState {
     volatile String name = "";
     volatile Hints hints;
 
+    /** The buffer or span of a window on the program's memory. */
+    private @Nullable Object base;
+
     /** A step that checks the arguments and then, with the other ranks, makes a window. */
     interface Maker {
         Window make(Windows windows, Hints hints);
@@ -65,6 +70,22 @@ final class WinState {
             Window window = maker.make(new Windows(own.rank.engine.services(), own.communicator.channel()), hints);
             return new WinState(own, parent.communicator.privateDuplicate(), window, hints);
         });
+    }
+
+    /** {@return this new window, which is on that memory} */
+    WinState on(@Nullable Object memory) {
+        base = memory;
+        return this;
+    }
+
+    /** {@return what this rank can load and store of a member's part} */
+    MemorySegment loadable(int member) {
+        if (window.flavor() != Flavor.CREATED) {
+            return window.memoryOf(member);
+        }
+        return member == comm.communicator.rank()
+                ? WinBuffers.offHeap(base, 0, window.sizeBytes(member))
+                : MemorySegment.NULL;
     }
 
     static boolean allowsGaps(Hints hints) {

@@ -64,6 +64,43 @@ class CollectiveFailureTest {
         });
     }
 
+    /** The sender has no items, fewer, or fewer by whole segments. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 31, 16})
+    void aShortBlockFailsItsReceiverUnlessTheCallHasACountForEachBlock(int few) {
+        Cluster.simulated(3).with("coll_segment_size", "1k").run(world -> {
+            int rank = world.getRank();
+            int[] own = Ints.array(32, index -> 100 * rank + index);
+            int[] row = Ints.array(96, index -> -index);
+            for (int odd = 0; odd < 3; odd++) {
+                int sent = rank == odd ? few : 32;
+                failsIf(rank == 1, () -> world.gather(own, sent, MPI.INT, row, 32, MPI.INT, 1));
+                failsIf(
+                        rank == 1,
+                        () -> world.iGather(own, sent, MPI.INT, row, 32, MPI.INT, 1)
+                                .waitFor());
+                int room = rank == odd ? 32 : few;
+                failsIf(rank == odd, () -> world.scatter(row, few, MPI.INT, own, room, MPI.INT, 1));
+            }
+            failsIf(rank != 1, () -> world.bcast(own, rank == 1 ? few : 32, MPI.INT, 1));
+            CartComm ring = world.createCart(new int[] {3}, new boolean[] {true}, false);
+            failsIf(true, () -> ring.neighborAllGather(own, few, MPI.INT, row, 32, MPI.INT));
+
+            int[] got = Ints.array(32, _ -> -1);
+            int[] dealt = Ints.array(96, index -> index);
+            world.scatterv(dealt, new int[] {few, few, few}, new int[] {0, 32, 64}, MPI.INT, got, 32, MPI.INT, 1);
+            assertArrayEquals(Ints.array(32, index -> index < few ? 32 * rank + index : -1), got);
+        });
+    }
+
+    private static void failsIf(boolean fails, Runnable call) {
+        if (fails) {
+            Errors.expect(MPI.ERR_COUNT, call::run);
+        } else {
+            call.run();
+        }
+    }
+
     @Test
     void aShortBlockOfAnAllGatherFailsEveryRank() {
         Cluster.simulated(3).with("coll_segment_size", "1k").seeds(5).run(world -> {

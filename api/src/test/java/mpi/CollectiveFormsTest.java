@@ -231,11 +231,11 @@ class CollectiveFormsTest {
     }
 
     @Test
-    void aScatterMayFillLessThanTheBufferButNotMore() {
+    void aScatterThatIsTooLongWritesNothingPastTheCount() {
         Cluster.simulated(2).run(world -> {
             int[] row = {1, 2, 3, 4};
             int[] got = new int[3];
-            world.scatter(row, 1, MPI.INT, got, 3, MPI.INT, 0);
+            world.scatter(row, 1, MPI.INT, got, 1, MPI.INT, 0);
             assertArrayEquals(new int[] {1 + world.getRank(), 0, 0}, got);
             Errors.expect(MPI.ERR_TRUNCATE, () -> world.scatter(row, 2, MPI.INT, got, 1, MPI.INT, 0), "8 bytes");
             assertEquals(0, got[1]);

@@ -16,6 +16,25 @@ import org.junit.jupiter.api.Test;
 /** A window's memory, lifetime, attributes and error handlers. */
 class WindowHandleTest {
     @Test
+    void aWindowOnTheProgramsMemoryHandsOutOnlyWhatCanBeLoaded() {
+        Cluster.simulated(2).run(world -> {
+            int rank = world.getRank();
+            Span own = Span.of(MPI.newIntBuffer(8).put(3, 40 + rank)).slice(2, 5);
+            try (Win direct = new Win(own, null, world);
+                    Win heap = new Win(new int[8], 8, 1, null, world);
+                    Win dynamic = new Win(null, world)) {
+                assertEquals(0, direct.sharedQuery(1 - rank).getBuffer().capacity());
+                assertEquals(4, direct.sharedQuery(1 - rank).getDispUnit());
+                assertEquals(20, direct.sharedQuery(MPI.PROC_NULL).getSize());
+                assertEquals(40 + rank, direct.sharedQuery(rank).getBuffer().getInt(4));
+                assertEquals(0, heap.sharedQuery(MPI.PROC_NULL).getSize());
+                dynamic.setErrhandler(MPI.ERRORS_RETURN);
+                Errors.expect(MPI.ERR_RMA_FLAVOR, () -> dynamic.sharedQuery(0));
+            }
+        });
+    }
+
+    @Test
     void sharedPartsFollowOneAnotherUnlessGapsAreAllowed() {
         Cluster.simulated(3).seeds(1).run(world -> {
             int rank = world.getRank();

@@ -37,12 +37,15 @@ public enum Collective {
         this.methodName = methodName;
     }
 
-    /** {@return whether a block may fill less than its room} It may where each goes straight to the one rank that keeps it. */
+    /**
+     * {@return whether a block may fill less than its room} It may where the call has a count for each block,
+     * and each goes straight to the one rank that keeps it: programs often give such a call the most that could come.
+     */
     boolean allowsShortBlocks() {
         return switch (this) {
-            case BARRIER, BROADCAST, ALL_GATHER, ALL_GATHER_V, ALL_TO_ALL -> false;
-            case REDUCE, ALL_REDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN, EXCLUSIVE_SCAN -> false;
-            default -> true;
+            case GATHER_V, SCATTER_V, ALL_TO_ALL_V, ALL_TO_ALL_W -> true;
+            case NEIGHBOUR_ALL_GATHER_V, NEIGHBOUR_ALL_TO_ALL_V, NEIGHBOUR_ALL_TO_ALL_W -> true;
+            default -> false;
         };
     }
 }
