@@ -8,7 +8,9 @@ import dev.verba.engine.comm.Subsets;
 import java.util.Objects;
 
 /** A communicator whose ranks form a grid, in row-major order. */
-public final class CartComm extends Intracomm {
+public final class CartComm extends Intracomm implements HaloOperations {
+    final Halos halos = new Halos(this);
+
     CartComm() {}
 
     private static Grid grid(CommState comm) {

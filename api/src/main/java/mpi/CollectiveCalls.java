@@ -126,7 +126,7 @@ final class CollectiveCalls {
             return true;
         }
         call.input().whole().openAt(input, inputOffset, count, plan, false);
-        return call.input().whole().hasSameStart(call.output().whole());
+        return call.input().whole().coincidesWith(call.output().whole());
     }
 
     /** Refuses a call in place on an intercommunicator. */

@@ -190,7 +190,8 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     /**
-     * {@return a committed type for a record of primitives, or of such records} The components lie in their order, each
+     * {@return a committed type for a record of primitives, enums or such records} An enum is its ordinal, as an
+     * {@code int}, and null is -1. The components lie in their order, each
      * aligned as {@code MPI_Type_create_struct} would find it in a C struct. It needs no Init. {@link RecordArray} holds
      * records in that form.
      */

@@ -16,7 +16,7 @@ import java.util.RandomAccess;
  * {@link Span#of(RecordArray)} can be sent, received into and reduced. Getting an element makes a new record. It holds up to
  * 2 GiB, and needs no Init.
  *
- * @param <R> a record of primitives, or of such records
+ * @param <R> a record of primitives, enums or such records
  */
 public final class RecordArray<R extends Record> extends AbstractList<R> implements RandomAccess {
     private final Class<R> recordClass;
@@ -54,7 +54,7 @@ public final class RecordArray<R extends Record> extends AbstractList<R> impleme
         return Datatype.committed(form.type, false).ofJavaValues();
     }
 
-    /** {@return so many records whose components are all 0 or false} */
+    /** {@return so many records whose components are all 0, false or an enum's first constant} */
     public static <R extends Record> RecordArray<R> allocate(Class<R> recordClass, int length) throws MPIException {
         return new RecordArray<>(recordClass, length);
     }

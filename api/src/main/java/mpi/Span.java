@@ -1,6 +1,8 @@
 package mpi;
 
+import dev.verba.datatype.MemoryLayouts;
 import dev.verba.datatype.Type;
+import dev.verba.datatype.storage.RowBox;
 import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
@@ -17,8 +19,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * So many items of one datatype, in an array, an NIO buffer or a {@link MemorySegment}. It stands for the buffer, count
- * and datatype of any MPI operation: {@code world.send(Span.of(row), dest, tag)}.
+ * So many items of one datatype, in an array, a nested array, an NIO buffer or a {@link MemorySegment}. It stands for
+ * the buffer, count and datatype of any MPI operation: {@code world.send(Span.of(row), dest, tag)}.
  *
  * <p>A span is an immutable view that copies nothing, and needs no Init. A range outside its array or span throws {@link
  * IndexOutOfBoundsException} at once; all else is checked by the call that uses it. The span of a null array counts as a
@@ -130,6 +132,31 @@ public final class Span {
         return range(array, array.length, from, length, Byte.BYTES, MPI.BOOLEAN);
     }
 
+    /**
+     * {@return all of a rectangular nested array of primitives, such as a {@code double[][]}, in row-major order} The call that
+     * uses it refuses a row that is null or has another length than the first.
+     *
+     * @throws IllegalArgumentException if the array holds objects, or is ragged with a first row that is null or empty
+     */
+    public static Span of(Object @Nullable [] nested) {
+        return nested == null ? none() : of(RowBox.of(nested));
+    }
+
+    /**
+     * {@return a box within a nested array, in row-major order} It has a start and a size in each dimension, so column j of a
+     * matrix is {@code Span.of(matrix, new int[] {0, j}, new int[] {matrix.length, 1})}.
+     */
+    public static Span of(Object[] nested, int[] starts, int[] sizes) {
+        return of(RowBox.of(nested).box(starts, sizes));
+    }
+
+    private static Span of(RowBox box) {
+        Class<?> element = box.elementClass();
+        Datatype type =
+                element == byte.class ? Datatype.JAVA_BYTE : Datatype.predefined(MemoryLayouts.primitiveOf(element));
+        return new Span(box, 0, box.elements(), type);
+    }
+
     /** {@return the elements from the buffer's position to its limit, as their predefined type} Neither ever moves. */
     public static Span of(@Nullable Buffer buffer) {
         if (buffer == null) {
@@ -164,7 +191,7 @@ public final class Span {
 
     /** {@return {@code count} items of the type, from index 0 of an array, an NIO buffer or a segment} */
     public static Span of(@Nullable Object memory, long count, Datatype type) {
-        return memory == null && count > 0 ? none() : new Span(memory, 0, count, type, true);
+        return memory == null && count > 0 ? none() : new Span(flat(memory), 0, count, type, true);
     }
 
     /**
@@ -172,8 +199,9 @@ public final class Span {
      * matrix's column is {@code Span.of(matrix, j, 1, columnType)}.
      */
     public static Span of(Object memory, long from, long count, Datatype type) {
-        Objects.checkFromToIndex(from, capacity(memory), capacity(memory));
-        return new Span(memory, from * WinBuffers.elementBytes(memory), count, type, true);
+        Object flat = Objects.requireNonNull(flat(memory));
+        Objects.checkFromToIndex(from, capacity(flat), capacity(flat));
+        return new Span(flat, from * WinBuffers.elementBytes(flat), count, type, true);
     }
 
     /**
@@ -183,16 +211,25 @@ public final class Span {
      * @throws IllegalArgumentException if its bytes are no whole number of the type's extents
      */
     public static Span of(@Nullable Object memory, Datatype type) {
-        if (memory == null) {
+        Object flat = flat(memory);
+        if (flat == null) {
             return none();
         }
-        long bytes = capacity(memory) * WinBuffers.elementBytes(memory);
+        long bytes = capacity(flat) * WinBuffers.elementBytes(flat);
         long extent = extentOf(type);
         if (extent <= 0 || bytes % extent != 0) {
             throw new IllegalArgumentException("The memory has " + bytes + " bytes, which are no whole number of items"
                     + " with an extent of " + extent + ". Give a count, with Span.of(memory, count, type).");
         }
-        return new Span(memory, 0, bytes / extent, type, true);
+        return new Span(flat, 0, bytes / extent, type, true);
+    }
+
+    /** A nested array counts as the flat one that has its elements in row-major order. */
+    private static @Nullable Object flat(@Nullable Object memory) {
+        return memory instanceof Object[] nested
+                        && nested.getClass().componentType().isArray()
+                ? RowBox.of(nested)
+                : memory;
     }
 
     private static Span none() {
@@ -209,6 +246,9 @@ public final class Span {
         }
         if (memory instanceof Buffer buffer) {
             return buffer.capacity();
+        }
+        if (memory instanceof RowBox box) {
+            return box.elements();
         }
         if (!memory.getClass().isArray() || memory instanceof Object[]) {
             throw new IllegalArgumentException(
@@ -235,7 +275,7 @@ public final class Span {
         return new Span(memory, Math.addExact(offsetBytes, skippedBytes), length, type, heedsOrder);
     }
 
-    /** {@return the array, NIO buffer or segment} */
+    /** {@return the array, NIO buffer or segment} For a nested array it is an opaque view, which can stand for a flat one. */
     public @Nullable Object memory() {
         return memory;
     }

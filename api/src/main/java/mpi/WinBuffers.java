@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.datatype.storage.RowBox;
 import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -24,6 +25,7 @@ final class WinBuffers {
             case LongBuffer _, DoubleBuffer _, long[] _, double[] _ -> Long.BYTES;
             case IntBuffer _, FloatBuffer _, int[] _, float[] _ -> Integer.BYTES;
             case ShortBuffer _, CharBuffer _, short[] _, char[] _ -> Short.BYTES;
+            case RowBox box -> box.elementBytes();
             case null, default -> 1;
         };
     }

@@ -33,6 +33,34 @@ class RecordTest {
 
     private record Chain(int value, Chain next) {}
 
+    private enum Phase {
+        SOLID,
+        LIQUID {},
+        GAS
+    }
+
+    private record Sample(byte id, Phase phase) {}
+
+    @MpiTest(ranks = 2)
+    void anEnumTravelsAsItsOrdinal(Intracomm world) {
+        int rank = world.getRank();
+        Sample[] all = {new Sample((byte) 1, Phase.LIQUID), new Sample((byte) 2, null), new Sample((byte) 3, Phase.GAS)
+        };
+        RecordArray<Sample> got = rank == 0 ? RecordArray.of(all) : RecordArray.allocate(Sample.class, 3);
+        world.bcast(Span.of(got), 0);
+        assertEquals(List.of(all), got);
+
+        int[] bytes = {rank, rank == 0 ? 2 : 3};
+        MPI.COMM_SELF.sendRecv(Span.of(bytes, 1, Datatype.of(Sample.class)), 0, 0, Span.of(got), 0, 0);
+        if (rank == 0) {
+            assertEquals(Phase.GAS, got.get(0).phase());
+        } else {
+            assertTrue(assertThrows(IllegalStateException.class, () -> got.get(0))
+                    .getMessage()
+                    .contains("ordinal 3"));
+        }
+    }
+
     private static Particle particle(int n) {
         return new Particle((byte) -n, n + 0.5, new Place(n, -n), n % 2 == 0, (char) ('a' + n), (short) -n, 1L << n, n);
     }

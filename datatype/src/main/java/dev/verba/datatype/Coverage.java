@@ -25,11 +25,11 @@ public final class Coverage {
     public Coverage(@Nullable Object buffer, long displacementBytes, long count, Plan plan) {
         this.plan = plan;
         data.openAt(buffer, displacementBytes, count, plan, false);
-        firstItem = data.memory.placeOf(data.offset()) - plan.firstByte;
+        firstItem = data.offset() - plan.firstByte;
         boolean empty = data.length() == 0;
         long lastItem = (count - 1) * plan.extent();
-        low = empty ? 0 : firstItem + plan.trueLow + Math.min(0, lastItem);
-        high = empty ? 0 : firstItem + plan.trueHigh + Math.max(0, lastItem);
+        low = empty ? 0 : data.memory.placeOf(firstItem + plan.trueLow + Math.min(0, lastItem));
+        high = empty ? 0 : data.memory.placeOf(firstItem + plan.trueHigh + Math.max(0, lastItem) - 1) + 1;
     }
 
     /** {@return the array that it lies in, or null if it is off the heap} */
@@ -73,13 +73,18 @@ public final class Coverage {
             long[] starts = new long[1];
             long[] ends = new long[1];
             int count = 0;
-            for (Runs runs = new Runs(plan, 0, data.length()); count < MAX_RUNS && runs.next(); count++) {
-                if (count == starts.length) {
-                    starts = Arrays.copyOf(starts, 2 * count);
-                    ends = Arrays.copyOf(ends, 2 * count);
+            for (Runs runs = new Runs(plan, 0, data.length()); count < MAX_RUNS && runs.next(); ) {
+                long end = firstItem + runs.offset() + runs.length();
+                for (long offset = end - runs.length(); offset < end && count < MAX_RUNS; count++) {
+                    if (count == starts.length) {
+                        starts = Arrays.copyOf(starts, 2 * count);
+                        ends = Arrays.copyOf(ends, 2 * count);
+                    }
+                    long length = Math.min(end - offset, data.memory.runFrom(offset));
+                    starts[count] = data.memory.placeOf(offset);
+                    ends[count] = starts[count] + length;
+                    offset += length;
                 }
-                starts[count] = firstItem + runs.offset();
-                ends[count] = starts[count] + runs.length();
             }
             Arrays.sort(starts, 0, count);
             Arrays.sort(ends, 0, count);

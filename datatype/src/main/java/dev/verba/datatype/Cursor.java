@@ -5,6 +5,7 @@ import dev.verba.datatype.memory.Lease;
 import dev.verba.datatype.memory.UserMemory;
 import dev.verba.datatype.storage.Binder;
 import dev.verba.datatype.storage.BufferRegion;
+import dev.verba.datatype.storage.RowBox;
 import dev.verba.datatype.storage.Staging;
 import dev.verba.datatype.storage.StorageKind;
 import java.lang.foreign.MemorySegment;
@@ -46,8 +47,8 @@ public final class Cursor implements UserMemory {
     }
 
     /**
-     * Starts at the first byte of {@code count} items in a primitive array, an NIO buffer or a segment, and holds the buffer
-     * until {@link #close}. A buffer's position and limit are ignored. With no bytes to move, any object will do.
+     * Starts at the first byte of {@code count} items in a primitive array, an NIO buffer, a segment or a {@link RowBox}, and
+     * holds the buffer until {@link #close}. A buffer's position and limit are ignored. With no bytes to move, any object will do.
      *
      * @throws DatatypeException if the items do not fit or the buffer cannot be used; the cursor is then closed
      */
@@ -110,6 +111,10 @@ public final class Cursor implements UserMemory {
                 || (writing && memory.isReadOnly())
                 || (lease != null && (lease.isAlive() ? !lease.isUsableHere() : !takesClosed))) {
             throw closedBy(Refusals.unfit(buffer, memory, count, plan, low, high));
+        }
+        String ragged = buffer instanceof RowBox box ? box.faultWithin(low, high) : null;
+        if (ragged != null) {
+            throw closedBy(new DatatypeException(DatatypeException.Problem.BUFFER, ragged));
         }
         return memory.origin();
     }
@@ -229,6 +234,7 @@ public final class Cursor implements UserMemory {
     /** {@return whether equal positions of the two are known to be the same byte} */
     public boolean coincidesWith(Cursor other) {
         return hasSameStart(other)
+                && memory.isLaidOutLike(other.memory)
                 && (layout == null ? other.layout == null : layout.equals(other.layout) && start == other.start);
     }
 
@@ -239,8 +245,11 @@ public final class Cursor implements UserMemory {
 
     /** {@return whether both share a buffer, and are not known to lie apart in it} */
     public boolean mayOverlap(Cursor other) {
-        if (!sharesBufferWith(other) || length() == 0 || other.length() == 0) {
+        if (length() == 0 || other.length() == 0 || !sharesBufferWith(other)) {
             return false;
+        }
+        if (!memory.isLaidOutLike(other.memory)) {
+            return !memory.liesApartFrom(other.memory);
         }
         return layout != null
                 || other.layout != null

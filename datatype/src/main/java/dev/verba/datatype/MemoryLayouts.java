@@ -15,6 +15,13 @@ import java.util.Locale;
 
 /** Turns memory layouts into types whose extent is the layout's size, and whose data leaves out its padding. */
 public final class MemoryLayouts {
+    private static final ClassValue<Primitive> PRIMITIVES = new ClassValue<>() {
+        @Override
+        protected Primitive computeValue(Class<?> primitive) {
+            return Primitive.valueOf(primitive.getName().toUpperCase(Locale.ROOT));
+        }
+    };
+
     private MemoryLayouts() {}
 
     public static Type typeOf(MemoryLayout layout) {
@@ -42,7 +49,7 @@ public final class MemoryLayouts {
     }
 
     public static Primitive primitiveOf(Class<?> primitive) {
-        return Primitive.valueOf(primitive.getName().toUpperCase(Locale.ROOT));
+        return PRIMITIVES.get(primitive);
     }
 
     private static Type structType(List<MemoryLayout> members, long extentBytes) {

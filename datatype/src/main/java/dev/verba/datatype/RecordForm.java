@@ -14,10 +14,11 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How a record of primitives, or of such records, lies in bytes: its components in order, each aligned as in a C struct.
- * Immutable, and made once for each class.
+ * How a record of primitives, enums or such records lies in bytes: its components in order, each aligned as in a C struct.
+ * An enum is an {@code int}: its ordinal, or -1 for null. Immutable, and made once for each class.
  */
 public final class RecordForm {
     private static final ClassValue<RecordForm> OF_CLASS = new ClassValue<>() {
@@ -84,13 +85,16 @@ public final class RecordForm {
                         primitive, access.toMethodHandle(AccessMode.GET), access.toMethodHandle(AccessMode.SET));
             }
         }
+        if (type.isEnum() && !enclosing.isEmpty()) {
+            return enumShape(type, shapeOf(int.class, enclosing));
+        }
         if (!type.isRecord() || enclosing.contains(type) || type.getRecordComponents().length == 0) {
             String subject =
                     enclosing.isEmpty() ? "The class is " : enclosing.getLast().getTypeName() + " holds a ";
             throw new DatatypeException(
                     Problem.TYPE,
-                    subject + type.getTypeName() + ". A datatype needs a record of one or more primitives or such"
-                            + " records, which does not hold itself. Send any other with sendObject.");
+                    subject + type.getTypeName() + ". A datatype needs a record of one or more primitives, enums or"
+                            + " such records, which does not hold itself. Send any other with sendObject.");
         }
         try {
             return recordShape(
@@ -100,6 +104,37 @@ public final class RecordForm {
                     Problem.TYPE,
                     "The record " + type.getTypeName() + " is out of reach. Open its package to this library.");
         }
+    }
+
+    private static Shape enumShape(Class<?> type, Shape ordinal) {
+        try {
+            var lookup = MethodHandles.lookup();
+            MethodHandle constant = lookup.findStatic(
+                    RecordForm.class, "constantOf", methodType(Object.class, Class.class, Object[].class, int.class));
+            MethodHandle number = lookup.findStatic(RecordForm.class, "ordinalOf", methodType(int.class, Enum.class));
+            constant = MethodHandles.insertArguments(constant, 0, type, type.getEnumConstants());
+            return new Shape(
+                    ordinal.layout(),
+                    MethodHandles.filterReturnValue(ordinal.read(), constant.asType(methodType(type, int.class))),
+                    MethodHandles.filterArguments(ordinal.write(), 2, number.asType(methodType(int.class, type))));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    static @Nullable Object constantOf(Class<?> type, Object[] constants, int ordinal) {
+        if (ordinal < -1 || ordinal >= constants.length) {
+            throw new IllegalStateException("A record holds the ordinal " + ordinal + ", but " + type.getTypeName()
+                    + " has " + constants.length
+                    + " constants. Write and read it with the same enum, and reduce it with"
+                    + " Op.ofRecords.");
+        }
+        return ordinal < 0 ? null : constants[ordinal];
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    static int ordinalOf(@Nullable Enum<?> constant) {
+        return constant == null ? -1 : constant.ordinal();
     }
 
     private static Shape recordShape(Class<?> type, List<Class<?>> path) throws ReflectiveOperationException {

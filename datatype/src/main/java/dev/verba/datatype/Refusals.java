@@ -3,6 +3,7 @@ package dev.verba.datatype;
 import dev.verba.datatype.DatatypeException.Problem;
 import dev.verba.datatype.memory.Lease;
 import dev.verba.datatype.storage.BufferRegion;
+import dev.verba.datatype.storage.RowBox;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.CharBuffer;
@@ -36,7 +37,7 @@ final class Refusals {
             remedy = "It wraps a character sequence, which has no memory to read: pass a char[].";
         } else if (buffer instanceof Object[]
                 && buffer.getClass().componentType().isArray()) {
-            remedy = "Its rows are separate objects: pass one row, or keep the data in one flat array.";
+            remedy = "Its rows are separate objects: pass Span.of(array) to the form of this call that takes a span.";
         } else if (buffer instanceof Record[]) {
             remedy = "Its records are separate objects: copy them with RecordArray.of, and pass a Span of that.";
         } else if (buffer instanceof Object[]) {
@@ -70,6 +71,9 @@ final class Refusals {
     }
 
     private static String name(Object buffer) {
+        if (buffer instanceof RowBox) {
+            return buffer.toString();
+        }
         Class<?> type = buffer.getClass();
         while (buffer instanceof Buffer && type.getSuperclass() != Buffer.class) {
             type = type.getSuperclass();

@@ -1,6 +1,7 @@
 package dev.verba.datatype.layout;
 
 import dev.verba.datatype.storage.BufferRegion;
+import dev.verba.datatype.storage.StorageKind;
 
 /** Copies of one item at a fixed stride. */
 final class Repeat extends Layout {
@@ -48,7 +49,7 @@ final class Repeat extends Layout {
             bytes -= head;
         }
         long whole = bytes / itemBytes;
-        long most = item.isRun() ? Integer.MAX_VALUE : itemBytes <= SMALL_ITEM_BYTES ? BATCH : 1;
+        long most = item.isRun() ? Integer.MAX_VALUE : isBatched(memory) ? BATCH : 1;
         while (whole > 0) {
             int copies = (int) Math.min(whole, most);
             if (copies == 1) {
@@ -64,6 +65,11 @@ final class Repeat extends Layout {
         if (bytes > 0) {
             item.move(memory, packing, offset, 0, packed, bytes);
         }
+    }
+
+    /** In a nested array, a column of an item is quicker than a pass across planes. */
+    private boolean isBatched(BufferRegion memory) {
+        return item.size <= SMALL_ITEM_BYTES && memory.kind() != StorageKind.ROWS;
     }
 
     @Override

@@ -72,6 +72,10 @@ public final class Binder {
             bindSegment(region, segment);
             return true;
         }
+        if (buffer instanceof RowBox box) {
+            region.bindArray(StorageKind.ROWS, box, 0, box.elements() * box.elementBytes());
+            return true;
+        }
         return false;
     }
 

@@ -14,7 +14,7 @@ public final class BufferRegion {
     private static final Object NO_BASE = new Object();
 
     private int kind;
-    /** An array, a {@link StorageView}, or the owner of off-heap memory. Usually the only reference, since each store costs. */
+    /** An array, a {@link StorageView}, a {@link RowBox}, or the owner of off-heap memory. Usually the only reference, since each store costs. */
     private @Nullable Object base;
 
     /** Null if the memory lasts as long as its owner is reachable. */
@@ -161,12 +161,29 @@ public final class BufferRegion {
         if (base instanceof StorageView view && other.base instanceof StorageView otherView) {
             return view.owner() == otherView.owner();
         }
+        if (kind == StorageKind.ROWS || other.kind == StorageKind.ROWS) {
+            return base instanceof RowBox box ? box.sharesRowsWith(other.base) : other.hasSameOwner(this);
+        }
         return base != null && base == other.base;
+    }
+
+    /** {@return whether bytes that follow each other here do so in the other too} Two boxes may cut their rows differently. */
+    public boolean isLaidOutLike(BufferRegion other) {
+        return (kind != StorageKind.ROWS && other.kind != StorageKind.ROWS)
+                || (base instanceof RowBox box && other.base instanceof RowBox otherBox && box.isSameAs(otherBox));
+    }
+
+    /** {@return whether both are boxes of one nested array that have no element in common} */
+    public boolean liesApartFrom(BufferRegion other) {
+        return base instanceof RowBox box && other.base instanceof RowBox otherBox && box.liesApartFrom(otherBox);
     }
 
     /** {@return whether the two offsets name one byte} */
     @SuppressWarnings("ReferenceEquality")
     public boolean isSameByte(long offset, BufferRegion other, long otherOffset) {
+        if (kind == StorageKind.ROWS || other.kind == StorageKind.ROWS) {
+            return arrayOf(offset) == other.arrayOf(otherOffset) && placeInRow(offset) == other.placeInRow(otherOffset);
+        }
         if (kind != StorageKind.VIEW && other.kind != StorageKind.VIEW) {
             return offset == otherOffset && (isByAddress() ? other.isByAddress() : base == other.base);
         }
@@ -180,14 +197,30 @@ public final class BufferRegion {
                         && heapScope().equals(other.heapScope()));
     }
 
+    private @Nullable Object arrayOf(long offset) {
+        return base instanceof RowBox box ? box.rowOf(offset) : base;
+    }
+
+    private long placeInRow(long offset) {
+        return base instanceof RowBox box ? box.placeInRow(offset) : offset;
+    }
+
     /** {@return null off the heap; else the array, or the buffer that hides it} */
     public @Nullable Object home() {
+        if (base instanceof RowBox box) {
+            return box.array();
+        }
         return isOffHeap() ? null : base instanceof StorageView view ? view.owner() : base;
     }
 
     /** {@return the address of an offset, or where it lies in the array} */
     public long placeOf(long offset) {
-        return offset + viewStart();
+        return base instanceof RowBox box ? box.placeInArray(offset) : offset + viewStart();
+    }
+
+    /** {@return how many bytes from an offset on have places that follow each other} */
+    public long runFrom(long offset) {
+        return base instanceof RowBox box ? box.rowBytes - offset % box.rowBytes : Long.MAX_VALUE;
     }
 
     private long viewStart() {

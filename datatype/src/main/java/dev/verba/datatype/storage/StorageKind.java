@@ -1,5 +1,6 @@
 package dev.verba.datatype.storage;
 
+import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of memory. They are ints, because a reference stored in a long-lived object costs a fence under G1. The low two bits are the logarithm of an array element's size. */
@@ -18,6 +19,9 @@ public final class StorageKind {
 
     /** Off-heap memory that another thread can free at any moment, so that only the JDK's accesses may touch it. */
     public static final int CHECKED = 16;
+
+    /** A box within a nested array: see {@link RowBox}. */
+    public static final int ROWS = 20;
 
     private StorageKind() {}
 
@@ -53,6 +57,11 @@ public final class StorageKind {
         return -1;
     }
 
+    /** {@return the kind of an array of this primitive type} */
+    static int ofElement(Class<?> primitive) {
+        return ofArray(Array.newInstance(primitive, 0));
+    }
+
     static Storage storage(int kind) {
         return switch (kind) {
             case NATIVE -> NativeStorage.INSTANCE;
@@ -65,6 +74,7 @@ public final class StorageKind {
             case DOUBLE -> DoubleStorage.INSTANCE;
             case BOOLEAN -> BooleanStorage.INSTANCE;
             case CHECKED -> CheckedStorage.INSTANCE;
+            case ROWS -> RowBoxStorage.INSTANCE;
             default -> ViewStorage.INSTANCE;
         };
     }

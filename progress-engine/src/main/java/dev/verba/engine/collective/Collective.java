@@ -25,7 +25,9 @@ public enum Collective {
     NEIGHBOUR_ALL_GATHER_V("neighborAllGatherv"),
     NEIGHBOUR_ALL_TO_ALL("neighborAllToAll"),
     NEIGHBOUR_ALL_TO_ALL_V("neighborAllToAllv"),
-    NEIGHBOUR_ALL_TO_ALL_W("neighborAllToAllw");
+    NEIGHBOUR_ALL_TO_ALL_W("neighborAllToAllw"),
+    HALO("exchangeHalo"),
+    FACES("exchangeFaces");
 
     /** Those that have a choice of algorithms, and a parameter to force one. */
     static final List<Collective> TUNABLE =

@@ -1,6 +1,7 @@
 package dev.verba.engine.collective;
 
 import dev.verba.datatype.Reduction;
+import dev.verba.engine.collective.algorithm.HaloExchange;
 import dev.verba.engine.collective.algorithm.NeighbourExchange;
 import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Participants;
@@ -33,7 +34,7 @@ public final class Collectives {
     private final CollectiveEngine engine;
     private final boolean betweenGroups;
     private final ScheduleCache schedules;
-    private final @Nullable Schedule[] neighbourSchedules = new Schedule[2];
+    private final @Nullable Schedule[] neighbourSchedules = new Schedule[3];
     private int calls;
     private int persistentCalls;
 
@@ -175,12 +176,30 @@ public final class Collectives {
                 call.form == Collective.NEIGHBOUR_ALL_GATHER || call.form == Collective.NEIGHBOUR_ALL_GATHER_V;
         Schedule schedule = neighbourSchedules[sameForAll ? 1 : 0];
         if (schedule == null) {
-            Algorithm exchange = new NeighbourExchange(sources, destinations, cartesian, sameForAll);
-            schedule = Planner.schedule(exchange, members, new Shape(0, false, true, false));
-            neighbourSchedules[sameForAll ? 1 : 0] = schedule;
+            schedule = planNeighbours(
+                    sameForAll ? 1 : 0, new NeighbourExchange(sources, destinations, cartesian, sameForAll));
         }
         call.prepare(this, marked(Stamp.of(call.form)), schedule, 0, false, null);
         call.tag(nextTag());
+    }
+
+    /** Input and output are rows in one grid, with a block for each side. A later round sends what an earlier received. */
+    public void halo(CollectiveCall call, int[] sides) {
+        boolean corners = call.form == Collective.HALO;
+        Schedule schedule = neighbourSchedules[corners ? 2 : 0];
+        if (schedule == null) {
+            schedule = corners
+                    ? planNeighbours(2, new HaloExchange(sides))
+                    : planNeighbours(0, new NeighbourExchange(sides, sides, true, false));
+        }
+        call.prepare(this, marked(Stamp.of(call.form)), schedule, 0, true, null);
+        call.tag(nextTag());
+    }
+
+    private Schedule planNeighbours(int slot, Algorithm exchange) {
+        Schedule schedule = Planner.schedule(exchange, members, new Shape(0, false, true, false));
+        neighbourSchedules[slot] = schedule;
+        return schedule;
     }
 
     private Method pick(Collective collective, long bytes, boolean inPlace, @Nullable Reduction reduction) {

@@ -36,8 +36,9 @@ class EveryCallIsMarkedTest {
             "Status\\.get(Source|Tag|Error|Index)");
 
     /** The methods that are made of MPI operations, which tools are to see one by one. */
-    private static final String CONVENIENCES = "(Scalar|ScalarScan|AdjacentBlock|WholeMessage|Object)Operations\\..*"
-            + "|Op\\.of\\w+s|MPI\\.(start|run)|(Library|Message)\\.close";
+    private static final String CONVENIENCES =
+            "(Scalar|ScalarScan|AdjacentBlock|Halo|WholeMessage|Object)Operations\\..*"
+                    + "|Op\\.of\\w+s|MPI\\.(start|run)|(Library|Message)\\.close";
 
     @Test
     void aConvenienceReachesTheEngineThroughMarkedCallsOnly() {
