@@ -1,4 +1,3 @@
-import java.util.stream.IntStream;
 import mpi.*;
 
 /**
@@ -13,25 +12,30 @@ final class Heat3D {
 
     void main(String[] args) {
         MPI.run(args, world -> {
-            int[] dims = new int[3];
+            int[] dims = new int[3], n = new int[3];
             CartComm.createDims(world.getSize(), dims);
             try (CartComm cart = world.createCart(dims, new boolean[] {true, true, true}, true)) {
                 int[] at = cart.getCoords(cart.getRank());
-                int[] from = IntStream.range(0, 3).map(d -> N * at[d] / dims[d]).toArray();
-                int[] n = IntStream.range(0, 3).map(d -> N * (at[d] + 1) / dims[d] - from[d]).toArray();
-                double[][][] u = wave(from, n), next = wave(from, n);
-                for (int step = 0; step < STEPS; step++) {
-                    cart.exchangeFaces(Span.of(u), 1);
-                    for (int i = 1; i <= n[0]; i++) for (int j = 1; j <= n[1]; j++) relax(u, i, j, next[i][j]);
-                    double[][][] old = u;
-                    u = next;
-                    next = old;
+                int phase = 0; // the sum of the block's first coordinates
+                for (int d = 0; d < 3; d++) {
+                    n[d] = N * (at[d] + 1) / dims[d] - N * at[d] / dims[d];
+                    phase += N * at[d] / dims[d];
                 }
-                double decay = Math.pow(1 - 6 * RATE * (1 - Math.cos(ANGLE)), STEPS), error = 0;
-                double[][][] start = wave(from, n);
+                double[][][][] u = new double[2][n[0] + 2][n[1] + 2][n[2] + 2]; // this step's block and the next's
                 for (int i = 1; i <= n[0]; i++)
                     for (int j = 1; j <= n[1]; j++)
-                        for (int k = 1; k <= n[2]; k++) error += Math.abs(u[i][j][k] - decay * start[i][j][k]);
+                        for (int k = 1; k <= n[2]; k++) u[0][i][j][k] = Math.sin(ANGLE * (phase + i + j + k));
+
+                for (int step = 0; step < STEPS; step++) {
+                    cart.exchangeFaces(Span.of(u[step % 2]), 1);
+                    relax(u[step % 2], u[1 - step % 2], n);
+                }
+
+                double decay = Math.pow(1 - 6 * RATE * (1 - Math.cos(ANGLE)), STEPS), error = 0;
+                for (int i = 1; i <= n[0]; i++)
+                    for (int j = 1; j <= n[1]; j++)
+                        for (int k = 1; k <= n[2]; k++)
+                            error += Math.abs(u[STEPS % 2][i][j][k] - decay * Math.sin(ANGLE * (phase + i + j + k)));
                 error = cart.allReduce(error, MPI.SUM);
                 if (!(error < 1e-9)) throw new IllegalStateException("The error is " + error + ".");
                 if (cart.getRank() == 0) IO.println("The wave has decayed to %.4f, as it should.".formatted(decay));
@@ -39,20 +43,13 @@ final class Heat3D {
         });
     }
 
-    static void relax(double[][][] u, int i, int j, double[] next) {
-        double[] row = u[i][j];
-        for (int k = 1; k < row.length - 1; k++) {
-            double around = u[i - 1][j][k] + u[i + 1][j][k] + u[i][j - 1][k] + u[i][j + 1][k] + row[k - 1] + row[k + 1];
-            next[k] = row[k] + RATE * (around - 6 * row[k]);
-        }
-    }
-
-    /** A block of n cells from a place in the cube. Its ghost cells are 0 until they are exchanged. */
-    static double[][][] wave(int[] from, int[] n) {
-        double[][][] u = new double[n[0] + 2][n[1] + 2][n[2] + 2];
+    static void relax(double[][][] u, double[][][] next, int[] n) {
         for (int i = 1; i <= n[0]; i++)
             for (int j = 1; j <= n[1]; j++)
-                for (int k = 1; k <= n[2]; k++) u[i][j][k] = Math.sin(ANGLE * (from[0] + i + from[1] + j + from[2] + k));
-        return u;
+                for (int k = 1; k <= n[2]; k++) {
+                    double around = u[i - 1][j][k] + u[i + 1][j][k] + u[i][j - 1][k] + u[i][j + 1][k];
+                    around += u[i][j][k - 1] + u[i][j][k + 1];
+                    next[i][j][k] = u[i][j][k] + RATE * (around - 6 * u[i][j][k]);
+                }
     }
 }

@@ -55,8 +55,15 @@ public final class Halo {
         List<String> shapes =
                 args.length > 0 ? List.of(args) : List.of("32x32", "1000x1000", "16x16x16", "50x60x70", "128x128x128");
         MPI.run(args, world -> {
-            print("%-12s %-8s %15s   as ratios: %6s %18s %14s %16s",
-                    "interior", "ghosts", "datatypes, flat", "call, flat", "datatypes, nested", "call, nested", "packed, nested");
+            print(
+                    "%-12s %-8s %15s   as ratios: %6s %18s %14s %16s",
+                    "interior",
+                    "ghosts",
+                    "datatypes, flat",
+                    "call, flat",
+                    "datatypes, nested",
+                    "call, nested",
+                    "packed, nested");
             for (String interior : shapes) {
                 int[] shape = Arrays.stream(interior.split("x", -1))
                         .mapToInt(size -> Integer.parseInt(size) + 2)
@@ -102,8 +109,10 @@ public final class Halo {
                 times[way][batch] = way == 0 ? micros : micros / times[0][batch];
             }
         }
-        double[] medians = Arrays.stream(times).mapToDouble(way -> Spread.of(way).median()).toArray();
-        print("%-12s %-8s %12.2f us %24.2f %18.2f %14.2f %16.2f",
+        double[] medians =
+                Arrays.stream(times).mapToDouble(way -> Spread.of(way).median()).toArray();
+        print(
+                "%-12s %-8s %12.2f us %24.2f %18.2f %14.2f %16.2f",
                 interior, corners ? "all" : "faces", medians[0], medians[1], medians[2], medians[3], medians[4]);
     }
 
@@ -186,7 +195,8 @@ public final class Halo {
     }
 
     private Datatype slab(int dimension, int index) {
-        int[] sizes = Arrays.stream(shape).map(size -> corners ? size : size - 2).toArray();
+        int[] sizes =
+                Arrays.stream(shape).map(size -> corners ? size : size - 2).toArray();
         int[] starts = new int[shape.length];
         Arrays.fill(starts, corners ? 0 : 1);
         sizes[dimension] = 1;
