@@ -10,7 +10,6 @@ import dev.verba.datatype.Type;
 import dev.verba.datatype.storage.RowBox;
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
-import dev.verba.engine.comm.Neighbours;
 import dev.verba.engine.error.Mistake;
 import java.util.Arrays;
 
@@ -34,7 +33,9 @@ final class Halo {
         this.shape = shape;
         this.width = width;
         this.corners = corners;
-        int[] neighbours = NeighbourCalls.neighbours(cart.state()).sources();
+        int[] neighbours = new int[2 * cart.getTopo().getDimCount()];
+        Arrays.setAll(
+                neighbours, side -> cart.shift(side / 2, side % 2 == 0 ? -1 : 1).getRankDest());
         counts = new int[neighbours.length];
         layers = new Datatype[neighbours.length];
         ghosts = new Datatype[neighbours.length];
@@ -145,8 +146,7 @@ final class Halo {
                 call.output().block(side).openAt(memory, grid.offsetBytes(), 1, Datatype.planOf(ghosts[side]), true);
             }
         }
-        Neighbours around = NeighbourCalls.neighbours(comm);
-        comm.collectives().halo(call, around.sources());
+        comm.collectives().halo(call, NeighbourCalls.neighbours(comm).sources());
         return call;
     }
 }

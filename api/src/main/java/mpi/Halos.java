@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.MpiCall;
 import dev.verba.datatype.DatatypeException;
 import dev.verba.datatype.Type;
 import dev.verba.datatype.storage.RowBox;
@@ -25,7 +26,6 @@ final class Halos {
     }
 
     Halo find(Span grid, int width, int[] shape, boolean corners) {
-        CommState comm = cart.state();
         try {
             Type item = Datatype.typeOf(Spans.type(grid));
             int[] sizes = shapeOf(grid, Mistake.requireGiven(shape, MPI.ERR_ARG, "shape"));
@@ -39,8 +39,14 @@ final class Halos {
             }
             return remember(halos, new Halo(cart, item, sizes.clone(), width, corners));
         } catch (Mistake | DatatypeException e) {
-            throw CollectiveCalls.refusal(comm, Halo.kind(corners), Mistake.from(e));
+            throw refusal(cart, corners, Mistake.from(e));
         }
+    }
+
+    /** Tools see a refused exchange as a call that failed. */
+    @MpiCall("MPI_Neighbor_alltoallw")
+    private static RuntimeException refusal(CartComm cart, boolean corners, Mistake mistake) {
+        throw CollectiveCalls.refusal(cart.state(), Halo.kind(corners), mistake);
     }
 
     private static int[] shapeOf(Span grid, int[] given) {

@@ -126,7 +126,7 @@ class BuffersTest {
     @Test
     void whatIsNoBufferIsRefusedUnlessThereAreNoBytes() {
         assertRefused(Problem.BUFFER, "null", () -> cursor.open(null, 1, INTS, false));
-        assertRefused(Problem.BUFFER, "flat array", () -> cursor.open(new double[2][2], 1, INTS, false));
+        assertRefused(Problem.BUFFER, "Span.of(array)", () -> cursor.open(new double[2][2], 1, INTS, false));
         assertRefused(Problem.BUFFER, "Integer[]", () -> cursor.open(new Integer[2], 1, INTS, false));
         assertRefused(Problem.BUFFER, "String", () -> cursor.open("text", 1, INTS, false));
         assertRefused(Problem.BUFFER, "char[]", () -> cursor.open(CharBuffer.wrap("text"), 1, INTS, false));
