@@ -62,6 +62,7 @@ final class JobPlanner {
                 siteOfRank.add(sites.at(host));
             }
         }
+        sites.logIn();
         List<WorldPlan.Part> parts = new ArrayList<>();
         for (int index = 0; index < apps.size(); index++) {
             parts.add(part(index, sizes.get(index)));

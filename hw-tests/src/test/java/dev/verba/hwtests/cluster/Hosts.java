@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** Two hosts, node1 and node2, as {@code hw-tests/cluster/hosts} makes them. Closing ends all that runs on them. */
+/** Hosts, usually node1 and node2, as {@code hw-tests/cluster/hosts} makes them. Closing ends all that runs on them. */
 final class Hosts implements AutoCloseable {
     /** What stands in for ssh. */
     static final Path ON = Checkout.path("hw-tests/cluster/on");
@@ -21,8 +21,8 @@ final class Hosts implements AutoCloseable {
     private final Running keeper;
     private final long pid;
 
-    private Hosts(Object... services) {
-        keeper = Command.of(Checkout.path("hw-tests/cluster/hosts"), 2)
+    private Hosts(int count, Object... services) {
+        keeper = Command.of(Checkout.path("hw-tests/cluster/hosts"), count)
                 .arguments(services)
                 .arguments("sh", "-c", "echo ready; exec cat")
                 .timeout(Duration.ofMinutes(20))
@@ -33,15 +33,19 @@ final class Hosts implements AutoCloseable {
     }
 
     static Hosts plain() {
-        return new Hosts();
+        return new Hosts(2);
     }
 
     static Hosts withSshd() {
-        return new Hosts(Checkout.path("hw-tests/cluster/sshd"));
+        return new Hosts(2, Checkout.path("hw-tests/cluster/sshd"));
     }
 
     static Hosts withSlurm() {
-        return new Hosts(Checkout.path("hw-tests/cluster/slurm"));
+        return withSlurm(2);
+    }
+
+    static Hosts withSlurm(int count) {
+        return new Hosts(count, Checkout.path("hw-tests/cluster/slurm"));
     }
 
     private List<ProcessHandle> cats() {

@@ -41,7 +41,7 @@ public final class SlurmAllocation {
     }
 
     /** Expands {@code n[01-03,07],r[0-1]b[0-3]}. */
-    private static List<String> names(String list) {
+    public static List<String> names(String list) {
         List<String> names = new ArrayList<>();
         Matcher piece = Pattern.compile("([\\w.-]+)|\\[([0-9,-]+)]|,|$").matcher(list);
         List<String> stems = List.of("");

@@ -45,6 +45,7 @@ public final class Job {
     /** {@return the job's exit status} */
     public int run() throws IOException, InterruptedException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stopOnSignal, "verba-signal"));
+        plan.sites().forwardSignals();
         try {
             Outcome outcome = runRanks();
             return plan.timeoutSeconds() == 0 ? report(outcome) : reportInTime(outcome);
@@ -61,7 +62,7 @@ public final class Job {
                     outcome.message().isEmpty() ? "" : outcome.message().stripTrailing() + "\n";
             outcome = new Outcome(Math.max(outcome.status(), 1), earlier + "[verba] " + loss);
         }
-        Event.Stopped lostOutput = output.finish();
+        Event.Stopped lostOutput = output.failure();
         if (outcome.status() == 0 && lostOutput != null) {
             outcome = Outcome.of(lostOutput);
         }
@@ -140,6 +141,7 @@ public final class Job {
             } else if (news instanceof EventQueue.Spawned(WorldPlan spawned)) {
                 open(spawned);
             } else if (news instanceof EventQueue.Ended(Event.Stopped stop)) {
+                worlds.forEach(World::grantGrace);
                 return Outcome.of(stop);
             } else if (starting != null) {
                 starting.startNextRank(output);
@@ -149,6 +151,7 @@ public final class Job {
     }
 
     private Outcome timedOut() throws InterruptedException {
+        worlds.forEach(World::grantGrace);
         worlds.forEach(world -> world.stackReport().ask());
         long deadline = System.nanoTime() + STACKS_WAIT_NANOS;
         StringBuilder message = new StringBuilder();
@@ -190,7 +193,6 @@ public final class Job {
         plan.sites().release(world.plan().identity().id());
         worlds.remove(world);
         spawner.ended(world.plan());
-        output.forgetEnded();
         return null;
     }
 

@@ -1,18 +1,14 @@
 package dev.verba.launcher.job;
 
 import dev.verba.launcher.output.LineMerger;
-import dev.verba.launcher.output.Pump;
 import dev.verba.launcher.output.RankOutputFiles;
 import dev.verba.launcher.output.Sink;
-import dev.verba.launcher.site.LaunchSite;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +22,6 @@ final class JobOutput {
 
     private final LineMerger out = new LineMerger(open(FileDescriptor.out));
     private final LineMerger err = out.sibling(open(FileDescriptor.err));
-    private final List<Pump> pumps = new ArrayList<>();
     private final boolean tagged;
     private final @Nullable RankOutputFiles files;
     private final EventQueue events;
@@ -45,19 +40,8 @@ final class JobOutput {
         return files == null ? shown : files.open(world, rank, size, stream, shown);
     }
 
-    void attach(LaunchSite.Streams streams, Sink forOut, Sink forErr) {
-        pumps.add(Pump.start(streams.out(), streams.mayGoOn(), forOut, this::fail));
-        pumps.add(Pump.start(streams.err(), streams.mayGoOn(), forErr, this::fail));
-    }
-
-    /** Lets go of the buffers of ranks whose output has all been passed on. */
-    void forgetEnded() {
-        pumps.removeIf(Pump::hasEnded);
-    }
-
-    /** Waits for the last of the ranks' output. Returns why some of it was lost, or null if none was. */
-    Event.@Nullable Stopped finish() throws InterruptedException {
-        Pump.finish(pumps);
+    /** {@return why some of the output was lost, or null if none was} */
+    Event.@Nullable Stopped failure() {
         return failure;
     }
 
@@ -84,7 +68,7 @@ final class JobOutput {
                 .join(STALL);
     }
 
-    private void fail(IOException cause) {
+    void fail(IOException cause) {
         Event.Stopped stop = new Event.Stopped(1, "mpiexec cannot write the ranks' output: " + cause.getMessage());
         failure = stop;
         events.add(stop);

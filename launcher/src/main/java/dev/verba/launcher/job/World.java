@@ -13,6 +13,7 @@ import dev.verba.launcher.site.LaunchSite;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
+import java.util.Arrays;
 
 /** The ranks of one {@code COMM_WORLD}, with their server and their referee. Its listener's methods run on the server's thread. */
 final class World implements PmiListener {
@@ -27,7 +28,9 @@ final class World implements PmiListener {
     private final StackReport stacks;
     private final PmiServer server;
     private final Survival survival = new Survival(this::server, this::report);
+    private final int[] startOrder;
     private int started;
+    private volatile boolean inGrace;
 
     /** Worlds are numbered from 1, as {@code --tag-output} shows them. */
     World(int number, WorldPlan plan, JobPlan job, EventQueue events, Spawner spawner) throws IOException {
@@ -38,11 +41,28 @@ final class World implements PmiListener {
         this.referee = new Referee(plan.placement().size(), number > 1, this::whereabouts);
         this.job = job;
         this.stacks = new StackReport(plan.placement(), number == 1 ? "" : "spawned job " + number + ", ");
+        this.startOrder = startOrder(plan.placement(), job.sites().here());
         this.server = PmiServer.start(plan.identity(), plan.placement().hostNumbers(), this);
     }
 
     private PmiServer server() {
         return server;
+    }
+
+    /** Host by host, and this one last, since the others then start theirs meanwhile. */
+    private static int[] startOrder(Placement placement, LaunchSite here) {
+        int[] hosts = placement.hostNumbers();
+        long[] keys = new long[hosts.length];
+        for (int rank = 0; rank < keys.length; rank++) {
+            long host = placement.site(rank).equals(here) ? Integer.MAX_VALUE : hosts[rank];
+            keys[rank] = host << Integer.SIZE | rank;
+        }
+        Arrays.sort(keys);
+        int[] order = new int[keys.length];
+        for (int index = 0; index < keys.length; index++) {
+            order[index] = (int) keys[index];
+        }
+        return order;
     }
 
     WorldPlan plan() {
@@ -61,8 +81,8 @@ final class World implements PmiListener {
         return started < plan.placement().size();
     }
 
-    void startNextRank(JobOutput output) {
-        int rank = started++;
+    void startNextRank(JobOutput output) throws IOException {
+        int rank = startOrder[started++];
         LaunchSite site = plan.placement().site(rank);
         boolean debugged = number == 1 && rank == job.debugRank();
         LaunchSite.Fate fate = new LaunchSite.Fate() {
@@ -84,11 +104,14 @@ final class World implements PmiListener {
         try {
             Sink out = output.sink(number, rank, plan.placement().size(), true);
             Sink err = output.sink(number, rank, plan.placement().size(), false);
-            LaunchSite.Streams streams = site.start(launch(rank, debugged), server, fate);
-            output.attach(streams, debugged ? new DebuggerNotice(rank, site, out, output) : out, err);
+            Sink shown = debugged ? new DebuggerNotice(rank, site, out, output) : out;
+            site.start(launch(rank, debugged), server, new LaunchSite.Outputs(shown, err, output::fail), fate);
         } catch (IOException e) {
             String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();
             fate.lost("rank " + rank + " could not be started on " + site.name() + ": " + cause);
+        }
+        if (!isStarting() || !plan.placement().site(startOrder[started]).equals(site)) {
+            site.flush();
         }
     }
 
@@ -119,6 +142,16 @@ final class World implements PmiListener {
         }
         String text = outcome.message().substring(outcome.message().startsWith(PREFIX) ? PREFIX.length() : 0);
         return new Outcome(outcome.status(), PREFIX + "spawned job " + number + " (" + plan.commands() + "), " + text);
+    }
+
+    /** The job is about to be ended from outside. */
+    void grantGrace() {
+        inGrace = true;
+    }
+
+    @Override
+    public boolean grantsGrace() {
+        return inGrace;
     }
 
     void stopServing() throws IOException {

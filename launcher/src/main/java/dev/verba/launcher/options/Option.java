@@ -37,6 +37,8 @@ enum Option {
     TOOL("--tool", "NAME[,NAME]", "Runs the job with these tools. It sets the parameter mpi_tools."),
     FAULT_TOLERANCE("--with-ft", "ulfm|no", "With ulfm, the job goes on when a rank dies. It sets mpi_ft_enable."),
     DEBUG_RANK("--debug-rank", "N", "Rank N waits for a Java debugger, and says where."),
+    FORWARD_SIGNALS(
+            "--forward-signals", "NAMES", "More signals to pass on to the ranks. It sets ess_base_forward_signals."),
     TIMEOUT("--timeout", "SECONDS", "After this long, prints each rank's stacks and ends the job with status 110."),
     TAG_OUTPUT("--tag-output -l prepend-rank", "", "Starts each line with its rank and stream."),
     OUTPUT_FILES(

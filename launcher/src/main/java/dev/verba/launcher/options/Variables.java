@@ -24,6 +24,7 @@ final class Variables {
                 case LAUNCHER_COMMAND -> setParameter(variables, "plm_rsh_agent", use.value());
                 case INTERFACE -> setParameter(variables, "btl_tcp_if_include", use.value());
                 case FAULT_TOLERANCE -> setParameter(variables, "mpi_ft_enable", tolerance(use));
+                case FORWARD_SIGNALS -> setParameter(variables, "ess_base_forward_signals", use.value());
                 case TOOL -> tools.add(use.value());
                 case EXPORT, EXPORT_LIST, GLOBAL_VARIABLE -> setVariables(variables, use);
                 default -> {}

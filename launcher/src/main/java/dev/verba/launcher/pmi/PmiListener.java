@@ -10,6 +10,11 @@ public interface PmiListener {
 
     void aborted(int rank, int status, String message);
 
+    /** {@return whether the ranks are in their grace period} A rank that aborts then, as it does when a peer goes first, must not halt. */
+    default boolean grantsGrace() {
+        return false;
+    }
+
     /** {@return why the rank's request cannot be met, or nothing if it will be} */
     String spawn(int rank, SpawnRequest request);
 

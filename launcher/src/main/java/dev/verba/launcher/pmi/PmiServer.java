@@ -34,7 +34,7 @@ public final class PmiServer implements AutoCloseable {
     /** Connections that have not greeted yet, oldest first. No clock drops them, since a rank can be very slow. */
     private final SequencedSet<PmiConnection> strangers = new LinkedHashSet<>();
 
-    /** Requests that came through agents. Each connection there has one at a time. */
+    /** What has come through agents: a few requests for each rank. */
     private final Queue<Runnable> relayed = new ConcurrentLinkedQueue<>();
 
     private final int maxStrangers;
@@ -68,13 +68,18 @@ public final class PmiServer implements AutoCloseable {
 
     /** Serves the request of a rank on another host, whose agent has checked its greeting. Does not wait. */
     public void relay(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
-        relayed.add(() -> {
+        execute(() -> {
             try {
                 service.serve(rank, request, answer);
             } catch (IllegalArgumentException e) {
                 answer.accept(PmiService.failure("error", "malformed request"));
             }
         });
+    }
+
+    /** Runs it on the server's thread, after all that has been relayed. Does not wait. */
+    public void execute(Runnable task) {
+        relayed.add(task);
         selector.wakeup();
     }
 

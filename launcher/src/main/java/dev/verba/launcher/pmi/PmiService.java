@@ -7,37 +7,39 @@ import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** The meaning of PMI-1's requests: one job's key-value space and barrier. Knows nothing of sockets. */
 final class PmiService implements PmiHandler {
-    /** A rank publishes a few addresses, far below this. */
-    private static final long MAX_CHARS_PER_RANK = 16 << 20;
-
     private final String space;
     private final PmiListener listener;
-    private final Map<String, String> visible = new HashMap<>();
-    private final Map<String, String> staged = new HashMap<>();
+    private final KeyValueSpace values;
     private final Map<Integer, Consumer<PmiMessage>> inBarrier = new HashMap<>();
     private final BitSet joined = new BitSet();
-    private final long[] storedChars;
+    private final int size;
     private final DeathRoll deaths = new DeathRoll();
 
     PmiService(String jobId, int[] hostOfRank, PmiListener listener) {
         this.space = jobId;
         this.listener = listener;
-        this.storedChars = new long[hostOfRank.length];
-        visible.put(ProcessMapping.KEY, ProcessMapping.describe(hostOfRank));
+        this.size = hostOfRank.length;
+        this.values = new KeyValueSpace(size, Map.of(ProcessMapping.KEY, ProcessMapping.describe(hostOfRank)));
     }
 
     @Override
     public void serve(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
         switch (request.command()) {
-            case "init" -> answer.accept(init(rank));
-            case "get_my_kvsname" -> answer.accept(success("my_kvsname").with("kvsname", space));
-            case "put" -> answer.accept(put(rank, request.field("key"), request.field("value")));
-            case "get" -> answer.accept(get(request.field("key")));
+            case "init" -> {
+                if (!joined.get(rank)) {
+                    listener.joined(rank);
+                }
+                answer.accept(init(joined, rank));
+            }
+            case "get_my_kvsname" -> answer.accept(nameOf(space));
+            case "put" -> answer.accept(values.put(rank, request));
+            case "get" -> answer.accept(values.get(request.field("key")));
             case "barrier_in" -> enterBarrier(rank, answer);
             case "finalize" -> {
                 joined.clear(rank); // A session may join again after Finalize.
@@ -47,7 +49,9 @@ final class PmiService implements PmiHandler {
             case "abort" -> {
                 String message = new String(PmiMessage.decode(request.field("message")), UTF_8);
                 listener.aborted(rank, Integer.parseInt(request.field("exitcode")), message);
-                answer.accept(success("abort_ack"));
+                if (!listener.grantsGrace()) {
+                    answer.accept(success("abort_ack"));
+                }
             }
             case "spawn" -> {
                 String refusal = listener.spawn(rank, SpawnRequest.decode(PmiMessage.decode(request.field("request"))));
@@ -65,7 +69,7 @@ final class PmiService implements PmiHandler {
             case "death" -> deaths.ask(rank, Integer.parseInt(request.field("index")), answer);
             case "suspect" -> {
                 int suspect = Integer.parseInt(request.field("rank"));
-                if (suspect >= 0 && suspect < storedChars.length) {
+                if (suspect >= 0 && suspect < size) {
                     listener.lostLink(rank, suspect);
                 }
                 answer.accept(success("suspect_ack"));
@@ -79,29 +83,16 @@ final class PmiService implements PmiHandler {
         listener.serverFailed(cause);
     }
 
-    private PmiMessage init(int rank) {
+    static PmiMessage init(BitSet joined, int rank) {
         if (joined.get(rank)) {
             return failure("response_to_init", "this rank has joined the job already");
         }
         joined.set(rank);
-        listener.joined(rank);
         return success("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1);
     }
 
-    private PmiMessage put(int rank, String key, String value) {
-        storedChars[rank] += key.length() + value.length();
-        if (storedChars[rank] > MAX_CHARS_PER_RANK) {
-            return failure("put_result", "a rank may publish at most 16 MiB");
-        }
-        staged.put(key, value);
-        return success("put_result");
-    }
-
-    private PmiMessage get(String key) {
-        String value = visible.get(key);
-        return value == null
-                ? failure("get_result", "no such key")
-                : success("get_result").with("value", value);
+    static PmiMessage nameOf(String space) {
+        return success("my_kvsname").with("kvsname", space);
     }
 
     private void enterBarrier(int rank, Consumer<PmiMessage> answer) {
@@ -124,17 +115,17 @@ final class PmiService implements PmiHandler {
     }
 
     private void leaveBarrierIfFull() {
-        if (inBarrier.size() + deaths.count() == storedChars.length) {
-            visible.putAll(staged);
-            staged.clear();
-            for (Consumer<PmiMessage> waiting : inBarrier.values()) {
+        if (inBarrier.size() + deaths.count() == size) {
+            values.commit();
+            // The ranks behind one login share an answer.
+            for (Consumer<PmiMessage> waiting : new HashSet<>(inBarrier.values())) {
                 waiting.accept(success("barrier_out"));
             }
             inBarrier.clear();
         }
     }
 
-    private static PmiMessage success(String name) {
+    static PmiMessage success(String name) {
         return PmiMessage.command(name).with("rc", 0);
     }
 

@@ -1,65 +1,76 @@
 package dev.verba.launcher.remote;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.bootstrap.pmi.PmiMessage;
 import dev.verba.launcher.hosts.Unit;
-import dev.verba.launcher.output.Pump;
-import dev.verba.launcher.pmi.PmiHandler;
-import dev.verba.launcher.pmi.PmiServer;
+import dev.verba.launcher.output.Sink;
+import dev.verba.launcher.pmi.HostService;
 import dev.verba.launcher.remote.AgentMessage.Kind;
+import dev.verba.launcher.site.Launch;
 import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.LocalSite;
+import dev.verba.launcher.site.SignalRules;
 import java.io.EOFException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.InvalidPathException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
- * Stands in for the launcher on another host: it starts the ranks there, and passes on their output, their exits and
- * their PMI requests. It opens no port but on loopback. If the launcher goes or falls silent it ends the ranks
+ * Stands in for the launcher on another host: it starts the ranks there, serves their PMI requests, and passes on their
+ * output and their exits. It opens no port but on loopback. If the launcher goes or falls silent it ends the ranks
  * and exits.
  */
 public final class Agent {
     /** The one argument with which {@code mpiexec} is an agent. */
     public static final String ARGUMENT = "--agent";
 
-    private final AgentChannel line;
+    /** The variable that tells an agent its address on a line that it shares. */
+    static final String ADDRESS = "VERBA_LAUNCHER_NODE";
+
+    private final Consumer<AgentMessage> line;
     private final Flows flows;
+    private final SignalRules rules;
+    private final int silenceSeconds;
     private final Watchdog watchdog;
     private final LocalSite site;
-    private final Map<String, PmiServer> servers = new HashMap<>();
+    private final Map<String, HostService> worlds = new HashMap<>();
     private final Map<Integer, Consumer<PmiMessage>> unanswered = new ConcurrentHashMap<>();
     private final AtomicInteger requests = new AtomicInteger();
-    private final List<Pump> pumps = new ArrayList<>();
+    private boolean ending;
 
-    private Agent(AgentChannel line, AgentMessage welcome) throws IOException {
+    private Agent(Consumer<AgentMessage> line, AgentMessage welcome) throws IOException {
         this.line = line;
         this.flows = new Flows(line);
-        this.site = new LocalSite(welcome.text(), flows.from(Flows.INPUT));
+        String name = welcome.text();
+        this.rules = new SignalRules(welcome.number(), welcome.flag(), welcome.texts());
+        this.silenceSeconds = welcome.number();
+        this.site = new LocalSite(name, rules, this::feed);
         this.watchdog =
-                new Watchdog(welcome.number(), seconds -> quit("it heard nothing from mpiexec for " + seconds + " s"));
+                new Watchdog(silenceSeconds, seconds -> quit("it heard nothing from mpiexec for " + seconds + " s"));
     }
 
     /** Serves the launcher on standard input and output, until that hangs up. */
     public static void run() {
-        OutputStream out = new FileOutputStream(FileDescriptor.out);
-        AgentChannel line = new AgentChannel(System.in, out);
+        String address = System.getenv().getOrDefault(ADDRESS, AgentLine.SOLE);
+        AgentWriter writer = new AgentWriter(address);
+        AgentReader reader = new AgentReader(System.in, to -> to.equals(address) || to.equals(AgentWriter.ALL));
         try {
-            out.write(("\n" + AgentChannel.GREETING + "\n").getBytes(US_ASCII));
-            line.open();
-            new Agent(line, line.receive()).serve();
+            writer.open(new FileOutputStream(FileDescriptor.out));
+            AgentMessage welcome;
+            do {
+                welcome = reader.receive().message();
+            } while (welcome.kind() == Kind.HEARTBEAT);
+            new Agent(message -> writer.send(address, message), welcome).serve(reader);
         } catch (EOFException e) {
             System.exit(0);
         } catch (IOException | RuntimeException e) {
@@ -72,44 +83,99 @@ public final class Agent {
         System.exit(1);
     }
 
-    private void serve() throws IOException {
+    private void serve(AgentReader reader) throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::clearUp, "verba-signal"));
+        // Slurm signals a job's steps, which need not be on every host. The launcher sees that each host gets it once.
+        rules.handleWarnings(signal -> line.accept(new AgentMessage(Kind.SIGNAL).with(signal)));
         watchdog.start();
         AgentMessage hardware = new AgentMessage(Kind.HARDWARE);
         for (Unit unit : Unit.values()) {
             hardware.with(site.count(unit));
         }
-        line.send(hardware);
+        line.accept(hardware);
         while (true) {
-            AgentMessage message = line.receive();
+            AgentMessage message = reader.receive().message();
             watchdog.heard();
             switch (message.kind()) {
                 case HEARTBEAT -> {}
-                case WORLD -> open(new JobIdentity(message.text(), message.text()), message.number());
-                case CLASS_FILE -> ClassFiles.store(message);
-                case START -> start(message.number(), message.text(), message);
+                case DATA -> flows.onData(message);
+                case TAKEN -> flows.onTaken(message);
                 case ANSWER ->
                     Objects.requireNonNull(unanswered.remove(message.number()))
                             .accept(PmiMessage.parse(message.text()));
-                case DATA -> flows.onData(message);
-                case TAKEN -> flows.onTaken(message);
-                case RELEASE -> release(message.text());
-                case END -> new Thread(this::end, "verba-end").start();
-                default -> throw new IOException("mpiexec sent " + message.kind());
+                case SIGNAL -> signal(message.text());
+                default -> {
+                    if (!ending) { // Other hosts on the line may go on.
+                        obey(message);
+                    }
+                }
             }
         }
     }
 
+    private void obey(AgentMessage order) throws IOException {
+        switch (order.kind()) {
+            case WORLD -> open(new JobIdentity(order.text(), order.text()), order.number());
+            case CLASS_FILE -> ClassFiles.store(order);
+            case START -> start(world(order), order.number(), LaunchBatch.read(order));
+            case VALUE, FENCED -> {
+                HostService world = worlds.get(order.text());
+                if (world != null && order.kind() == Kind.VALUE) {
+                    world.learn(order.text(), PmiMessage.parse(order.text()));
+                } else if (world != null) {
+                    world.leaveBarrier(PmiMessage.parse(order.text()));
+                }
+            }
+            case RELEASE -> {
+                String jobId = order.text();
+                Objects.requireNonNull(worlds.remove(jobId)).server().close();
+                site.release(jobId);
+            }
+            case END -> {
+                ending = true;
+                new Thread(this::end, "verba-end").start();
+            }
+            default -> throw new IOException("mpiexec sent " + order.kind());
+        }
+    }
+
+    private HostService world(AgentMessage order) {
+        return Objects.requireNonNull(worlds.get(order.text()));
+    }
+
+    /** A launcher that has stopped itself sends no heartbeats. If it dies then, the line's end shows it. */
+    private void signal(String signal) {
+        if (signal.equals(SignalRules.STOP) || signal.equals(SignalRules.CONTINUE)) {
+            watchdog.limit(signal.equals(SignalRules.STOP) ? Integer.MAX_VALUE : silenceSeconds);
+        }
+        site.signal(signal, new Semaphore(0));
+    }
+
     private void open(JobIdentity job, int size) throws IOException {
         site.adopt(job.id());
-        servers.put(job.id(), PmiServer.start(job, size, new PmiHandler() {
+        worlds.put(job.id(), HostService.start(job, size, new HostService.Launcher() {
+            @Override
+            public void tell(List<HostService.Request> answered) {
+                AgentMessage message =
+                        new AgentMessage(Kind.NOTICES).with(job.id()).with(answered.size());
+                answered.forEach(
+                        each -> message.with(each.rank()).with(each.line().toString()));
+                line.accept(message);
+            }
+
+            @Override
+            public void fetch(int rank, String key) {
+                line.accept(
+                        new AgentMessage(Kind.FETCH).with(job.id()).with(rank).with(key));
+            }
+
             @Override
             public void serve(int rank, PmiMessage request, Consumer<PmiMessage> answer) {
                 int id = requests.incrementAndGet();
                 unanswered.put(id, answer);
-                line.send(new AgentMessage(Kind.REQUEST)
-                        .with(id)
+                line.accept(new AgentMessage(Kind.REQUEST)
                         .with(job.id())
+                        .with(id)
                         .with(rank)
                         .with(request.toString()));
             }
@@ -121,33 +187,57 @@ public final class Agent {
         }));
     }
 
-    private void start(int id, String jobId, AgentMessage launch) {
+    private void start(HostService world, int firstId, List<Launch> launches) {
+        world.expect(launches.stream().map(Launch::rank).toList());
+        for (int index = 0; index < launches.size(); index++) {
+            start(world, firstId + index, launches.get(index));
+            watchdog.heard(); // Heartbeats wait unread meanwhile.
+        }
+    }
+
+    private void start(HostService world, int id, Launch launch) {
+        int rank = launch.rank();
         LaunchSite.Fate fate = new LaunchSite.Fate() {
             @Override
             public void exited(int status) {
-                line.send(new AgentMessage(Kind.EXITED).with(id).with(status));
+                line.accept(new AgentMessage(Kind.EXITED).with(id).with(status));
+                world.forget(rank);
             }
 
             @Override
             public void lost(String reason) {
-                line.send(new AgentMessage(Kind.NOT_STARTED).with(id).with(reason));
+                line.accept(new AgentMessage(Kind.NOT_STARTED).with(id).with(reason));
+                world.forget(rank);
             }
         };
+        LaunchSite.Outputs outputs = new LaunchSite.Outputs(
+                flows.to(Flows.out(id)), flows.to(Flows.err(id)), cause -> quit(cause.toString()));
         try {
-            LaunchSite.Streams streams =
-                    site.start(LaunchFields.read(launch), Objects.requireNonNull(servers.get(jobId)), fate);
-            Consumer<IOException> onFailure = cause -> quit(cause.toString());
-            pumps.add(Pump.start(streams.out(), streams.mayGoOn(), flows.to(Flows.out(id)), onFailure));
-            pumps.add(Pump.start(streams.err(), streams.mayGoOn(), flows.to(Flows.err(id)), onFailure));
+            site.start(launch, world.server(), outputs, fate);
         } catch (IOException | InvalidPathException e) {
             fate.lost(String.valueOf(e.getMessage()));
         }
     }
 
-    private void release(String jobId) throws IOException {
-        Objects.requireNonNull(servers.remove(jobId)).close();
-        site.release(jobId);
-        pumps.removeIf(Pump::hasEnded);
+    /** A rank need not read all of its input, so a failure is no news. */
+    private void feed(OutputStream rank) {
+        Sink input = new Sink() {
+            @Override
+            public void write(byte[] bytes, int length) throws IOException {
+                rank.write(bytes, 0, length);
+                rank.flush();
+            }
+
+            @Override
+            @SuppressWarnings("EmptyCatch")
+            public void close() {
+                try {
+                    rank.close();
+                } catch (IOException _) {
+                }
+            }
+        };
+        flows.from(Flows.INPUT, input, _ -> {});
     }
 
     /** The reaper would do it too, but Slurm kills that as soon as the agent has gone. */
@@ -160,15 +250,15 @@ public final class Agent {
         }
     }
 
-    /** Runs beside the reader, which the last of the output still needs. No order comes after this one. */
+    /** Runs beside the reader, which the last of the output still needs. */
     private void end() {
         try {
             clearUp();
-            line.send(new AgentMessage(Kind.ENDED));
-            Pump.finish(pumps);
-            line.send(new AgentMessage(Kind.DRAINED));
-            for (PmiServer server : servers.values()) {
-                server.close();
+            line.accept(new AgentMessage(Kind.ENDED));
+            site.close();
+            line.accept(new AgentMessage(Kind.DRAINED));
+            for (HostService world : worlds.values()) {
+                world.server().close();
             }
         } catch (IOException | InterruptedException e) {
             quit(e.toString());

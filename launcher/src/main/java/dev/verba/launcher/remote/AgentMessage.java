@@ -14,26 +14,36 @@ final class AgentMessage {
         HEARTBEAT,
         /** From the agent: the host's count of each unit. */
         HARDWARE,
-        /** To the agent: the host's name, and the seconds of silence after which to give up. */
+        /** To the agent: the host's name, the rules for signals, and the seconds of silence after which to give up. */
         WELCOME,
         /** To the agent: a world's name, its secret and its size. */
         WORLD,
         /** To the agent: a world's name, and the path and bytes of a class that was compiled for it. */
         CLASS_FILE,
-        /** To the agent: a rank's id, its world's name and its launch. */
+        /** To the agent: a {@link LaunchBatch}. */
         START,
         /** From the agent: a rank's id and its status. */
         EXITED,
         /** From the agent: a rank's id and why it could not be started. */
         NOT_STARTED,
-        /** From the agent: a request's id, the world's name, the rank and a PMI line. */
+        /** From the agent: a world's name, and a number of ranks, each with a PMI line that the agent has dealt with. */
+        NOTICES,
+        /** To the agents: a world's name, and the PMI line that ends its barrier. */
+        FENCED,
+        /** From the agent: a world's name, a rank and the key that it wants. */
+        FETCH,
+        /** To the agents: a world's name, a key and the PMI line with its value. */
+        VALUE,
+        /** From the agent: a world's name, a request's id, the rank and a PMI line. */
         REQUEST,
         /** To the agent: a request's id and a PMI line. */
         ANSWER,
-        /** A stream's id and its next bytes, or none at its end. */
+        /** A stream's id and its next bytes, or none at its end; and whether they go on with a line. */
         DATA,
-        /** A stream's id: one piece of it has been taken. */
+        /** The bytes taken from each of the two windows, and the stream, if any, whose line has thus begun. */
         TAKEN,
+        /** A signal's name: to the agent for its ranks, or from the agent that has got it. */
+        SIGNAL,
         /** To the agent: the name of a world that is over. */
         RELEASE,
         /** To the agent: end every rank. */
@@ -41,7 +51,9 @@ final class AgentMessage {
         /** From the agent: no rank and no file is left. */
         ENDED,
         /** From the agent: all output has been sent. */
-        DRAINED
+        DRAINED,
+        /** From the agent's shell: its exit status. */
+        GONE
     }
 
     private static final List<Kind> KINDS = List.of(Kind.values());
@@ -62,8 +74,10 @@ final class AgentMessage {
     }
 
     /** {@return all that has been written} */
-    ByteBuffer written() {
-        return buffer.duplicate().flip();
+    byte[] written() {
+        byte[] bytes = new byte[buffer.position()];
+        buffer.get(0, bytes);
+        return bytes;
     }
 
     AgentMessage with(int number) {

@@ -7,6 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 final class ClassFiles {
     private ClassFiles() {}
 
-    static void send(String jobId, AgentChannel line) throws IOException {
+    static void send(String jobId, Consumer<AgentMessage> line) throws IOException {
         Path folder = JobFiles.compiledClasses(jobId);
         if (Files.notExists(folder)) {
             return;
@@ -24,7 +25,7 @@ final class ClassFiles {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 byte[] bytes = Files.readAllBytes(file);
-                line.send(new AgentMessage(AgentMessage.Kind.CLASS_FILE)
+                line.accept(new AgentMessage(AgentMessage.Kind.CLASS_FILE)
                         .with(jobId)
                         .with(folder.relativize(file).toString())
                         .with(bytes, bytes.length));

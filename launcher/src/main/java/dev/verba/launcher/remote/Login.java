@@ -10,6 +10,7 @@ import dev.verba.launcher.site.RankCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,11 +24,6 @@ public final class Login {
             + "|PWD|OLDPWD|DISPLAY|XAUTHORITY|KRB5CCNAME|(SSH|XDG|DBUS|BASH)_.*|SHELLOPTS|BASHOPTS|E?UID|PPID|OPTIND"
             + "|SLURMD_NODENAME|VERBA_(JOB|LAUNCHER)_.*");
 
-    /** What srun would take as orders for the agent's step, or replace with that step's, though ranks expect the job's. */
-    private static final Pattern OF_THE_JOB = Pattern.compile("SLURM_(NTASKS.*|NPROCS|NNODES|TASKS_PER_NODE"
-            + "|CPUS_PER_TASK|TRES_PER_TASK|DISTRIBUTION|CPU_BIND.*|HINT|EXACT|EXCLUSIVE|HOSTFILE|LABELIO|UNBUFFEREDIO"
-            + "|STD(IN|OUT|ERR)MODE)|SRUN_CPUS_PER_TASK");
-
     private final Params params;
     private final Map<String, String> environment;
     private final boolean srun;
@@ -38,35 +34,39 @@ public final class Login {
         this.srun = SlurmAllocation.surrounds(environment) && params.get(LauncherParams.MAY_USE_SRUN);
     }
 
+    /** {@return whether a {@link SlurmStep} takes the place of logins} */
+    boolean usesSrun() {
+        return srun;
+    }
+
     int silenceSeconds() {
         return params.get(LauncherParams.SILENCE);
     }
 
     /** {@return the name of the command, for messages} */
     String tool() {
-        return srun ? "srun" : shell().getFirst();
+        return shell().getFirst();
     }
 
     ProcessBuilder command(Host host) {
-        List<String> words = srun ? srun(host) : ssh(host);
+        List<String> words = ssh(host);
         if (!isInstalled(words.getFirst())) {
             throw new UnreachableException("Starting ranks on " + host.name() + " needs the command " + words.getFirst()
-                    + ", which is not on the PATH. Install it, or "
-                    + (srun ? "use ssh with --mca plm ssh." : "name another with --mca plm_rsh_agent."));
+                    + ", which is not on the PATH. Install it, or name another with --mca plm_rsh_agent.");
         }
         words.add("/bin/sh");
-        ProcessBuilder builder = new ProcessBuilder(OwnGroup.command(words));
-        builder.environment()
-                .keySet()
-                .removeIf(name -> srun && OF_THE_JOB.matcher(name).matches());
-        return builder;
+        return new ProcessBuilder(OwnGroup.command(words));
     }
 
     /** {@return one compound command, so that the shell has read it all before the agent reads on} */
     String script() {
+        return script(environment, Login::travels);
+    }
+
+    static String script(Map<String, String> environment, Predicate<String> travels) {
         StringBuilder script = new StringBuilder("{\n");
         environment.forEach((name, value) -> {
-            if (travels(name)) {
+            if (travels.test(name)) {
                 script.append("export " + name + "=" + quoted(value) + (name.equals("PATH") ? ":\"$PATH\"\n" : "\n"));
             }
         });
@@ -86,9 +86,7 @@ public final class Login {
 
     /** {@return what to do about a login that failed with these words, or nothing} */
     String remedy(Host host, String said) {
-        if (srun) {
-            return "";
-        } else if (said.contains("Permission denied") || said.contains("Host key verification failed")) {
+        if (said.contains("Permission denied") || said.contains("Host key verification failed")) {
             return "mpiexec cannot answer prompts: \"ssh " + target(host)
                     + " true\" must work without one. Connect once"
                     + " to accept the host's key, and use ssh-copy-id or ssh-agent in place of a password.";
@@ -96,30 +94,10 @@ public final class Login {
         return said.contains("Could not resolve") ? "Check the name in --host or the hostfile." : "";
     }
 
-    /** srun carries the environment itself, and knows which variables differ from node to node. */
-    private boolean travels(String name) {
-        return srun
-                ? OF_THE_JOB.matcher(name).matches()
-                : name.matches("[A-Za-z_]\\w*")
-                        && RankCommand.isInherited(name)
-                        && !STAYS_HERE.matcher(name).matches();
-    }
-
-    /** The step has all that the job has on the node, shares it with other steps, and gets no PMI server of Slurm's. */
-    private static List<String> srun(Host host) {
-        return new ArrayList<>(List.of(
-                "srun",
-                "--nodes=1",
-                "--ntasks=1",
-                "--ntasks-per-node=1",
-                "--nodelist=" + host.name(),
-                "--overlap",
-                "--whole",
-                "--cpu-bind=none",
-                "--mpi=none",
-                "--export=ALL",
-                "--chdir=/",
-                "--job-name=verba-agent"));
+    private static boolean travels(String name) {
+        return name.matches("[A-Za-z_]\\w*")
+                && RankCommand.isInherited(name)
+                && !STAYS_HERE.matcher(name).matches();
     }
 
     /** ssh keeps the first value of an option, so the user's come before ours. */
@@ -158,7 +136,7 @@ public final class Login {
     }
 
     /** Splits at spaces outside quotes. */
-    private static List<String> words(String text) {
+    static List<String> words(String text) {
         List<String> words = new ArrayList<>();
         Matcher word = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|\\S)++").matcher(text);
         while (word.find()) {

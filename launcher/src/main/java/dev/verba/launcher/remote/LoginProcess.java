@@ -1,66 +1,67 @@
 package dev.verba.launcher.remote;
 
-import dev.verba.launcher.hosts.Host;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.time.Duration;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 
-/** The ssh or srun that leads to one agent, and what it has had to say. */
+/** The ssh that leads to one agent, or the srun that leads to many, and what it has had to say. */
 final class LoginProcess {
     private static final int MAX_KEPT_CHARS = 2000;
+    private static final int MAX_READ_BYTES = 1 << 20;
+    private static final int LOOK_MILLIS = 250;
     private static final Duration LAST_WORDS = Duration.ofSeconds(2);
     private static final Charset NATIVE = Charset.forName(System.getProperty("native.encoding"));
 
-    private final Login login;
-    private final Host host;
+    private final String tool;
+    private final String script;
+    private final UnaryOperator<String> remedy;
     private final Process process;
-    private final Thread listener = new Thread(this::keepErrors, "verba-login");
     private final StringBuilder said = new StringBuilder();
+    private final Future<?> listening;
 
-    LoginProcess(Login login, Host host) throws IOException {
-        this.login = login;
-        this.host = host;
-        this.process = login.command(host).start();
-        listener.setDaemon(true);
-        listener.start();
+    /**
+     * @param tool the command's name, for messages
+     * @param script what it reads before the agent's messages
+     * @param remedy gives advice, or nothing, for the words with which it has failed
+     */
+    LoginProcess(ProcessBuilder command, String tool, String script, UnaryOperator<String> remedy) throws IOException {
+        this.tool = tool;
+        this.script = script;
+        this.remedy = remedy;
+        this.process = command.start();
+        this.listening = LightThreads.every(LOOK_MILLIS, this::keepErrors);
     }
 
-    AgentChannel line() {
-        return new AgentChannel(process.getInputStream(), process.getOutputStream());
-    }
-
-    /** Sends the script, and skips all that comes before the agent's greeting. */
-    void awaitAgent() throws IOException {
-        process.getOutputStream().write(login.script().getBytes(NATIVE));
+    /** Sends the script. {@return what the agents write} */
+    InputStream startAgents() throws IOException {
+        process.getOutputStream().write(script.getBytes(NATIVE));
         process.getOutputStream().flush();
-        String greeting = "\n" + AgentChannel.GREETING + "\n";
-        for (int matched = 0; matched < greeting.length(); ) {
-            int next = process.getInputStream().read();
-            if (next < 0) {
-                throw new EOFException();
-            }
-            matched = next == greeting.charAt(matched) ? matched + 1 : (next == '\n' ? 1 : 0);
-        }
+        return process.getInputStream();
+    }
+
+    OutputStream toAgents() {
+        return process.getOutputStream();
     }
 
     /** {@return why the line ended, once the process has had a moment to say it} */
     String cause(Exception seen) throws InterruptedException {
-        if (!process.waitFor(LAST_WORDS)) {
-            return "the line to it broke (" + seen + ")";
-        }
-        listener.join(LAST_WORDS);
-        return login.tool() + " ended with status " + process.exitValue();
+        return process.waitFor(LAST_WORDS)
+                ? tool + " ended with status " + process.exitValue()
+                : "the line to it broke (" + seen + ")";
     }
 
     /** {@return its last words and our advice, each on a new line, or nothing} */
     synchronized String details() {
+        keepErrors();
         String words = said.toString().strip();
-        String remedy = login.remedy(host, words);
+        String advice = remedy.apply(words);
         return (words.isEmpty() ? "" : "\n" + words.indent(4).stripTrailing())
-                + (remedy.isEmpty() ? "" : "\n" + remedy);
+                + (advice.isEmpty() ? "" : "\n" + advice);
     }
 
     /** srun needs SIGTERM to cancel its step. */
@@ -72,20 +73,19 @@ final class LoginProcess {
                 process.toHandle().destroyForcibly();
             }
         }
+        listening.cancel(false);
     }
 
-    private void keepErrors() {
-        byte[] buffer = new byte[1024];
-        try (InputStream errors = process.getErrorStream()) {
-            for (int count; (count = errors.read(buffer)) >= 0; ) {
-                keep(new String(buffer, 0, count, NATIVE));
+    /** Takes only what is there, since to wait for more would cost a thread. */
+    private synchronized void keepErrors() {
+        InputStream errors = process.getErrorStream();
+        try {
+            for (int read = 0, count; read < MAX_READ_BYTES && (count = errors.available()) > 0; read += count) {
+                said.append(new String(errors.readNBytes(count), NATIVE));
             }
         } catch (IOException e) {
-            keep(e.toString());
+            said.append(e);
         }
-    }
-
-    private synchronized void keep(String text) {
-        said.append(text).delete(0, Math.max(0, said.length() - MAX_KEPT_CHARS));
+        said.delete(0, Math.max(0, said.length() - MAX_KEPT_CHARS));
     }
 }

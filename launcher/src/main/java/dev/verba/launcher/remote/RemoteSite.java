@@ -1,24 +1,23 @@
 package dev.verba.launcher.remote;
 
-import dev.verba.engine.bootstrap.mpiexec.Ticket;
-import dev.verba.engine.bootstrap.pmi.PmiMessage;
-import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.hosts.Unit;
 import dev.verba.launcher.pmi.PmiServer;
 import dev.verba.launcher.remote.AgentMessage.Kind;
 import dev.verba.launcher.site.Launch;
 import dev.verba.launcher.site.LaunchSite;
+import dev.verba.launcher.site.SignalRules;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Another host, reached through its {@link Agent}. Orders wait in the line until that has started. */
+/** A host that is reached through its {@link Agent}. Orders wait in the line until that has started. */
 public final class RemoteSite implements LaunchSite {
     /** A login and a JVM's start may take this many times as long as any later silence. */
     private static final int START_PATIENCE = 5;
@@ -33,17 +32,19 @@ public final class RemoteSite implements LaunchSite {
         DRAINED
     }
 
-    private record Rank(int number, Fate fate) {}
+    private record Rank(int number, PmiServer server, Fate fate) {}
 
     private final String name;
+    private final AgentLine line;
+    private final String address;
     private final int silenceSeconds;
-    private final LoginProcess process;
-    private final AgentChannel line;
-    private final Flows flows;
+    private final BiConsumer<String, LaunchSite> onSignal;
+    private final Flows flows = new Flows(this::send);
     private final Watchdog watchdog;
-    private final Map<String, PmiServer> servers = new ConcurrentHashMap<>();
     private final Map<Unit, Integer> hardware = new EnumMap<>(Unit.class);
     private final SequencedMap<Integer, Rank> running = new TreeMap<>();
+    private @Nullable LaunchBatch batch;
+    private boolean batchReadsInput;
     private int ranksStarted;
     private Stage stage = Stage.STARTING;
 
@@ -52,23 +53,47 @@ public final class RemoteSite implements LaunchSite {
 
     private boolean lossIsKnown;
 
-    private RemoteSite(Host host, Login login) throws IOException {
-        name = host.name();
-        silenceSeconds = login.silenceSeconds();
-        process = new LoginProcess(login, host);
-        line = process.line();
-        flows = new Flows(line);
+    /** {@code onSignal} hears of the signals that the agent gets. */
+    RemoteSite(
+            String name, AgentLine line, String address, int silenceSeconds, BiConsumer<String, LaunchSite> onSignal) {
+        this.name = name;
+        this.line = line;
+        this.address = address;
+        this.silenceSeconds = silenceSeconds;
+        this.onSignal = onSignal;
         watchdog = new Watchdog(
                 START_PATIENCE * silenceSeconds, seconds -> lose("nothing came from it for " + seconds + " s"));
     }
 
-    /** Begins to log in, and does not wait. */
-    public static RemoteSite open(Host host, Login login) throws IOException {
-        RemoteSite site = new RemoteSite(host, login);
-        site.line.send(new AgentMessage(Kind.WELCOME).with(site.name).with(site.silenceSeconds));
-        site.watchdog.start();
-        Thread.ofPlatform().daemon().name("verba-host").start(site::listen);
-        return site;
+    /** {@return false if its line takes no more hosts} */
+    boolean join(SignalRules rules) {
+        boolean joined = line.add(address, this);
+        if (joined) {
+            send(new AgentMessage(Kind.WELCOME)
+                    .with(name)
+                    .with(rules.graceSeconds())
+                    .with(rules.sparesChildren())
+                    .with(rules.forwarded())
+                    .with(silenceSeconds));
+        }
+        return joined;
+    }
+
+    /** Begins the login, if no other host on its line has. */
+    void logIn() {
+        try {
+            line.begin();
+        } catch (IOException e) {
+            throw new UnreachableException("Cannot start ranks on " + name + ": " + e.getMessage());
+        }
+    }
+
+    void watch() {
+        watchdog.start();
+    }
+
+    private void send(AgentMessage message) {
+        line.writer().send(address, message);
     }
 
     @Override
@@ -78,6 +103,7 @@ public final class RemoteSite implements LaunchSite {
 
     @Override
     public synchronized int count(Unit unit) {
+        logIn();
         try {
             await(Stage.RUNNING);
         } catch (InterruptedException e) {
@@ -91,35 +117,42 @@ public final class RemoteSite implements LaunchSite {
     }
 
     @Override
-    public synchronized Streams start(Launch launch, PmiServer server, Fate fate) throws IOException {
-        Ticket ticket = server.ticket(launch.rank());
-        String jobId = ticket.job().id();
-        if (servers.put(jobId, server) == null) {
-            line.send(new AgentMessage(Kind.WORLD)
-                    .with(jobId)
-                    .with(ticket.job().secretHex())
-                    .with(ticket.size()));
-            ClassFiles.send(jobId, line);
+    public synchronized void start(Launch launch, PmiServer server, Outputs outputs, Fate fate) throws IOException {
+        if (batch == null) {
+            line.begin();
+            line.introduce(server);
+            batch = new LaunchBatch(server.ticket(0).job().id(), ranksStarted);
         }
+        batch.add(launch);
+        batchReadsInput |= launch.readsInput();
         int id = ranksStarted++;
-        // The agent has waited for the ends of lines already.
-        Streams streams = new Streams(flows.from(Flows.out(id)), flows.from(Flows.err(id)), () -> false);
-        running.put(id, new Rank(launch.rank(), fate));
-        line.send(
-                LaunchFields.write(launch, new AgentMessage(Kind.START).with(id).with(jobId)));
+        flows.from(Flows.out(id), outputs.out(), outputs.onFailure());
+        flows.from(Flows.err(id), outputs.err(), outputs.onFailure());
+        running.put(id, new Rank(launch.rank(), server, fate));
+    }
+
+    @Override
+    public synchronized void flush() throws IOException {
         if (loss != null) {
             announce(loss);
-        } else if (launch.readsInput()) {
-            InputRelay.start(flows.to(Flows.INPUT));
+        } else if (batch != null) {
+            send(batch.finish());
+            if (batchReadsInput) {
+                InputRelay.start(flows.to(Flows.INPUT));
+            }
         }
-        return streams;
+        batch = null;
+        batchReadsInput = false;
+    }
+
+    @Override
+    public void signal(String signal, Semaphore sent) {
+        line.writer().send(address, new AgentMessage(Kind.SIGNAL).with(signal), sent);
     }
 
     @Override
     public void release(String jobId) {
-        if (servers.remove(jobId) != null) {
-            line.send(new AgentMessage(Kind.RELEASE).with(jobId));
-        }
+        line.release(jobId);
     }
 
     @Override
@@ -130,7 +163,7 @@ public final class RemoteSite implements LaunchSite {
         } else {
             watchdog.limit(failed ? Math.min(silenceSeconds, SECONDS_AFTER_FAILURE) : silenceSeconds);
             running.clear();
-            line.send(new AgentMessage(Kind.END));
+            send(new AgentMessage(Kind.END));
         }
     }
 
@@ -148,7 +181,8 @@ public final class RemoteSite implements LaunchSite {
             inOrder = loss == null;
             complaint = lossIsKnown || ranksStarted == 0 ? null : loss;
         }
-        process.stop(inOrder);
+        line.close(inOrder);
+        flows.awaitIdle();
         return complaint;
     }
 
@@ -158,62 +192,53 @@ public final class RemoteSite implements LaunchSite {
         }
     }
 
-    private void listen() {
-        try {
-            process.awaitAgent();
-            line.open();
-            while (true) {
-                handle(line.receive());
-                watchdog.heard();
-            }
-        } catch (IOException | RuntimeException e) {
-            try {
-                lose(process.cause(e));
-            } catch (InterruptedException _) {
-                lose(e.toString());
-            }
-        }
-    }
-
-    private synchronized void handle(AgentMessage message) throws IOException {
-        switch (message.kind()) {
+    synchronized void handle(AgentMessage message) throws IOException {
+        watchdog.heard();
+        switch (loss == null ? message.kind() : Kind.HEARTBEAT) {
             case HEARTBEAT -> {}
             case HARDWARE -> {
                 for (Unit unit : Unit.values()) {
                     hardware.put(unit, message.number());
                 }
-                watchdog.heard();
                 watchdog.limit(silenceSeconds);
                 reach(Stage.RUNNING);
             }
             case EXITED, NOT_STARTED -> settle(running.remove(message.number()), message);
-            case REQUEST -> relay(message.number(), servers.get(message.text()), message);
+            case NOTICES, FETCH, REQUEST -> relay(line.world(message.text()), message);
             case DATA -> flows.onData(message);
             case TAKEN -> flows.onTaken(message);
+            case SIGNAL -> {
+                String signal = message.text();
+                LightThreads.start("verba-signal", () -> onSignal.accept(signal, this));
+            }
             case ENDED -> reach(Stage.ENDED);
             case DRAINED -> {
-                reach(Stage.DRAINED);
                 flows.endAll();
-                line.hangUp();
+                reach(Stage.DRAINED);
+                line.finished(address);
             }
+            case GONE -> lose("its agent ended with status " + message.text());
             default -> throw new IOException("the agent sent " + message.kind());
         }
     }
 
     private void settle(@Nullable Rank rank, AgentMessage message) {
         if (rank != null && message.kind() == Kind.EXITED) {
-            rank.fate.exited(message.number());
+            int status = message.number();
+            // The agent has answered the rank's last requests, but the server may not have heard of them yet.
+            rank.server.execute(() -> rank.fate.exited(status));
         } else if (rank != null) {
             rank.fate.lost("rank " + rank.number + " could not be started on " + name + ": " + message.text());
         }
     }
 
-    private void relay(int id, @Nullable PmiServer server, AgentMessage request) {
-        if (server != null) {
-            server.relay(
-                    request.number(),
-                    PmiMessage.parse(request.text()),
-                    answer -> line.send(new AgentMessage(Kind.ANSWER).with(id).with(answer.toString())));
+    private void relay(@Nullable RelayedWorld world, AgentMessage message) {
+        if (world != null) {
+            switch (message.kind()) {
+                case NOTICES -> world.onNotices(message);
+                case FETCH -> world.onFetch(message);
+                default -> world.onRequest(address, message);
+            }
         }
     }
 
@@ -222,7 +247,7 @@ public final class RemoteSite implements LaunchSite {
         notifyAll();
     }
 
-    private synchronized void lose(String cause) {
+    synchronized void lose(String cause) {
         if (loss != null || stage == Stage.DRAINED) {
             return;
         }
@@ -234,8 +259,9 @@ public final class RemoteSite implements LaunchSite {
         String what = stage == Stage.STARTING
                 ? "Cannot start ranks on " + name
                 : "The host " + name + (ranks.isEmpty() ? "" : numbers) + " was lost";
-        loss = what + ": " + cause + "." + process.details();
-        line.hangUp();
+        loss = what + ": " + cause + "." + line.details();
+        send(new AgentMessage(Kind.END)); // On a shared line it may still hear, and will get no end of file yet.
+        line.finished(address);
         announce(loss);
         notifyAll();
     }
@@ -243,10 +269,8 @@ public final class RemoteSite implements LaunchSite {
     /** A host whose ranks have all exited ends no job. */
     private void announce(String reason) {
         flows.endAll();
-        if (!running.isEmpty()) {
-            lossIsKnown = true;
-            running.values().forEach(rank -> rank.fate.lost(reason));
-            running.clear();
-        }
+        lossIsKnown |= !running.isEmpty();
+        running.values().forEach(rank -> rank.fate.lost(reason));
+        running.clear();
     }
 }

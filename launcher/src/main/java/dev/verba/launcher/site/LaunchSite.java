@@ -1,13 +1,14 @@
 package dev.verba.launcher.site;
 
 import dev.verba.launcher.hosts.Unit;
+import dev.verba.launcher.output.Sink;
 import dev.verba.launcher.pmi.PmiServer;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A host on which a job's ranks are started and ended. One thread calls it. */
+/** A host on which a job's ranks are started and ended. One thread calls it, but any may {@link #signal}. */
 public interface LaunchSite {
     /** Hears once, on any thread, what became of a rank. */
     interface Fate {
@@ -17,20 +18,22 @@ public interface LaunchSite {
         void lost(String reason);
     }
 
-    /**
-     * What a rank writes.
-     *
-     * @param mayGoOn whether it is worth waiting for the rest of an unfinished line
-     */
-    record Streams(InputStream out, InputStream err, BooleanSupplier mayGoOn) {}
+    /** Where a rank's streams go, and who hears if they cannot be written there. */
+    record Outputs(Sink out, Sink err, Consumer<IOException> onFailure) {}
 
     String name();
 
     /** {@return how many of these the job may use there} It throws if it cannot be reached. */
     int count(Unit unit);
 
-    /** Starts a rank whose PMI requests go to this server. */
-    Streams start(Launch launch, PmiServer server, Fate fate) throws IOException;
+    /** Starts a rank whose PMI requests go to this server, at the latest in {@link #flush}. */
+    void start(Launch launch, PmiServer server, Outputs outputs, Fate fate) throws IOException;
+
+    /** Says that the world has no more ranks for this host. */
+    default void flush() throws IOException {}
+
+    /** Sends the ranks a signal, named without "SIG", and releases {@code sent} when that no longer needs this process. */
+    void signal(String signal, Semaphore sent);
 
     /** Clears up after a world whose ranks have all exited. */
     void release(String jobId) throws IOException;
@@ -45,7 +48,7 @@ public interface LaunchSite {
     /** Waits for what {@link #end} began. */
     void awaitEnd() throws InterruptedException;
 
-    /** Waits until the ranks' streams need the host no more. Returns why it did not end in order, or null. */
+    /** Waits until the ranks' output is passed on, however slow its reader is. Returns why it did not end in order, or null. */
     @Nullable
     String close() throws InterruptedException;
 }

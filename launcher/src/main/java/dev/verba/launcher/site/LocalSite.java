@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.mpiexec.Ticket;
 import dev.verba.launcher.hosts.Unit;
+import dev.verba.launcher.output.Pump;
 import dev.verba.launcher.pmi.PmiServer;
+import dev.verba.launcher.program.Executable;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -15,19 +17,21 @@ import java.io.SequenceInputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks and files of a job on this host, from their start until nothing is left of them. */
 public final class LocalSite implements LaunchSite {
-    /** How long shutdown hooks get between SIGTERM and SIGKILL. */
-    private static final long GRACE_NANOS = 300_000_000;
+    private static final int LOOK_MILLIS = 5;
 
     /** A process that is stuck in the kernel does not even die of SIGKILL. */
     private static final long DYING_NANOS = 30_000_000_000L;
@@ -35,14 +39,22 @@ public final class LocalSite implements LaunchSite {
     private final String name;
     private final CpuTopology topology = new CpuTopology(Path.of("/"));
     private final Reaper reaper = new Reaper();
-    private final Map<Long, Process> running = new ConcurrentHashMap<>();
+    private final Map<Long, ProcessTree> running = new ConcurrentHashMap<>();
     private final Set<String> jobsWithFiles = ConcurrentHashMap.newKeySet();
-    private final @Nullable InputStream input;
-    private List<ProcessHandle> doomed = List.of();
+    private final SignalRules rules;
+    private final @Nullable Consumer<OutputStream> input;
+    private final List<Pump> pumps = new ArrayList<>();
 
-    /** {@code input} is for the rank that reads any, or null to give it this process's own. */
-    public LocalSite(String name, @Nullable InputStream input) throws IOException {
+    /** The ranks that have had SIGTERM, each with the members whose end is worth waiting for. */
+    private final Map<Long, ProcessTree> doomed = new ConcurrentHashMap<>();
+
+    private long graceEndNanos;
+    private boolean suspended;
+
+    /** {@code input} feeds the rank that reads any, or is null to give it this process's own. */
+    public LocalSite(String name, SignalRules rules, @Nullable Consumer<OutputStream> input) throws IOException {
         this.name = name;
+        this.rules = rules;
         this.input = input;
     }
 
@@ -71,7 +83,7 @@ public final class LocalSite implements LaunchSite {
     }
 
     @Override
-    public Streams start(Launch launch, PmiServer server, Fate fate) throws IOException {
+    public synchronized void start(Launch launch, PmiServer server, Outputs outputs, Fate fate) throws IOException {
         Ticket ticket = server.ticket(launch.rank());
         adopt(ticket.job().id());
         BitSet bound = RankCommand.processors(launch, topology);
@@ -79,12 +91,14 @@ public final class LocalSite implements LaunchSite {
         Process process = RankCommand.of(launch, ticket, bound)
                 .redirectInput(launch.readsInput() ? source : Redirect.from(new File("/dev/null")))
                 .start();
-        running.put(process.pid(), process);
+        running.put(process.pid(), new ProcessTree(process, !(launch.program() instanceof Executable)));
         reaper.watch(process);
+        if (suspended) {
+            reaper.signal(SignalRules.STOP, List.of(process.pid(), -process.pid()));
+        }
         Thread.ofPlatform().daemon().name("verba-rank").start(() -> watch(process, fate));
         if (launch.readsInput() && input != null) {
-            InputStream from = input;
-            Thread.ofPlatform().daemon().name("verba-input").start(() -> feed(from, process));
+            input.accept(process.getOutputStream());
         }
         InputStream err = process.getErrorStream();
         if (launch.binding().reported()) {
@@ -92,56 +106,75 @@ public final class LocalSite implements LaunchSite {
                     + (bound.isEmpty() ? "not bound" : "bound to CPUs " + RankCommand.list(bound)) + ".\n";
             err = new SequenceInputStream(new ByteArrayInputStream(report.getBytes(UTF_8)), err);
         }
-        return new Streams(process.getInputStream(), err, process::isAlive);
+        BooleanSupplier isAlive = process::isAlive;
+        pumps.add(Pump.start(process.getInputStream(), isAlive, outputs.out(), outputs.onFailure()));
+        pumps.add(Pump.start(err, isAlive, outputs.err(), outputs.onFailure()));
+    }
+
+    @Override
+    public synchronized void signal(String signal, Semaphore sent) {
+        suspended = signal.equals(SignalRules.STOP) || (suspended && !signal.equals(SignalRules.CONTINUE));
+        for (ProcessTree rank : ProcessTree.now(running.values())) {
+            reaper.signal(signal, rank.targets(signal, rules.sparesChildren()));
+        }
+        sent.release();
     }
 
     /** Classes that were compiled for the world stay, since its children may use them. */
     @Override
     public void release(String jobId) {
+        pumps.removeIf(Pump::hasEnded);
         if (Files.notExists(JobFiles.compiledClasses(jobId)) && jobsWithFiles.remove(jobId)) {
             JobFiles.remove(jobId);
         }
     }
 
     @Override
-    public void end(boolean failed) throws InterruptedException {
-        if (!awaitExits(0)) {
-            // Taken first, since a process whose parent has died is no longer a descendant.
-            doomed = ProcessHandle.current()
-                    .descendants()
-                    .filter(this::belongsToRank)
-                    .toList();
-            doomed.forEach(ProcessHandle::destroy);
+    public synchronized void end(boolean failed) throws InterruptedException {
+        if (awaitExits(0)) {
+            return;
+        }
+        graceEndNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(rules.graceSeconds());
+        // Taken first, since a process whose parent has died is no longer a descendant.
+        for (ProcessTree rank : ProcessTree.now(running.values())) {
+            boolean holdsRoot = rank.rootWouldDieFirst();
+            List<ProcessHandle> told = holdsRoot ? rank.withoutRoot() : rank.members();
+            doomed.put(rank.root().pid(), new ProcessTree(rank.root(), rank.isJava(), told));
+            reaper.signal(SignalRules.STOP, holdsRoot ? List.of(rank.root().pid()) : List.of());
+            reaper.signal("TERM", ProcessTree.numbers(told));
+            reaper.signal(SignalRules.CONTINUE, suspended ? ProcessTree.numbers(told) : List.of());
         }
     }
 
     @Override
     public void awaitEnd() throws InterruptedException {
-        awaitExits(GRACE_NANOS);
-        doomed.forEach(ProcessHandle::destroyForcibly);
+        while (!doomed.isEmpty()) {
+            boolean timeIsUp = System.nanoTime() - graceEndNanos >= 0;
+            for (ProcessTree rank : doomed.values()) {
+                if (timeIsUp || rank.members().stream().noneMatch(ProcessTree::runs)) {
+                    rank.members().forEach(ProcessHandle::destroyForcibly);
+                    rank.root().toHandle().destroyForcibly();
+                    reaper.sweep(rank.root());
+                    doomed.remove(rank.root().pid());
+                }
+            }
+            Thread.sleep(doomed.isEmpty() ? 0 : LOOK_MILLIS);
+        }
         awaitExits(DYING_NANOS);
         jobsWithFiles.forEach(JobFiles::remove);
         reaper.finish();
     }
 
     @Override
-    public @Nullable String close() {
+    public @Nullable String close() throws InterruptedException {
+        Pump.finish(pumps);
         return null;
-    }
-
-    private boolean belongsToRank(ProcessHandle process) {
-        for (var at = Optional.of(process); at.isPresent(); at = at.get().parent()) {
-            if (running.containsKey(at.get().pid())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private boolean awaitExits(long timeoutNanos) throws InterruptedException {
         long deadline = System.nanoTime() + timeoutNanos;
-        for (Process process : running.values()) {
-            if (!process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        for (ProcessTree rank : running.values()) {
+            if (!rank.root().waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
                 return false;
             }
         }
@@ -151,22 +184,13 @@ public final class LocalSite implements LaunchSite {
     private void watch(Process process, Fate fate) {
         try {
             int status = process.waitFor();
-            reaper.sweep(process);
+            if (!doomed.containsKey(process.pid())) {
+                reaper.sweep(process);
+            }
             running.remove(process.pid());
             fate.exited(status);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        }
-    }
-
-    @SuppressWarnings("EmptyCatch") // a rank need not read all of its input
-    private static void feed(InputStream from, Process rank) {
-        byte[] buffer = new byte[8192];
-        try (OutputStream to = rank.getOutputStream()) {
-            for (int count; (count = from.read(buffer)) >= 0; to.flush()) {
-                to.write(buffer, 0, count);
-            }
-        } catch (IOException _) {
         }
     }
 }

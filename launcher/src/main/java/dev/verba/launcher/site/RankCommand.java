@@ -3,6 +3,7 @@ package dev.verba.launcher.site;
 import dev.verba.engine.bootstrap.HostProcessors;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.bootstrap.mpiexec.Ticket;
+import dev.verba.engine.bootstrap.mpiexec.UserSignals;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.hosts.Unit;
 import dev.verba.launcher.program.Executable;
@@ -56,6 +57,7 @@ public final class RankCommand {
         environment.putAll(launch.variables());
         environment.putAll(launch.program().environment());
         environment.putAll(ticket.environment());
+        UserSignals.freeForPrograms(environment);
         environment.put(HostProcessors.VARIABLE, Integer.toString(processors));
         // Wrapper scripts pick a card or a folder by these: MPICH's names, then Open MPI's.
         environment.put("MPI_LOCALRANKID", Integer.toString(launch.indexOnHost()));

@@ -6,18 +6,20 @@ import dev.verba.engine.bootstrap.JobFiles;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
- * A shell beside the launcher that kills ranks' process groups, which Java cannot signal. When its input ends, as it
+ * A shell beside the launcher that sends signals, of which Java can send only two, and none to a group. When its input ends, as it
  * does even if the launcher is killed, it kills the groups that are left and removes the job's files.
  */
 final class Reaper {
     private static final String SCRIPT = """
-            trap '' HUP INT TERM
+            trap '' HUP INT TERM USR1 USR2 ALRM TSTP
             while read -r verb word; do
                 case $verb in
                     watch) groups="$groups $word"; eval "live$word=1" ;;
                     kill) kill -s KILL -- "-$word"; unset "live$word" ;;
+                    signal) kill -s $word ;;
                     files) prefixes="$prefixes $word" ;;
                     done) prefixes= ;;
                 esac
@@ -49,6 +51,14 @@ final class Reaper {
     /** Kills what the rank left running. Call it at its exit, before another process can get its number. */
     void sweep(Process rank) {
         tell("kill " + rank.pid());
+    }
+
+    /** A negative number is a group's. Signals go in the order of these calls. */
+    void signal(String name, List<Long> targets) {
+        if (!targets.isEmpty()) {
+            tell("signal " + name + " -- "
+                    + targets.stream().map(String::valueOf).collect(Collectors.joining(" ")));
+        }
     }
 
     void watchFiles(String jobId) {

@@ -31,9 +31,43 @@ public final class LauncherParams implements ParamCatalog {
             "Seconds without a heartbeat after which mpiexec gives up another host, and that host ends its ranks."
                     + " Starting there may take five times as long. A busy or paused rank does not stop the heartbeats.");
 
+    public static final Param<String> SRUN_ARGUMENTS = Param.text(
+            "plm_slurm_args",
+            "",
+            "arguments, such as --gres=none",
+            "Further arguments of the srun that starts the agents.");
+
+    public static final Param<Integer> GRACE = Param.integer(
+            "odls_base_sigkill_timeout",
+            2,
+            0,
+            1_000_000,
+            "Seconds between SIGTERM and SIGKILL when a job is ended, in which shutdown hooks can save their state. The"
+                    + " job ends sooner if all have.");
+
+    public static final Param<Boolean> SPARES_CHILDREN = Param.flag(
+            "odls_base_signal_direct_children_only",
+            false,
+            "Whether a forwarded signal goes only to the process that mpiexec started, and not to that one's children.");
+
+    public static final Param<List<String>> FORWARDED_SIGNALS = new Param<>(
+            "ess_base_forward_signals",
+            "",
+            "none, all, or names or numbers from " + SignalNames.OPTIONAL,
+            "The signals that mpiexec passes on to the ranks, besides " + SignalNames.USUAL + ".",
+            SignalNames::forwarded);
+
     @Override
     public List<Param<?>> parameters() {
-        return List.of(MAY_USE_SRUN, SHELL, SHELL_ARGUMENTS, SILENCE);
+        return List.of(
+                MAY_USE_SRUN,
+                SHELL,
+                SHELL_ARGUMENTS,
+                SILENCE,
+                SRUN_ARGUMENTS,
+                GRACE,
+                SPARES_CHILDREN,
+                FORWARDED_SIGNALS);
     }
 
     /** Open MPI's scripts also name launchers that we lack, such as in {@code ^tm}. */

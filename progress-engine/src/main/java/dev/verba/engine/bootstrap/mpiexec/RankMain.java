@@ -27,6 +27,7 @@ public final class RankMain implements CrashReport.Aborter {
     private void run(String className, String[] arguments) {
         JobGuard guard = new JobGuard(ticket.rank(), this);
         Thread.setDefaultUncaughtExceptionHandler(guard);
+        UserSignals.ignoreUnlessHandled();
         Lifeline.start(ticket);
         MainMethod main;
         try {

@@ -56,7 +56,7 @@ public final class PmiMessage {
     }
 
     /** Launchers leave {@code rc} out of some answers that cannot fail. */
-    boolean succeeded() {
+    public boolean succeeded() {
         return fields.getOrDefault("rc", "0").equals("0");
     }
 
