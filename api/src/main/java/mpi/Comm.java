@@ -8,9 +8,7 @@ import dev.verba.engine.comm.DistributedGraph;
 import dev.verba.engine.comm.Graph;
 import dev.verba.engine.comm.Grid;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.progress.Condition;
 import java.net.Socket;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +18,7 @@ public non-sealed class Comm
         implements Freeable,
                 Cloneable,
                 CachingOperations,
+                FailureOperations,
                 PointToPointOperations,
                 NonBlockingMessageOperations,
                 PersistentMessageOperations,
@@ -109,7 +108,8 @@ public non-sealed class Comm
         LocalRank rank = LocalRank.current();
         if (request != null && request.comm != null) {
             throw request.comm.raise(new Mistake(
-                    MPI.ERR_COMM, "The communicator's iDup has not completed. Call getRequest().waitFor() first."));
+                    MPI.ERR_COMM,
+                    "The communicator's iDup or iShrink has not completed. Call getRequest().waitFor() first."));
         }
         if (predefined == null) {
             throw rank.raise(new Mistake(
@@ -169,9 +169,7 @@ public non-sealed class Comm
     public final String getTransport(int rank) throws MPIException {
         return state().locked(comm -> {
             int peer = comm.peer(rank, "rank", "");
-            Condition linked = () -> comm.rank.messenger.link(peer) != null;
-            comm.rank.progress.await(linked);
-            return Objects.requireNonNull(comm.rank.messenger.link(peer)).transportName();
+            return comm.rank.engine.services().awaitLink(peer).transportName();
         });
     }
 
@@ -251,7 +249,25 @@ public non-sealed class Comm
         return NewComms.iDup(this, new Comm(), info);
     }
 
-    /** {@return the request of the {@link #iDup} that made this communicator, or null if none did} */
+    /**
+     * {@return a communicator of the living members, in their order, with this one's error handler} Every one of them calls this,
+     * even once the communicator is revoked, and no death makes it fail. It leaves out every member of whose death any had
+     * learnt; one that dies meanwhile may be in it. It has no topology, attributes or hints.
+     */
+    @MpiCall("MPI_Comm_shrink")
+    @Communicates
+    public Comm shrink() throws MPIException {
+        return NewComms.shrink(this, new Comm(), true);
+    }
+
+    /** {@return at once what {@link #shrink} would} It can be used when its {@link #getRequest} has completed. */
+    @MpiCall("MPI_Comm_ishrink")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
+    public Comm iShrink() throws MPIException {
+        return NewComms.shrink(this, new Comm(), false);
+    }
+
+    /** {@return the request of the {@link #iDup} or {@link #iShrink} that made this communicator, or null if none did} */
     public final @Nullable Request getRequest() {
         return request;
     }

@@ -14,11 +14,10 @@ import dev.verba.engine.p2p.PartitionedSend;
 import dev.verba.engine.p2p.Partitions;
 import dev.verba.engine.p2p.Receive;
 import dev.verba.engine.p2p.Send;
+import dev.verba.engine.p2p.Wildcard;
 import dev.verba.engine.progress.Operation;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What stands behind a {@link Comm}. It checks a call's arguments and turns them into the engine's operations. */
@@ -31,7 +30,7 @@ final class CommState {
     final int peerCount;
 
     /** The peers that {@link MPI#ANY_SOURCE} stands for. */
-    final Supplier<IntStream> wildcardPeers;
+    final Wildcard wildcardPeers;
 
     final Comm handle;
     final Attributes<Comm> attributes;
@@ -62,7 +61,7 @@ final class CommState {
         this.communicator = communicator;
         this.size = communicator.size();
         this.peerCount = communicator.peers().size();
-        this.wildcardPeers = () -> IntStream.range(0, peerCount).map(communicator.peers()::peer);
+        this.wildcardPeers = communicator.wildcard();
         this.neighbours = communicator.neighbours();
         this.errhandler = errhandler;
     }
@@ -145,7 +144,7 @@ final class CommState {
             @Nullable Object buffer, long offset, int partitions, long count, Datatype type, int dest, int tag) {
         int peer = partitionPeer(dest, "destination", tag);
         Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type, count), false);
-        long context = communicator.collectiveContext();
+        long context = communicator.partitionContext();
         return new PartitionedSend(
                 rank.messenger, data, partitions, peer, context, communicator.rank(), tag, Hook.escort());
     }
@@ -154,7 +153,7 @@ final class CommState {
             @Nullable Object buffer, long offset, int partitions, long count, Datatype type, int source, int tag) {
         int peer = partitionPeer(source, "source", tag);
         Cursor data = Partitions.open(buffer, offset, partitions, count, Datatype.planOf(type, count), true);
-        long context = communicator.collectiveContext();
+        long context = communicator.partitionContext();
         return new PartitionedReceive(rank.messenger, data, partitions, peer, context, source, tag, Hook.escort());
     }
 

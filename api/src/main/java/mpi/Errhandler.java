@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.comm.Survivors;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.EngineLock;
 import java.util.Objects;
@@ -90,6 +91,7 @@ public final class Errhandler implements AutoCloseable {
                         : mistake.errorClass,
                 name + ": rank " + rank.worldRank() + ", in " + call + ": " + mistake.getMessage(),
                 mistake.getCause());
+        error.flag = mistake instanceof Survivors.Dissent dissent ? dissent.flag : null;
         if (endsJob) {
             RankSlot.current().tellToolsOfFatalError();
             rank.abort(mistake.errorClass, name + " in " + call + ": " + mistake.getMessage(), error);

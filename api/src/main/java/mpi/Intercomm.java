@@ -115,4 +115,18 @@ public final class Intercomm extends Comm {
                         remoteLeader,
                         localGroup.sessionRoom));
     }
+
+    @Override
+    @MpiCall("MPI_Comm_shrink")
+    @Communicates
+    public final Intercomm shrink() throws MPIException {
+        return NewComms.shrink(this, new Intercomm(), true);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_ishrink")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
+    public final Intercomm iShrink() throws MPIException {
+        return NewComms.shrink(this, new Intercomm(), false);
+    }
 }

@@ -144,4 +144,18 @@ public non-sealed class Intracomm extends Comm
     public static String lookupName(String service, Info info) throws MPIException {
         return NewComms.askPorts(ports -> ports.lookUp(service));
     }
+
+    @Override
+    @MpiCall("MPI_Comm_shrink")
+    @Communicates
+    public final Intracomm shrink() throws MPIException {
+        return NewComms.shrink(this, new Intracomm(), true);
+    }
+
+    @Override
+    @MpiCall("MPI_Comm_ishrink")
+    @Communicates(form = Communicates.Form.NON_BLOCKING)
+    public final Intracomm iShrink() throws MPIException {
+        return NewComms.shrink(this, new Intracomm(), false);
+    }
 }

@@ -11,6 +11,7 @@ import dev.verba.engine.membership.ProgramView;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Closes.Evidence;
+import dev.verba.engine.p2p.Failures;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.progress.EngineLock;
 import dev.verba.engine.progress.Progress;
@@ -24,6 +25,7 @@ final class LocalRank implements ProgramView {
     final Engine engine;
     final Messenger messenger;
     final Progress progress;
+    final Failures failures;
     final CommState world;
     final CommState self;
     final BufferedSends bufferedSends;
@@ -55,6 +57,7 @@ final class LocalRank implements ProgramView {
         this.engine = engine;
         this.messenger = engine.messenger();
         this.progress = engine.progress();
+        this.failures = messenger.failures();
         this.lock = engine.lock();
         this.threadLevel = threadLevel;
         this.bufferedSends = engine.services().bufferedSends();

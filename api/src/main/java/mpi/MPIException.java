@@ -9,6 +9,10 @@ public final class MPIException extends RuntimeException {
     private final int errorCode;
     private final int errorClass;
 
+    /** Null unless it comes from an agreement. */
+    @Nullable
+    Integer flag;
+
     MPIException(int errorCode, int errorClass, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.errorCode = errorCode;
@@ -33,5 +37,17 @@ public final class MPIException extends RuntimeException {
     /** {@return one of the {@code MPI.ERR_} constants, or 0 for a call before Init or after Finalize} */
     public int getErrorClass() {
         return errorClass;
+    }
+
+    /**
+     * {@return the flag on which the ranks have agreed in spite of a death}
+     *
+     * @throws IllegalStateException unless this is the {@link MPI#ERR_PROC_FAILED} of {@link Comm#agree}, or of a wait for one {@link Comm#iAgree}
+     */
+    public int getFlag() {
+        if (flag == null) {
+            throw new IllegalStateException("Only the ERR_PROC_FAILED of an agreement has a flag.", this);
+        }
+        return flag;
     }
 }

@@ -10,6 +10,7 @@ import dev.verba.engine.membership.ConnectedJobs;
 import dev.verba.engine.membership.LeaderLink;
 import dev.verba.engine.membership.Ports;
 import dev.verba.engine.membership.Spawning;
+import dev.verba.engine.progress.Operation;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,6 +57,19 @@ final class NewComms {
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
+    }
+
+    /** {@return {@code living}, a null handle until now} */
+    static <C extends Comm> C shrink(Comm handle, C living, boolean blocking) {
+        handle.state().runLocked(comm -> {
+            Operation shrinking = comm.communicator.survivors().shrink(made -> comm.bindChild(living, made, null));
+            if (blocking) {
+                comm.run(shrinking);
+            } else {
+                living.awaitState(comm.start(shrinking));
+            }
+        });
+        return living;
     }
 
     static @Nullable Communicator splitByType(Communicator parent, int type, int key, @Nullable Info info) {

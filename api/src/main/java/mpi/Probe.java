@@ -1,8 +1,11 @@
 package mpi;
 
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Arrival;
+import dev.verba.engine.p2p.Failures;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
+import dev.verba.engine.progress.Failure;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,17 @@ final class Probe implements Condition {
 
     @Override
     public boolean isMet() {
-        return source == MPI.PROC_NULL || peek() != null;
+        return source == MPI.PROC_NULL || peek() != null || obstacle() != null;
+    }
+
+    /** {@return why no further message will be found, or null} */
+    private @Nullable Failure obstacle() {
+        Failures failures = comm.rank.messenger.failures();
+        if (failures.interruptions() == 0) {
+            return null;
+        }
+        Failure obstacle = failures.obstacle(comm.communicator.context(), comm.peerOfSource(source));
+        return obstacle == null && source == MPI.ANY_SOURCE ? comm.wildcardPeers.unacknowledgedDeath() : obstacle;
     }
 
     @Override
@@ -51,7 +64,10 @@ final class Probe implements Condition {
         if (source == MPI.PROC_NULL) {
             return new Status(MPI.PROC_NULL, MPI.ANY_TAG, 0);
         }
-        Arrival message = Objects.requireNonNull(peek());
+        Arrival message = peek();
+        if (message == null || comm.rank.messenger.failures().cutOf(comm.communicator.context()) != null) {
+            throw Mistake.of(Objects.requireNonNull(obstacle()));
+        }
         return new Status(message.source(), message.tag(), message.bytes());
     }
 

@@ -3,9 +3,11 @@ package mpi;
 import dev.verba.api.hook.MpiCall;
 import dev.verba.api.hook.RequestWatcher;
 import dev.verba.engine.error.Mistake;
+import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
+import dev.verba.engine.progress.Progress;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +118,9 @@ public class Request implements Freeable {
         if (pending == null) {
             return Status.empty();
         }
+        if (owner.rank.failures.isWatching()) {
+            requireUnimpeded(owner.rank.progress, pending, query == Query.WAIT);
+        }
         if (query == Query.WAIT) {
             owner.rank.progress.await(pending);
         } else if (!owner.rank.progress.test(pending)) {
@@ -127,6 +132,24 @@ public class Request implements Freeable {
             throw Mistake.of(failure);
         }
         return status;
+    }
+
+    /** Throws, and leaves the request active, if it is a wildcard receive that an unacknowledged death may have left waiting. */
+    private static void requireUnimpeded(Progress progress, Operation pending, boolean wait) {
+        do {
+            if (wait && !pending.isMet()) {
+                progress.await(
+                        Condition.of(() -> pending.isMet() || pending.impediment() != null, pending::isHopeless));
+            }
+            Failure death = pending.impediment() == null || progress.test(pending) ? null : pending.impediment();
+            if (death != null) {
+                throw stillPending(death);
+            }
+        } while (wait && !pending.isMet());
+    }
+
+    static Mistake stillPending(Failure death) {
+        return new Mistake(MPI.ERR_PROC_FAILED_PENDING, death.text() + " The request is still active.");
     }
 
     /** Waits until the operation has finished. */

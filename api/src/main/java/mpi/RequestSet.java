@@ -4,6 +4,7 @@ import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Failure;
+import dev.verba.engine.progress.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -68,7 +69,7 @@ final class RequestSet {
 
     /** The lock is held. */
     boolean completeAll(boolean wait, Status @Nullable [] statuses) {
-        if (!reach(new All(), wait)) {
+        if (!reach(new All(), wait, true)) {
             return false;
         }
         for (int i = 0; i < requests.length; i++) {
@@ -92,7 +93,7 @@ final class RequestSet {
     /** The lock is held. */
     @Nullable
     Status completeAny(boolean wait) {
-        if (!reach(new Any(), wait)) {
+        if (!reach(new Any(), wait, false)) {
             return null;
         }
         for (int i = 0; i < requests.length; i++) {
@@ -103,6 +104,9 @@ final class RequestSet {
                 }
                 return status;
             }
+        }
+        if (firstFailure != null) {
+            throw mistake(firstFailure);
         }
         Status none = Status.empty();
         none.index = MPI.UNDEFINED;
@@ -116,7 +120,7 @@ final class RequestSet {
 
     /** The lock is held. */
     Status @Nullable [] completeSome(boolean wait) {
-        if (!reach(new Any(), wait)) {
+        if (!reach(new Any(), wait, false)) {
             return new Status[0];
         }
         List<Status> statuses = new ArrayList<>();
@@ -127,6 +131,70 @@ final class RequestSet {
         }
         throwFailureInStatus();
         return statuses.isEmpty() ? null : statuses.toArray(Status[]::new);
+    }
+
+    /** @param forAll whether others may still be pending when a request has failed */
+    private boolean reach(Condition condition, boolean wait, boolean forAll) {
+        if (!rank.failures.isWatching() || peeking) {
+            return reach(condition, wait);
+        }
+        while (reach(new OrInterrupted(condition, forAll), wait)) {
+            if (rank.progress.test(condition)) {
+                return true;
+            }
+            for (int i = 0; i < requests.length; i++) {
+                Operation operation = requests[i].operation;
+                Failure death = operation == null ? null : operation.impediment();
+                if (death != null) {
+                    Mistake pending = Request.stillPending(death);
+                    noteFailure(i, new Failure(death.kind(), pending.text(), pending));
+                }
+            }
+            if (firstFailure != null || (forAll && Arrays.stream(requests).anyMatch(RequestSet::wasInterrupted))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean wasInterrupted(Request request) {
+        return request.isReady() && isDoomed(request);
+    }
+
+    private static boolean isDoomed(Request request) {
+        Failure failure = request.operation == null ? null : request.operation.failure();
+        return failure != null && failure.isInterruption();
+    }
+
+    /** Also met by a death or a revocation, since the ranks that the other requests need may have gone off to recover. */
+    private final class OrInterrupted implements Condition {
+        private final Condition plain;
+        private final boolean forAll;
+        private long interruptionsSeen;
+        private boolean impeded;
+        private @Nullable Request doomed;
+
+        OrInterrupted(Condition plain, boolean forAll) {
+            this.plain = plain;
+            this.forAll = forAll;
+        }
+
+        @Override
+        public boolean isMet() {
+            if (interruptionsSeen != rank.failures.interruptions()) {
+                interruptionsSeen = rank.failures.interruptions();
+                for (Request request : requests) {
+                    impeded |= request.operation != null && request.operation.impediment() != null;
+                    doomed = forAll && isDoomed(request) && (doomed == null || !doomed.isReady()) ? request : doomed;
+                }
+            }
+            return plain.isMet() || impeded || (doomed != null && doomed.isReady());
+        }
+
+        @Override
+        public boolean isHopeless(Departures departures) {
+            return plain.isHopeless(departures);
+        }
     }
 
     private boolean reach(Condition condition, boolean wait) {
@@ -203,7 +271,13 @@ final class RequestSet {
 
     private void retire(int index) {
         Failure failure = peeking ? null : requests[index].retire();
-        if (failure != null && firstFailure == null) {
+        if (failure != null) {
+            noteFailure(index, failure);
+        }
+    }
+
+    private void noteFailure(int index, Failure failure) {
+        if (firstFailure == null) {
             firstFailure = failure;
             failedIndex = index;
             failedComm = requests[index].comm;
@@ -225,7 +299,7 @@ final class RequestSet {
 
     private Mistake mistake(Failure failure) {
         Mistake own = Mistake.of(failure);
-        return new Mistake(own.errorClass, "Request " + failedIndex + " failed. " + own.getMessage(), own.getCause());
+        return own.prefixed("Request " + failedIndex + " failed. ");
     }
 
     RuntimeException raise(Throwable caught) {

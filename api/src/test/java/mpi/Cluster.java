@@ -17,8 +17,10 @@ import dev.verba.transport.rdma.strict.Rack;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -53,6 +55,7 @@ final class Cluster {
     private IntUnaryOperator hostOfRank = _ -> 0;
     private int leastFragmentBytes = 1;
     private Errhandler errhandler = MPI.ERRORS_RETURN;
+    private Fabric fabric;
 
     private Cluster(int ranks, boolean simulated) {
         this.ranks = ranks;
@@ -108,6 +111,21 @@ final class Cluster {
         return this;
     }
 
+    /** Lets simulated ranks {@link #die}. */
+    Cluster tolerant() {
+        return with("mpi_ft_enable", "true");
+    }
+
+    /** Kills the calling rank, which is that one, as SIGKILL would. A saboteur may call it too. */
+    void die(int rank) {
+        fabric.kill(rank);
+    }
+
+    /** {@return how many frames, each sent after the one before had arrived, the last run has had in a row} */
+    int rounds() {
+        return fabric.rounds();
+    }
+
     /** {@return a counter of the calling rank} */
     static long counter(String name) {
         return LocalRank.current().engine.diagnostics().counters().getOrDefault(name, 0L);
@@ -161,24 +179,29 @@ final class Cluster {
         drawn.put("io_thread", "false");
         drawn.putAll(params);
         Scheduler scheduler = new Scheduler(ranks, random);
-        Fabric fabric = new Fabric(ranks, leastFragmentBytes, scheduler, random);
+        fabric = new Fabric(ranks, leastFragmentBytes, scheduler, random);
         fabric.saboteur = saboteur;
         ThreadJob job = new ThreadJob(Ints.array(ranks, hostOfRank));
         AtomicInteger running = new AtomicInteger(ranks);
         Run run = new Run("seed " + seed + " (" + fabric + ", " + drawn + ")");
         IntConsumer begin = rank -> {
             scheduler.awaitTurn(rank);
-            Bootstrap bootstrap = job.bootstrap(rank);
+            Bootstrap bootstrap = job.bootstrap(rank, fabric.deaths(rank));
             TransportContext context = new TransportContext(bootstrap, Params.of(drawn), diagnostics(rank));
             RankSlot.giveThreadItsOwn(() -> new Engine(context, fabric.network(rank), scheduler.idlePolicy(rank)));
         };
         // Finalize's fence would need a thread that the scheduler does not control.
-        IntConsumer end = rank -> {
-            if (running.decrementAndGet() == 0) {
+        Set<Integer> gone = new HashSet<>();
+        IntConsumer leave = rank -> {
+            if (gone.add(rank) && running.decrementAndGet() == 0) {
                 for (int other = 0; other < ranks; other++) {
                     scheduler.wake(other);
                 }
             }
+        };
+        run.onDeath = leave.andThen(scheduler::finish);
+        IntConsumer end = rank -> {
+            leave.accept(rank);
             LocalRank local = LocalRank.current();
             try (var _ = local.enter()) {
                 local.progress.await(() -> running.get() == 0 && local.messenger.pendingTransfers() == 0);
@@ -200,6 +223,8 @@ final class Cluster {
         private final CompletableFuture<Void> outcome = new CompletableFuture<>();
         private final AtomicInteger unfinished = new AtomicInteger(ranks);
         private final List<Throwable> unwound = new ArrayList<>();
+
+        IntConsumer onDeath;
 
         Run(String setting) {
             this.setting = setting;
@@ -239,6 +264,8 @@ final class Cluster {
                 MPI.COMM_SELF.setErrhandler(errhandler);
                 program.run(MPI.COMM_WORLD);
                 end.accept(rank);
+            } catch (Scheduler.Killed _) {
+                onDeath.accept(rank);
             } catch (Scheduler.Stopped e) {
                 synchronized (unwound) {
                     unwound.add(new Throwable("rank " + rank + " was waiting", e));

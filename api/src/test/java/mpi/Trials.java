@@ -116,7 +116,7 @@ final class Trials {
         }
     }
 
-    private void gatherAndScatter(int count) {
+    void gatherAndScatter(int count) {
         for (Root root : roots()) {
             Ints block = own(count);
             Ints row = blank(count * peers);

@@ -1,5 +1,6 @@
 package mpi.simulation;
 
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.Network;
@@ -8,11 +9,14 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.IntConsumer;
 
 /** One rank's end of the {@link Fabric}. */
-final class Endpoint implements Network {
+final class Endpoint implements Network, Deaths {
     record Range(long address, long bytes, boolean writable) {}
 
     final int rank;
@@ -27,6 +31,12 @@ final class Endpoint implements Network {
 
     /** The wire whose claim is open, if any. */
     Wire claimant;
+
+    boolean dead;
+    int round;
+    final List<Integer> untoldDeaths = new ArrayList<>();
+    final Set<Integer> released = new HashSet<>();
+    private IntConsumer mourner;
 
     private final Fabric fabric;
     private final MemorySegment incomingFrame;
@@ -54,6 +64,10 @@ final class Endpoint implements Network {
         fabric.scheduler.beginPoll(rank);
         fabric.saboteur.step(rank, sink);
         int work = 0;
+        if (!untoldDeaths.isEmpty() && fabric.random.nextInt(4) == 0) {
+            mourner.accept(untoldDeaths.remove(fabric.random.nextInt(untoldDeaths.size())));
+            work++;
+        }
         for (int tries = fabric.random.nextInt(4); tries > 0; tries--) {
             if (!chores.isEmpty() && fabric.random.nextBoolean()) {
                 chores.removeFirst().run();
@@ -63,7 +77,7 @@ final class Endpoint implements Network {
                 work++;
             }
         }
-        if (!chores.isEmpty() || !arriving.isEmpty()) {
+        if (!chores.isEmpty() || !arriving.isEmpty() || !untoldDeaths.isEmpty()) {
             fabric.scheduler.wake(rank);
         }
         return work;
@@ -80,4 +94,19 @@ final class Endpoint implements Network {
 
     @Override
     public void close() {}
+
+    @Override
+    public void release(int peer) {
+        released.add(peer);
+    }
+
+    @Override
+    public void watch(IntConsumer listener) {
+        mourner = listener;
+    }
+
+    @Override
+    public boolean suspect(int peer, String reason) {
+        return false;
+    }
 }

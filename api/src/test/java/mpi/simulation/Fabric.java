@@ -1,8 +1,10 @@
 package mpi.simulation;
 
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.LinkLimits;
 import dev.verba.engine.transport.Network;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** A network in memory that delays, fills up and interleaves peers. The seed draws its sizes and abilities. */
@@ -58,6 +60,31 @@ public final class Fabric {
         return endpoints[rank];
     }
 
+    /** {@return what tells the rank of deaths, each at a moment that the seed draws} */
+    public Deaths deaths(int rank) {
+        return endpoints[rank];
+    }
+
+    /** Stops the calling rank where it is. What it has put on the wires may or may not arrive. */
+    public void kill(int rank) {
+        endpoints[rank].dead = true;
+        for (Endpoint other : endpoints) {
+            other.untoldDeaths.add(rank);
+            scheduler.wake(other.rank);
+        }
+        scheduler.allowLeap();
+        scheduler.allowLeap();
+        throw new Scheduler.Killed();
+    }
+
+    /** {@return the length of the longest chain of frames, each sent after the one before had arrived} */
+    public int rounds() {
+        return Arrays.stream(endpoints)
+                .mapToInt(endpoint -> endpoint.round)
+                .max()
+                .orElseThrow();
+    }
+
     Endpoint endpoint(int rank) {
         return endpoints[rank];
     }
@@ -66,7 +93,7 @@ public final class Fabric {
     public int openRegistrations() {
         int open = 0;
         for (Endpoint endpoint : endpoints) {
-            open += endpoint.registered.size();
+            open += endpoint.dead ? 0 : endpoint.registered.size();
         }
         return open;
     }

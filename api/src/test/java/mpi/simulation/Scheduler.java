@@ -13,6 +13,13 @@ public final class Scheduler {
         private static final long serialVersionUID = 1;
     }
 
+    /** Unwinds a rank that has been killed. */
+    public static final class Killed extends Error {
+        private static final long serialVersionUID = 1;
+    }
+
+    private static final long LEAP_NANOS = 100_000_000;
+
     private final SplittableRandom random;
     private final Semaphore[] turns;
     private final boolean[] runnable;
@@ -20,6 +27,8 @@ public final class Scheduler {
     private final boolean[] finished;
     private final List<Integer> candidates = new ArrayList<>();
     private int unfinished;
+    private long nanos;
+    private int leapsLeft;
     private volatile boolean stopped;
 
     public Scheduler(int ranks, SplittableRandom random) {
@@ -67,6 +76,11 @@ public final class Scheduler {
         awaitTurn(rank);
     }
 
+    /** Lets time pass once, when no rank can run. */
+    void allowLeap() {
+        leapsLeft++;
+    }
+
     public void finish(int rank) {
         finished[rank] = true;
         suspend(rank);
@@ -100,10 +114,10 @@ public final class Scheduler {
                 pause(rank);
             }
 
-            // Time stands still, so that no stall disturbs the order that the seed has drawn.
+            // Time stands still but for leaps, so that no stall disturbs the order that the seed has drawn.
             @Override
             public long nanoTime() {
-                return 0;
+                return nanos;
             }
 
             @Override
@@ -119,6 +133,13 @@ public final class Scheduler {
     }
 
     private void passTurn() {
+        if (candidates.isEmpty() && leapsLeft > 0) {
+            leapsLeft--;
+            nanos += LEAP_NANOS;
+            for (int rank = 0; rank < turns.length; rank++) {
+                wake(rank);
+            }
+        }
         if (candidates.isEmpty()) {
             stop();
         } else {

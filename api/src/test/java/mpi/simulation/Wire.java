@@ -1,5 +1,6 @@
 package mpi.simulation;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -19,6 +20,7 @@ final class Wire implements Link, DirectAccess {
     private final Endpoint from;
     private final Endpoint to;
     private final ArrayDeque<byte[]> inFlight = new ArrayDeque<>();
+    private final ArrayDeque<Integer> rounds = new ArrayDeque<>();
     private int unflushed;
     private int claimedBytes;
 
@@ -46,6 +48,7 @@ final class Wire implements Link, DirectAccess {
     public long claim(int bytes) {
         fabric.saboteur.step(from.rank, null);
         from.claimant = null;
+        assertFalse(from.released.contains(to.rank), "the link has been released");
         assertTrue(bytes > 0 && bytes <= fabric.limits.maxFrameBytes(), "frame size");
         if (inFlight.size() + unflushed >= fabric.framesInFlight) {
             return FULL;
@@ -61,6 +64,7 @@ final class Wire implements Link, DirectAccess {
         assertSame(this, from.claimant, "the frame was abandoned, or never claimed");
         byte[] frame = from.outgoingFrame.asSlice(0, claimedBytes).toArray(ValueLayout.JAVA_BYTE);
         from.claimant = null;
+        rounds.addLast(from.round + 1);
         if (unflushed > 0 || (fabric.lingers && fabric.random.nextInt(4) == 0)) {
             unflushed++;
             later(() -> {
@@ -82,6 +86,7 @@ final class Wire implements Link, DirectAccess {
 
     byte[] take() {
         byte[] frame = inFlight.removeFirst();
+        to.round = Math.max(to.round, rounds.removeFirst());
         if (inFlight.isEmpty()) {
             to.arriving.remove(this);
         }
@@ -159,8 +164,10 @@ final class Wire implements Link, DirectAccess {
     /** Refuses, completes at once, or completes in a later poll. */
     private boolean start(Completion done, Runnable copy) {
         Runnable transfer = () -> {
-            copy.run();
-            done.transferred();
+            if (!to.dead) {
+                copy.run();
+                done.transferred();
+            }
         };
         switch (fabric.random.nextInt(3)) {
             case 0 -> {

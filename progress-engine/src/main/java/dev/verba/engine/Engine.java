@@ -1,9 +1,11 @@
 package dev.verba.engine;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.HostProcessors;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.comm.RankServices;
+import dev.verba.engine.comm.Recovery;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Directory;
@@ -65,13 +67,28 @@ public final class Engine {
                 directory,
                 new ContextMint(job.jobId(), job.rank(), job.size()),
                 new BufferedSends(),
+                new Recovery(messenger, directory, job),
                 this::otherJobs);
         this.leaving = new Leaving(context, network, messenger, progress, trouble);
+        if (context.params().get(Deaths.TOLERATED)) {
+            outliveRanks(job.deaths());
+        }
         if (context.params().get(ProgressThread.ASYNC_PROGRESS)) {
             try (var _ = lock.enter()) {
                 progressThread.acquire();
             }
         }
+    }
+
+    private void outliveRanks(Deaths deaths) {
+        messenger.failures().watch();
+        trouble.leaveTo(deaths, messenger.failures()::isReported);
+        deaths.watch(this::reportDeath);
+    }
+
+    private void reportDeath(int peer) {
+        messenger.failures().report(peer);
+        services.keepAnswering();
     }
 
     /** Joins the job over the real transports that the parameters allow. Every rank calls it. */

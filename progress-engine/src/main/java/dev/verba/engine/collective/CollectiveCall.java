@@ -151,7 +151,7 @@ public final class CollectiveCall extends Composite {
             if (failure == null) {
                 data.open(messenger.nextMessage(), blocks);
                 adoptStarted(messenger.send(peer, comm.context, source, tag, stamp, isAttended()));
-            } else {
+            } else if (!failure.isInterruption()) {
                 Send excuse = messenger.newSend();
                 excuse.address(peer, comm.context, source, tag, stamp, false);
                 adopt(excuse);
@@ -187,6 +187,15 @@ public final class CollectiveCall extends Composite {
         launch(receive);
     }
 
+    /** The schedule ends, and so does every other on the communicator: the other ranks hear of the cause themselves. */
+    @Override
+    protected void partFailed(Failure failure) {
+        if (failure.isInterruption()) {
+            nextStep = steps.size();
+            messenger.failures().cut(failure, Objects.requireNonNull(communicator).context);
+        }
+    }
+
     @Override
     protected void collect(Operation part) {
         if (part instanceof Receive receive && (receive.stamp() != stamp || isShort(receive))) {
@@ -200,6 +209,10 @@ public final class CollectiveCall extends Composite {
     }
 
     private void objectTo(Receive receive) {
+        Failure failure = receive.failure();
+        if (failure != null && failure.isInterruption()) {
+            return;
+        }
         boolean remote = receive.source() < localSources;
         int rank = remote ? receive.source() : receive.source() - localSources;
         if (receive.stamp() != stamp || endedEarly(receive)) {

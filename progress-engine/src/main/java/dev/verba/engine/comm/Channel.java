@@ -7,6 +7,7 @@ import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
 import dev.verba.engine.collective.Collective;
 import dev.verba.engine.collective.CollectiveCall;
+import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Arrival;
 import dev.verba.engine.p2p.Receive;
@@ -102,12 +103,22 @@ public record Channel(Communicator members) {
         ours.start();
         services()
                 .progress()
-                .await(Condition.of(() -> peek(source, tag) != null, departures -> departures.sendsNoMore(peer)));
+                .await(Condition.of(
+                        () -> peek(source, tag) != null || obstacle(peer) != null,
+                        departures -> departures.sendsNoMore(peer)));
+        Failure obstacle = obstacle(peer);
+        if (obstacle != null) {
+            throw Mistake.of(obstacle);
+        }
         byte[] theirs = new byte
                 [Math.toIntExact(Objects.requireNonNull(peek(source, tag)).bytes())];
         awaitArray(theirs, source, peer, tag);
         finish(ours);
         return theirs;
+    }
+
+    private @Nullable Failure obstacle(int peer) {
+        return services().messenger().failures().obstacle(members.channelContext(), peer);
     }
 
     public Operation barrier() {
@@ -163,6 +174,19 @@ public record Channel(Communicator members) {
         operation.attend();
         operation.start();
         finish(operation);
+    }
+
+    /** The same, but a death or a revocation is no error. {@return whether neither came between} */
+    boolean runDespiteFailures(Operation operation) {
+        try {
+            run(operation);
+            return true;
+        } catch (Mistake e) {
+            if (e.errorClass != ErrorClass.PROC_FAILED && e.errorClass != ErrorClass.REVOKED) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     void finish(Operation started) {

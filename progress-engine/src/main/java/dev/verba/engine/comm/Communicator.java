@@ -9,9 +9,14 @@ import dev.verba.engine.group.Directory;
 import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.BufferedSend;
 import dev.verba.engine.p2p.BufferedSends;
+import dev.verba.engine.p2p.Failures;
+import dev.verba.engine.p2p.Wildcard;
+import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Interposer;
 import dev.verba.engine.progress.Operation;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +27,7 @@ public final class Communicator {
     // Added to the context of the program's messages.
     private static final int COLLECTIVES = 1;
     private static final int CHANNEL = 2;
+    private static final int PARTITIONS = 3;
     private static final int BOTH_SIDES = 4;
 
     final RankServices services;
@@ -41,7 +47,11 @@ public final class Communicator {
     private @Nullable BufferedSends ownRoom;
     private @Nullable Unattended unattended;
 
+    private @Nullable Survivors survivors;
     private boolean holdsOtherJobs;
+
+    /** Null unless all its use ends with a member's death, and not only its collectives. It then hears of that. */
+    private @Nullable Consumer<Failure> mourner;
 
     /** Its handle and its persistent requests: all that can still post a receive. */
     private int holders = 1;
@@ -52,6 +62,7 @@ public final class Communicator {
         this.group = group;
         this.rank = rank;
         this.remote = remote;
+        services.recovery().enrol(this);
     }
 
     public static Communicator world(RankServices services) {
@@ -75,6 +86,15 @@ public final class Communicator {
     /** {@return the context that keeps collectives apart from the user's messages} */
     public long collectiveContext() {
         return context + COLLECTIVES;
+    }
+
+    public long partitionContext() {
+        return context + PARTITIONS;
+    }
+
+    /** {@return every context of the communicator that has this one} */
+    static long[] allContexts(long context) {
+        return LongStream.rangeClosed(context, context + BOTH_SIDES + CHANNEL).toArray();
     }
 
     long channelContext() {
@@ -102,6 +122,55 @@ public final class Communicator {
     /** {@return the group whose ranks name sources and destinations} */
     public ProcessGroup peers() {
         return remote != null ? remote : group;
+    }
+
+    /** {@return whether the peer is in either group} */
+    boolean has(int peer) {
+        return group.rankOf(peer) != ProcessGroup.ABSENT || peers().rankOf(peer) != ProcessGroup.ABSENT;
+    }
+
+    /** {@return the peers that a wildcard source stands for} */
+    public Wildcard wildcard() {
+        return new Wildcard() {
+            @Override
+            public IntStream get() {
+                return IntStream.range(0, peers().size()).map(peers()::peer);
+            }
+
+            @Override
+            public @Nullable Failure unacknowledgedDeath() {
+                return services.messenger().failures().deathCount() == 0
+                        ? null
+                        : survivors().unacknowledgedDeath();
+            }
+        };
+    }
+
+    public Survivors survivors() {
+        if (survivors == null) {
+            survivors = new Survivors(this);
+        }
+        return survivors;
+    }
+
+    /** Has a member's death end its channel too, and then tell the listener. For protocols that need every member. */
+    public Communicator needingAll(Consumer<Failure> listener) {
+        mourner = listener;
+        return this;
+    }
+
+    /** A member has died. */
+    void breakDown(Failure death) {
+        Failures failures = services.messenger().failures();
+        if (mourner == null) {
+            failures.cut(death, collectiveContext());
+        } else {
+            failures.cut(death, collectiveContext(), channelContext());
+            mourner.accept(death);
+        }
+        if (holders == 0) {
+            services.recovery().release(context);
+        }
     }
 
     public @Nullable VirtualTopology topology() {
@@ -275,6 +344,7 @@ public final class Communicator {
     public void release() {
         if (--holders == 0) {
             services.messenger().retire(context);
+            services.recovery().release(context);
         }
     }
 
@@ -290,7 +360,7 @@ public final class Communicator {
         }
         // Between two jobs, parting is a barrier already, and one that the other job's Finalize also meets.
         if (!holdsOtherJobs || !isBetweenJobs()) {
-            channel().run(allMembers().channel().barrier());
+            channel().runDespiteFailures(allMembers().channel().barrier());
         }
         if (holdsOtherJobs) {
             holdsOtherJobs = false;

@@ -94,7 +94,7 @@ public final class DistributedGraph implements VirtualTopology {
 
     private static int[] exchange(Communicator comm, Map<Integer, IntStream.Builder> byEnd) {
         // A communicator of their own keeps these messages apart from those of other threads' calls.
-        Channel mail = comm.withContext(comm.newContext()).channel();
+        Channel mail = comm.withContext(comm.newContext()).needingAll(_ -> {}).channel();
         int[] lengths = new int[comm.size()];
         List<Send> sends = new ArrayList<>();
         byEnd.forEach((rank, builder) -> {

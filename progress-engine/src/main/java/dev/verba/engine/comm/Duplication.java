@@ -33,7 +33,7 @@ public final class Duplication extends Composite {
             launch(original.announceContext(context));
             return true;
         }
-        if (context[0] != RankServices.NO_CONTEXT) {
+        if (failure() == null && context[0] != RankServices.NO_CONTEXT) {
             taker.accept(original.duplicate(context[0]));
         } else {
             Mistake refusal = Communicator.noContextLeft();

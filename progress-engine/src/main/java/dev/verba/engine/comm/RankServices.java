@@ -3,11 +3,13 @@ package dev.verba.engine.comm;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.error.Mistake;
 import dev.verba.engine.group.ContextMint;
 import dev.verba.engine.group.Directory;
 import dev.verba.engine.membership.ConnectedJobs;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.p2p.BufferedSends;
+import dev.verba.engine.p2p.Failures;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.progress.Progress;
@@ -28,6 +30,7 @@ public record RankServices(
         Directory directory,
         ContextMint contexts,
         BufferedSends bufferedSends,
+        Recovery recovery,
         Supplier<ConnectedJobs> otherJobs) {
     /** What a leader announces when it has no context left, so that every rank fails and none waits. */
     static final long NO_CONTEXT = 0;
@@ -42,10 +45,24 @@ public record RankServices(
         progress.test(() -> false);
     }
 
+    /**
+     * Survivors need each other's answers even while they compute, so from a first failure on the progress thread runs. Ranks that
+     * are threads cannot die apart. Any thread may call it.
+     */
+    public void keepAnswering() {
+        if (!bootstrap.isInOneProcess()) {
+            progressThread.acquireSoon();
+        }
+    }
+
     public Link awaitLink(int peer) {
         Link link = messenger.link(peer);
         if (link == null) {
-            progress.await(() -> messenger.link(peer) != null);
+            Failures failures = messenger.failures();
+            progress.await(() -> messenger.link(peer) != null || failures.isDead(peer));
+            if (failures.isDead(peer)) {
+                throw Mistake.of(failures.deathOf(peer));
+            }
             link = Objects.requireNonNull(messenger.link(peer));
         }
         return link;

@@ -13,6 +13,9 @@ public final class Subsets {
     /** The colour of a rank that joins none. */
     public static final int UNDEFINED = -32766;
 
+    /** Handed down in place of a context by a rank whose parent has died, so that none below it waits. */
+    private static final long LOST_CONTEXT = -1;
+
     private Subsets() {}
 
     /** What each rank of {@link Communicator#allMembers} has said, and a new context. */
@@ -102,14 +105,25 @@ public final class Subsets {
     /** {@return the first member's new context, which goes down a binomial tree} Source and tag follow from the sender's peer. */
     static long handDown(Channel channel, ProcessGroup group, int own, IntUnaryOperator source, IntUnaryOperator tag) {
         long[] context = {own == 0 ? channel.services().mintContext() : RankServices.NO_CONTEXT};
+        Mistake interruption = null;
         if (own > 0) {
             int above = group.peer(own - Integer.highestOneBit(own));
-            channel.awaitArray(context, source.applyAsInt(above), above, tag.applyAsInt(above));
+            try {
+                channel.awaitArray(context, source.applyAsInt(above), above, tag.applyAsInt(above));
+            } catch (Mistake e) {
+                interruption = e;
+                context[0] = LOST_CONTEXT;
+            }
         }
         int self = group.peer(own);
         for (long step = Math.max(1, 2L * Integer.highestOneBit(own)); own + step < group.size(); step *= 2) {
-            channel.run(channel.sendAs(
+            var _ = channel.runDespiteFailures(channel.sendAs(
                     source.applyAsInt(self), context, group.peer((int) (own + step)), tag.applyAsInt(self)));
+        }
+        if (context[0] == LOST_CONTEXT) {
+            throw interruption != null
+                    ? interruption
+                    : new Mistake(ErrorClass.PROC_FAILED, "A member of the group has died. Use a group of the living.");
         }
         return Communicator.checked(context[0]);
     }

@@ -35,6 +35,8 @@ public class Mistake extends RuntimeException {
             case TOO_SHORT -> ErrorClass.COUNT;
             case BUFFER_CLOSED -> ErrorClass.BUFFER;
             case REDUCTION_THREW -> ErrorClass.OP;
+            case PROC_FAILED -> ErrorClass.PROC_FAILED;
+            case REVOKED -> ErrorClass.REVOKED;
         };
         return new Mistake(errorClass, failure.text(), failure.cause());
     }
@@ -51,6 +53,11 @@ public class Mistake extends RuntimeException {
     public static Mistake from(Throwable thrown) {
         Mistake known = thrown instanceof RuntimeException exception ? behind(exception) : null;
         return known != null ? known : new Mistake(ErrorClass.OTHER, "The call met " + thrown + ".", thrown);
+    }
+
+    /** {@return the same mistake, with more words in front} */
+    public Mistake prefixed(String words) {
+        return new Mistake(errorClass, words + text(), getCause());
     }
 
     public String text() {

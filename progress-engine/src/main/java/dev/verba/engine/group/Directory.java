@@ -69,6 +69,11 @@ public final class Directory {
         jobs.removeIf(known -> known.id.equals(job));
     }
 
+    /** {@return false if the peer's job has been forgotten} */
+    public boolean knows(int peer) {
+        return jobs.stream().anyMatch(job -> peer >= job.firstPeer && peer - job.firstPeer < job.size);
+    }
+
     public Name name(int peer) {
         Job job = jobs.get(jobOf(peer));
         return new Name(job.id, peer - job.firstPeer);

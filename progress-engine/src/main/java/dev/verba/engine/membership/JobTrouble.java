@@ -2,6 +2,7 @@ package dev.verba.engine.membership;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.CrashReport;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.os.Uninterruptibly;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Ends the job when a link is lost, the ranks are out of step or the engine is broken. */
@@ -33,6 +35,10 @@ public final class JobTrouble implements Trouble {
     private @Nullable BiConsumer<Integer, LinkFailure> otherJobs;
     private volatile @Nullable Runnable lastWords;
 
+    // Null unless the job outlives its ranks.
+    private @Nullable Deaths deaths;
+    private @Nullable IntPredicate isDead;
+
     public JobTrouble(Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
         this.breakdown = new CrashReport(CrashReport.Origin.ENGINE, bootstrap.rank(), this::abort);
@@ -48,10 +54,25 @@ public final class JobTrouble implements Trouble {
         otherJobs = judge;
     }
 
+    /** Names who judges the ranks of a job that outlives them, and what tells on any thread whether one has been found dead. */
+    public void leaveTo(Deaths judge, IntPredicate verdict) {
+        deaths = judge;
+        isDead = verdict;
+    }
+
     @Override
     public void linkFailed(int peer, LinkFailure failure) {
         if (otherJobs != null && peer >= bootstrap.size()) {
             otherJobs.accept(peer, failure);
+        } else if (deaths != null && isDead != null) {
+            IntPredicate verdict = isDead;
+            if (lastFence != null || !failure.peerMayBeDead() || !deaths.suspect(peer, failure.reason())) {
+                abortUnless(
+                        () -> verdict.test(peer) || hasLeft(),
+                        lastFence == null ? LAUNCHER_GRACE : FENCE_GRACE,
+                        "rank " + peer,
+                        failure);
+            }
         } else if (!failure.peerMayBeDead()) {
             lost("rank " + peer, failure);
         } else if (!judging) {

@@ -60,7 +60,11 @@ public final class BufferedSend extends Operation {
             throw new Mistake(
                     ErrorClass.BUFFER, "The buffer's arena is confined to another thread. Start the send there.");
         }
-        if (peer != Messenger.NOBODY) {
+        Failure obstacle =
+                peer == Messenger.NOBODY ? null : messenger.failures().obstacle(context, peer);
+        if (obstacle != null) {
+            fail(obstacle);
+        } else if (peer != Messenger.NOBODY) {
             long bytes = data.length();
             BufferedSends room = rooms.get();
             BufferedSends.Claim claim = room.reserve(bytes, progress);

@@ -119,7 +119,15 @@ final class Dispatcher implements FrameSink {
     }
 
     private void keep(Arrival message) {
-        if (messenger.unexpected.isRetired(message.context)) {
+        if (message.context == Notices.CONTEXT) {
+            messenger.notices().take(message);
+            return;
+        }
+        // The sender of an announcement withdraws it when it hears of the cut. To take it would make its send succeed.
+        if (messenger.unexpected.isRetired(message.context)
+                || (messenger.carefulUpTo != Messenger.NOBODY
+                        && message.isEager()
+                        && messenger.failures().cutOf(message.context) != null)) {
             messenger.drop(message);
             return;
         }

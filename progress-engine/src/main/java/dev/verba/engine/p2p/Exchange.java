@@ -1,8 +1,10 @@
 package dev.verba.engine.p2p;
 
 import dev.verba.engine.progress.Composite;
+import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
 import dev.verba.engine.progress.Receipt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A send and a receive that run together, even on the same buffer. The receive then overwrites only what the send has read,
@@ -80,5 +82,10 @@ public final class Exchange extends Composite implements Receipt {
         send.recycle();
         receive.recycle();
         messenger.spareExchanges.give(this);
+    }
+
+    @Override
+    public @Nullable Failure impediment() {
+        return receive.impediment();
     }
 }

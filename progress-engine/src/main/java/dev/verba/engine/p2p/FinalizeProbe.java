@@ -3,6 +3,7 @@ package dev.verba.engine.p2p;
 import dev.verba.engine.progress.Composite;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * leaving, behind all its messages.
  */
 public final class FinalizeProbe implements Departures {
+    /** A peer may be leaving over a death or a revocation, of which the news has yet to come by another way. */
+    private static final Duration BAD_NEWS_TIME = Duration.ofSeconds(1);
+
     private static final class Inquiry {
         boolean open;
         boolean answered;
@@ -30,7 +34,7 @@ public final class FinalizeProbe implements Departures {
 
     private final Messenger messenger;
     private final int ownPeer;
-    private final int jobSize;
+
     private final Map<Integer, Inquiry> inquiries = new HashMap<>();
     private final List<Peer> askers = new ArrayList<>();
     private final Set<Runnable> lastSteps = new LinkedHashSet<>();
@@ -45,10 +49,9 @@ public final class FinalizeProbe implements Departures {
     private boolean supposingAllLeft;
     private int culprit = UNKNOWN;
 
-    FinalizeProbe(Messenger messenger, int ownPeer, int jobSize) {
+    FinalizeProbe(Messenger messenger, int ownPeer) {
         this.messenger = messenger;
         this.ownPeer = ownPeer;
-        this.jobSize = jobSize;
     }
 
     @Override
@@ -189,7 +192,9 @@ public final class FinalizeProbe implements Departures {
 
     /** One peer that stays is enough, so it asks few at first, and makes no link while a linked peer has yet to answer. */
     private Optional<Cause> judgeWildcard(Supplier<IntStream> peers) {
-        int[] others = peers.get().filter(peer -> peer != ownPeer).toArray();
+        int[] others = peers.get()
+                .filter(peer -> peer != ownPeer && !messenger.failures().isDead(peer))
+                .toArray();
         int[] silent = IntStream.of(others)
                 .filter(peer -> !hasAnswered(peer) && !isHeldBack(peer))
                 .toArray();
@@ -204,7 +209,7 @@ public final class FinalizeProbe implements Departures {
         if (IntStream.of(others).anyMatch(this::isHeldBack)) {
             return Optional.of(Cause.PEER_HELD_BACK);
         }
-        if (peers.get().count() == others.length) {
+        if (peers.get().noneMatch(peer -> peer == ownPeer)) {
             return Optional.of(Cause.PEER_FINALIZED);
         }
         return Optional.of(others.length == 0 ? Cause.OWN_MESSAGE : Cause.OTHERS_FINALIZED);
@@ -219,9 +224,8 @@ public final class FinalizeProbe implements Departures {
         return !dismissed && inquiry != null && inquiry.answered;
     }
 
-    /** A rank of another job has a link for as long as it is known. */
     private boolean mayAsk(int peer) {
-        return !dismissed && peer >= 0 && peer != ownPeer && (peer < jobSize || messenger.hasMet(peer));
+        return !dismissed && peer >= 0 && peer != ownPeer && messenger.mayReach(peer);
     }
 
     private boolean isLeaving(int peer) {
@@ -273,6 +277,14 @@ public final class FinalizeProbe implements Departures {
     }
 
     void onLeaving(int peer, int busy) {
+        if (messenger.failures().isWatching()) {
+            messenger.failures().after(BAD_NEWS_TIME, () -> noteLeaving(peer, busy));
+        } else {
+            noteLeaving(peer, busy);
+        }
+    }
+
+    private void noteLeaving(int peer, int busy) {
         Inquiry inquiry = inquiry(peer);
         inquiry.open = false;
         inquiry.answered = true;

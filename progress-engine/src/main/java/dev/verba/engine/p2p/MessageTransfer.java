@@ -3,6 +3,7 @@ package dev.verba.engine.p2p;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.memory.Lease;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Interposer;
 import dev.verba.engine.progress.Operation;
 import dev.verba.engine.transport.DirectAccess;
@@ -15,7 +16,8 @@ public abstract sealed class MessageTransfer extends Operation permits Send, Rec
 
     final Messenger messenger;
     final Cursor data = new Cursor();
-    Outgoing outgoing = this::advance;
+    Outgoing outgoing = new Turn();
+    long context;
 
     /** What the peer calls this end in its frames. */
     int id = NO_ID;
@@ -70,6 +72,33 @@ public abstract sealed class MessageTransfer extends Operation permits Send, Rec
 
     abstract boolean advance(Peer peer);
 
+    /** Its place in a peer's queues. */
+    private final class Turn implements Outgoing {
+        @Override
+        public boolean advance(Peer peer) {
+            return MessageTransfer.this.advance(peer);
+        }
+
+        @Override
+        public MessageTransfer transfer() {
+            return MessageTransfer.this;
+        }
+    }
+
+    /** {@return whether it could not end well without that peer} It is pending. */
+    boolean needs(int peer) {
+        return peerIndex == peer;
+    }
+
+    /** Its context has been cut. It fails, unless it has been matched. */
+    abstract void interrupt(Failure why);
+
+    /** Fails and ends it, whatever it was waiting for: its peer has died, and is out of every queue and transport. */
+    void abandon(Failure why, Peer gone) {
+        fail(why);
+        zeroCopyPending = false;
+    }
+
     /** {@return whether so many bytes of the data could move on this link with no copy} */
     final boolean mayLend(Peer peer, long bytes) {
         return Loans.mayLend(data, bytes, peer.directAccess(), isAttended());
@@ -84,7 +113,7 @@ public abstract sealed class MessageTransfer extends Operation permits Send, Rec
     /** Takes it out of the queue in which it waits. */
     final void leave(OutgoingQueue queue) {
         queue.withdraw(outgoing);
-        outgoing = this::advance;
+        outgoing = new Turn();
     }
 
     /** {@return whether the first bytes of the data are now registered} It {@link #mayLend} them. */
@@ -107,6 +136,9 @@ public abstract sealed class MessageTransfer extends Operation permits Send, Rec
                 : direct.tryWrite(local, address, peerRkey, peerAddress + offset, bytes, completion);
         startingZeroCopy = false;
         zeroCopyPending &= started;
+        if (zeroCopyPending && id == NO_ID) {
+            messenger.remember(this); // So that it is found if the peer dies.
+        }
         return started;
     }
 

@@ -12,6 +12,7 @@ import dev.verba.engine.progress.Operation;
 import dev.verba.engine.progress.Progress;
 import dev.verba.engine.progress.Spares;
 import dev.verba.engine.progress.Trouble;
+import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.Network;
 import java.util.ArrayDeque;
@@ -67,7 +68,15 @@ public final class Messenger implements Messaging, AutoCloseable {
     long framesReceived;
     int pendingTransfers;
 
-    private final Dispatcher dispatcher = new Dispatcher(this);
+    /**
+     * A send to a peer, or a receive from a source, up to this number is checked before it starts. That is only {@link #NOBODY}
+     * until there are {@link Failures}, so that they cost a message nothing before.
+     */
+    int carefulUpTo = NOBODY;
+
+    FrameSink sink = new Dispatcher(this);
+    private final Failures failures = new Failures(this);
+    private final Notices notices = new Notices(this);
     private final Cursor nextMessage = new Cursor();
     private final Loans loans = new Loans(this);
     private final SlabPool scratch;
@@ -80,6 +89,7 @@ public final class Messenger implements Messaging, AutoCloseable {
     private @Nullable Peer[] peers = new Peer[0];
     private int nextPartitionTag;
     private int polls;
+    private int pollsToChores = POLLS_A_TRIM;
 
     public Messenger(
             Progress progress,
@@ -96,7 +106,7 @@ public final class Messenger implements Messaging, AutoCloseable {
         this.posted = new PostedReceives(diagnostics);
         this.counters = MessageCounters.in(diagnostics);
         this.jobSize = jobSize;
-        this.departures = new FinalizeProbe(this, ownPeer, jobSize);
+        this.departures = new FinalizeProbe(this, ownPeer);
         this.standstill = new Standstill(this, closes, ownPeer, jobSize);
         this.unexpectedLimitBytes = params.get(UNEXPECTED_LIMIT);
         this.scratch = new SlabPool("scratch", Long.MAX_VALUE, Registrar.NONE, diagnostics);
@@ -122,7 +132,7 @@ public final class Messenger implements Messaging, AutoCloseable {
      */
     public @Nullable Send send(int peerIndex, long context, int source, int tag, int stamp, boolean attended) {
         Send unfinished = null;
-        if (peerIndex != NOBODY) {
+        if (peerIndex > carefulUpTo || (peerIndex != NOBODY && failures.cutOf(context) == null)) {
             Peer peer = peer(peerIndex);
             if (!(peer.isReadyForHeader()
                     && peer.credit.allowsEager(nextMessage.length())
@@ -138,6 +148,10 @@ public final class Messenger implements Messaging, AutoCloseable {
                 unfinished = newSend();
                 unfinished.startFlushing(peer);
             }
+        } else if (peerIndex != NOBODY) {
+            unfinished = newSend();
+            unfinished.address(peerIndex, context, source, tag, stamp, false);
+            unfinished.start();
         }
         nextMessage.close();
         return unfinished;
@@ -146,7 +160,7 @@ public final class Messenger implements Messaging, AutoCloseable {
     /** A rank that only sends would otherwise never poll, and so never see the credit that has come back. */
     void collectCredit(Peer peer, long messageBytes) {
         int polls = 0;
-        while (peer.credit.isShortOf(messageBytes) && polls++ < MAX_POLLS_FOR_CREDIT && network.poll(dispatcher) > 0) {
+        while (peer.credit.isShortOf(messageBytes) && polls++ < MAX_POLLS_FOR_CREDIT && network.poll(sink) > 0) {
             progress.noteEvent();
         }
     }
@@ -179,6 +193,24 @@ public final class Messenger implements Messaging, AutoCloseable {
         Receive receive = newReceive();
         receive.start(message);
         receive.whenComplete(receive::recycle);
+    }
+
+    /** {@return whether the context is known to have been {@linkplain #retire retired}} */
+    public boolean isRetired(long context) {
+        return unexpected.isRetired(context);
+    }
+
+    public Failures failures() {
+        return failures;
+    }
+
+    public Notices notices() {
+        return notices;
+    }
+
+    /** {@return whether a message to the peer could arrive} A rank of another job has a link for as long as it is known. */
+    public boolean mayReach(int peer) {
+        return !failures.isDead(peer) && (peer < jobSize || hasMet(peer));
     }
 
     public Loans loans() {
@@ -235,14 +267,26 @@ public final class Messenger implements Messaging, AutoCloseable {
 
     @Override
     public boolean pollLinks() {
-        if (++polls % POLLS_A_TRIM == 0) {
-            scratch.trim(System.nanoTime());
+        boolean moved = network.poll(sink) > 0;
+        if (--pollsToChores == 0) {
+            moved |= doChores();
         }
-        boolean moved = network.poll(dispatcher) > 0;
         if (!busyPeers.isEmpty()) {
             moved |= pumpBusyPeers();
         }
         return moved;
+    }
+
+    private boolean doChores() {
+        pollsToChores = failures.isWatching() ? 1 : POLLS_A_TRIM;
+        if (!failures.isWatching() || ++polls % POLLS_A_TRIM == 0) {
+            scratch.trim(System.nanoTime());
+        }
+        return failures.isWatching() && failures.poll();
+    }
+
+    void doChoresNext() {
+        pollsToChores = 1;
     }
 
     private boolean pumpBusyPeers() {

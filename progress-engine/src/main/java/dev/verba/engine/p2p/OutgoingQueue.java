@@ -44,4 +44,18 @@ final class OutgoingQueue {
             }
         }
     }
+
+    void addTransfersTo(Set<MessageTransfer> found) {
+        for (Outgoing work : entries) {
+            MessageTransfer transfer = work.transfer();
+            if (transfer != null && (withdrawn == null || !withdrawn.contains(work))) {
+                found.add(transfer);
+            }
+        }
+    }
+
+    void clear() {
+        entries.clear();
+        withdrawn = null;
+    }
 }

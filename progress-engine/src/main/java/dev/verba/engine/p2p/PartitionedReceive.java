@@ -70,6 +70,11 @@ public final class PartitionedReceive extends Composite implements Receipt {
             return false;
         }
         posted = true;
+        Failure unmatched = offer.failure();
+        if (unmatched != null) {
+            fail(unmatched);
+            return false;
+        }
         long sentBytes = channel.partitions() * channel.partitionBytes();
         if (sentBytes > data.length()) {
             fail(Failure.truncated(source, sentBytes, data.length()));
@@ -87,7 +92,9 @@ public final class PartitionedReceive extends Composite implements Receipt {
     @Override
     protected void collect(Operation part) {
         if (posted && part instanceof Receive receive) {
-            arrived.set((receive.tag() - channel.tag(0)) & Integer.MAX_VALUE);
+            if (receive.tag() != Messenger.ANY) {
+                arrived.set((receive.tag() - channel.tag(0)) & Integer.MAX_VALUE);
+            }
             receivedBytes += receive.receivedBytes();
             receive.recycle();
         }

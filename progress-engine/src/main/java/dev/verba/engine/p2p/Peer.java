@@ -10,7 +10,10 @@ import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkLimits;
 import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,8 @@ final class Peer {
     /** Whether the messenger will pump it. While it is false, every queue is empty. */
     private boolean busy;
 
+    private boolean dead;
+
     Peer(Messenger messenger, int index, Credit credit) {
         this.messenger = messenger;
         this.index = index;
@@ -48,7 +53,7 @@ final class Peer {
     /** {@return the link, or null while it is being made} */
     @Nullable
     Link connect() {
-        if (link == null) {
+        if (link == null && !dead) {
             link = messenger.network.link(index);
             if (link != null) {
                 directAccess = link.directAccess();
@@ -218,6 +223,11 @@ final class Peer {
     /** Sends what there is room for. {@return whether anything still waits} */
     boolean pump() {
         if (connect() == null) {
+            if (dead) {
+                busy = false;
+                shutOut(new LinkedHashSet<>());
+                return false;
+            }
             return true;
         }
         closeFlushed();
@@ -232,6 +242,25 @@ final class Peer {
         }
         busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty()) || credit.isDue();
         return busy;
+    }
+
+    boolean isDead() {
+        return dead;
+    }
+
+    /** The peer has died. Ends these transfers, and those that wait here. */
+    void shutOut(Set<MessageTransfer> lost) {
+        dead = true;
+        link = null;
+        directAccess = null;
+        messenger.unexpected.admission.forget(this);
+        for (OutgoingQueue queue : List.of(headers, control, data)) {
+            queue.addTransfersTo(lost);
+            queue.clear();
+        }
+        lost.addAll(unflushed);
+        unflushed.clear();
+        messenger.failures().abandon(lost, this);
     }
 
     private void closeFlushed() {

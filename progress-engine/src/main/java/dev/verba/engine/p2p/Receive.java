@@ -17,8 +17,6 @@ import dev.verba.engine.progress.Receipt;
 import dev.verba.engine.transport.Link;
 import java.util.ArrayDeque;
 import java.util.Objects;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +43,11 @@ public final class Receive extends MessageTransfer implements Receipt {
     Receive nextInLine;
 
     private Stage stage = Stage.NOTHING;
-    private long context;
+
     private int wantedSource;
     private int wantedTag;
     private int expectedPeer;
-    private @Nullable Supplier<IntStream> wildcardPeers;
+    private @Nullable Wildcard wildcardPeers;
     private @Nullable FragmentReducer combiner;
     private boolean combining;
 
@@ -91,7 +89,7 @@ public final class Receive extends MessageTransfer implements Receipt {
     }
 
     /** Names the peers that the wildcard source of the last {@link #address} stands for. */
-    public void expectAnyOf(Supplier<IntStream> peers) {
+    public void expectAnyOf(Wildcard peers) {
         wildcardPeers = peers;
     }
 
@@ -110,9 +108,7 @@ public final class Receive extends MessageTransfer implements Receipt {
 
     @Override
     public void start() {
-        if (wantedSource == Messenger.NOBODY) {
-            open();
-            closeEmpty(Messenger.NOBODY);
+        if (wantedSource <= messenger.carefulUpTo && endsAtOnce()) {
             return;
         }
         Arrival waiting = messenger.unexpected.take(context, wantedSource, wantedTag);
@@ -123,6 +119,61 @@ public final class Receive extends MessageTransfer implements Receipt {
             stage = Stage.AWAITING_MATCH;
             messenger.posted.add(this);
         }
+    }
+
+    /** What a dead rank had sent can still be received. */
+    private boolean endsAtOnce() {
+        if (wantedSource == Messenger.NOBODY) {
+            open();
+            closeEmpty(Messenger.NOBODY);
+            return true;
+        }
+        Failures failures = messenger.failures();
+        Failure obstacle = failures.cutOf(context);
+        if (obstacle == null && messenger.peek(context, wantedSource, wantedTag) == null) {
+            obstacle = failures.isDead(expectedPeer) ? failures.deathOf(expectedPeer) : blockingImpediment();
+        }
+        if (obstacle != null) {
+            failures.noteInterruption();
+            open();
+            fail(obstacle);
+            closeEmpty(Messenger.ANY);
+        }
+        return obstacle != null;
+    }
+
+    /** A blocking call cannot leave its receive pending, so a death that it may have been waiting for fails it. */
+    private @Nullable Failure blockingImpediment() {
+        return isAttended() && wildcardPeers != null ? wildcardPeers.unacknowledgedDeath() : null;
+    }
+
+    @Override
+    public @Nullable Failure impediment() {
+        return isUnmatched() && wildcardPeers != null ? wildcardPeers.unacknowledgedDeath() : null;
+    }
+
+    @Override
+    boolean needs(int peer) {
+        return isUnmatched() ? expectedPeer == peer || blockingImpediment() != null : super.needs(peer);
+    }
+
+    @Override
+    void interrupt(Failure why) {
+        if (isUnmatched()) {
+            fail(why);
+            cancel();
+        }
+    }
+
+    @Override
+    void abandon(Failure why, Peer gone) {
+        if (isUnmatched()) {
+            interrupt(Objects.requireNonNullElse(blockingImpediment(), why));
+            return;
+        }
+        super.abandon(why, gone);
+        stage = Stage.NOTHING;
+        onAbandon(gone, why);
     }
 
     void enter(MatchIndex<Receive> index) {

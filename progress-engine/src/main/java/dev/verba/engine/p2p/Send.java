@@ -37,7 +37,7 @@ public final class Send extends MessageTransfer {
     }
 
     private Stage stage = Stage.NOTHING;
-    private long context;
+
     private int source;
     private int tag;
     private int stamp;
@@ -89,8 +89,7 @@ public final class Send extends MessageTransfer {
 
     private void enqueue() {
         open();
-        if (peerIndex == Messenger.NOBODY) {
-            close();
+        if (peerIndex <= messenger.carefulUpTo && endsAtOnce()) {
             return;
         }
         if (escort != null) {
@@ -102,6 +101,20 @@ public final class Send extends MessageTransfer {
             stage = Stage.HEADER;
             peer.queueHeader(outgoing);
         }
+    }
+
+    private boolean endsAtOnce() {
+        if (peerIndex != Messenger.NOBODY) {
+            Failure obstacle = messenger.failures().obstacle(context, peerIndex);
+            if (obstacle == null) {
+                return false;
+            }
+            messenger.failures().noteInterruption();
+            fail(obstacle);
+            releaseFollower();
+        }
+        close();
+        return true;
     }
 
     /** Starts as the end of a message that the link has taken whole, but has yet to pass on. */
@@ -172,6 +185,7 @@ public final class Send extends MessageTransfer {
         }
         heir.open();
         heir.peerIndex = peerIndex;
+        heir.context = context;
         heir.stage = stage;
         heir.id = id;
         messenger.transfers.replace(id, heir);
@@ -260,7 +274,11 @@ public final class Send extends MessageTransfer {
 
     private boolean sendFragments(Peer peer) {
         if (!progress.confinement().allows(data)) {
-            progress.confinement().putOff(data, () -> peer.submitData(outgoing));
+            progress.confinement().putOff(data, () -> {
+                if (!peer.isDead()) {
+                    peer.submitData(outgoing);
+                }
+            });
             return true;
         }
         // A receive that is held up needs this to go as fast as the link allows.
@@ -304,13 +322,32 @@ public final class Send extends MessageTransfer {
 
     private void end(Peer peer) {
         stage = Stage.NOTHING;
+        releaseFollower();
+        finish(peer);
+    }
+
+    private void releaseFollower() {
         Receive waiting = follower;
         if (waiting != null) {
             follower = null;
             waiting.leader = null;
             waiting.catchUp();
         }
-        finish(peer);
+    }
+
+    @Override
+    void interrupt(Failure why) {
+        if (stage == Stage.HEADER || stage == Stage.AWAITING_ANSWER) {
+            fail(why);
+            cancel();
+        }
+    }
+
+    @Override
+    void abandon(Failure why, Peer gone) {
+        super.abandon(why, gone);
+        awaitingRelease = false;
+        end(gone);
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +122,13 @@ final class UnexpectedMessages {
             recycle(entry.item);
         }
         return entry != null;
+    }
+
+    List<Arrival> takeAll(Predicate<Arrival> chosen) {
+        List<Arrival> taken = inOrder();
+        taken.removeIf(chosen.negate());
+        taken.forEach(this::remove);
+        return taken;
     }
 
     /** Notes that nothing more will be received in a context, which is not the world's. */

@@ -22,6 +22,9 @@ public abstract class Composite extends Operation {
     /** Sees each part as it completes. It must not start anything. */
     protected abstract void collect(Operation part);
 
+    /** Hears of each failure of a part, before that is collected. It must not start anything. */
+    protected void partFailed(Failure failure) {}
+
     protected final void adopt(Operation part) {
         part.parent = this;
         part.attended = attended;
@@ -83,6 +86,7 @@ public abstract class Composite extends Operation {
         Failure failure = part.failure();
         if (failure != null) {
             fail(failure);
+            partFailed(failure);
         }
         collect(part);
         partEnded();

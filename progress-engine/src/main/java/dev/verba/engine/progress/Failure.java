@@ -21,7 +21,11 @@ public record Failure(Kind kind, String text, @Nullable Throwable cause, boolean
         /** The target of a one-sided access left its memory alone. The cause says why. */
         REFUSED,
         /** The user's reduction threw. */
-        REDUCTION_THREW
+        REDUCTION_THREW,
+        /** A rank that it needed has died. */
+        PROC_FAILED,
+        /** Its communicator has been revoked. */
+        REVOKED
     }
 
     public static final Failure BUFFER_CLOSED = new Failure(
@@ -29,8 +33,16 @@ public record Failure(Kind kind, String text, @Nullable Throwable cause, boolean
             "The buffer's arena was closed while the operation was pending. Wait for the request before closing it.",
             null);
 
+    public static final Failure REVOKED =
+            new Failure(Kind.REVOKED, "The communicator has been revoked. To go on, shrink it.", null);
+
     public Failure(Kind kind, String text, @Nullable Throwable cause) {
         this(kind, text, cause, false);
+    }
+
+    /** {@return whether it is a death or a revocation, of which the other ranks hear without this one's help} */
+    public boolean isInterruption() {
+        return kind == Kind.PROC_FAILED || kind == Kind.REVOKED;
     }
 
     /** {@return the failure as the other ranks of a collective are to see it} */

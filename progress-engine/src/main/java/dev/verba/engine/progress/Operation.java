@@ -53,6 +53,11 @@ public abstract class Operation implements Condition {
         return failure;
     }
 
+    /** {@return a death that may keep it from ever completing, though it need not, or null} */
+    public @Nullable Failure impediment() {
+        return null;
+    }
+
     public final boolean isCancelled() {
         return cancelled;
     }

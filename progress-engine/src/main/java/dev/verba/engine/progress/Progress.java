@@ -215,6 +215,11 @@ public final class Progress {
         stallWatcher = watcher;
     }
 
+    /** {@return the time on the clock by which waits are judged} */
+    public long nanoTime() {
+        return idlePolicy.nanoTime();
+    }
+
     public EngineLock lock() {
         return lock;
     }

@@ -1,7 +1,9 @@
 package dev.verba.engine.progress;
 
+import dev.verba.engine.os.HelperThread;
 import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.params.Param;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ public final class ProgressThread {
 
     private static final long MIN_SLEEP_NANOS = 20_000;
     private static final long MAX_SLEEP_NANOS = 1_000_000;
+    private static final long SUMMONS_NANOS = 100_000_000;
 
     /** Bounds how long it keeps the program's threads out. */
     private static final int POLLS_A_TURN = 16;
@@ -25,6 +28,8 @@ public final class ProgressThread {
     private final Progress progress;
     private @Nullable Thread thread;
     private int users;
+    private boolean stopped;
+    private final AtomicBoolean summoned = new AtomicBoolean();
 
     public ProgressThread(Progress progress, Trouble trouble) {
         this.trouble = trouble;
@@ -40,12 +45,28 @@ public final class ProgressThread {
         }
     }
 
+    /** Has it run for good, from a little later on: its start would slow what the rank is doing now. Any thread may call it. */
+    public void acquireSoon() {
+        if (!summoned.getAndSet(true)) {
+            new HelperThread("verba-progress", (_, error) -> trouble.broken(error), () -> {
+                        Uninterruptibly.parkNanos(SUMMONS_NANOS);
+                        try (var _ = lock.enter()) {
+                            if (!stopped) {
+                                acquire();
+                            }
+                        }
+                    })
+                    .start();
+        }
+    }
+
     public void release() {
         users--;
     }
 
     /** After this it polls no more, whoever has acquired it. */
     public void stop() {
+        stopped = true;
         users = 0;
     }
 

@@ -25,6 +25,6 @@ public interface Network extends Transport {
         throw new UnsupportedOperationException("this network reaches no other job");
     }
 
-    /** Frees the link to a rank of another job that has gone for good. */
+    /** Frees the link to a peer that has gone for good. Its direct transfers stop, and are never completed. */
     default void release(int peer) {}
 }

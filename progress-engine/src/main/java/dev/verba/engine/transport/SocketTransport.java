@@ -16,6 +16,9 @@ public interface SocketTransport extends Transport {
      */
     Link negotiate(int peer, Negotiation negotiation) throws TransportUnavailableException, IOException;
 
-    /** Frees what is left of a link whose peer has gone for good. Called by the thread that holds the engine. */
+    /**
+     * Frees what is left of a link whose peer has gone for good. Its direct transfers touch memory no more, and are never
+     * completed. Called by the thread that holds the engine, outside a poll.
+     */
     default void release(Link link) {}
 }

@@ -40,6 +40,7 @@ class CommunicatorSizeTest {
             own.directory(),
             own.contexts(),
             own.bufferedSends(),
+            own.recovery(),
             own.otherJobs());
     private final Communicator world = used(new Communicator(services, 0, ProcessGroup.range(0, RANKS), 0, null));
 

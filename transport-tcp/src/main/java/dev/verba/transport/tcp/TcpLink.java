@@ -215,6 +215,12 @@ final class TcpLink implements Link, DirectAccess {
         active.add(this);
     }
 
+    /** Closes it, and tells nobody of anything more. */
+    void release() {
+        reported = true;
+        close();
+    }
+
     void close() {
         if (registered) {
             channel.closeNow();

@@ -89,7 +89,7 @@ final class TcpTransport implements SocketTransport {
     @Override
     public void release(Link link) {
         if (link instanceof TcpLink ended && (links.remove(ended) || negotiated.remove(ended))) {
-            ended.close();
+            ended.release();
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.verba.engine.bootstrap.threads;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.HostMap;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import java.security.SecureRandom;
@@ -41,7 +42,12 @@ public final class ThreadJob {
     }
 
     public Bootstrap bootstrap(int rank) {
-        return new Member(rank);
+        return bootstrap(rank, Deaths.NONE);
+    }
+
+    /** The same for a simulation, in which ranks can die apart. */
+    public Bootstrap bootstrap(int rank, Deaths deaths) {
+        return new Member(rank, deaths);
     }
 
     /** Ends the job from outside. Its fences, and {@link #checkRunning}, throw from now on. */
@@ -65,8 +71,16 @@ public final class ThreadJob {
     private final class Member implements Bootstrap {
         private final int rank;
 
-        Member(int rank) {
+        private final Deaths deaths;
+
+        Member(int rank, Deaths deaths) {
             this.rank = rank;
+            this.deaths = deaths;
+        }
+
+        @Override
+        public Deaths deaths() {
+            return deaths;
         }
 
         @Override

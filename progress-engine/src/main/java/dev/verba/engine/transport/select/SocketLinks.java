@@ -23,7 +23,8 @@ final class SocketLinks implements Transport {
     private final @Nullable Link[] links;
     private final boolean besideHostLinks;
     private final BitSet requested = new BitSet();
-    private final Map<Integer, Outcome.Made> foreign = new HashMap<>();
+    private final BitSet released = new BitSet();
+    private final Map<Integer, Outcome.Made> open = new HashMap<>();
     private final Map<Transport, TransportProvider> inUse = new LinkedHashMap<>();
 
     // Each transport in use is in one of these.
@@ -44,12 +45,13 @@ final class SocketLinks implements Transport {
 
     @Nullable
     Link foreignLink(int peer) {
-        Outcome.Made made = foreign.get(peer);
+        Outcome.Made made = open.get(peer);
         return made == null ? null : made.link();
     }
 
     void release(int peer) {
-        Outcome.Made made = foreign.remove(peer);
+        released.set(peer, peer < links.length);
+        Outcome.Made made = open.remove(peer);
         if (made != null) {
             made.transport().release(made.link());
         }
@@ -94,8 +96,10 @@ final class SocketLinks implements Transport {
     private void adopt(Outcome.Made made) {
         if (made.peer() < links.length) {
             links[made.peer()] = made.link();
-        } else {
-            foreign.put(made.peer(), made);
+        }
+        open.put(made.peer(), made);
+        if (released.get(made.peer())) {
+            release(made.peer());
         }
         if (inUse.put(made.transport(), made.provider()) == null) {
             arrangePolling();
