@@ -92,7 +92,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Apache Arrow and its Netty, for OwnNettyTest. As dependencies they would change the tests' own Netty. -->
+      <!-- Apache Arrow and its Netty, for OwnNettyTest and ProjectsTest. As dependencies they would change the tests' own Netty. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -119,6 +119,26 @@
                   <groupId>org.apache.arrow</groupId>
                   <artifactId>arrow-memory-netty-buffer-patch</artifactId>
                   <version>18.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.arrow</groupId>
+                  <artifactId>arrow-vector</artifactId>
+                  <version>18.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.arrow</groupId>
+                  <artifactId>arrow-format</artifactId>
+                  <version>18.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.flatbuffers</groupId>
+                  <artifactId>flatbuffers-java</artifactId>
+                  <version>25.2.10</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId>
+                  <artifactId>jackson-annotations</artifactId>
+                  <version>2.18.3</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>io.netty</groupId>

@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
+import dev.verba.tests.support.ProjectsPage;
 import dev.verba.tests.support.Result;
 import java.io.File;
 import java.io.IOException;
@@ -22,10 +24,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Does what docs/installing.md says, from a clone and into a Maven repository of its own. */
+/** Does what docs/installing.md and docs/projects.md say, from a clone and into a Maven repository of its own. */
 class InstallationTest {
     private static final Path JDK = Path.of(System.getProperty("java.home"));
     private static final Path JAVA = JDK.resolve("bin/java");
+    private static final int NO_WAY_TO_GET_GRADLE = 3;
+
+    /** No daemon may outlive the test, and the builds are too short for the optimising compiler to pay. */
+    private static final String GRADLE_FOR_ONE_BUILD =
+            "-Pkotlin.compiler.execution.strategy=in-process '-Dorg.gradle.jvmargs=-Xmx1g -XX:TieredStopAtLevel=1'";
 
     @TempDir
     static Path folder;
@@ -41,7 +48,7 @@ class InstallationTest {
     static void installAndBuildANewProject() throws IOException {
         Path clone = cloneOfTheWorkingTree();
         // As a newcomer would: on whichever JDK is the system's.
-        installLog = succeed(maven(Files.exists(Path.of("/usr/bin/java")) ? "" : JDK, clone, "install"));
+        installLog = succeed(maven(systemJdk(), clone, "install"));
         version = names(installed("verba-api"))
                 .filter(name -> !name.startsWith("maven-metadata"))
                 .findFirst()
@@ -58,6 +65,15 @@ class InstallationTest {
         projectLog =
                 succeed(maven(JDK, project, "-Dverba.version=" + version, "package", "dependency:copy-dependencies"));
         target = project.resolve("target");
+    }
+
+    private static String systemJdk() {
+        return Files.exists(Path.of("/usr/bin/java")) ? "" : JDK.toString();
+    }
+
+    private static String globalSettings() {
+        Path own = Path.of(System.getProperty("user.home"), ".m2/settings.xml");
+        return Files.exists(own) ? "-gs '" + own + "' " : "";
     }
 
     /** What is not yet committed is tested too. */
@@ -166,6 +182,56 @@ class InstallationTest {
     @Test
     void theProjectsOwnTestsRunWithNoFlag() {
         assertTrue(projectLog.contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0"), projectLog);
+    }
+
+    /** Maven runs on the system's JDK, which may be older than the project needs. */
+    @Test
+    @Timeout(900)
+    void theManualsMavenProjectRunsItsTestsAndItsProgram() throws IOException {
+        Path project = Files.createDirectory(folder.resolve("maven"));
+        ProjectsPage page = ProjectsPage.section("Maven");
+        page.saveFiles(project);
+        String mvn = "mvn -B -ntp -s '%1$s/settings.xml' -Dmaven.repo.local='%1$s/m2' ".formatted(folder);
+        String log = follow(page, "mvn ", "JAVA_HOME=" + systemJdk() + " " + mvn + globalSettings(), project);
+        assertTrue(log.contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0"), log);
+        assertTrue(log.endsWith("4 ranks found 3.1415927\n"), log);
+    }
+
+    @Test
+    @Timeout(1500)
+    void theManualsGradleProjectRunsItsTestsAndItsKotlinProgram() throws IOException {
+        Result found = Command.of(Checkout.path("hw-tests/find-gradle"))
+                .variable("JAVA_HOME", JDK)
+                .timeout(Duration.ofMinutes(10))
+                .run();
+        if (found.status() == NO_WAY_TO_GET_GRADLE) {
+            System.err.println("SKIPPED: the manual's Gradle and Kotlin projects. " + found.err());
+            abort(found.err());
+        }
+        String gradle = "'%s' --no-daemon --console=plain -Dmaven.repo.local='%s/m2' %s "
+                .formatted(found.expectStatus(0).out().strip(), folder, GRADLE_FOR_ONE_BUILD);
+        Path project = Files.createDirectory(folder.resolve("gradle"));
+        ProjectsPage.section("Maven").saveFiles(project);
+        ProjectsPage page = ProjectsPage.section("Gradle");
+        page.saveFiles(project);
+        String log = follow(page, "gradle ", gradle, project);
+        assertEquals(2, log.lines().filter(line -> line.endsWith(" PASSED")).count(), log);
+        assertTrue(log.endsWith("4 ranks found 3.1415927\n"), log);
+
+        page = ProjectsPage.section("Kotlin");
+        page.saveFiles(project);
+        Path build = project.resolve("build.gradle.kts");
+        Files.writeString(build, Files.readString(build).replace("plugins {\n", "plugins {\n" + page.block("kotlin")));
+        log = follow(page, "gradle ", gradle, project);
+        assertTrue(log.endsWith("Report(rank=3, notes=[one of 2, largest is 8.0])\n"), log);
+    }
+
+    /** Runs a section's commands, with the build tool pointed at this test's repository. */
+    private static String follow(ProjectsPage page, String tool, String toolHere, Path project) {
+        return succeed(ProjectsPage.shell(page.block("sh").replace(tool, toolHere), home.resolve("bin"), project)
+                .variable("JAVA_HOME", JDK)
+                .variable("JAVA25_HOME", JDK)
+                .variable("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Duser.home=" + folder));
     }
 
     @Test

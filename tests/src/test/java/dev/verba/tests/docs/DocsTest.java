@@ -38,6 +38,7 @@ class DocsTest {
         List<Snippet> snippets = Page.all().stream()
                 .flatMap(page -> page.javaSnippets().stream())
                 .filter(snippet -> !snippet.origin().startsWith("disni.md")) // It needs a device: hw-tests runs it.
+                .filter(snippet -> !snippet.origin().startsWith("projects.md")) // See ProjectsTest.
                 .filter(snippet -> !snippet.code().contains("implements Tool")) // OutsideToolTest runs it.
                 .toList();
         assertFalse(snippets.isEmpty(), "the manual has no Java block");
