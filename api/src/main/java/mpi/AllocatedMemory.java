@@ -20,10 +20,11 @@ public final class AllocatedMemory implements Freeable {
         this.memory = memory;
     }
 
-    static AllocatedMemory allocate(long bytes) {
+    static AllocatedMemory allocate(long bytes, @Nullable Info info) {
         LocalRank rank = LocalRank.current();
         return rank.locked(() -> new AllocatedMemory(
-                rank, new RegisteredMemory(rank.engine.services(), WinBuffers.sizeBytes(bytes, 1))));
+                rank,
+                new RegisteredMemory(rank.engine.services(), WinBuffers.sizeBytes(bytes, 1), Hint.alignmentIn(info))));
     }
 
     static void release(@Nullable AllocatedMemory given) {

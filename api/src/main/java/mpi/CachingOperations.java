@@ -15,13 +15,15 @@ public sealed interface CachingOperations permits Comm {
 
     /**
      * {@return a fresh copy of the value, or null if it is not set} {@link MPI#TAG_UB} and the other predefined keys are
-     * set on {@link MPI#COMM_WORLD} and its duplicates.
+     * set on {@link MPI#COMM_WORLD} and its duplicates, and {@code TAG_UB} also on all that come of
+     * {@link Comm#createFromGroup} and {@link Intercomm#createFromGroups}.
      */
     @MpiCall("MPI_Comm_get_attr")
     default @Nullable Object getAttr(int keyval) throws MPIException {
         return ((Comm) this).answer(comm -> {
             if (keyval >= MPI.TAG_UB && keyval <= MPI.UNIVERSE_SIZE) {
-                return comm.hasJobAttributes ? jobAttributes(comm.rank).get(keyval) : null;
+                boolean isSet = comm.hasJobAttributes || (comm.isFromGroups && keyval == MPI.TAG_UB);
+                return isSet ? jobAttributes(comm.rank).get(keyval) : null;
             }
             return comm.attributes.get(comm.rank, keyval);
         });
@@ -50,10 +52,10 @@ public sealed interface CachingOperations permits Comm {
         ((Comm) this).change(comm -> comm.name = Mistake.requireGiven(name, MPI.ERR_ARG, "name"));
     }
 
-    /** {@return the name, which on a new communicator is empty} */
+    /** {@return the name, which on a new communicator is empty} The null one's is {@code MPI_COMM_NULL}. */
     @MpiCall("MPI_Comm_get_name")
     default String getName() throws MPIException {
-        return ((Comm) this).runningState().name;
+        return ((Comm) this).isNull() ? "MPI_COMM_NULL" : ((Comm) this).runningState().name;
     }
 
     /** Changes the hints that are given and understood, and leaves the rest. */
@@ -68,6 +70,7 @@ public sealed interface CachingOperations permits Comm {
     /** {@return a new Info with the hints in effect: defaults included, and ignored keys left out} */
     @MpiCall("MPI_Comm_get_info")
     default Info getInfo() throws MPIException {
-        return ((Comm) this).runningState().hints().toInfo();
+        CommState comm = ((Comm) this).runningState();
+        return comm.hints().toInfo(comm);
     }
 }

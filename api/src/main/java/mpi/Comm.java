@@ -31,16 +31,19 @@ public non-sealed class Comm
     /** For {@link Intracomm#splitType}: the ranks that are on one host. */
     public static final int TYPE_SHARED = 0;
 
-    /** For {@link Intracomm#splitType}: by host if the ranks are on several, and otherwise the null communicator. */
+    /**
+     * For {@link Intracomm#splitType}: by the highest level of hardware that parts the ranks, which it names in the Info as
+     * {@code mpi_hw_resource_type}. If none does, the null communicator.
+     */
     public static final int TYPE_HW_UNGUIDED = 12;
 
     /**
-     * For {@link Intracomm#splitType}: by host if the hint {@code mpi_hw_resource_type} is {@code mpi_shared_memory}, and
-     * otherwise the null communicator.
+     * For {@link Intracomm#splitType}: by the level that the hint {@code mpi_hw_resource_type} names, one of those of
+     * {@link MPI#getHwResourceInfo}. A rank that is not confined to one instance of it gets the null communicator.
      */
     public static final int TYPE_HW_GUIDED = 13;
 
-    /** For {@link Intracomm#splitType}: the same as {@link #TYPE_HW_GUIDED}. */
+    /** For {@link Intracomm#splitType}: as {@link #TYPE_HW_GUIDED}, or by the process set of the hint {@code mpi_pset_name}. */
     public static final int TYPE_RESOURCE_GUIDED = 14;
 
     enum Predefined {

@@ -10,7 +10,7 @@ final class CommHints {
             Hint.flag("mpi_assert_exact_length", false),
             Hint.flag("mpi_assert_allow_overtaking", false),
             Hint.flag("mpi_assert_strict_persistent_collective_ordering", false),
-            Hint.text("mpi_assert_memory_alloc_kinds", null)));
+            Hint.ASSERTED_KINDS));
 
     private CommHints() {}
 }

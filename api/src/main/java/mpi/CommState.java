@@ -6,6 +6,7 @@ import dev.verba.engine.collective.Collectives;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.comm.Neighbours;
 import dev.verba.engine.error.Mistake;
+import dev.verba.engine.memory.MemoryKinds;
 import dev.verba.engine.p2p.BufferedSend;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Messenger;
@@ -42,6 +43,12 @@ final class CommState {
 
     boolean hasJobAttributes;
 
+    /** Whether it, or an ancestor, was made from groups alone. It then has {@link MPI#TAG_UB}, as there may be no world. */
+    boolean isFromGroups;
+
+    /** The room that stands for its session, if it has one. */
+    private @Nullable BufferedSends session;
+
     /** Null unless the communicator has a topology. */
     final @Nullable Neighbours neighbours;
 
@@ -64,6 +71,7 @@ final class CommState {
         this.wildcardPeers = communicator.wildcard();
         this.neighbours = communicator.neighbours();
         this.errhandler = errhandler;
+        this.session = communicator.sessionRoom();
     }
 
     /** {@return what a call that has caught this is to throw} */
@@ -85,7 +93,14 @@ final class CommState {
 
     /** {@return the same ranks with other messages, for a window or a file} */
     CommState privateDuplicate() {
-        return new CommState(rank, communicator.privateDuplicate(), errhandler, handle);
+        CommState own = new CommState(rank, communicator.privateDuplicate(), errhandler, handle);
+        own.session = session;
+        return own;
+    }
+
+    /** {@return the memory allocation kinds of its session, or of the job} */
+    String memoryKinds() {
+        return rank.sessionKinds.getOrDefault(session, rank.engine.params().get(MemoryKinds.PARAM));
     }
 
     Hints hints() {
@@ -98,6 +113,7 @@ final class CommState {
         if (members != null) {
             CommState state = new CommState(rank, members, errhandler, child);
             state.hints = info == null ? null : CommHints.DEFAULTS.with(info);
+            state.isFromGroups = isFromGroups;
             child.bind(state);
         }
         return child;

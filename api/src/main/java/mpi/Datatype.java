@@ -586,6 +586,9 @@ public final class Datatype implements Freeable, Cloneable {
     /** {@return the name} At first a derived type's is empty, and a constant's is that in C, such as MPI_INT32_T. */
     @MpiCall("MPI_Type_get_name")
     public String getName() throws MPIException {
+        if (isNull()) {
+            return "MPI_DATATYPE_NULL";
+        }
         Type named = checked();
         return predefined ? LocalRank.current().predefinedTypes.name(named) : name;
     }

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.engine.comm.Survivors;
+import dev.verba.engine.error.InitialHandler;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.progress.EngineLock;
 import java.util.Objects;
@@ -25,6 +26,10 @@ public final class Errhandler implements AutoCloseable {
         this.function = function;
     }
 
+    static Errhandler of(InitialHandler chosen) {
+        return chosen == InitialHandler.RETURN ? RETURN : chosen == InitialHandler.ABORT ? ABORT : FATAL;
+    }
+
     /** {@return a program's handler for one kind of handle} */
     static <H> Errhandler calling(Class<H> kind, ErrorFunction<H> function) {
         Mistake.requireGiven(function, MPI.ERR_ARG, "function");
@@ -33,10 +38,10 @@ public final class Errhandler implements AutoCloseable {
 
     /** {@return the argument, which must be a handler that suits the handle} */
     static Errhandler suiting(Object handle, @Nullable Errhandler errhandler) {
-        Errhandler given = Mistake.requireGiven(errhandler, MPI.ERR_ARG, "errhandler");
+        Errhandler given = Mistake.requireGiven(errhandler, MPI.ERR_ERRHANDLER, "errhandler");
         if (!given.kind.isInstance(handle)) {
             throw new Mistake(
-                    MPI.ERR_ARG,
+                    MPI.ERR_ERRHANDLER,
                     "The error handler was made for a " + given.kind.getSimpleName() + ". Make one for this "
                             + handle.getClass().getSimpleName() + ".");
         }

@@ -193,6 +193,12 @@ public sealed interface ErrorClasses permits MPI {
     /** Error class: a bad window. */
     int ERR_WIN = 53;
 
+    /** Error class: a value that its result cannot hold. It is never raised: such a result is {@link MPI#UNDEFINED}. */
+    int ERR_VALUE_TOO_LARGE = 79;
+
+    /** Error class: a bad error handler. */
+    int ERR_ERRHANDLER = 80;
+
     /** No predefined error class is larger. */
     int ERR_LASTCODE = ErrorClass.LASTCODE;
 }

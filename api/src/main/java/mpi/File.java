@@ -141,14 +141,14 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
     @Communicates
     public void setInfo(Info info) throws MPIException {
         FileState open = state();
-        open.collective(file -> file.setTuning(open.hints().with(info)));
+        open.collective(file -> file.setTuning(open.tuningWith(info)));
     }
 
     /** {@return the hints in effect, in a new object} */
     @MpiCall("MPI_File_get_info")
     public Info getInfo() throws MPIException {
         FileState open = state();
-        return open.call(_ -> open.hints().toInfo());
+        return open.call(_ -> open.hints().toInfo(open.comm));
     }
 
     /**
@@ -172,10 +172,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
         open.collective(file -> {
             Representation representation = open.comm.rank.datareps.named(datarep);
             given[0] = ViewArguments.of(etype, filetype, datarep);
-            return file.setView(
-                    given[0].at(current ? 0 : disp, representation),
-                    current,
-                    open.hints().with(info));
+            return file.setView(given[0].at(current ? 0 : disp, representation), current, open.tuningWith(info));
         });
         open.view = given[0];
     }

@@ -20,18 +20,19 @@ final class FileHints {
     private final Hint<String> pointer;
     private final Hints current;
 
-    FileHints(Tuning tuning, String filename) {
+    FileHints(Tuning tuning, String filename, @Nullable String assertedKinds) {
         bufferSize = number("cb_buffer_size", tuning.bufferBytes(), Tuning.MAX_BUFFER_BYTES);
         nodes = number("cb_nodes", tuning.aggregators(), Integer.MAX_VALUE);
         buffering = Hint.flag("collective_buffering", tuning.twoPhase());
         sieving = word("romio_ds_write", tuning.sieving().name().toLowerCase(Locale.ROOT), "automatic enable disable");
         pointer = word("shared_pointer", tuning.pointerByMessages() ? "messages" : "memory", "memory messages");
         Hint<String> name = new Hint<>("filename", filename, _ -> Optional.empty());
-        current = Hints.defaults(List.of(bufferSize, nodes, buffering, sieving, pointer, name));
+        Hint<String> kinds = new Hint<>(Hint.ASSERTED_KINDS.key(), assertedKinds, _ -> Optional.empty());
+        current = Hints.defaults(List.of(bufferSize, nodes, buffering, sieving, pointer, name, kinds));
     }
 
-    Info toInfo() {
-        return current.toInfo();
+    Info toInfo(CommState comm) {
+        return current.toInfo(comm);
     }
 
     Tuning with(@Nullable Info info) {

@@ -27,6 +27,7 @@ final class FileState {
 
     private final ParallelFile file;
     private volatile boolean closed;
+    private @Nullable String assertedKinds;
     private @Nullable FileOperation split;
     private @Nullable AccessKind splitAccess;
 
@@ -46,7 +47,7 @@ final class FileState {
             FileState state = new FileState(parent.privateDuplicate(), String.valueOf(filename), amode);
             state.runJointly(() -> {
                 Mistake.requireGiven(filename, MPI.ERR_BAD_FILE, "filename");
-                return state.file.open(new FileHints(Tuning.DEFAULT, "").with(info), FileHints.permissions(info));
+                return state.file.open(state.retune(Tuning.DEFAULT, info), FileHints.permissions(info));
             });
             return state;
         });
@@ -119,7 +120,17 @@ final class FileState {
     }
 
     FileHints hints() {
-        return new FileHints(file.tuning(), path);
+        return new FileHints(file.tuning(), path, assertedKinds);
+    }
+
+    /** Takes in the hints. {@return those that are for the engine} */
+    Tuning tuningWith(@Nullable Info info) {
+        return retune(file.tuning(), info);
+    }
+
+    private Tuning retune(Tuning tuning, @Nullable Info info) {
+        assertedKinds = Hint.ASSERTED_KINDS.in(info).orElse(assertedKinds);
+        return new FileHints(tuning, path, assertedKinds).with(info);
     }
 
     Status access(AccessKind access, long offset, @Nullable Span buffer) {

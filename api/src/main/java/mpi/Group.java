@@ -45,6 +45,11 @@ public final class Group implements Freeable {
         return members;
     }
 
+    /** {@return whether an argument is a group with no members} One that is null or has been freed is not. */
+    static boolean isEmpty(@Nullable Group group) {
+        return group != null && group.members != null && group.members.size() == 0;
+    }
+
     /** {@return the group of one of the session's process sets, such as {@code mpi://WORLD}} */
     @MpiCall("MPI_Group_from_session_pset")
     public static Group fromSessionPset(Session session, String psetName) throws MPIException {

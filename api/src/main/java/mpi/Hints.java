@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.memory.MemoryKinds;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,7 @@ final class Hints {
     Hints with(@Nullable Info info) {
         Hints changed = new Hints();
         values.forEach((hint, old) -> {
-            String text = Info.valueIn(info, hint.key());
-            Optional<?> given = text == null ? Optional.empty() : hint.parser().apply(text);
+            Optional<?> given = hint.in(info);
             changed.values.put(hint, given.isPresent() ? given : old);
         });
         return changed.values.equals(values) ? this : changed;
@@ -34,10 +34,19 @@ final class Hints {
         return (Optional<T>) values.getOrDefault(hint, Optional.empty());
     }
 
-    /** {@return a new Info with every hint that has a value} */
-    Info toInfo() {
+    /** {@return the same, but that one which counts only when an object is made keeps its earlier value} */
+    Hints keeping(Hint<?> fixed, Hints earlier) {
+        Hints kept = new Hints();
+        kept.values.putAll(values);
+        kept.values.put(fixed, earlier.get(fixed));
+        return kept;
+    }
+
+    /** {@return a new Info with every hint that has a value, and the kinds of memory that serve on that communicator} */
+    Info toInfo(CommState comm) {
         Info.Pairs pairs = new Info.Pairs();
         values.forEach((hint, value) -> value.ifPresent(present -> pairs.put(hint.key(), present.toString())));
+        pairs.put(MemoryKinds.KEY, comm.memoryKinds());
         return Info.of(pairs);
     }
 }

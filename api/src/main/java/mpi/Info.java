@@ -92,6 +92,17 @@ public final class Info implements Freeable, Cloneable {
         }
     }
 
+    /** Sets a key in an argument, unless that is null or predefined. */
+    static void answerIn(@Nullable Info info, String key, String value) {
+        Pairs current = info == null ? null : info.pairs;
+        if (current != null) {
+            synchronized (current) {
+                current.sought.add(key);
+                current.put(key, value);
+            }
+        }
+    }
+
     boolean isUnderstood(String key) {
         Pairs current = pairs();
         if (current == null) {

@@ -91,7 +91,8 @@ public final class Intercomm extends Comm {
 
     /**
      * {@return a communicator between two groups that share no process, with that error handler} All their members call
-     * this, and need no communicator for it. The remote group and its leader matter only on the local leader.
+     * this, and need no communicator for it. A rank for which either group is empty gets the null communicator
+     * at once. Otherwise the remote group and its leader matter only on the local leader, and elsewhere it may be null.
      */
     @MpiCall("MPI_Intercomm_create_from_groups")
     public static Intercomm createFromGroups(
@@ -108,12 +109,14 @@ public final class Intercomm extends Comm {
                 stringtag,
                 info,
                 errhandler,
-                maker -> maker.intercomm(
-                        Group.membersOf(localGroup),
-                        localLeader,
-                        () -> Group.membersOf(remoteGroup),
-                        remoteLeader,
-                        localGroup.sessionRoom));
+                maker -> Group.isEmpty(remoteGroup)
+                        ? null
+                        : maker.intercomm(
+                                Group.membersOf(localGroup),
+                                localLeader,
+                                () -> Group.membersOf(remoteGroup),
+                                remoteLeader,
+                                localGroup.sessionRoom));
     }
 
     @Override

@@ -66,7 +66,7 @@ public non-sealed class Intracomm extends Comm
     @MpiCall("MPI_Comm_split_type")
     @Communicates
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
-        return derive(new Intracomm(), info, comm -> NewComms.splitByType(comm, splitType, key, info));
+        return derive(new Intracomm(), info, comm -> TypeSplits.split(state().rank, comm, splitType, key, info));
     }
 
     /**

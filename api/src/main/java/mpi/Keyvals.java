@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's attribute keys, for every kind of handle. A number is never used twice. Errors have Open MPI's class. */
+/** One rank's attribute keys, for every kind of handle. A number is never used twice. */
 final class Keyvals {
     /** Lower numbers are left to the predefined keys. */
     private static final int FIRST = 32;
@@ -40,8 +40,8 @@ final class Keyvals {
         Keyval<?> found = inUse.get(keyval);
         if (found == null || !found.kind().equals(kind)) {
             throw new Mistake(
-                    MPI.ERR_OTHER,
-                    "The keyval " + keyval + " is predefined, freed, or not one for a " + kind.getSimpleName()
+                    MPI.ERR_KEYVAL,
+                    "The keyval " + keyval + " is invalid, predefined, freed, or not one for a " + kind.getSimpleName()
                             + ". Use one from " + kind.getSimpleName() + ".createKeyval.");
         }
         return (Keyval<H>) found;

@@ -1,6 +1,13 @@
 package mpi;
 
 import dev.verba.engine.bootstrap.mpiexec.RankMain;
+import dev.verba.engine.error.InitialHandler;
+import dev.verba.engine.error.Mistake;
+import dev.verba.engine.memory.MemoryKinds;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.ParamException;
+import dev.verba.engine.params.Params;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +34,26 @@ final class LaunchFacts {
             facts.put("maxprocs", Integer.toString(rank.world.size));
             facts.put("soft", Integer.toString(rank.world.size));
             facts.put("thread_level", THREAD_LEVELS.get(rank.threadLevel));
+            Params params = rank.engine.params();
+            facts.put(InitialHandler.PARAM.name(), params.get(InitialHandler.PARAM).standardName);
+            facts.put(MemoryKinds.KEY, params.get(MemoryKinds.PARAM));
         }
         return facts;
+    }
+
+    /** {@return the parameters of a job that is spawned with those hints} Of several commands, the first to give one counts. */
+    static Params forChildren(LocalRank parent, Info @Nullable [] hints) {
+        Params params = parent.engine.params();
+        for (Info info : hints == null ? List.<Info>of() : Arrays.asList(hints).reversed()) {
+            for (Param<?> param : List.of(InitialHandler.PARAM, MemoryKinds.PARAM)) {
+                String text = Info.valueIn(info, param.name());
+                try {
+                    params = text == null ? params : params.with(param, text);
+                } catch (ParamException e) {
+                    throw new Mistake(MPI.ERR_INFO_VALUE, String.valueOf(e.getMessage()));
+                }
+            }
+        }
+        return params;
     }
 }

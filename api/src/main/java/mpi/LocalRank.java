@@ -5,6 +5,7 @@ import dev.verba.api.hook.ToolThread;
 import dev.verba.engine.Engine;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.error.ErrorCodes;
+import dev.verba.engine.error.InitialHandler;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.membership.Closing;
 import dev.verba.engine.membership.ProgramView;
@@ -15,8 +16,11 @@ import dev.verba.engine.p2p.Failures;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.progress.EngineLock;
 import dev.verba.engine.progress.Progress;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +34,16 @@ final class LocalRank implements ProgramView {
     final CommState self;
     final BufferedSends bufferedSends;
     final Keyvals keyvals = new Keyvals();
-    final ErrorCodes errorCodes = new ErrorCodes();
+    final ErrorCodes errorCodes = RankSlot.current().errorCodes;
     final long startNanos = System.nanoTime();
     final PredefinedTypes predefinedTypes = new PredefinedTypes();
     final Datareps datareps = new Datareps();
     final Closing closing;
+    final Errhandler initialErrhandler;
+
+    /** Each session's memory allocation kinds, by the room that stands for it in its communicators. */
+    final Map<BufferedSends, String> sessionKinds = Collections.synchronizedMap(new WeakHashMap<>());
+
     /** Guarded by the engine's lock. */
     final Set<RequestFuture> unfinishedFutures = new HashSet<>();
 
@@ -61,8 +70,9 @@ final class LocalRank implements ProgramView {
         this.lock = engine.lock();
         this.threadLevel = threadLevel;
         this.bufferedSends = engine.services().bufferedSends();
-        this.world = new CommState(this, Communicator.world(engine.services()), Errhandler.FATAL, MPI.COMM_WORLD);
-        this.self = new CommState(this, Communicator.self(engine.services()), Errhandler.FATAL, MPI.COMM_SELF);
+        this.initialErrhandler = Errhandler.of(engine.params().get(InitialHandler.PARAM));
+        this.world = new CommState(this, Communicator.world(engine.services()), initialErrhandler, MPI.COMM_WORLD);
+        this.self = new CommState(this, Communicator.self(engine.services()), initialErrhandler, MPI.COMM_SELF);
         world.name = "MPI_COMM_WORLD";
         world.hasJobAttributes = true;
         self.name = "MPI_COMM_SELF";
@@ -98,6 +108,11 @@ final class LocalRank implements ProgramView {
             launchFacts = LaunchFacts.of(this);
         }
         return launchFacts;
+    }
+
+    /** {@return the time since Init} */
+    double seconds() {
+        return (double) (System.nanoTime() - startNanos) * MPI.SECONDS_PER_NANO;
     }
 
     /** {@return this rank's number in its job, which is also its own peer index} */

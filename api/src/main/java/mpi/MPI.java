@@ -336,7 +336,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     /** Never raised. It is 0, as in Open MPI. */
     public static final int ERR_SYSRESOURCE = 0;
 
-    private static final double SECONDS_PER_NANO = 1e-9;
+    static final double SECONDS_PER_NANO = 1e-9;
 
     /** There is no need for an instance. */
     public MPI() {}
@@ -418,8 +418,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     /** {@return the seconds since this rank's Init, on a clock that never goes back} */
     @MpiCall("MPI_Wtime")
     public static double wtime() throws MPIException {
-        long startNanos = LocalRank.current().startNanos;
-        return (double) (System.nanoTime() - startNanos) * SECONDS_PER_NANO;
+        return LocalRank.current().seconds();
     }
 
     /** {@return the resolution of {@link #wtime}, in seconds} */
@@ -455,9 +454,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     @MpiCall("MPI_Get_hw_resource_info")
     public static Info getHwResourceInfo() throws MPIException {
         LocalRank.current();
-        Info.Pairs levels = new Info.Pairs();
-        levels.put("mpi_shared_memory", "true");
-        return Info.of(levels);
+        return TypeSplits.levels();
     }
 
     /** Gives buffered sends so much room. Each message takes its packed size and {@link #BSEND_OVERHEAD}. */
@@ -543,17 +540,21 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     }
 
     private static <T> T withErrorCodes(Function<ErrorCodes, T> use) {
-        return LocalCalls.withRank(rank -> use.apply(rank.errorCodes));
+        try {
+            return use.apply(RankSlot.current().errorCodes);
+        } catch (RuntimeException e) {
+            throw LocalRank.raiseAtAnyTime(e);
+        }
     }
 
     /** Says something to the tools that see this rank's calls. The library itself ignores it. */
     @MpiCall("MPI_Pcontrol")
     public static void pControl(int level, @Nullable Object obj) {}
 
-    /** {@return so many bytes off the heap, registered with the RDMA card if there is one} No hint is understood. */
+    /** {@return so many bytes off the heap, registered with the RDMA card if there is one} They begin on a page, or as the hint {@code mpi_minimum_memory_alignment} asks. */
     @MpiCall("MPI_Alloc_mem")
     public static AllocatedMemory allocMem(long size, @Nullable Info info) throws MPIException {
-        return AllocatedMemory.allocate(size);
+        return AllocatedMemory.allocate(size, info);
     }
 
     /** Frees what {@link #allocMem} gave. No operation or window may still be using it. */

@@ -4,7 +4,6 @@ import dev.verba.engine.comm.Bridging;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.comm.Duplication;
 import dev.verba.engine.comm.FromGroups;
-import dev.verba.engine.comm.Subsets;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.membership.ConnectedJobs;
 import dev.verba.engine.membership.LeaderLink;
@@ -42,6 +41,7 @@ final class NewComms {
                 CommState state = new CommState(comm.rank, made, errhandler, duplicate, attributes);
                 state.hints = hints;
                 state.hasJobAttributes = comm.hasJobAttributes;
+                state.isFromGroups = comm.isFromGroups;
                 duplicate.bind(state);
             });
             comm.runLocked(_ -> {
@@ -72,24 +72,6 @@ final class NewComms {
         return living;
     }
 
-    static @Nullable Communicator splitByType(Communicator parent, int type, int key, @Nullable Info info) {
-        return Subsets.splitByHost(
-                parent,
-                hostSize -> switch (type) {
-                    case MPI.UNDEFINED -> false;
-                    case Comm.TYPE_SHARED -> true;
-                    case Comm.TYPE_HW_UNGUIDED -> hostSize < parent.size();
-                    case Comm.TYPE_HW_GUIDED, Comm.TYPE_RESOURCE_GUIDED ->
-                        "mpi_shared_memory".equals(Info.valueIn(info, "mpi_hw_resource_type"));
-                    default ->
-                        throw new Mistake(
-                                MPI.ERR_ARG,
-                                "The split type is " + type
-                                        + ". Use Comm.TYPE_SHARED, another of Comm's TYPE_ constants, or MPI.UNDEFINED.");
-                },
-                key);
-    }
-
     /** Errors go to the new communicator's handler, with a null handle. */
     static <C extends Comm> C fromGroups(
             C child,
@@ -105,7 +87,13 @@ final class NewComms {
         }
         return Entries.call(rank, e -> errhandler.raise(rank, child, e), () -> {
             Communicator made = step.apply(new FromGroups(rank.self.communicator, stringtag));
-            return made == null ? child : new CommState(rank, made, errhandler, child).bindChild(child, made, info);
+            if (made != null) {
+                new CommState(rank, made, errhandler, child)
+                        .bindChild(child, made, info)
+                        .state()
+                        .isFromGroups = true;
+            }
+            return child;
         });
     }
 
@@ -142,7 +130,7 @@ final class NewComms {
                     folders.add(Info.valueIn(info[i], "wdir"));
                 }
                 var apps = Spawning.apps(commands, argv, maxprocs, info == null ? null : folders);
-                return Spawning.start(jobs, comm.rank.engine.params(), apps);
+                return Spawning.start(jobs, LaunchFacts.forChildren(comm.rank, info), apps);
             });
             Arrays.fill(codes, 0, Math.min(codes.length, children.state().peerCount), MPI.SUCCESS);
             return children;

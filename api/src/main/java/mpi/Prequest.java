@@ -70,11 +70,14 @@ public final class Prequest extends Request {
                 _ -> Partitions.markReady(operation, Mistake.requireGiven(partitions, MPI.ERR_ARG, "partitions")));
     }
 
-    /** {@return whether all of that partition of a partitioned receive is here} It is, if the request is not active. */
+    /** {@return whether all of that partition of a partitioned receive is here} It is, if the request is null or not active. */
     @MpiCall("MPI_Parrived")
     public boolean pArrived(int partition) throws MPIException {
         CommState owner = Objects.requireNonNull(comm);
         return owner.locked(_ -> {
+            if (prepared == null) {
+                return true;
+            }
             Condition arrived = Partitions.arrival(prepared, partition);
             return !isActive() || owner.rank.progress.test(arrived);
         });

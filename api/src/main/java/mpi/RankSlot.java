@@ -12,6 +12,7 @@ import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.bootstrap.detect.Bootstraps;
 import dev.verba.engine.bootstrap.mpiexec.JobGuard;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.error.ErrorCodes;
 import dev.verba.engine.p2p.Closes.Evidence;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
@@ -35,6 +36,9 @@ final class RankSlot {
 
     /** Null for the process's slot. */
     final @Nullable ThreadGroup threads;
+
+    /** The program may use them before Init and after Finalize. */
+    final ErrorCodes errorCodes = new ErrorCodes();
 
     private final @Nullable Supplier<Engine> threadEngine;
     private volatile @Nullable LocalRank rank;
@@ -126,8 +130,8 @@ final class RankSlot {
         LocalRank started = start();
         if (allowsInitAgain) {
             allowsInitAgain = false;
-            started.world.errhandler = Errhandler.FATAL;
-            started.self.errhandler = Errhandler.FATAL;
+            started.world.errhandler = started.initialErrhandler;
+            started.self.errhandler = started.initialErrhandler;
         }
         started.threadLevel = threadLevel;
         started.mainThread = Thread.currentThread();

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.error.Mistake;
+import dev.verba.engine.memory.MemoryKinds;
 import dev.verba.engine.p2p.BufferedSends;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,7 @@ public final class Session implements Freeable {
 
     private final RankSlot slot = RankSlot.current();
     private final String threadLevel;
+    private final String memoryKinds;
     private final LocalRank rank;
     private final AtomicBoolean open = new AtomicBoolean(true);
     private final BufferedSends bufferedSends = new BufferedSends();
@@ -35,6 +37,11 @@ public final class Session implements Freeable {
         this.threadLevel = LaunchFacts.THREAD_LEVELS.contains(wanted) ? wanted : LaunchFacts.THREAD_LEVELS.getLast();
         this.errhandler = Errhandler.suiting(this, errhandler);
         this.rank = slot.openSession();
+        String kinds = Info.valueIn(info, MemoryKinds.KEY);
+        this.memoryKinds = kinds != null
+                ? MemoryKinds.granted(kinds)
+                : rank.engine.params().get(MemoryKinds.PARAM);
+        rank.sessionKinds.put(bufferedSends, memoryKinds);
     }
 
     /**
@@ -93,10 +100,10 @@ public final class Session implements Freeable {
         return !open.get();
     }
 
-    /** {@return a new Info with the hint in effect, {@code thread_level}} */
+    /** {@return a new Info with the hints in effect, {@code thread_level} and {@code mpi_memory_alloc_kinds}} */
     @MpiCall("MPI_Session_get_info")
     public Info getInfo() throws MPIException {
-        return use(() -> infoOf(THREAD_LEVEL, threadLevel));
+        return use(() -> infoOf(THREAD_LEVEL, threadLevel, MemoryKinds.KEY, memoryKinds));
     }
 
     /** {@return the number of process sets} No hint has an effect. */
@@ -130,18 +137,24 @@ public final class Session implements Freeable {
     }
 
     private CommState pset(String name) {
-        if (WORLD.equalsIgnoreCase(name)) {
-            return rank.world;
+        CommState members = psetOf(rank, name);
+        if (members == null) {
+            throw new Mistake(
+                    MPI.ERR_ARG, "There is no process set \"" + name + "\". Use " + WORLD + " or " + SELF + ".");
         }
-        if (SELF.equalsIgnoreCase(name)) {
-            return rank.self;
-        }
-        throw new Mistake(MPI.ERR_ARG, "There is no process set \"" + name + "\". Use " + WORLD + " or " + SELF + ".");
+        return members;
     }
 
-    private static Info infoOf(String key, String value) {
+    /** {@return the communicator that has the members of a process set, or null if there is no such set} */
+    static @Nullable CommState psetOf(LocalRank rank, String name) {
+        return WORLD.equalsIgnoreCase(name) ? rank.world : SELF.equalsIgnoreCase(name) ? rank.self : null;
+    }
+
+    private static Info infoOf(String... keysAndValues) {
         Info.Pairs pairs = new Info.Pairs();
-        pairs.put(key, value);
+        for (int i = 0; i < keysAndValues.length; i += 2) {
+            pairs.put(keysAndValues[i], keysAndValues[i + 1]);
+        }
         return Info.of(pairs);
     }
 

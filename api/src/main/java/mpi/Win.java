@@ -122,7 +122,8 @@ public final class Win
         return new Win(WinState.make(
                 comm,
                 info,
-                (windows, _) -> windows.allocate(WinBuffers.sizeBytes(size, 1), WinBuffers.unitBytes(dispUnit, 1))));
+                (windows, _) -> windows.allocate(
+                        WinBuffers.sizeBytes(size, 1), WinBuffers.unitBytes(dispUnit, 1), Hint.alignmentIn(info))));
     }
 
     /**
@@ -136,7 +137,10 @@ public final class Win
                 comm,
                 info,
                 (windows, hints) -> windows.allocateShared(
-                        WinBuffers.sizeBytes(size, 1), WinBuffers.unitBytes(dispUnit, 1), WinState.allowsGaps(hints))));
+                        WinBuffers.sizeBytes(size, 1),
+                        WinBuffers.unitBytes(dispUnit, 1),
+                        Hint.alignmentIn(info),
+                        WinState.allowsGaps(hints))));
     }
 
     /** {@return what stands behind this handle} A freed window is reported here. */

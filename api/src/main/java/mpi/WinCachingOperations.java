@@ -68,10 +68,10 @@ public sealed interface WinCachingOperations permits Win {
         win.performOutside(() -> win.name = Mistake.requireGiven(name, MPI.ERR_ARG, "name"));
     }
 
-    /** {@return the name, which on a new window is empty} */
+    /** {@return the name, which on a new window is empty} A freed one's is {@code MPI_WIN_NULL}. */
     @MpiCall("MPI_Win_get_name")
     default String getName() throws MPIException {
-        return running().name;
+        return ((Win) this).isNull() ? "MPI_WIN_NULL" : running().name;
     }
 
     /** Changes the hints that are given and understood, and leaves the rest. */
@@ -79,14 +79,15 @@ public sealed interface WinCachingOperations permits Win {
     default void setInfo(Info info) throws MPIException {
         WinState win = running();
         synchronized (win) {
-            win.hints = win.hints.with(info);
+            win.hints = win.hints.with(info).keeping(Hint.ALIGNMENT, win.hints);
         }
     }
 
     /** {@return a new Info with the hints in effect: defaults included, and ignored keys left out} */
     @MpiCall("MPI_Win_get_info")
     default Info getInfo() throws MPIException {
-        return running().hints.toInfo();
+        WinState win = running();
+        return win.hints.toInfo(win.comm);
     }
 
     /** Says what errors in this window's calls lead to. At first they end the job, whatever its communicator does. */

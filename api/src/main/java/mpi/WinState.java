@@ -18,16 +18,17 @@ import org.jspecify.annotations.Nullable;
 final class WinState {
     private static final Hint<Boolean> NONCONTIGUOUS = Hint.flag("alloc_shared_noncontig", false);
 
-    /** But for the first, they are promises by the program, and a window is as fast without them. */
+    /** But for the first two, they are promises by the program, and a window is as fast without them. */
     private static final Hints DEFAULT_HINTS = Hints.defaults(List.of(
             NONCONTIGUOUS,
+            Hint.ALIGNMENT,
             Hint.flag("no_locks", false),
             Hint.text("accumulate_ordering", "rar,raw,war,waw"),
             Hint.text("accumulate_ops", "same_op_no_op"),
             Hint.text("mpi_accumulate_granularity", "0"),
             Hint.flag("same_size", false),
             Hint.flag("same_disp_unit", false),
-            Hint.text("mpi_assert_memory_alloc_kinds", null)));
+            Hint.ASSERTED_KINDS));
 
     /** The window's own communicator, whose error handler stands for the window's. */
     final CommState comm;

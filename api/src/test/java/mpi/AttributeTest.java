@@ -30,7 +30,7 @@ class AttributeTest {
         world.deleteAttr(key);
         Errors.expect(MPI.ERR_OTHER, () -> world.deleteAttr(key), "No attribute");
         Comm.freeKeyval(key);
-        Errors.expect(MPI.ERR_OTHER, () -> world.setAttr(key, 1), "freed");
+        Errors.expect(MPI.ERR_KEYVAL, () -> world.setAttr(key, 1), "freed");
         copy.deleteAttr(key);
     }
 
@@ -42,7 +42,7 @@ class AttributeTest {
                         .mapToObj(world.dup()::getAttr)
                         .toList());
         assertNull(MPI.COMM_SELF.getAttr(MPI.TAG_UB));
-        Errors.expect(MPI.ERR_OTHER, () -> world.setAttr(MPI.TAG_UB, 1), "predefined");
+        Errors.expect(MPI.ERR_KEYVAL, () -> world.setAttr(MPI.TAG_UB, 1), "predefined");
     }
 
     @MpiTest(ranks = 2)

@@ -138,7 +138,7 @@ class DatatypeTest {
         assertNull(MPI.INT.getAttr(key));
         expect(MPI.ERR_TYPE, () -> copy.getAttr(key), "freed");
         Datatype.freeKeyval(key);
-        expect(MPI.ERR_OTHER, () -> MPI.INT.setAttr(key, 1), "keyval " + key); // Open MPI's class for it.
+        expect(MPI.ERR_KEYVAL, () -> MPI.INT.setAttr(key, 1), "keyval " + key);
     }
 
     @Test

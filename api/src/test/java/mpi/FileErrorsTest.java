@@ -261,7 +261,7 @@ class FileErrorsTest {
             List<File> seen = new ArrayList<>();
             Errhandler recorder = File.createErrhandler((file, _) -> seen.add(file));
             assertSame(MPI.ERRORS_RETURN, File.getDefaultErrhandler());
-            Errors.expect(MPI.ERR_ARG, () -> world.setErrhandler(recorder));
+            Errors.expect(MPI.ERR_ERRHANDLER, () -> world.setErrhandler(recorder));
             File.setDefaultErrhandler(recorder);
             Errors.expect(MPI.ERR_NO_SUCH_FILE, () -> File.delete(folder + "/missing"));
             assertTrue(seen.removeFirst().isNull());

@@ -64,6 +64,7 @@ class FileTest {
                         "collective_buffering", "true",
                         "romio_ds_write", "automatic",
                         "shared_pointer", "memory",
+                        "mpi_memory_alloc_kinds", "mpi,system",
                         "filename", folder.resolve("data").toString()));
                 assertEquals(expected, hintsOf(file));
                 file.setInfo(TestFiles.info("cb_nodes", "99", "cb_buffer_size", " 100" + world.getRank()));

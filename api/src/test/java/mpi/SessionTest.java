@@ -121,4 +121,36 @@ class SessionTest {
             assertArrayEquals(sides[1 - side], remote);
         });
     }
+
+    @Test
+    void anEmptyGroupOnEitherSideGivesNullWithNoOtherRank() {
+        Cluster.simulated(2).run(world -> {
+            Group all = world.getGroup();
+            Group none = Group.difference(all, all);
+            if (world.getRank() == 1) {
+                for (Group[] sides : new Group[][] {{all, MPI.GROUP_EMPTY}, {all, none}, {none, all}, {none, none}}) {
+                    assertTrue(
+                            Intercomm.createFromGroups(sides[0], 0, sides[1], 0, "", MPI.INFO_NULL, MPI.ERRORS_RETURN)
+                                    .isNull());
+                }
+            }
+        });
+    }
+
+    @Test
+    void whatComesOfGroupsKnowsTheTagLimit() {
+        Cluster.simulated(2).run(world -> {
+            try (Session session = open()) {
+                Group all = Group.fromSessionPset(session, "mpi://WORLD");
+                Group own = Group.fromSessionPset(session, "mpi://SELF");
+                Intracomm comm = Comm.createFromGroup(all, "all", MPI.INFO_NULL, MPI.ERRORS_RETURN);
+                Intercomm both = Intercomm.createFromGroups(
+                        own, 0, Group.difference(all, own), 0, "both", MPI.INFO_NULL, MPI.ERRORS_RETURN);
+                for (Comm made : List.of(comm, comm.dup(), comm.split(0, 0), both, both.merge(false))) {
+                    assertEquals(Integer.MAX_VALUE, made.getAttr(MPI.TAG_UB));
+                    assertEquals(null, made.getAttr(MPI.LASTUSEDCODE));
+                }
+            }
+        });
+    }
 }

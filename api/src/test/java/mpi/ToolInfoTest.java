@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
 class ToolInfoTest {
@@ -67,6 +69,103 @@ class ToolInfoTest {
                 world.recv(new byte[100], 100, MPI.BYTE, 0, MPI.ANY_TAG);
             }
             assertEquals(List.of(0L, 0L, 0L, 3L, 0L), levels());
+        });
+    }
+
+    @Test
+    void aParameterThatIsWrittenChoosesTheNextCollectivesAlgorithm() {
+        ThreadRanks.of(3).run(world -> {
+            List<Object> used = new CopyOnWriteArrayList<>();
+            List<String> algorithms = List.of("ring", "recursive_doubling");
+            try (var _ = ToolInfo.subscribe(
+                    "collective_algorithm", event -> used.add(event.fields().get("algorithm")))) {
+                for (String algorithm : algorithms) {
+                    ToolInfo.setParameter("coll_allreduce_algorithm", algorithm);
+                    assertEquals(6, world.allReduce(world.getRank() + 1, MPI.SUM));
+                }
+            }
+            assertEquals(algorithms, used);
+            Errors.expect(MPI.ERR_ARG, () -> ToolInfo.setParameter("coll_allreduce_algorithm", "none"), "ring");
+            Errors.expect(MPI.ERR_ARG, () -> ToolInfo.setParameter("btl", "self"), "--mca");
+            assertEquals(
+                    "recursive_doubling",
+                    ToolInfo.parameter("coll_allreduce_algorithm").value());
+        });
+    }
+
+    @Test
+    void progressCanBeSwitchedOnAndEventsThenComeWithNoCall() {
+        ThreadRanks.of(2).run(world -> {
+            Semaphore heard = new Semaphore(0);
+            Map<String, Object> wanted = Map.of("peer", 0, "tag", 41, "bytes", 12L);
+            if (world.getRank() == 0) {
+                world.recv(new int[0], 0, MPI.INT, 1, 0);
+                world.send(new int[] {1, 2, 3}, 3, MPI.INT, 1, 41);
+                return;
+            }
+            try (var _ = ToolInfo.subscribe(
+                    "unexpected_message", event -> heard.release(event.fields().equals(wanted) ? 1 : 0))) {
+                world.send(new int[0], 0, MPI.INT, 0, 0);
+                ToolInfo.setParameter("mpi_async_progress", "true");
+                heard.acquire();
+                ToolInfo.setParameter("mpi_async_progress", "false");
+            }
+            world.recv(new int[3], 3, MPI.INT, 0, 41);
+        });
+    }
+
+    @Test
+    void aSlowListenerMissesEventsAndHoldsNothingUp() {
+        ThreadRanks.of(1).run(world -> {
+            int calls = 66_000;
+            Semaphore go = new Semaphore(0);
+            EventSubscription slow = ToolInfo.subscribe("collective_algorithm", _ -> go.acquireUninterruptibly());
+            for (int i = 0; i < calls; i++) {
+                world.barrier();
+            }
+            go.release(calls);
+            slow.close();
+            assertEquals(calls - 65_537, slow.dropped());
+            assertEquals(slow.dropped(), go.availablePermits());
+        });
+    }
+
+    @Test
+    void linksAndRendezvousAreEvents() {
+        ThreadRanks.of(1).run(world -> {
+            List<Object> told = new CopyOnWriteArrayList<>();
+            try (var _ = ToolInfo.subscribe(
+                            "link_opened", event -> told.add(event.fields().get("transport")));
+                    var _ = ToolInfo.subscribe(
+                            "RENDEZVOUS_SEND", event -> told.add(event.fields().get("pipelined_bytes")))) {
+                Request in = world.iRecv(Span.of(new int[5]), 0, 0);
+                world.sSend(Span.of(new int[] {1, 2, 3, 4, 5}), 0, 0);
+                in.waitFor();
+            }
+            assertTrue(told.size() == 2 && told.containsAll(List.of("self", 20L)), told::toString);
+            Errors.expect(MPI.ERR_ARG, () -> ToolInfo.subscribe("none", _ -> {}), "eventTypes");
+        });
+    }
+
+    @Test
+    void eachNameIsInOneCategory() {
+        ThreadRanks.of(1).run(_ -> {
+            List<ToolInfo.Category> all = ToolInfo.categories();
+            assertEquals(
+                    ToolInfo.parameters().stream().map(ToolInfo.Parameter::name).toList(),
+                    all.stream()
+                            .flatMap(category -> category.parameters().stream())
+                            .sorted()
+                            .toList());
+            assertEquals(
+                    List.copyOf(ToolInfo.counters().keySet()),
+                    all.stream()
+                            .flatMap(category -> category.counters().stream())
+                            .sorted()
+                            .toList());
+            assertEquals("collectives", all.get(1).name());
+            assertEquals(List.of("collective_algorithm"), all.get(1).events());
+            assertTrue(all.get(1).parameters().contains("coll_segment_size"));
         });
     }
 

@@ -18,6 +18,7 @@ import dev.verba.engine.membership.ProgramView;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.progress.BackoffIdlePolicy;
 import dev.verba.engine.progress.EngineLock;
@@ -43,11 +44,13 @@ public final class Engine {
     private final Leaving leaving;
     private final boolean crowded;
     private @Nullable ConnectedJobs otherJobs;
+    private volatile Params params;
 
     /** The calling thread can enter without locking, until another does. */
     public Engine(TransportContext context, Network network, IdlePolicy idlePolicy) {
         this.context = context;
         this.network = network;
+        this.params = context.params();
         Bootstrap job = context.bootstrap();
         this.crowded = HostProcessors.areSaidToBeFewerThan(job.hostRanks().length);
         this.directory = new Directory(job.jobId(), job.size());
@@ -63,7 +66,8 @@ public final class Engine {
                 job,
                 context.params(),
                 context.diagnostics(),
-                new CollectiveEngine(messenger, context.params(), this::hostOf, this::crowdsThisHost),
+                new CollectiveEngine(
+                        messenger, context.params(), context.diagnostics(), this::hostOf, this::crowdsThisHost),
                 directory,
                 new ContextMint(job.jobId(), job.rank(), job.size()),
                 new BufferedSends(),
@@ -104,7 +108,26 @@ public final class Engine {
     }
 
     public Params params() {
-        return context.params();
+        return params;
+    }
+
+    /** {@return whether {@link #set} takes it} */
+    public static boolean isWritable(Param<?> param) {
+        return param.equals(ProgressThread.ASYNC_PROGRESS)
+                || CollectiveEngine.tunable().stream().map(Param::name).anyMatch(param.name()::equals);
+    }
+
+    /** Changes a parameter that {@link #isWritable}. The lock is held. */
+    public void set(Param<?> param, String text) {
+        boolean wasAsync = params.get(ProgressThread.ASYNC_PROGRESS);
+        params = params.with(param, text);
+        services.collectives().retune(params);
+        boolean isAsync = params.get(ProgressThread.ASYNC_PROGRESS);
+        if (isAsync && !wasAsync) {
+            progressThread.acquire();
+        } else if (wasAsync && !isAsync) {
+            progressThread.release();
+        }
     }
 
     public Diagnostics diagnostics() {

@@ -2,8 +2,10 @@ package dev.verba.engine;
 
 import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.collective.CollectiveEngine;
+import dev.verba.engine.error.InitialHandler;
 import dev.verba.engine.file.Disk;
 import dev.verba.engine.membership.Leaving;
+import dev.verba.engine.memory.MemoryKinds;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
@@ -21,6 +23,8 @@ public final class EngineParams implements ParamCatalog {
         all.add(Messenger.UNEXPECTED_LIMIT);
         all.add(BackoffIdlePolicy.YIELD_WHEN_IDLE);
         all.add(ProgressThread.ASYNC_PROGRESS);
+        all.add(InitialHandler.PARAM);
+        all.add(MemoryKinds.PARAM);
         all.add(Disk.THREAD);
         all.add(Deaths.TOLERATED);
         return all;

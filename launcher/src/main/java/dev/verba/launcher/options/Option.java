@@ -36,6 +36,10 @@ enum Option {
     VARIABLE("-env", "NAME VALUE", "The same, for one program."),
     TOOL("--tool", "NAME[,NAME]", "Runs the job with these tools. It sets the parameter mpi_tools."),
     FAULT_TOLERANCE("--with-ft", "ulfm|no", "With ulfm, the job goes on when a rank dies. It sets mpi_ft_enable."),
+    INITIAL_HANDLER(
+            "--initial-errhandler mpi-initial-errhandler",
+            "HANDLER",
+            "With mpi_errors_return, errors throw from the start. It sets mpi_initial_errhandler."),
     DEBUG_RANK("--debug-rank", "N", "Rank N waits for a Java debugger, and says where."),
     FORWARD_SIGNALS(
             "--forward-signals", "NAMES", "More signals to pass on to the ranks. It sets ess_base_forward_signals."),
@@ -57,6 +61,7 @@ enum Option {
     CORES_PER_RANK("cpus-per-proc cpus-per-rank", "N", ""),
     BIND_TO_CORE("bind-to-core", "", ""),
     EXPORT_LIST("genvlist envlist", "NAMES", ""),
+    MEMORY_KINDS("memory-alloc-kinds mpi-memory-alloc-kinds", "KINDS", ""),
     HARMLESS(
             "use-hwthread-cpus byslot bycore bind-to-none get-stack-traces report-state-on-timeout noprefix genvall"
                     + " envall q quiet v verbose display-map display-allocation enable-mpirun-prefix-by-default"

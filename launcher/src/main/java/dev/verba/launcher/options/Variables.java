@@ -25,6 +25,8 @@ final class Variables {
                 case INTERFACE -> setParameter(variables, "btl_tcp_if_include", use.value());
                 case FAULT_TOLERANCE -> setParameter(variables, "mpi_ft_enable", tolerance(use));
                 case FORWARD_SIGNALS -> setParameter(variables, "ess_base_forward_signals", use.value());
+                case INITIAL_HANDLER -> setParameter(variables, "mpi_initial_errhandler", use.value());
+                case MEMORY_KINDS -> setParameter(variables, "mpi_memory_alloc_kinds", use.value());
                 case TOOL -> tools.add(use.value());
                 case EXPORT, EXPORT_LIST, GLOBAL_VARIABLE -> setVariables(variables, use);
                 default -> {}

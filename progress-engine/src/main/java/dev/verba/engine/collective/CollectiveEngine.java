@@ -2,6 +2,9 @@ package dev.verba.engine.collective;
 
 import dev.verba.engine.collective.schedule.Hosts;
 import dev.verba.engine.collective.schedule.Participants;
+import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.diagnostics.EventKind;
+import dev.verba.engine.diagnostics.EventSource;
 import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
@@ -26,8 +29,9 @@ public final class CollectiveEngine {
             "How much a long collective sends to a peer in one step. Smaller segments stay in the cache; "
                     + "larger ones need fewer messages. Must be the same on every rank.");
 
-    final MethodTable table;
-    final long segmentBytes;
+    MethodTable table;
+    long segmentBytes;
+    final EventSource choices;
     final Spares<CollectiveCall> spareCalls = new Spares<>();
 
     private final Messenger messenger;
@@ -44,15 +48,30 @@ public final class CollectiveEngine {
      * @param crowdsThisHost whether a peer is one of this job's ranks on this host, and those outnumber its processors
      */
     public CollectiveEngine(
-            Messenger messenger, Params params, IntUnaryOperator hostOfPeer, IntPredicate crowdsThisHost) {
+            Messenger messenger,
+            Params params,
+            Diagnostics diagnostics,
+            IntUnaryOperator hostOfPeer,
+            IntPredicate crowdsThisHost) {
         this.crowdsThisHost = crowdsThisHost;
         this.hostOfPeer = hostOfPeer;
         this.messenger = messenger;
-        this.table = new MethodTable(params);
-        this.segmentBytes = params.get(SEGMENT_SIZE);
+        this.choices = diagnostics.events(EventKind.COLLECTIVE_ALGORITHM);
+        retune(params);
+    }
+
+    /** Reads the {@link #tunable} parameters, for the calls that are made from now on. */
+    public void retune(Params params) {
+        table = new MethodTable(params);
+        segmentBytes = params.get(SEGMENT_SIZE);
     }
 
     public static List<Param<?>> parameters() {
+        return tunable();
+    }
+
+    /** {@return the parameters that a program may change while it runs} */
+    public static List<Param<?>> tunable() {
         List<Param<?>> all = new ArrayList<>();
         all.add(SEGMENT_SIZE);
         for (Collective collective : Collective.TUNABLE) {

@@ -212,6 +212,10 @@ public final class Collectives {
         boolean commutative = reduction == null || reduction.isCommutative();
         boolean isLong =
                 method.hostAware && MethodTable.ringPays(members.hosts().count(), bytes);
+        if (engine.choices.isWatched()) {
+            engine.choices.raise(
+                    call.form.methodName, method.label.isEmpty() ? "default" : method.label, members.size());
+        }
         Schedule schedule = schedules.get(method, root, inPlace, commutative, isLong);
         int stamp = Stamp.of(call.form, method, isLong, root == Shape.HERE ? members.rank() : root);
         call.prepare(this, marked(stamp), schedule, bytes, inPlace, reduction);

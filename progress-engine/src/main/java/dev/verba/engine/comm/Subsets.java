@@ -3,7 +3,6 @@ package dev.verba.engine.comm;
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.group.ProcessGroup;
-import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -63,13 +62,6 @@ public final class Subsets {
                 .sorted()
                 .mapToInt(keyAndRank -> side.peer((int) keyAndRank))
                 .toArray());
-    }
-
-    /** Splits by host. This rank takes part if it wants so many members as its host has. */
-    public static @Nullable Communicator splitByHost(Communicator parent, IntPredicate wantsSize, int key) {
-        ProcessGroup host = parent.group()
-                .intersection(ProcessGroup.of(parent.services.bootstrap().hostRanks()));
-        return split(parent, wantsSize.test(host.size()) ? parent.group().rankOf(host.peer(0)) : UNDEFINED, key);
     }
 
     /** Joins both sides of an intercommunicator. */

@@ -1,4 +1,4 @@
-/** How the library refuses a call, with one of the standard's error classes. May use {@code progress} and {@code datatype}. */
+/** How the library refuses a call, with one of the standard's error classes. May use {@code progress}, {@code params} and {@code datatype}. */
 @NullMarked
 package dev.verba.engine.error;
 

@@ -31,6 +31,12 @@ public record AccessKind(boolean writing, Place place, boolean collective) {
                     ErrorClass.TYPE,
                     "The view's filetype has no data, so there is no place to write to. Write nothing.");
         }
+        if (data.length() % view.etypeBytes != 0) {
+            throw new Mistake(
+                    ErrorClass.IO,
+                    "The access has " + data.length() + " bytes, which is no multiple of the " + view.etypeBytes
+                            + " in the view's etype. Move whole etypes, or set a view with a smaller one.");
+        }
         FileOperation operation;
         if (place == Place.SHARED_POINTER) {
             // Refuses now what could overflow the pointer.

@@ -1,4 +1,4 @@
-/** Pools of off-heap slabs, registered once with a card where there is one. May use {@code diagnostics}. */
+/** Pools of off-heap slabs, registered once with a card where there is one. May use {@code diagnostics} and {@code params}. */
 @NullMarked
 package dev.verba.engine.memory;
 

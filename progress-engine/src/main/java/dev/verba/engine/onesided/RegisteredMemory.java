@@ -20,8 +20,8 @@ public final class RegisteredMemory {
     private final MemorySegment segment;
     private final List<Registration> registrations = new ArrayList<>();
 
-    public RegisteredMemory(RankServices services, long bytes) {
-        MemorySegment memory = Windows.tryAllocate(arena, bytes);
+    public RegisteredMemory(RankServices services, long bytes, int alignment) {
+        MemorySegment memory = Windows.tryAllocate(arena, bytes, alignment);
         if (memory == null) {
             throw new Mistake(ErrorClass.NO_MEM, "There is no room for " + bytes + " bytes. Ask for less.");
         }

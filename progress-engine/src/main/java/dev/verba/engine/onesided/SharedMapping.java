@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One file that all the ranks of a window have mapped: their locks, and then their parts in rank order. */
@@ -28,16 +29,36 @@ final class SharedMapping {
 
     private final long[] sizes;
     private final long[] starts;
+
+    /** The spare bytes of each part that is to be aligned to more than a page. */
+    private final long[] slack;
+
     private MemorySegment whole = MemorySegment.NULL;
     private String cause = "";
     private long outcome = NO_ROOM;
 
-    private SharedMapping(long[] sizes, int alignment) {
+    private SharedMapping(long[] sizes, long[] alignments, boolean contiguous) {
         this.sizes = sizes;
+        slack = new long[sizes.length];
         starts = new long[sizes.length + 1];
         starts[0] = roundUp((long) sizes.length * SharedLocks.BYTES_PER_RANK, Platform.PAGE_BYTES);
         for (int rank = 0; rank < sizes.length; rank++) {
-            starts[rank + 1] = Reach.sum(starts[rank], roundUp(sizes[rank], alignment));
+            boolean free = sizes[rank] > 0 && (!contiguous || starts[rank] == starts[0]);
+            slack[rank] = free ? alignments[rank] - Platform.PAGE_BYTES : 0;
+            long bytes = roundUp(sizes[rank], contiguous ? 1 : Platform.PAGE_BYTES);
+            starts[rank + 1] = Reach.sum(starts[rank], Reach.sum(bytes, slack[rank]));
+        }
+    }
+
+    /** A mapping is aligned only to a page, and differently in each process. So each rank moves its part within its slack. */
+    private void align(Channel channel, boolean contiguous) {
+        long mask = slack[channel.rank()] + Platform.PAGE_BYTES - 1;
+        long wanted = slack[channel.rank()] == 0 ? 0 : -(whole.address() + starts[channel.rank()]) & mask;
+        long[] shifts = channel.exchange(wanted);
+        long unused = 0;
+        for (int rank = 0; rank < sizes.length; rank++) {
+            starts[rank] += shifts[rank] - unused;
+            unused += contiguous ? slack[rank] - shifts[rank] : 0;
         }
     }
 
@@ -48,10 +69,12 @@ final class SharedMapping {
     /**
      * Every rank calls this, and all succeed or all throw.
      *
+     * @param alignments of each part in its own rank's memory, a page or more; of contiguous ones only the first counts
      * @param contiguous whether each part begins where the last one ends, and not on a page of its own
      */
-    static SharedMapping map(Channel channel, String jobId, long[] sizes, boolean contiguous, Arena arena) {
-        SharedMapping mapping = new SharedMapping(sizes, contiguous ? 1 : Platform.PAGE_BYTES);
+    static SharedMapping map(
+            Channel channel, String jobId, long[] sizes, long[] alignments, boolean contiguous, Arena arena) {
+        SharedMapping mapping = new SharedMapping(sizes, alignments, contiguous);
         int rank = channel.rank();
         Path made = rank == 0 ? mapping.create(jobId) : null;
         long[] outcomes;
@@ -69,6 +92,9 @@ final class SharedMapping {
             }
         }
         mapping.requireAllMapped(outcomes);
+        if (Arrays.stream(mapping.slack).anyMatch(bytes -> bytes > 0)) {
+            mapping.align(channel, contiguous);
+        }
         return mapping;
     }
 

@@ -7,7 +7,6 @@ import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.Link;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -38,14 +37,14 @@ public record Windows(RankServices services, Channel channel) {
     }
 
     /** The memory is shared if the ranks already talk through shared memory. */
-    public Window allocate(long bytes, int unitBytes) {
+    public Window allocate(long bytes, int unitBytes, int alignment) {
         Communicator members = channel.members();
         Link toLeader = services.awaitLink(members.group().peer(0));
         boolean near = members.rank() == 0 ? members.size() > 1 : toLeader.sharesMemory();
-        long[] said = channel.exchange(bytes, unitBytes, near ? 1 : 0);
+        long[] said = channel.exchange(bytes, unitBytes, near ? 1 : 0, alignment);
         if (allAgree(said)) {
             try {
-                return share(Flavor.ALLOCATED, shapeIn(said), false);
+                return share(Flavor.ALLOCATED, said, false);
             } catch (Mistake e) { // Every rank has it.
                 if (members.rank() == 0) {
                     services.diagnostics()
@@ -58,7 +57,7 @@ public record Windows(RankServices services, Channel channel) {
                 }
             }
         }
-        return allocateApart(shapeIn(said));
+        return allocateApart(shapeIn(said), alignment);
     }
 
     /**
@@ -66,16 +65,18 @@ public record Windows(RankServices services, Channel channel) {
      *
      * @param mayHaveGaps whether this rank lets each part begin on a page of its own
      */
-    public Window allocateShared(long bytes, int unitBytes, boolean mayHaveGaps) {
-        long[] said = channel.exchange(bytes, unitBytes, mayHaveGaps ? 1 : 0);
-        return share(Flavor.SHARED, shapeIn(said), !allAgree(said));
+    public Window allocateShared(long bytes, int unitBytes, int alignment, boolean mayHaveGaps) {
+        long[] said = channel.exchange(bytes, unitBytes, mayHaveGaps ? 1 : 0, alignment);
+        return share(Flavor.SHARED, said, !allAgree(said));
     }
 
-    private Window share(Flavor flavor, Window.Shape shape, boolean contiguous) {
+    private Window share(Flavor flavor, long[] said, boolean contiguous) {
+        Window.Shape shape = shapeIn(said);
         Arena arena = Arena.ofShared();
         SharedMapping mapping;
         try {
-            mapping = SharedMapping.map(channel, services.bootstrap().jobId(), shape.sizes(), contiguous, arena);
+            mapping = SharedMapping.map(
+                    channel, services.bootstrap().jobId(), shape.sizes(), column(said, 3), contiguous, arena);
         } catch (RuntimeException e) {
             arena.close();
             throw e;
@@ -84,9 +85,9 @@ public record Windows(RankServices services, Channel channel) {
         return new Window(services, channel, flavor, shape, own, mapping);
     }
 
-    private Window allocateApart(Window.Shape shape) {
+    private Window allocateApart(Window.Shape shape, int alignment) {
         Arena arena = Arena.ofShared();
-        MemorySegment memory = tryAllocate(arena, shape.sizes()[channel.rank()]);
+        MemorySegment memory = tryAllocate(arena, shape.sizes()[channel.rank()], alignment);
         long[] failed = channel.exchange(memory == null ? 1 : 0);
         for (int rank = 0; rank < failed.length; rank++) {
             if (failed[rank] != 0) {
@@ -99,9 +100,9 @@ public record Windows(RankServices services, Channel channel) {
         return new Window(services, channel, Flavor.ALLOCATED, shape, own(arena, Objects.requireNonNull(memory)), null);
     }
 
-    static @Nullable MemorySegment tryAllocate(Arena arena, long bytes) {
+    static @Nullable MemorySegment tryAllocate(Arena arena, long bytes, int alignment) {
         try {
-            return arena.allocate(bytes, Platform.PAGE_BYTES);
+            return arena.allocate(bytes, alignment);
         } catch (OutOfMemoryError | IllegalArgumentException tooMuch) {
             return null;
         }

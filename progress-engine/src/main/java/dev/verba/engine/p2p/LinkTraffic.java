@@ -2,6 +2,8 @@ package dev.verba.engine.p2p;
 
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.diagnostics.EventKind;
+import dev.verba.engine.diagnostics.EventSource;
 
 /** Counts the payload that is sent on one link, and adds it to its transport's totals by protocol. */
 public final class LinkTraffic {
@@ -10,6 +12,7 @@ public final class LinkTraffic {
     private final Counter eagerBytes;
     private final Counter pipelinedBytes;
     private final Counter zeroCopyBytes;
+    private final EventSource accepted;
     private long messages;
     private long bytes;
 
@@ -19,6 +22,8 @@ public final class LinkTraffic {
         this.eagerBytes = diagnostics.counter(transport + "_eager_bytes");
         this.pipelinedBytes = diagnostics.counter(transport + "_pipelined_bytes");
         this.zeroCopyBytes = diagnostics.counter(transport + "_direct_bytes");
+        this.accepted = diagnostics.events(EventKind.RENDEZVOUS_SEND);
+        diagnostics.events(EventKind.LINK_OPENED).raise(peer, transport);
     }
 
     void countEager(long payloadBytes) {
@@ -32,6 +37,9 @@ public final class LinkTraffic {
         bytes += pipelined + zeroCopy;
         pipelinedBytes.add(pipelined);
         zeroCopyBytes.add(zeroCopy);
+        if (accepted.isWatched()) {
+            accepted.raise(peer, transport, pipelined, zeroCopy);
+        }
     }
 
     public int peer() {

@@ -3,6 +3,8 @@ package dev.verba.engine.p2p;
 import dev.verba.datatype.memory.NativeMemory;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.diagnostics.EventKind;
+import dev.verba.engine.diagnostics.EventSource;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.memory.SlabPool;
 import dev.verba.engine.progress.Spares;
@@ -28,6 +30,7 @@ final class UnexpectedMessages {
     private final SlabPool payloads;
     private final Counter depth;
     private final Counter peakDepth;
+    private final EventSource events;
     private int patternsInUse = 1 << MatchPattern.EXACT;
     private long nextSequence;
 
@@ -42,6 +45,7 @@ final class UnexpectedMessages {
         this.payloads = payloads;
         this.depth = diagnostics.counter("unexpected_queue_depth");
         this.peakDepth = diagnostics.counter("unexpected_queue_peak");
+        this.events = diagnostics.events(EventKind.UNEXPECTED_MESSAGE);
     }
 
     Arrival newArrival() {
@@ -61,6 +65,9 @@ final class UnexpectedMessages {
         message.sequence = nextSequence++;
         depth.increment();
         peakDepth.raiseTo(depth.value());
+        if (events.isWatched()) {
+            events.raise(message.peer, message.tag, message.bytes);
+        }
         for (int rest = patternsInUse; rest != 0; rest &= rest - 1) {
             addUnder(Integer.numberOfTrailingZeros(rest), message);
         }

@@ -66,6 +66,19 @@ public final class Params {
         return texts;
     }
 
+    /**
+     * {@return these values, but for one that the program has chosen}
+     *
+     * @throws ParamException if it is not allowed
+     */
+    public Params with(Param<?> param, String text) {
+        Map<String, Setting> changed = new HashMap<>(settings);
+        changed.put(param.name(), new Setting(text.strip(), "the program"));
+        Params params = new Params(changed);
+        var _ = params.get(param);
+        return params;
+    }
+
     /** {@return the parameter's value as it was written, and where} */
     public Setting setting(Param<?> param) {
         Setting given = settings.get(param.name());

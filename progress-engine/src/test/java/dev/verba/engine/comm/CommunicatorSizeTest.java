@@ -36,7 +36,7 @@ class CommunicatorSizeTest {
             own.bootstrap(),
             own.params(),
             own.diagnostics(),
-            new CollectiveEngine(own.messenger(), own.params(), peer -> peer / 16, _ -> false),
+            new CollectiveEngine(own.messenger(), own.params(), own.diagnostics(), peer -> peer / 16, _ -> false),
             own.directory(),
             own.contexts(),
             own.bufferedSends(),

@@ -7,6 +7,7 @@ import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
 import dev.verba.engine.collective.schedule.Step;
+import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -37,7 +38,8 @@ final class Playback {
 
     /** Takes the bytes of the vector of longs, or of one block of a row. */
     static Counts count(Collective collective, int size, long bytes) {
-        CollectiveEngine engine = new CollectiveEngine(null, Params.of(Map.of()), peer -> peer, _ -> false);
+        CollectiveEngine engine =
+                new CollectiveEngine(null, Params.of(Map.of()), new Diagnostics(0, _ -> {}), peer -> peer, _ -> false);
         Hosts hosts = new Hosts(IntStream.range(0, size).toArray());
         boolean inPlace = collective == Collective.BROADCAST;
         Method method = engine.table.pick(collective, new Participants(0, size, 0, hosts, false), bytes, true, inPlace);

@@ -71,6 +71,46 @@ final class Deadlocks {
         }
     }
 
+    @Scenario({"deadlock: ranks 0, 1", "Rank 0 skipped the collective MPI_Allreduce at <skipped>."})
+    static void oneRankSkipsACollectiveAndSendsOn(Intracomm world, int rank) {
+        if (rank == 1) {
+            world.allReduce(new int[] {1}, 1, INT, MPI.SUM); // skipped
+            world.recv(new int[1], 1, INT, 0, 0);
+            world.send(new int[1], 1, INT, 0, 0);
+        } else {
+            world.send(new int[1], 1, INT, 1, 0);
+            world.recv(new int[1], 1, INT, 1, 0);
+        }
+    }
+
+    @Scenario({"deadlock: ranks 0, 1", "Rank 1 skipped the collective MPI_Bcast at <unheard>."})
+    static void oneRankSkipsABroadcastThatReturnsEarly(Intracomm world, int rank) {
+        if (rank == 0) {
+            world.bcast(new int[] {1}, 1, INT, 0); // unheard
+            world.send(new int[1], 1, INT, 1, 0);
+        } else {
+            world.recv(new int[1], 1, INT, 0, 0);
+        }
+    }
+
+    @Scenario({"deadlock: ranks 0, 1", "Rank 1 skipped the collective MPI_Bcast at <last>."})
+    static void oneRankSkipsTheLastBroadcast(Intracomm world, int rank) {
+        if (rank == 0) {
+            world.bcast(new int[] {1}, 1, INT, 0); // last
+        }
+    }
+
+    @Scenario({"only buffering hides", "rank 0 in MPI_Send at <early>", "a short send returns"})
+    static void aSendCrossesABarrier(Intracomm world, int rank) {
+        if (rank == 0) {
+            world.send(new int[1], 1, INT, 1, 0); // early
+        }
+        world.barrier();
+        if (rank == 1) {
+            world.recv(new int[1], 1, INT, 0, 0);
+        }
+    }
+
     @Scenario({
         "deadlock: ",
         "with tag 8",

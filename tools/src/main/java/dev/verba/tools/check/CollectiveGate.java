@@ -45,7 +45,7 @@ final class CollectiveGate {
         }
 
         /** {@return none once all have come} The origin is added to the text. */
-        List<Need> needs(String origin) {
+        List<Need> needs(CallLocation site, String origin) {
             String text = " to call it" + (scope.name.isEmpty() ? "" : " on " + scope.name) + origin;
             return agreed
                     ? List.of()
@@ -54,6 +54,7 @@ final class CollectiveGate {
                             scope.members,
                             scope.id,
                             collectiveId.number(),
+                            scope.name.isEmpty() ? "" : site.toString(),
                             mayReturnEarly,
                             text,
                             List.of()));
@@ -105,6 +106,20 @@ final class CollectiveGate {
             collective.agreed = true;
         }
         collective.letGo();
+    }
+
+    /** Lets each call begin at the next tick, whether or not all ranks have come. */
+    void stopHolding() {
+        synchronized (lock) {
+            timeout.giveUp();
+        }
+    }
+
+    /** {@return whether some rank has yet to make one of those calls of this rank's} */
+    boolean awaitsAny(List<CollectiveId> collectives) {
+        synchronized (lock) {
+            return collectives.stream().anyMatch(open::containsKey);
+        }
     }
 
     void releaseOverdue(long nowNanos) {

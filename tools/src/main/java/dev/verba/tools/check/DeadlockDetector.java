@@ -56,13 +56,16 @@ final class DeadlockDetector {
         }
         unanswered.remove(rank);
         if (unanswered.isEmpty() && !refuted) {
-            if (suspects.keySet().stream().noneMatch(this::isClosing)) {
-                findings.fail(DeadlockReport.of(suspects));
-            } else {
+            DeadlockReport report = new DeadlockReport(suspects);
+            if (suspects.keySet().stream().anyMatch(this::isClosing)) {
                 // Also those that are not closing, so that they leave the report to this.
                 toRelease = List.copyOf(suspects.keySet());
-                heldBack = DeadlockReport.of(suspects);
+                heldBack = report.text();
                 provenNanos = System.nanoTime();
+            } else if (report.needsTrial()) {
+                suspects.keySet().forEach(suspect -> channel.post(suspect, report.trialOf(suspect)));
+            } else {
+                findings.fail(report.text());
             }
         }
     }

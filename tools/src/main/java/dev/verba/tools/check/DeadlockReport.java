@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Explains a deadlock: who waits for whom, and whether buffering would have hidden it. */
 final class DeadlockReport {
@@ -13,21 +15,56 @@ final class DeadlockReport {
     private final WaitGraph graph;
     private final List<Need> unmet = new ArrayList<>();
 
-    private DeadlockReport(WaitGraph graph) {
-        this.graph = graph;
-    }
+    /** For each call of a collective that waits, the ranks that have not come. The wait at the end is left out. */
+    private final Map<String, Set<Integer>> absentees = new LinkedHashMap<>();
+
+    private final String waits;
+    private final boolean hidden;
+    private final boolean nearMiss;
 
     /** Takes the states of ranks that are all stuck. */
-    static String of(Map<Integer, BlockedRank> blockedRanks) {
-        DeadlockReport report = new DeadlockReport(new WaitGraph(blockedRanks, false));
-        Map<Integer, String> waits = new LinkedHashMap<>();
-        report.culpritsFirst().forEach(rank -> waits.put(rank, report.waitsOf(rank)));
-        boolean hidden = new WaitGraph(blockedRanks, true).stuck().isEmpty();
-        boolean nearMiss =
-                report.unmet.stream().anyMatch(need -> !need.nearMisses().isEmpty());
-        return (hidden && !nearMiss ? "deadlock that only buffering hides: " : "deadlock: ")
-                + ReportText.ranks(blockedRanks.keySet()) + " can never go on." + ReportText.byRanks(waits)
-                + report.advice(hidden, nearMiss);
+    DeadlockReport(Map<Integer, BlockedRank> blockedRanks) {
+        graph = new WaitGraph(blockedRanks, false);
+        Map<Integer, String> waitsOfRank = new LinkedHashMap<>();
+        culpritsFirst().forEach(rank -> waitsOfRank.put(rank, waitsOf(rank)));
+        waits = ReportText.ranks(blockedRanks.keySet()) + " can never go on." + ReportText.byRanks(waitsOfRank);
+        hidden = new WaitGraph(blockedRanks, true).stuck().isEmpty()
+                && absentees.values().stream().flatMap(Set::stream).noneMatch(this::isAtItsEnd);
+        nearMiss = unmet.stream().anyMatch(need -> !need.nearMisses().isEmpty());
+    }
+
+    private boolean isAtItsEnd(int rank) {
+        return graph.stateOf(rank).waits().stream()
+                .flatMap(wait -> wait.needs().stream())
+                .anyMatch(need -> need.kind() == Need.Kind.COLLECTIVE && !need.isForProgramsCollective());
+    }
+
+    /** {@return whether it is not known yet if a collective was skipped, or only comes later} */
+    boolean needsTrial() {
+        return hidden && !nearMiss && !absentees.isEmpty();
+    }
+
+    Note.Trial trialOf(int rank) {
+        List<CollectiveId> awaited = graph.stateOf(rank).waits().stream()
+                .flatMap(wait -> graph.unmet(rank, wait).stream())
+                .filter(Need::isForProgramsCollective)
+                .map(need -> new CollectiveId(need.scope(), need.number()))
+                .toList();
+        return new Note.Trial(awaited, text(), "deadlock: " + waits + skipped());
+    }
+
+    String text() {
+        return (hidden && !nearMiss ? "deadlock that only buffering hides: " : "deadlock: ") + waits + advice();
+    }
+
+    private String skipped() {
+        return ReportText.lines(
+                        absentees.entrySet(),
+                        MAX_NEEDS,
+                        "\n",
+                        absent -> "R" + ReportText.ranks(absent.getValue()).substring(1) + " skipped the collective "
+                                + absent.getKey() + ".")
+                + "\nEvery rank must call it, and before it waits for a rank that is in it.";
     }
 
     /** In a long list, the ranks that others wait for are the ones to show. */
@@ -50,6 +87,11 @@ final class DeadlockReport {
         for (BlockedRank.Wait wait : graph.stateOf(rank).waits()) {
             List<Need> needs = graph.unmet(rank, wait);
             unmet.addAll(needs);
+            needs.stream()
+                    .filter(Need::isForProgramsCollective)
+                    .forEach(need -> absentees
+                            .computeIfAbsent(need.call(), _ -> new TreeSet<>())
+                            .addAll(graph.culprits(need)));
             String choice = wait.anyWillDo() && needs.size() > 1 ? ", for any one of these:" : "";
             threads.add("in " + wait.call() + choice + ReportText.lines(needs, MAX_NEEDS, "\n    ", this::describe));
         }
@@ -63,11 +105,11 @@ final class DeadlockReport {
                 + ReportText.lines(need.nearMisses(), MAX_NEEDS, "\n      ", m -> m);
     }
 
-    private String advice(boolean hidden, boolean nearMiss) {
+    private String advice() {
         boolean sending = unmet.stream().anyMatch(need -> need.kind() == Need.Kind.RECEIPT);
         String remedy = "\nPost the receive first, or use sendRecv, iSend or bSend.";
         if (!hidden) {
-            return sending && !nearMiss ? remedy : "";
+            return nearMiss ? "" : !absentees.isEmpty() ? skipped() : sending ? remedy : "";
         }
         if (unmet.stream().noneMatch(need -> need.artificial() && need.kind() == Need.Kind.RECEIPT)) {
             return "\nA collective may return before all ranks have called it, while its data is short, but need not."

@@ -41,6 +41,7 @@ final class FinalizeBarrier {
     /** All ranks call this. */
     void finish() {
         readLastNotes();
+        checker.trial.conclude();
         checker.checkpoint();
         checker.leaks.warn(checker.findings);
         for (Note.Sent lost : checker.tracker.state().unwanted.values()) {

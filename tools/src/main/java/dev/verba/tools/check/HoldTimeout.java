@@ -21,7 +21,13 @@ final class HoldTimeout {
 
     void ranOut() {
         spent = nanos <= LEAST.toNanos();
-        nanos = Math.max(nanos / 2, LEAST.toNanos());
+        nanos = spent ? nanos : Math.max(nanos / 2, LEAST.toNanos());
+    }
+
+    /** From now on nothing is to be held. */
+    void giveUp() {
+        nanos = -1;
+        spent = true;
     }
 
     /** {@return whether even the least has run out} */

@@ -54,7 +54,7 @@ final class MessageSnapshot {
                     + out.items().text() + " with " + ReportText.tag(out.tag()) + where;
             List<Integer> dest = List.of(scope.peers.get(out.dest()));
             long key = MessageTracker.key(rank, message.label);
-            needs.add(new Need(Need.Kind.RECEIPT, dest, 0, key, message.isHeld, text, List.of()));
+            needs.add(new Need(Need.Kind.RECEIPT, dest, 0, key, "", message.isHeld, text, List.of()));
         }
         TrackedMessage.Incoming in = message.incoming;
         CheckedEnvelope pattern = in == null || !message.needsMessage ? null : in.pattern();
@@ -63,7 +63,7 @@ final class MessageSnapshot {
             String text = "a message from " + (any ? "any rank" : scope.nameOf(in.source())) + " with "
                     + ReportText.tag(pattern.tag()) + where;
             List<Integer> senders = any ? scope.peers : List.of(pattern.source());
-            needs.add(new Need(Need.Kind.MESSAGE, senders, 0, 0, false, text, nearMisses(pattern)));
+            needs.add(new Need(Need.Kind.MESSAGE, senders, 0, 0, "", false, text, nearMisses(pattern)));
         }
         return needs;
     }

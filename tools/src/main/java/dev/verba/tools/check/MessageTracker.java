@@ -184,6 +184,13 @@ final class MessageTracker {
         });
     }
 
+    /** Lets the held sends go at the next tick, and holds no more. */
+    void stopHolding() {
+        synchronized (lock) {
+            timeout.giveUp();
+        }
+    }
+
     void releaseOverdue(long nowNanos) {
         List<Hold> overdue = new ArrayList<>();
         synchronized (lock) {

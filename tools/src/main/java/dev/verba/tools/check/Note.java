@@ -1,5 +1,7 @@
 package dev.verba.tools.check;
 
+import java.util.List;
+
 /**
  * What the tool on one rank tells the tool on another, in the types that {@link NoteCodec} knows. Ranks are those of the
  * world, unless it says otherwise.
@@ -12,6 +14,7 @@ sealed interface Note
                 BlockedRank,
                 Note.Query,
                 Note.Answer,
+                Note.Trial,
                 Note.Failure,
                 Note.Warning,
                 Note.Understood {
@@ -33,6 +36,14 @@ sealed interface Note
     record Query(long serial) implements Note {}
 
     record Answer(long serial, boolean lasts) implements Note {}
+
+    /**
+     * From rank 0, to the ranks of a deadlock over collectives that buffering would break: hold nothing more, so that it shows
+     * whether the absent ranks come after all. One of the findings then ends the job.
+     *
+     * @param awaited the collectives that this rank waits in
+     */
+    record Trial(List<CollectiveId> awaited, String ifTheyCome, String ifTheyDoNot) implements Note {}
 
     /** To rank 0, which ends the job. */
     record Failure(String text) implements Note {}

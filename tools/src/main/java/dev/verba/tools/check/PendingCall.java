@@ -131,7 +131,7 @@ final class PendingCall {
         String origin = site.equals(waitingCall) ? "" : " (" + site + ")";
         CollectiveGate.HeldCollective current = collective;
         if (current != null) {
-            return current.needs(origin);
+            return current.needs(site, origin);
         }
         return message == null ? List.of() : snapshot.needsOf(message, origin);
     }

@@ -17,6 +17,7 @@ final class RankChecker {
     final MessageTracker tracker;
     final CollectiveGate gate;
     final ReceiveOverlaps overlaps;
+    final CollectiveTrial trial;
 
     private final CollectiveMatcher matcher;
     private final DeadlockDetector detector;
@@ -31,6 +32,7 @@ final class RankChecker {
         tracker = new MessageTracker(lock, channel, findings, rank);
         gate = new CollectiveGate(lock, channel);
         overlaps = new ReceiveOverlaps(findings, rank);
+        trial = new CollectiveTrial(gate, tracker, findings);
         matcher = new CollectiveMatcher(channel, findings);
         detector = new DeadlockDetector(channel, findings, inspector);
         monitor = new BlockedRankMonitor(lock, waits, tracker, scopes, channel, inspector);
@@ -41,6 +43,7 @@ final class RankChecker {
         tracker.releaseOverdue(nowNanos);
         gate.releaseOverdue(nowNanos);
         matcher.reportOverdue(nowNanos);
+        trial.judge(nowNanos);
         monitor.look(nowNanos);
         detector.investigate(nowNanos);
         findings.stopIfFailed();
@@ -62,6 +65,7 @@ final class RankChecker {
             case BlockedRank blocked -> detector.consider(blocked, sender);
             case Note.Query query -> monitor.read(query);
             case Note.Answer answer -> detector.consider(answer, sender);
+            case Note.Trial begun -> trial.read(begun);
             case Note.Failure failure -> findings.report(failure.text());
             case Note.Warning warning -> findings.collect(warning, sender);
             case Note.Understood understood -> findings.collect(understood);

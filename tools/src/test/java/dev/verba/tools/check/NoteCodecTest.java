@@ -14,7 +14,7 @@ class NoteCodecTest {
         DataSignature data = new DataSignature(1L << 40, -7, true, "3 INT");
         CollectiveId id = new CollectiveId(Long.MIN_VALUE, 5);
         PeerSignatures peers = new PeerSignatures(Map.of(-1, data, 4, data));
-        Need need = new Need(Need.Kind.RECEIPT, List.of(3, 1), 8, 9, true, "größe", List.of("", "miss"));
+        Need need = new Need(Need.Kind.RECEIPT, List.of(3, 1), 8, 9, "call", true, "größe", List.of("", "miss"));
         List<Note> notes = List.of(
                 new Note.Sent(1, new CheckedEnvelope(16, 2, -1), "world", data, "long ".repeat(500)),
                 new Note.Withdrawn(Integer.MAX_VALUE),
