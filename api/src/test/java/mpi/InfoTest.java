@@ -52,7 +52,8 @@ class InfoTest {
     void aCommunicatorReportsTheHintsInEffect(Intracomm world) {
         List<String> defaults = pairs(world.getInfo());
         assertEquals(6, defaults.size());
-        assertTrue(defaults.stream().allMatch(pair -> pair.matches("mpi_assert_\\w+=false|mpi_memory_alloc_kinds=mpi,system")));
+        assertTrue(defaults.stream()
+                .allMatch(pair -> pair.matches("mpi_assert_\\w+=false|mpi_memory_alloc_kinds=mpi,system")));
         Info given = new Info();
         given.set("unknown", "true");
         given.set("mpi_assert_no_any_tag", " TRUE\r");
