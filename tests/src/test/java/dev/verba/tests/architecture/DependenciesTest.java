@@ -102,7 +102,7 @@ class DependenciesTest {
             memory,      params diagnostics
             transport,   params diagnostics bootstrap memory
             progress,    params diagnostics transport
-            error,       progress
+            error,       progress params
             p2p,         params diagnostics memory transport progress error
             collective,  params diagnostics bootstrap memory transport group progress p2p
             membership,  params diagnostics bootstrap memory transport group progress p2p error

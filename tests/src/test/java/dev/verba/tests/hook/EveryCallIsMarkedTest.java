@@ -24,6 +24,7 @@ class EveryCallIsMarkedTest {
     private static final List<String> PLAIN = List.of(
             "(CartParms|GraphParms|ShiftParms|DistGraphNeighbors|Count|Version|MPIException)\\..*",
             "(FloatComplex|DoubleComplex|FileView|UserFunction|Parameter|Link)\\..*",
+            "(Category|Event|EventType)\\..*|ToolInfo\\.isWritable|EventSubscription\\.dropped",
             ".*\\.(isNull|clone|toString)",
             "(Freeable|Comm|Datatype|Info|Op|Win|File|Errhandler)\\.close|Session\\.free",
             "MPI\\.(new\\w+Buffer|slice)",

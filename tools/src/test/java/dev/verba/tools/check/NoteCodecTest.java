@@ -28,6 +28,7 @@ class NoteCodecTest {
                         Map.of(3, 4L),
                         Set.of(5L, 1L << 33),
                         Map.of(8L, 9L)),
+                new Note.Trial(List.of(new CollectiveId(4, 5)), "late", "never"),
                 new Note.Query(7),
                 new Note.Answer(7, true),
                 new Note.Failure("failed"),
