@@ -59,6 +59,10 @@ public final class NativeMemory {
 
     /** Copies between ranges that may overlap. */
     public static void copy(long from, long to, long bytes) {
-        MemorySegment.copy(ALL, from, ALL, to, bytes);
+        if (bytes >= LongCopy.MIN_BYTES && (to <= from || to >= from + bytes)) {
+            LongCopy.copy(ALL, from, ALL, to, bytes);
+        } else {
+            MemorySegment.copy(ALL, from, ALL, to, bytes);
+        }
     }
 }

@@ -4,6 +4,7 @@ import static dev.verba.datatype.memory.NativeMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
 
+import dev.verba.datatype.memory.LongCopy;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -49,10 +50,18 @@ final class ByteArrayWords {
     }
 
     static void pack(Object base, long offset, long packed, long bytes) {
-        MemorySegment.copy((byte[]) base, (int) offset, ALL, JAVA_BYTE, packed, (int) bytes);
+        if (bytes >= LongCopy.MIN_BYTES) {
+            LongCopy.copy(MemorySegment.ofArray((byte[]) base), offset, ALL, packed, bytes);
+        } else {
+            MemorySegment.copy((byte[]) base, (int) offset, ALL, JAVA_BYTE, packed, (int) bytes);
+        }
     }
 
     static void unpack(Object base, long offset, long packed, long bytes) {
-        MemorySegment.copy(ALL, JAVA_BYTE, packed, (byte[]) base, (int) offset, (int) bytes);
+        if (bytes >= LongCopy.MIN_BYTES) {
+            LongCopy.copy(ALL, packed, MemorySegment.ofArray((byte[]) base), offset, bytes);
+        } else {
+            MemorySegment.copy(ALL, JAVA_BYTE, packed, (byte[]) base, (int) offset, (int) bytes);
+        }
     }
 }

@@ -78,6 +78,10 @@ final class Credit {
         return unanswered < TICKETS || grantedTickets > 0;
     }
 
+    boolean awaitsAnswer() {
+        return unanswered > 0;
+    }
+
     void announced() {
         if (unanswered++ >= TICKETS) {
             grantedTickets--;

@@ -106,8 +106,8 @@ final class Peer {
         if (frame == Link.FULL) {
             return false;
         }
-        MatchHeader.put(frame, context, source, tag, stamp);
         message.pack(frame + MatchHeader.BYTES, bytes);
+        MatchHeader.put(frame, context, source, tag, stamp);
         if (!message.isAlive()) {
             return false;
         }
@@ -126,8 +126,9 @@ final class Peer {
         if (frame == Link.FULL) {
             return false;
         }
-        Fields.putInt(frame + Control.ID, receiveId);
         message.pack(frame + Frame.FRAGMENT_HEADER_BYTES, bytes);
+        // Afterwards, or the copy would wait for this line to come from the receiver's core.
+        Fields.putInt(frame + Control.ID, receiveId);
         if (!message.isAlive()) {
             return false;
         }

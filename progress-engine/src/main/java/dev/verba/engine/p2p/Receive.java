@@ -289,7 +289,8 @@ public final class Receive extends MessageTransfer implements Receipt {
         if (!zeroCopy || peerAddress == 0) {
             readBytes = 0;
         } else {
-            readBytes = isInSharedArena()
+            // A peer that has a message of ours to take has no core to spare for this one.
+            readBytes = isInSharedArena() || peer.credit.awaitsAnswer()
                     ? receivedBytes
                     : Objects.requireNonNull(peer.directAccess()).bytesToRead(receivedBytes);
         }

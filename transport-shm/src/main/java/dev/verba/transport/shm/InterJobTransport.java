@@ -100,7 +100,14 @@ final class InterJobTransport implements SocketTransport {
                             theirs, mapping, context, failure -> untoldFailures.addLast(new Failed(peer, failure)))
                     : null;
             InterJobLink link = new InterJobLink(
-                    new ShmLink(mailbox, seatThere, openClaim, ShmProvider.limits(context.params()), singleCopy),
+                    new ShmLink(
+                            mailbox,
+                            seatThere,
+                            openClaim,
+                            ShmProvider.limits(context.params()),
+                            singleCopy,
+                            null,
+                            null),
                     mapping,
                     seat);
             links.add(link);

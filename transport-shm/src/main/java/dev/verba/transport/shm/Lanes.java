@@ -71,6 +71,7 @@ final class Lanes implements LaneNotices {
 
     private void admit(int peer, Lane lane) {
         lane.sender = peer;
+        lane.reader.replies = link(peer).replies;
         lane.headAtLook = lane.reader.head() - 1;
         open = Arrays.copyOf(open, open.length + 1);
         open[open.length - 1] = lane.reader;

@@ -32,6 +32,9 @@ final class Queue {
     /** The position up to which writers have claimed. Used only where there are several. */
     static final long TAIL = 0;
 
+    /** Not 0 while a lane's writer has no use for {@link Wiping}. */
+    static final long UNWIPED = TAIL + Long.BYTES;
+
     /** The position up to which the reader has finished. */
     static final long HEAD = CELL_BYTES;
 

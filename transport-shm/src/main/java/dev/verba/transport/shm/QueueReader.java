@@ -1,20 +1,32 @@
 package dev.verba.transport.shm;
 
+import static dev.verba.datatype.memory.NativeMemory.getLong;
 import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
 import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
 
 import dev.verba.engine.transport.FrameSink;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one of this rank's queues. */
 final class QueueReader {
     /** Short frames are given back in batches, so that a writer that waits for room does not slow the reader. */
     private static final int CELLS_A_BATCH = 32;
 
+    /** So many frames in a row that were waiting suggest a stream. */
+    private static final int STREAM_FRAMES = 3;
+
+    private static final int CELLS_READ_AHEAD = 12;
+
+    /** Those of a lane's sender. */
+    @Nullable
+    ReplyCells replies;
+
     private final long queue;
     private final int[] ranksOfWriters;
     private final boolean wipes;
     private final LaneNotices notices;
     private long head;
+    private int framesUntilReadAhead = STREAM_FRAMES;
 
     QueueReader(long queue, int[] ranksOfWriters, boolean wipes, LaneNotices notices) {
         this.queue = queue;
@@ -31,8 +43,16 @@ final class QueueReader {
     int poll(FrameSink sink) {
         long start = head;
         long word = getLongAcquire(Queue.cell(queue, start));
+        // After that load, so that a reply which was sent before the cell is seen too.
+        if (replies != null && replies.poll(Queue.cells(start), sink)) {
+            return 1;
+        }
         if (!Queue.isFresh(word, start)) {
+            framesUntilReadAhead = STREAM_FRAMES;
             return 0;
+        }
+        if (--framesUntilReadAhead == 0) {
+            readAhead();
         }
         long end = Queue.end(start, word);
         head = end;
@@ -46,13 +66,23 @@ final class QueueReader {
         return 1;
     }
 
+    /** Loads the next cells, whose lines then cross from the writer's core together and not one after another. */
+    private void readAhead() {
+        int waiting = 0;
+        for (int ahead = 1; ahead <= CELLS_READ_AHEAD; ahead++) {
+            long position = Queue.position(Queue.cells(head) + ahead, 0);
+            waiting += Queue.isFresh(getLongAcquire(Queue.cell(queue, position)), position) ? 1 : 0;
+        }
+        framesUntilReadAhead = waiting == CELLS_READ_AHEAD ? waiting + 1 : waiting + STREAM_FRAMES;
+    }
+
     /** Acts on the published cell at that position. */
     void deliver(long position, long word, FrameSink sink) {
         int frameBytes = Queue.frameBytes(word);
         if (frameBytes > Queue.NO_FRAME) {
             long frame = Queue.frame(queue, Queue.cell(queue, position), Queue.end(position, word), frameBytes);
             sink.onFrame(ranksOfWriters[Queue.writer(word)], frame, frameBytes);
-            if (wipes && frameBytes > Queue.MAX_SHORT_FRAME_BYTES) {
+            if (frameBytes > Queue.MAX_SHORT_FRAME_BYTES && wipes && getLong(queue + Queue.UNWIPED) == 0) {
                 Wiping.wipe(frame, frameBytes);
             }
         } else if (frameBytes < Queue.NO_FRAME) {

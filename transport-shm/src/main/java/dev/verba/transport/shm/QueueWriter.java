@@ -1,8 +1,10 @@
 package dev.verba.transport.shm;
 
 import static dev.verba.datatype.memory.NativeMemory.compareAndSetLong;
+import static dev.verba.datatype.memory.NativeMemory.getLong;
 import static dev.verba.datatype.memory.NativeMemory.getLongAcquire;
 import static dev.verba.datatype.memory.NativeMemory.putByte;
+import static dev.verba.datatype.memory.NativeMemory.putLong;
 import static dev.verba.datatype.memory.NativeMemory.putLongRelease;
 
 import dev.verba.engine.transport.Link;
@@ -30,6 +32,22 @@ final class QueueWriter {
         this.inbox = inbox;
         this.queue = inbox;
         this.writer = writer;
+    }
+
+    boolean isInLane() {
+        return alone;
+    }
+
+    /** {@return how many cells the lane has had} */
+    int cellsWritten() {
+        return Queue.cells(tail);
+    }
+
+    /** Tells the lane's reader whether {@link Wiping} is of use. */
+    void wantWiping(boolean wanted) {
+        if (wanted != (getLong(queue + Queue.UNWIPED) == 0)) {
+            putLong(queue + Queue.UNWIPED, wanted ? 0 : 1);
+        }
     }
 
     /** {@return the frame's address, or {@link Link#FULL}} */
@@ -129,6 +147,7 @@ final class QueueWriter {
         if (!alone || getLongAcquire(queue + Queue.HEAD) != tail) {
             return false;
         }
+        wantWiping(true);
         claim(LaneNotices.left(lane));
         // Not commit, which stores to later cells: from this word on they may be another writer's.
         putLongRelease(claimedCell, claimedWord);

@@ -17,7 +17,7 @@ import java.util.List;
 /** Offers the {@code shm} transport. */
 public final class ShmProvider implements TransportProvider, ParamCatalog {
     static final String NAME = "shm";
-    private static final int MIN_FRAGMENT_BYTES = 8 << 10;
+    private static final int MIN_FRAGMENT_BYTES = 16 << 10;
 
     static final Param<Long> EAGER_LIMIT = Param.bytes(
             "btl_shm_eager_limit",
@@ -38,7 +38,7 @@ public final class ShmProvider implements TransportProvider, ParamCatalog {
             "btl_shm_wipe",
             Wiping.AUTO,
             "Have a receiver store to the cache lines that it has read, so that the sender refills them faster. "
-                    + "auto does so on AMD processors.");
+                    + "auto does so on AMD processors, except while a sender finds that it gains nothing.");
 
     @Override
     public String name() {

@@ -14,26 +14,30 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shared memory in which one rank receives, as some rank has mapped it.
  *
  * <pre>
- * | token | a bit for each lane taken | a flag for each rank of the host that has mapped it | inbox | lane | lane | … |
+ * | token | a bit for each lane taken | a flag for each rank of the host that has mapped it | inbox | lane | … | reply cells |
  * </pre>
  *
- * The number of lanes is bounded, so a host's memory grows with its ranks and not with their pairs.
+ * The numbers of lanes and of reply cells are bounded, so a host's memory grows with its ranks and not with their pairs.
  */
 record ShmSegment(long address, int hostSize) {
     static final int MAX_LANES = 8;
     static final int NO_LANE = -1;
+
+    /** A rank shares {@link ReplyCells} with so many of the ranks that follow it on its host. */
+    private static final int REPLY_PAIRS = 128;
 
     private static final long TOKEN = 0;
     private static final long LANES_TAKEN = Queue.CELL_BYTES;
     private static final long MAPPED_FLAGS = 2L * Queue.CELL_BYTES;
 
     static long bytes(int hostSize) {
-        return inboxOffset(hostSize) + (1 + lanes(hostSize)) * Queue.BYTES;
+        return inboxOffset(hostSize) + (1 + lanes(hostSize)) * Queue.BYTES + REPLY_PAIRS * ReplyCells.BYTES;
     }
 
     /** {@return why a mailbox could not be made, with the remedy} */
@@ -76,6 +80,18 @@ record ShmSegment(long address, int hostSize) {
 
     long lane(int index) {
         return inbox() + (1 + index) * Queue.BYTES;
+    }
+
+    /** {@return this rank's end of the cells that it shares with a peer, or null if they have none} */
+    @Nullable
+    ReplyCells replyCells(int ownIndex, ShmSegment theirs, int theirIndex, int peer) {
+        int pair = Math.abs(theirIndex - ownIndex) - 1;
+        if (pair < 0 || pair >= REPLY_PAIRS) {
+            return null;
+        }
+        boolean first = ownIndex < theirIndex;
+        long cells = (first ? this : theirs).lane(lanes(hostSize)) + (long) pair * ReplyCells.BYTES;
+        return new ReplyCells(cells, peer, first ? 0 : 1);
     }
 
     /** {@return a lane that is now the caller's until it leaves, or {@link #NO_LANE}} */

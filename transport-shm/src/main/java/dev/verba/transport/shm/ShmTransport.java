@@ -40,6 +40,7 @@ final class ShmTransport implements HostTransport {
     private final OpenClaim openClaim = new OpenClaim();
     private final InboxReader inbox;
     private final Lanes lanes;
+    private final boolean triesWiping;
     private boolean closed;
 
     private ShmTransport(
@@ -50,7 +51,9 @@ final class ShmTransport implements HostTransport {
         this.mailbox = mailbox;
         this.address = address;
         this.limits = ShmProvider.limits(context.params());
-        boolean wipes = context.params().get(ShmProvider.WIPE).applies();
+        Wiping wiping = context.params().get(ShmProvider.WIPE);
+        boolean wipes = wiping.applies();
+        this.triesWiping = wipes && wiping == Wiping.AUTO;
         this.lanes = new Lanes(mailbox, hostRanks, wipes, links);
         this.inbox = lanes.inbox;
     }
@@ -102,7 +105,17 @@ final class ShmTransport implements HostTransport {
         SingleCopy singleCopy = address.allowsSingleCopy() && theirs.allowsSingleCopy()
                 ? new SingleCopy(theirs, arena, context, failure -> fail(peer, failure))
                 : null;
-        links.put(peer, new ShmLink(theirMailbox, ownIndex, openClaim, limits, singleCopy));
+        ReplyCells replies = mailbox.replyCells(ownIndex, theirMailbox, hostIndex(peer), peer);
+        links.put(
+                peer,
+                new ShmLink(
+                        theirMailbox,
+                        ownIndex,
+                        openClaim,
+                        limits,
+                        singleCopy,
+                        replies,
+                        triesWiping ? new WipeTrial() : null));
     }
 
     @Override

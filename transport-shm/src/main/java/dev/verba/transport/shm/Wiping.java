@@ -13,7 +13,7 @@ import java.io.InputStream;
  * not in two. AMD's processors are several times slower to write a line that another core shares than one that it owns.
  */
 enum Wiping {
-    /** On AMD's processors, the only ones on which it is known to pay. */
+    /** On AMD's processors, the only ones on which it is known to pay, subject to a {@link WipeTrial}. */
     AUTO,
     ALWAYS,
     NEVER;

@@ -44,7 +44,7 @@ class LanesTest implements FrameSink {
             Map<Integer, ShmLink> links = new HashMap<>();
             OpenClaim claim = new OpenClaim();
             for (int peer = 0; peer < RANKS; peer++) {
-                links.put(peer, new ShmLink(mailboxes[peer], rank, claim, new LinkLimits(1, 1, 1), null));
+                links.put(peer, new ShmLink(mailboxes[peer], rank, claim, new LinkLimits(1, 1, 1), null, null, null));
             }
             toZero[rank] = links.get(0);
             lanes[rank] = new Lanes(mailboxes[rank], IntStream.range(0, RANKS).toArray(), true, links);

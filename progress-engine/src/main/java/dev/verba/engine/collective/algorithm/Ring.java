@@ -24,9 +24,19 @@ final class Ring {
 
     /** Passes the output's blocks round, from this rank holding only block {@code held} until it holds all. */
     static void allGather(Planner plan, int held) {
-        for (int round = 0; round < plan.size() - 1; round++) {
-            plan.send(plan.output().block(plan.wrap(held - round)), plan.wrap(plan.rank() + 1));
-            plan.receive(plan.output().block(plan.wrap(held - round - 1)), plan.wrap(plan.rank() - 1));
+        allGather(plan, held, plan.output().block(plan.wrap(held)));
+    }
+
+    /** The same, where that block lies elsewhere at first. It is copied to the output while the first round is under way. */
+    static void allGather(Planner plan, int held, Blocks own) {
+        for (int round = 0; round < plan.size(); round++) {
+            if (round < plan.size() - 1) {
+                plan.send(round == 0 ? own : plan.output().block(plan.wrap(held - round)), plan.wrap(plan.rank() + 1));
+                plan.receive(plan.output().block(plan.wrap(held - round - 1)), plan.wrap(plan.rank() - 1));
+            }
+            if (round == 0) {
+                plan.copy(own, plan.output().block(plan.wrap(held)));
+            }
             plan.fence();
         }
     }

@@ -11,9 +11,11 @@ import dev.verba.engine.collective.schedule.Planner;
 public final class RingAllGather implements Algorithm {
     @Override
     public void plan(Planner plan) {
-        if (!plan.isInPlace()) {
-            plan.copy(plan.input().block(0), plan.output().block(plan.rank()));
-        }
-        Ring.allGather(plan, plan.rank());
+        Ring.allGather(
+                plan,
+                plan.rank(),
+                plan.isInPlace()
+                        ? plan.output().block(plan.rank())
+                        : plan.input().block(0));
     }
 }
