@@ -1,34 +1,46 @@
 package mpi;
 
+import dev.verba.datatype.BaseArrays;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.RecordForm;
+import dev.verba.datatype.UserReduction;
 import dev.verba.engine.error.Mistake;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Applies a program's lambda to each pair of elements. It sees the data packed, so it never meets a type's gaps. */
 abstract class LambdaFunction extends UserFunction {
-    /** Sets the element at a byte of the second buffer to the combination of both buffers' elements there. */
-    interface Step {
-        void combine(ByteBuffer left, ByteBuffer right, int at);
+    /** Applies a lambda to two arrays of its type, and leaves the results in the second. */
+    interface Loop {
+        void combine(Object lambda, Object left, Object right, int count);
     }
 
-    static UserFunction onNumbers(Primitive number, Step step) {
-        return new OnNumbers(number, step);
+    static UserFunction onNumbers(Primitive number, Object lambda, Loop loop) {
+        return new OnNumbers(number, lambda, loop);
     }
 
     static <R extends Record> UserFunction onRecords(Class<R> recordClass, BinaryOperator<R> operator) {
         return new OnRecords<>(recordClass, operator);
     }
 
-    private static final class OnNumbers extends LambdaFunction {
-        private final Primitive number;
-        private final Step step;
+    private static final class OnNumbers extends LambdaFunction implements UserReduction.Function {
+        /** Both arrays stay in the first-level cache. */
+        private static final int BATCH_BYTES = 8 << 10;
 
-        OnNumbers(Primitive number, Step step) {
+        /** From so many elements, a loop of the lambda's own repays the making of a class. */
+        private static final int MANY = 256;
+
+        private final Primitive number;
+        private final Object lambda;
+        private final Loop loop;
+
+        OnNumbers(Primitive number, Object lambda, Loop loop) {
             this.number = number;
-            this.step = step;
+            this.lambda = lambda;
+            this.loop = loop;
         }
 
         @Override
@@ -42,10 +54,24 @@ abstract class LambdaFunction extends UserFunction {
         }
 
         @Override
-        public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) {
-            for (int i = 0; i < count; i++) {
-                step.combine(in, inOut, i * number.size());
-            }
+        UserReduction.Function on(Datatype datatype) {
+            return this;
+        }
+
+        @Override
+        public void combine(Object left, Object right, int count) {
+            (count < MANY ? loop : LoopCopies.of(loop, lambda.getClass())).combine(lambda, left, right, count);
+        }
+
+        @Override
+        public Object buffer(@Nullable Object last, int bytes) {
+            int count = bytes / number.size();
+            return last != null && Array.getLength(last) >= count ? last : BaseArrays.newArray(number, count);
+        }
+
+        @Override
+        public long batchBytes() {
+            return BATCH_BYTES;
         }
     }
 

@@ -1,7 +1,8 @@
 package mpi;
 
 import dev.verba.api.hook.InProgram;
-import java.nio.ByteBuffer;
+import dev.verba.datatype.UserReduction;
+import org.jspecify.annotations.Nullable;
 
 /** A reduction that the program has made under a tool, which therefore sees the MPI calls in it. */
 final class ObservedFunction extends UserFunction {
@@ -16,17 +17,21 @@ final class ObservedFunction extends UserFunction {
     }
 
     @Override
-    public void call(Object inVec, Object inOutVec, int count, Datatype datatype) {
-        try (var _ = new InProgram()) {
-            function.call(inVec, inOutVec, count, datatype);
-        }
-    }
+    UserReduction.Function on(Datatype datatype) {
+        UserReduction.Function inner = function.on(datatype);
+        return new UserReduction.Function() {
+            @Override
+            public void combine(Object left, Object right, int count) {
+                try (var _ = new InProgram()) {
+                    inner.combine(left, right, count);
+                }
+            }
 
-    @Override
-    public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) {
-        try (var _ = new InProgram()) {
-            function.call(in, inOut, count, datatype);
-        }
+            @Override
+            public Object buffer(@Nullable Object last, int bytes) {
+                return inner.buffer(last, bytes);
+            }
+        };
     }
 
     @Override

@@ -46,12 +46,7 @@ public final class Op implements Freeable {
      * @param commute false to have the operands combined in rank order
      */
     public static Op ofInts(IntBinaryOperator function, boolean commute) throws MPIException {
-        return of(
-                function,
-                commute,
-                () -> LambdaFunction.onNumbers(
-                        Primitive.INT,
-                        (left, right, at) -> right.putInt(at, function.applyAsInt(left.getInt(at), right.getInt(at)))));
+        return of(function, commute, () -> LambdaFunction.onNumbers(Primitive.INT, function, new IntLambdaLoop()));
     }
 
     /**
@@ -60,13 +55,7 @@ public final class Op implements Freeable {
      * @param commute false to have the operands combined in rank order
      */
     public static Op ofLongs(LongBinaryOperator function, boolean commute) throws MPIException {
-        return of(
-                function,
-                commute,
-                () -> LambdaFunction.onNumbers(
-                        Primitive.LONG,
-                        (left, right, at) ->
-                                right.putLong(at, function.applyAsLong(left.getLong(at), right.getLong(at)))));
+        return of(function, commute, () -> LambdaFunction.onNumbers(Primitive.LONG, function, new LongLambdaLoop()));
     }
 
     /**
@@ -75,13 +64,7 @@ public final class Op implements Freeable {
      * @param commute false to have the operands combined in rank order
      */
     public static Op ofFloats(FloatBinaryOperator function, boolean commute) throws MPIException {
-        return of(
-                function,
-                commute,
-                () -> LambdaFunction.onNumbers(
-                        Primitive.FLOAT,
-                        (left, right, at) ->
-                                right.putFloat(at, function.applyAsFloat(left.getFloat(at), right.getFloat(at)))));
+        return of(function, commute, () -> LambdaFunction.onNumbers(Primitive.FLOAT, function, new FloatLambdaLoop()));
     }
 
     /**
@@ -91,12 +74,7 @@ public final class Op implements Freeable {
      */
     public static Op ofDoubles(DoubleBinaryOperator function, boolean commute) throws MPIException {
         return of(
-                function,
-                commute,
-                () -> LambdaFunction.onNumbers(
-                        Primitive.DOUBLE,
-                        (left, right, at) ->
-                                right.putDouble(at, function.applyAsDouble(left.getDouble(at), right.getDouble(at)))));
+                function, commute, () -> LambdaFunction.onNumbers(Primitive.DOUBLE, function, new DoubleLambdaLoop()));
     }
 
     /**

@@ -35,13 +35,21 @@ public abstract class UserFunction {
         return type;
     }
 
+    /** {@return this as the engine calls it, on items of that type} */
+    UserReduction.Function on(Datatype datatype) {
+        return datatype.baseElement() == Primitive.BOOLEAN
+                ? (in, inOut, count) -> callOnArrays((ByteBuffer) in, (ByteBuffer) inOut, count, datatype)
+                : (in, inOut, count) -> call((ByteBuffer) in, (ByteBuffer) inOut, count, datatype);
+    }
+
     final Reduction reduction(boolean commutative, Datatype datatype) {
         Plan plan = Datatype.planOf(datatype);
-        Primitive base = datatype.baseElement();
-        UserReduction.Function function = base == Primitive.BOOLEAN
-                ? (in, inOut, count) -> callOnArrays(in, inOut, count, datatype)
-                : (in, inOut, count) -> call(in, inOut, count, datatype);
-        return new UserReduction(function, commutative, plan, Datatype.typeOf(datatype), base.valueBytes());
+        return new UserReduction(
+                on(datatype),
+                commutative,
+                plan,
+                Datatype.typeOf(datatype),
+                datatype.baseElement().valueBytes());
     }
 
     final void callOnArrays(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) {

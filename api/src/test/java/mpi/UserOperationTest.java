@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What a user's function is given, and what becomes of what it does. {@link Trials} checks the order of operands. */
@@ -36,6 +37,31 @@ class UserOperationTest {
     private static Datatype committed(Datatype type) {
         type.commit();
         return type;
+    }
+
+    /** Long runs go through a copy of the loop for each lambda, and in several batches. */
+    @Test
+    void eachLambdaCombinesLongVectorsInRankOrder() {
+        int count = 5003;
+        Cluster.simulated(3).forLongMessages().seeds(1).run(world -> {
+            int rank = world.getRank();
+            int[] ints = IntStream.range(0, count).map(i -> 3 * i + rank).toArray();
+            long[] longs = IntStream.of(ints).asLongStream().toArray();
+            double[] firsts = IntStream.of(ints).asDoubleStream().toArray();
+            double[] lasts = firsts.clone();
+            float[] floats = new float[count];
+            IntStream.range(0, count).forEach(i -> floats[i] = ints[i]);
+            world.allReduce(ints, count, MPI.INT, Op.ofInts(Integer::sum, true));
+            world.allReduce(longs, count, MPI.LONG, Op.ofLongs((_, right) -> right, false));
+            world.allReduce(floats, count, MPI.FLOAT, Op.ofFloats((left, _) -> left, false));
+            world.allReduce(firsts, count, MPI.DOUBLE, Op.ofDoubles((left, _) -> left, false));
+            world.allReduce(lasts, count, MPI.DOUBLE, Op.ofDoubles((_, right) -> right, false));
+            for (int i = 0; i < count; i++) {
+                assertArrayEquals(
+                        new double[] {9 * i + 3, 3 * i + 2, 3 * i, 3 * i, 3 * i + 2},
+                        new double[] {ints[i], (double) longs[i], floats[i], firsts[i], lasts[i]});
+            }
+        });
     }
 
     @Test

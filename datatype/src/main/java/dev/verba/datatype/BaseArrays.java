@@ -9,8 +9,12 @@ public final class BaseArrays {
 
     private BaseArrays() {}
 
+    public static Object newArray(Primitive base, int length) {
+        return Array.newInstance(elementClass(base), length);
+    }
+
     public static Object copyOf(ByteBuffer bytes, Primitive base) {
-        Object array = Array.newInstance(elementClass(base), bytes.capacity() / base.valueBytes());
+        Object array = newArray(base, bytes.capacity() / base.valueBytes());
         copy(bytes, array, bytes.capacity() / base.valueBytes() * base.valueBytes());
         return array;
     }

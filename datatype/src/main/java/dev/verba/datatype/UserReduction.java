@@ -3,17 +3,30 @@ package dev.verba.datatype;
 import dev.verba.datatype.DatatypeException.Problem;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** Hands a user's function packed data, a few items at a time, laid out as the datatype says. One for each call. */
 public final class UserReduction implements Reduction {
     /** The most bytes that one item may hold, or span. The function gets it whole, in one buffer. */
     private static final long MAX_ITEM_BYTES = 1 << 30;
 
-    private static final long BATCH_BYTES = 64 << 10;
-
-    /** Sets each item of the second buffer to the combination of both buffers' items. */
+    /** The user's arithmetic, and the kind of buffer on which it works. */
     public interface Function {
-        void combine(ByteBuffer left, ByteBuffer right, int count);
+        /** Sets each item of the second buffer to the combination of both buffers' items. */
+        void combine(Object left, Object right, int count);
+
+        /** {@return a buffer for so many bytes, which may be the one that the last batch had} */
+        default Object buffer(@Nullable Object last, int bytes) {
+            ByteBuffer buffer = last instanceof ByteBuffer old && old.capacity() == bytes
+                    ? old.clear()
+                    : ByteBuffer.allocate(bytes);
+            return buffer.order(ByteOrder.nativeOrder());
+        }
+
+        /** {@return about how much to combine at once} */
+        default long batchBytes() {
+            return 64 << 10;
+        }
     }
 
     private final Function function;
@@ -23,6 +36,8 @@ public final class UserReduction implements Reduction {
     private final Plan plan;
     private final long batchItems;
     private final Cursor items = new Cursor();
+    private @Nullable Object lastTheirs;
+    private @Nullable Object lastOurs;
 
     /** The buffers that the function gets are whole numbers of elements. */
     public UserReduction(Function function, boolean commutative, Plan plan, Type type, int elementBytes) {
@@ -39,7 +54,7 @@ public final class UserReduction implements Reduction {
                             + MAX_ITEM_BYTES + ". Use a smaller datatype and a larger count.");
         }
         long strideBytes = Math.max(Math.abs(type.extent()), type.size());
-        batchItems = type.extent() == 0 ? 1 : Math.max(1, BATCH_BYTES / strideBytes);
+        batchItems = type.extent() == 0 ? 1 : Math.max(1, function.batchBytes() / strideBytes);
     }
 
     @Override
@@ -57,15 +72,18 @@ public final class UserReduction implements Reduction {
         for (long done = 0; done < bytes; done += batchItems * type.size()) {
             int count = (int) Math.min(batchItems, (bytes - done) / type.size());
             long partBytes = count * type.size();
-            ByteBuffer theirs = newBuffer(count);
-            ByteBuffer ours = newBuffer(count);
+            int bufferBytes = (int) Math.ceilDiv(spanBytes(count), elementBytes) * elementBytes;
+            Object theirs = function.buffer(lastTheirs, bufferBytes);
+            Object ours = function.buffer(lastOurs, bufferBytes);
+            lastTheirs = theirs;
+            lastOurs = ours;
             open(theirs, count).unpack(incoming + done, partBytes);
             open(ours, count).copyFrom(local, partBytes);
             if (!local.isAlive()) {
                 break;
             }
-            ByteBuffer left = incomingIsLeft ? theirs : ours;
-            ByteBuffer right = incomingIsLeft ? ours : theirs;
+            Object left = incomingIsLeft ? theirs : ours;
+            Object right = incomingIsLeft ? ours : theirs;
             function.combine(left, right, count);
 
             target.copyFrom(open(right, count), partBytes);
@@ -73,12 +91,7 @@ public final class UserReduction implements Reduction {
         items.close();
     }
 
-    private ByteBuffer newBuffer(int count) {
-        return ByteBuffer.allocate((int) Math.ceilDiv(spanBytes(count), elementBytes) * elementBytes)
-                .order(ByteOrder.nativeOrder());
-    }
-
-    private Cursor open(ByteBuffer buffer, int count) {
+    private Cursor open(Object buffer, int count) {
         items.openAt(buffer, bytesBelowOrigin(count), count, plan, true);
         return items;
     }
