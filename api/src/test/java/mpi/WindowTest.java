@@ -44,6 +44,33 @@ class WindowTest {
     }
 
     @Test
+    void aPutAndTheFlushThatAlwaysFollowsItShareOneRequest() {
+        Cluster.simulated(2).forLongMessages().seeds(4).run(world -> {
+            int[] exposed = new int[1];
+            Win win = new Win(exposed, 1L, Integer.BYTES, MPI.INFO_NULL, world);
+            if (world.getRank() == 0) {
+                win.lockAll(0);
+                for (int round = 1; round <= 5; round++) {
+                    long before = Cluster.counter("eager_sends");
+                    win.accumulate(new int[] {round}, 1, MPI.INT, 1, 0L, 1, MPI.INT, MPI.SUM);
+                    win.flush(1);
+                    int[] seen = {round};
+                    world.sendRecvReplace(seen, 1, MPI.INT, 1, 0, 1, 0);
+                    assertEquals(round * (round + 1) / 2, seen[0]);
+                    assertTrue(round == 1 || Cluster.counter("eager_sends") - before == 2);
+                }
+                win.unlockAll();
+            } else {
+                for (int round = 1; round <= 5; round++) {
+                    world.recv(new int[1], 1, MPI.INT, 0, 0);
+                    world.send(exposed, 1, MPI.INT, 0, 0);
+                }
+            }
+            win.free();
+        });
+    }
+
+    @Test
     void everyRankPutsToAndGetsFromEveryRank() {
         for (int ranks : new int[] {1, 2, 5}) {
             for (int length : new int[] {1, 2100}) {

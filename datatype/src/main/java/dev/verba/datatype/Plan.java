@@ -37,6 +37,11 @@ public final class Plan {
         return item.isRun() && (count == 1 || extent == size);
     }
 
+    /** {@return whether they also begin at the buffer's start, and their size cannot overflow} */
+    public boolean isPlain(long count) {
+        return count <= plainCount;
+    }
+
     static Plan of(Primitive primitive, Summary summary) {
         if (!primitive.isPair()) {
             return new Plan(Layout.run(primitive.size()), summary);

@@ -37,8 +37,14 @@ public final class Access extends Composite {
     int rank;
     long displacement;
 
-    /** The target's items, which are {@link Reach#bytes} if they have no gaps, and the byte at which they begin. */
+    /** The target's items, and the byte at which they begin. */
     Type type = Reach.bytes();
+
+    /** Whether they have no gaps. Their count is then of bytes. */
+    boolean contiguous;
+
+    /** How much they hold. */
+    long targetBytes;
 
     long count;
     long offset;
@@ -136,11 +142,6 @@ public final class Access extends Composite {
         return kind.movesData() && operator != Operator.NO_OP;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    boolean isContiguous() {
-        return type == Reach.bytes();
-    }
-
     Target target() {
         return Objects.requireNonNull(target);
     }
@@ -149,6 +150,16 @@ public final class Access extends Composite {
     void startOn(@Nullable Target newTarget) {
         target = newTarget;
         start();
+    }
+
+    /** Does one that nobody watches, with none of an operation's steps, if the carrier can. */
+    boolean tryAtOnce(Carrier carrier, Target on) {
+        begin();
+        if (!carrier.tryAtOnce(this)) {
+            return false;
+        }
+        handOver(on);
+        return true;
     }
 
     @Override
@@ -215,15 +226,21 @@ public final class Access extends Composite {
             traffic.retire(this);
         }
         if (!watched) {
-            Failure failure = failure();
-            if (failure != null) {
-                target().note(
-                                failure.cause() instanceof Mistake refusal
-                                        ? refusal
-                                        : new Mistake(ErrorClass.BUFFER, failure.text()));
-            }
-            recycle();
+            handOver(target);
         }
+    }
+
+    /** Leaves its failure for the next call that completes accesses. */
+    private void handOver(@Nullable Target heir) {
+        Failure failure = failure();
+        if (failure != null) {
+            Objects.requireNonNull(heir)
+                    .note(
+                            failure.cause() instanceof Mistake refusal
+                                    ? refusal
+                                    : new Mistake(ErrorClass.BUFFER, failure.text()));
+        }
+        recycle();
     }
 
     private void readAnswer(Target from) {
@@ -241,7 +258,6 @@ public final class Access extends Composite {
         origin.close();
         compare.close();
         result.close();
-        type = Reach.bytes();
         form = null;
         traffic.keep(this);
     }

@@ -5,6 +5,11 @@ interface Carrier {
     /** Checks what could still go wrong, before anything is started. */
     default void prepare(Access access) {}
 
+    /** Does an access that moves data, if that takes no waiting. {@return whether it has} */
+    default boolean tryAtOnce(Access access) {
+        return false;
+    }
+
     /** Does the access, or launches the parts that will. It may wait. */
     void carry(Access access);
 

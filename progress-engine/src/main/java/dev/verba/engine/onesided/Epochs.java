@@ -13,6 +13,9 @@ import java.util.List;
  * before it throws what an access has run into, so that no other rank is left waiting.
  */
 public final class Epochs {
+    /** A poll takes longer than an access to shared memory, and is needed only by a program that loops on these. */
+    private static final int SYNCS_A_POLL = 16;
+
     private final RankServices services;
     private final Channel channel;
     private final OriginAccesses traffic;
@@ -24,6 +27,7 @@ public final class Epochs {
 
     private final Runnable atFinalize = this::abandonLocks;
     private int singleLocks;
+    private int syncs;
     private Target.Lock lockOnAll = Target.Lock.NONE;
 
     Epochs(RankServices services, Channel channel, OriginAccesses traffic, Exposure exposure, boolean loadsFromOthers) {
@@ -246,6 +250,7 @@ public final class Epochs {
             traffic.beginFlush(target);
             traffic.endFlush(target);
         } else {
+            target.noteLocalFlush();
             traffic.awaitLocally(target);
         }
         sync();
@@ -260,6 +265,7 @@ public final class Epochs {
             traffic.flushAll();
         } else {
             for (int i = 0; i < traffic.contacted().size(); i++) {
+                traffic.contacted().get(i).noteLocalFlush();
                 traffic.awaitLocally(traffic.contacted().get(i));
             }
         }
@@ -270,7 +276,9 @@ public final class Epochs {
     /** Orders this thread's loads and stores against the accesses of others. */
     public void sync() {
         VarHandle.fullFence();
-        services.poll();
+        if (++syncs % SYNCS_A_POLL == 0) {
+            services.poll();
+        }
     }
 
     /** Completes this rank's accesses. Locks that the program has left are released. */

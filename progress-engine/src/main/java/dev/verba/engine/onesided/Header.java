@@ -26,14 +26,17 @@ record Header(long address) {
     private static final int COUNT = 16;
     private static final int DATA_BYTES = 24;
 
+    /** A flag beside the permit. */
+    private static final int CONFIRM = 1 << 6;
+
     private static final List<RequestKind> KINDS = List.of(RequestKind.values());
     private static final List<Permit> PERMITS = List.of(Permit.values());
     private static final List<Operator> OPERATORS = List.of(Operator.values());
     private static final List<Primitive> ELEMENTS = List.of(Primitive.values());
 
-    static void write(long address, Access access, int formBytes) {
+    static void write(long address, Access access, int formBytes, boolean confirm) {
         NativeMemory.putByte(address + KIND, (byte) access.kind.ordinal());
-        NativeMemory.putByte(address + PERMIT, (byte) access.permit.ordinal());
+        NativeMemory.putByte(address + PERMIT, (byte) (access.permit.ordinal() | (confirm ? CONFIRM : 0)));
         NativeMemory.putByte(address + OPERATOR, (byte) access.operator.ordinal());
         NativeMemory.putByte(address + ELEMENT, (byte) access.element.ordinal());
         NativeMemory.putInt(address + FORM_BYTES, formBytes);
@@ -47,7 +50,12 @@ record Header(long address) {
     }
 
     Permit permit() {
-        return PERMITS.get(NativeMemory.getByte(address + PERMIT));
+        return PERMITS.get(NativeMemory.getByte(address + PERMIT) & ~CONFIRM);
+    }
+
+    /** {@return whether a short put or accumulate is also to be answered as a flush is} */
+    boolean wantsConfirming() {
+        return (NativeMemory.getByte(address + PERMIT) & CONFIRM) != 0;
     }
 
     Operator operator() {

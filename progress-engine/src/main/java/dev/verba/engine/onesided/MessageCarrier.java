@@ -34,7 +34,7 @@ final class MessageCarrier implements Carrier {
     @Override
     @SuppressWarnings("ReferenceEquality")
     public void prepare(Access access) {
-        if (!access.isContiguous()) {
+        if (!access.contiguous) {
             if (access.type != recentType) {
                 recentForm = WireForm.encode(access.type);
                 recentType = access.type;
@@ -52,17 +52,19 @@ final class MessageCarrier implements Carrier {
         // Nothing from here on waits, so no other thread's messages come between these.
         boolean inline = access.hasOperands() && access.bytes <= Header.MAX_INLINE_BYTES;
         boolean sequel = access.hasOperands() && !inline;
-        Send header = newHeader(access, inline);
+        Target target = access.target();
+        boolean confirm = inline && !access.watched && !access.kind.fetches() && target.expectsFlush();
+        Send header = newHeader(access, inline, confirm);
         if (!access.checkBuffers()) {
             header.recycle();
             return;
         }
-        Target target = access.target();
         if (access.kind.movesData()) {
             requests.increment();
+            target.requestsSinceFlush++;
         }
         // A target serves in order, so a reply vouches for all before it. Long operands are taken after the reply.
-        target.unconfirmed = !expectReply(access) || sequel;
+        target.unconfirmed = !expectReply(access, confirm) || sequel;
         access.launch(header);
         if (access.form != null) {
             Send form = channel.send(target.rank, WindowProtocol.SEQUEL, 0);
@@ -77,15 +79,16 @@ final class MessageCarrier implements Carrier {
     }
 
     /** {@return whether there will be one} */
-    private boolean expectReply(Access access) {
+    private boolean expectReply(Access access, boolean confirm) {
         RequestKind kind = access.kind;
-        if (kind == RequestKind.PUT || kind == RequestKind.ACCUMULATE || kind == RequestKind.ABANDON_LOCK) {
+        if (!confirm
+                && (kind == RequestKind.PUT || kind == RequestKind.ACCUMULATE || kind == RequestKind.ABANDON_LOCK)) {
             return false;
         }
         boolean locking = kind == RequestKind.LOCK_SHARED || kind == RequestKind.LOCK_EXCLUSIVE;
         Receive reply = channel.receive(access.target().rank, locking ? WindowProtocol.GRANT : WindowProtocol.REPLY);
         if (kind.fetches()) {
-            reply.data().openRange(access.result, 0, access.count * access.type.size());
+            reply.data().openRange(access.result, 0, access.targetBytes);
         } else if (!locking) {
             access.takeAnswer(reply);
         }
@@ -93,13 +96,13 @@ final class MessageCarrier implements Carrier {
         return true;
     }
 
-    private Send newHeader(Access access, boolean inline) {
+    private Send newHeader(Access access, boolean inline, boolean confirm) {
         int operandBytes = inline ? (int) access.bytes : 0;
         int compareBytes = (int) access.compare.length();
         int bytes = Header.BYTES + operandBytes + compareBytes;
         Slab slab = services.takeScratch(bytes);
         access.slab = slab;
-        Header.write(slab.address(), access, access.form == null ? 0 : access.form.length);
+        Header.write(slab.address(), access, access.form == null ? 0 : access.form.length, confirm);
         access.origin.pack(slab.address() + Header.BYTES, operandBytes);
         access.compare.pack(slab.address() + Header.BYTES + operandBytes, compareBytes);
         Send header = channel.send(access.target().rank, WindowProtocol.REQUEST, 0);

@@ -94,6 +94,7 @@ final class OriginAccesses {
 
     /** Asks the target to vouch for all that it has been sent. */
     void beginFlush(Target target) {
+        target.noteFlush();
         if (target.unconfirmed) {
             tell(target, RequestKind.FLUSH);
         }

@@ -39,7 +39,7 @@ final class RdmaAccess {
 
     /** {@return false, having moved nothing, if the access has to go by message} */
     boolean tryCarry(Access access) {
-        boolean plain = (access.kind == RequestKind.PUT || access.kind == RequestKind.GET) && access.isContiguous();
+        boolean plain = (access.kind == RequestKind.PUT || access.kind == RequestKind.GET) && access.contiguous;
         DirectAccess direct = plain || access.kind == RequestKind.FLUSH_DIRECT ? reach(access) : null;
         if (direct == null) {
             return false;

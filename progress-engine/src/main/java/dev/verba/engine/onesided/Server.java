@@ -203,6 +203,10 @@ final class Server extends Composite {
                 reportLater(Refusal.MEMORY_FREED);
             }
         }
+        if (header.wantsConfirming()) {
+            refusal = Refusal.NONE;
+            report();
+        }
     }
 
     /** Sends the old values. Short operands are applied at once, and long ones when those values have left. */

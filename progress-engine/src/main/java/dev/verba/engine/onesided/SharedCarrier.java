@@ -1,6 +1,7 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Operator;
 import dev.verba.datatype.Reduction;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.comm.RankServices;
@@ -16,6 +17,7 @@ final class SharedCarrier implements Carrier {
 
     private final RankServices services;
     private final SharedMapping mapping;
+    private final long address;
     private final SharedLocks locks;
     private final Slab scratch;
     private final Counter accesses;
@@ -25,10 +27,11 @@ final class SharedCarrier implements Carrier {
     SharedCarrier(RankServices services, SharedMapping mapping) {
         this.services = services;
         this.mapping = mapping;
-        this.locks = new SharedLocks(mapping.whole().address());
+        this.address = mapping.whole().address();
+        this.locks = new SharedLocks(address);
         this.scratch = services.takeScratch(PIECE_BYTES);
         this.accesses = services.diagnostics().counter("osc_shared_accesses");
-        whole.openNative(mapping.whole().address(), mapping.whole().byteSize());
+        whole.openNative(address, mapping.whole().byteSize());
     }
 
     @Override
@@ -70,25 +73,44 @@ final class SharedCarrier implements Carrier {
         return mapping.whole().scope().isAlive();
     }
 
-    private void move(Access access) {
+    @Override
+    public boolean tryAtOnce(Access access) {
+        move(access);
+        return true;
+    }
 
+    private void move(Access access) {
         accesses.increment();
-        update.open(whole, mapping.start(access.rank) + access.offset, access.count, access.type, access.bytes);
-        switch (access.kind) {
-            case PUT -> update.written.copyFrom(access.origin, access.bytes);
-            case GET -> access.result.copyFrom(update.fetched, access.bytes);
-            case COMPARE_AND_SWAP -> compareAndSwap(access);
-            default -> accumulate(access);
+        long offset = mapping.start(access.rank) + access.offset;
+        if (access.kind == RequestKind.PUT && access.contiguous) {
+            access.origin.pack(address + offset, access.bytes);
+        } else if (access.kind == RequestKind.GET && access.contiguous) {
+            access.result.unpack(address + offset, access.bytes);
+        } else {
+            update(access, offset);
         }
         access.checkBuffers();
     }
 
-    private void accumulate(Access access) {
+    private void update(Access access, long offset) {
+        update.open(whole, offset, access.count, access.contiguous ? Reach.bytes() : access.type, access.bytes);
+        switch (access.kind) {
+            case PUT -> update.written.copyFrom(access.origin, access.bytes);
+            case GET -> access.result.copyFrom(update.fetched, access.bytes);
+            case COMPARE_AND_SWAP -> compareAndSwap(access);
+            default -> accumulate(access, address + offset);
+        }
+    }
+
+    private void accumulate(Access access, long items) {
         Reduction reduction = Objects.requireNonNull(access.operator.on(access.element));
-        int pieceBytes = PIECE_BYTES - PIECE_BYTES % reduction.unitBytes();
-        for (long left = access.bytes; left > 0; left -= pieceBytes) {
-            long bytes = Math.min(left, pieceBytes);
-            if (access.hasOperands()) {
+        int pieceBytes = access.bytes <= PIECE_BYTES ? PIECE_BYTES : PIECE_BYTES - PIECE_BYTES % reduction.unitBytes();
+        // The window can stand for the packed operand, which saves packing the origin.
+        boolean swapped =
+                access.kind == RequestKind.ACCUMULATE && access.operator != Operator.REPLACE && access.contiguous;
+        for (long done = 0; done < access.bytes; done += pieceBytes) {
+            long bytes = Math.min(access.bytes - done, pieceBytes);
+            if (access.hasOperands() && !swapped) {
                 access.origin.pack(scratch.address(), bytes);
             }
             if (!access.checkBuffers()) {
@@ -99,7 +121,9 @@ final class SharedCarrier implements Carrier {
                 if (access.kind.fetches()) {
                     access.result.copyFrom(update.fetched, bytes);
                 }
-                if (access.hasOperands()) {
+                if (swapped) {
+                    reduction.combine(items + done, true, access.origin, update.written, bytes);
+                } else if (access.hasOperands()) {
                     update.combine(reduction, scratch.address(), bytes);
                 }
             } finally {

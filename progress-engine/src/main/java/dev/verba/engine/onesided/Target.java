@@ -36,6 +36,11 @@ final class Target {
     /** Whether it has been sent requests that no reply will vouch for. */
     boolean unconfirmed;
 
+    /** Requests that move data, since the last flush and between the two before. */
+    int requestsSinceFlush;
+
+    private int requestsInLastFlush;
+
     /** Whether the card has written to it since the last flush. */
     boolean writtenDirectly;
 
@@ -57,6 +62,23 @@ final class Target {
     Target(int rank, int peer) {
         this.rank = rank;
         this.peer = peer;
+    }
+
+    /** {@return whether a flush will probably follow the next request, which should then ask for the flush's answer} */
+    boolean expectsFlush() {
+        return requestsSinceFlush + 1 == requestsInLastFlush;
+    }
+
+    void noteFlush() {
+        if (requestsSinceFlush != 0) {
+            requestsInLastFlush = requestsSinceFlush;
+            requestsSinceFlush = 0;
+        }
+    }
+
+    /** The program waits for its buffers alone, which an answer would delay. */
+    void noteLocalFlush() {
+        requestsInLastFlush = 0;
     }
 
     void add(Access access) {

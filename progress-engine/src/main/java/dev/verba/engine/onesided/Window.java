@@ -1,6 +1,7 @@
 package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Plan;
 import dev.verba.engine.comm.Channel;
 import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.error.ErrorClass;
@@ -139,8 +140,9 @@ public final class Window {
     public void issue(Access access, boolean watched) {
         access.watched = watched;
         Target target = null;
-        if (access.rank != Messenger.NOBODY && measure(access)) {
-            locate(access);
+        Plan plan = access.type.compile();
+        if (access.rank != Messenger.NOBODY && measure(access, plan)) {
+            locate(access, plan);
             carrier.prepare(access);
             target = traffic.target(access.rank);
             traffic.awaitRoom();
@@ -148,13 +150,17 @@ public final class Window {
             if (freed) {
                 throw freedMeanwhile();
             }
+            if (!watched && access.tryAtOnce(carrier, target)) {
+                return;
+            }
         }
         access.startOn(target);
     }
 
     /** As in a message, the source says how much moves, and it must fit. {@return whether that is anything} */
-    private static boolean measure(Access access) {
-        long targetBytes = Reach.product(access.count, access.type.size());
+    private static boolean measure(Access access, Plan plan) {
+        long targetBytes = Reach.product(access.count, plan.size());
+        access.targetBytes = targetBytes;
         long originBytes = access.origin.length();
         if (access.hasOperands()) {
             requireFit("origin", originBytes, "target", targetBytes);
@@ -179,27 +185,30 @@ public final class Window {
     }
 
     /** Only the target knows what a dynamic window holds. */
-    private void locate(Access access) {
+    private void locate(Access access, Plan plan) {
         long offset = Reach.product(access.displacement, shape.units[access.rank]);
-        long low = Reach.low(offset, access.count, access.type);
-        long high = Reach.high(offset, access.count, access.type);
-        boolean dynamic = flavor == Flavor.DYNAMIC;
-        if (low < 0 || high > (dynamic ? Long.MAX_VALUE - 1 : shape.sizes[access.rank])) {
-            throw new Mistake(
-                    ErrorClass.RMA_RANGE,
-                    "At displacement " + access.displacement + ", in units of " + shape.units[access.rank]
-                            + " bytes, the access reaches from byte " + low + " to byte " + high
-                            + (dynamic
-                                    ? ". Use an address from MPI.getAddress on the target."
-                                    : ", but rank " + access.rank + " has " + shape.sizes[access.rank]
-                                            + " bytes in the window. Check the displacement and the count."));
+        boolean plain = plan.isPlain(access.count);
+        long low = plain ? offset : Reach.low(offset, access.count, access.type);
+        long high = plain ? Reach.sum(offset, access.targetBytes) : Reach.high(offset, access.count, access.type);
+        if (low < 0 || high > (flavor == Flavor.DYNAMIC ? Long.MAX_VALUE - 1 : shape.sizes[access.rank])) {
+            throw outOfRange(access, low, high);
         }
-        access.offset = offset;
-        if (access.type.compile().isContiguous(access.count)) {
-            access.offset = low;
+        access.contiguous = plain || plan.isContiguous(access.count);
+        access.offset = access.contiguous ? low : offset;
+        if (access.contiguous) {
             access.count = high - low;
-            access.type = Reach.bytes();
         }
+    }
+
+    private Mistake outOfRange(Access access, long low, long high) {
+        return new Mistake(
+                ErrorClass.RMA_RANGE,
+                "At displacement " + access.displacement + ", in units of " + shape.units[access.rank]
+                        + " bytes, the access reaches from byte " + low + " to byte " + high
+                        + (flavor == Flavor.DYNAMIC
+                                ? ". Use an address from MPI.getAddress on the target."
+                                : ", but rank " + access.rank + " has " + shape.sizes[access.rank]
+                                        + " bytes in the window. Check the displacement and the count."));
     }
 
     /** {@return whether it has been freed} Any thread may ask. */

@@ -94,6 +94,7 @@ public final class Progress {
     private long nextCheckNanos;
     private long lastCheckNanos;
     private int sharedPolls;
+    private volatile boolean driven;
     private long eventsSeen;
     private int threadsWaiting;
     private boolean newcomer;
@@ -288,6 +289,13 @@ public final class Progress {
         }
     }
 
+    /** {@return whether a waiting thread has polled since the progress thread last asked} It need not hold the lock. */
+    boolean hasBeenDriven() {
+        boolean was = driven;
+        driven = false;
+        return was;
+    }
+
     /** Polls for the progress thread, unless a waiting thread does. {@return whether anything moved} */
     boolean pollInBackground() {
         if (hasWaiters()) {
@@ -341,6 +349,9 @@ public final class Progress {
                     idlePolicy.reset();
                 } else {
                     messaging().onIdle(condition);
+                }
+                if (!driven) {
+                    driven = true;
                 }
                 if (++sharedPolls % POLLS_A_CLOCK_READING == 0) {
                     checkForStallsIfDue(condition, firstCheck);

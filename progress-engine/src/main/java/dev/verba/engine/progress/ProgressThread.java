@@ -96,6 +96,11 @@ public final class ProgressThread {
     private void pollUntilReleased() {
         long sleepNanos = MIN_SLEEP_NANOS;
         while (true) {
+            // Taking the lock would only hold up a thread that is polling anyway.
+            while (progress.hasBeenDriven()) {
+                sleepNanos = Math.min(2 * sleepNanos, MAX_SLEEP_NANOS / 2);
+                Uninterruptibly.parkNanos(sleepNanos);
+            }
             int polls;
             try (var _ = lock.enter()) {
                 if (users <= 0 || lock.brokenBy != null) {
