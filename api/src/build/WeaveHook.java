@@ -37,11 +37,13 @@ import java.util.stream.Stream;
 
 /**
  * Begins every method that is marked {@code @MpiCall} with a question to the tool hook, so that none can forget it and
- * the sources need not repeat it. Takes the folder of compiled classes, and needs them on its class path.
+ * the sources need not repeat it. The public methods of a type that is {@code @MadeOfCalls} get a question of their own.
+ * Takes the folder of compiled classes, and needs them on its class path.
  */
 final class WeaveHook {
     private static final ClassDesc HOOK = ClassDesc.of("dev.verba.api.hook.Hook");
     private static final ClassDesc MPI_CALL = ClassDesc.of("dev.verba.api.hook.MpiCall");
+    private static final ClassDesc MADE_OF_CALLS = ClassDesc.of("dev.verba.api.hook.MadeOfCalls");
     private static final ClassDesc HOOKED_METHOD = ClassDesc.of("dev.verba.api.hook.HookedMethod");
     private static final ClassDesc GATE = ClassDesc.of("mpi.ToolGate");
     private static final DirectMethodHandleDesc DESCRIBE =
@@ -55,7 +57,8 @@ final class WeaveHook {
         try (Stream<Path> files = Files.walk(Path.of(args[0]))) {
             for (Path file : files.filter(f -> f.toString().endsWith(".class")).toList()) {
                 ClassModel type = ClassFile.of().parse(file);
-                if (type.methods().stream().anyMatch(m -> operation(m).isPresent()) && !isWoven(type)) {
+                if (type.methods().stream().anyMatch(m -> operation(m).isPresent() || encloses(type, m))
+                        && !isWoven(type)) {
                     Files.write(file, weave(type));
                 }
             }
@@ -84,9 +87,19 @@ final class WeaveHook {
                 .findFirst();
     }
 
+    private static boolean encloses(ClassModel type, MethodModel method) {
+        return method.flags().has(AccessFlag.PUBLIC)
+                && !method.flags().has(AccessFlag.BRIDGE)
+                && !method.methodName().equalsString(ConstantDescs.INIT_NAME)
+                && method.code().isPresent()
+                && type.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
+                        .flatMap(attribute -> attribute.annotations().stream())
+                        .anyMatch(annotation -> annotation.classSymbol().equals(MADE_OF_CALLS));
+    }
+
     private static byte[] weave(ClassModel type) {
         return ClassFile.of().transformClass(type, (builder, element) -> {
-            if (element instanceof MethodModel method && operation(method).isPresent()) {
+            if (element instanceof MethodModel method && (operation(method).isPresent() || encloses(type, method))) {
                 MethodTransform hook = MethodTransform.transformingCode(new CodeTransform() {
                     @Override
                     public void atStart(CodeBuilder code) {
@@ -128,10 +141,13 @@ final class WeaveHook {
                 ? (isStatic ? Kind.INTERFACE_STATIC : Kind.INTERFACE_VIRTUAL)
                 : (isStatic ? Kind.STATIC : Kind.VIRTUAL);
         Label body = code.newLabel();
-        code.invokestatic(HOOK, "isWanted", MethodTypeDesc.of(CD_boolean)).ifeq(body);
+        Optional<String> operation = operation(method);
+        code.invokestatic(HOOK, operation.isPresent() ? "isWanted" : "isEnclosing", MethodTypeDesc.of(CD_boolean))
+                .ifeq(body);
         MethodHandleDesc self = MethodHandleDesc.ofMethod(
                 kind, type.thisClass().asSymbol(), method.methodName().stringValue(), signature);
-        code.ldc(DynamicConstantDesc.ofNamed(DESCRIBE, operation(method).orElseThrow(), HOOKED_METHOD, self));
+        code.ldc(DynamicConstantDesc.ofNamed(
+                DESCRIBE, operation.orElse(method.methodName().stringValue()), HOOKED_METHOD, self));
         if (isStatic) {
             code.aconst_null();
         } else {
@@ -146,7 +162,7 @@ final class WeaveHook {
             }
             code.aastore();
         }
-        code.invokestatic(GATE, "intercept", INTERCEPT);
+        code.invokestatic(operation.isPresent() ? GATE : GATE.nested("Enclosure"), "intercept", INTERCEPT);
         returnAs(code, signature.returnType());
         code.labelBinding(body);
     }

@@ -26,7 +26,7 @@ final class CallSite {
         while (frames.hasNext()) {
             StackFrame frame = frames.next();
             if (inTools) {
-                inTools = frame.getDeclaringClass() != ToolGate.class;
+                inTools = frame.getDeclaringClass().getNestHost() != ToolGate.class;
             } else if (isOurs(frame)) {
                 outermost = frame;
             } else if (Hook.hasTools() && frame.getDeclaringClass() == HookedMethod.class) {

@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.verba.api.hook.MadeOfCalls;
+
 /**
  * Exchanges the halo of a grid that is divided among the ranks of a Cartesian communicator.
  *
@@ -12,6 +14,7 @@ package mpi;
  * span, give the {@code shape} of its items in row-major order, ghost cells included. Parts may differ in size, as long as
  * the faces of neighbours match. These calls are collective, and tools see each as one {@code MPI_Neighbor_alltoallw}.
  */
+@MadeOfCalls
 public sealed interface HaloOperations permits CartComm {
     /** Fills all ghost cells, with those of the edges and corners. It takes one round of messages for each dimension. */
     default void exchangeHalo(Span grid, int width, int... shape) throws MPIException {

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.MadeOfCalls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every failure is {@link MPI#ERR_TYPE}. A value that cannot be serialised fails the call on its own rank and on each
  * rank that was to receive it, so none is left waiting and the communicator stays usable.
  */
+@MadeOfCalls
 public sealed interface ObjectOperations permits Comm {
     /** Sends a copy of an object, by {@code MPI_Send}. A large one waits for its receive. */
     default void sendObject(@Nullable Object value, int dest, int tag) throws MPIException {

@@ -1,9 +1,11 @@
 package mpi;
 
+import dev.verba.api.hook.MadeOfCalls;
 import dev.verba.engine.error.Mistake;
 import org.jspecify.annotations.Nullable;
 
 /** Receiving an array whose length the receiver does not know. Any threads may do so at once, with any wildcards. */
+@MadeOfCalls
 public sealed interface WholeMessageOperations permits Comm {
     /**
      * {@return a new array that holds just the next message, by {@code MPI_Mprobe} and {@code MPI_Mrecv}} A message that is

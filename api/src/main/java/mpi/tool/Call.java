@@ -9,8 +9,20 @@ import org.jspecify.annotations.Nullable;
  * arguments.
  */
 public interface Call {
+    /**
+     * One call of a method that the library builds from MPI operations.
+     *
+     * @param method what the program called, such as {@code bcastObject}
+     * @param serial the same for all operations of that call, and greater for the thread's next such call
+     */
+    record Enclosing(String method, long serial) {}
+
     /** {@return the operation's name in the standard, such as {@code MPI_Send}} Several methods may share one. */
     String operation();
+
+    /** {@return the program's call of which this operation is a part, or null if the program made it itself} */
+    @Nullable
+    Enclosing enclosing();
 
     /** {@return the object on which the method was called, or null if it is static or a constructor} */
     @Nullable

@@ -39,6 +39,11 @@ public final class Hook {
         return HAS_TOOLS && ThreadState.current().isInProgram();
     }
 
+    /** {@return whether the program itself is calling a method that is {@link MadeOfCalls}} */
+    public static boolean isEnclosing() {
+        return isWanted() && ThreadState.current().enclosing() == null;
+    }
+
     /** {@return what a tool wants to follow the operation that this thread's call is starting, or null} */
     public static @Nullable Interposer escort() {
         return HAS_TOOLS ? ThreadState.current().escort() : null;

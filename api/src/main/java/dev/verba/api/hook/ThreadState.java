@@ -14,6 +14,9 @@ public final class ThreadState {
     private int depth;
     private @Nullable Interposer escort;
 
+    private @Nullable String enclosing;
+    private long enclosures;
+
     private ThreadState() {}
 
     public static ThreadState current() {
@@ -47,6 +50,21 @@ public final class ThreadState {
         Interposer earlier = escort;
         escort = value;
         return earlier;
+    }
+
+    /** {@return the name of the method, {@link MadeOfCalls}, that the program is in, or null} */
+    public @Nullable String enclosing() {
+        return enclosing;
+    }
+
+    /** {@return a number that tells this call of that method from the thread's others} */
+    public long enclosures() {
+        return enclosures;
+    }
+
+    public void enclose(@Nullable String method) {
+        enclosing = method;
+        enclosures += method == null ? 0 : 1;
     }
 
     public void enterCall() {

@@ -6,6 +6,7 @@ import java.lang.StackWalker.StackFrame;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Function;
+import mpi.tool.Call;
 import org.jspecify.annotations.Nullable;
 
 /** What all tools' views of one call share. */
@@ -22,6 +23,8 @@ final class Invocation {
 
     /** 1 unless a callback made the call. */
     final int depth;
+
+    final Call.@Nullable Enclosing enclosing;
 
     /** Null unless a tool has given one. */
     @Nullable
@@ -43,6 +46,8 @@ final class Invocation {
         this.target = target;
         this.state = state;
         this.depth = state.depth();
+        String outer = depth == 1 ? state.enclosing() : null;
+        this.enclosing = outer == null ? null : new Call.Enclosing(outer, state.enclosures());
         this.outerNotices = state.deferredCount();
     }
 

@@ -41,6 +41,11 @@ final class ToolCall implements Call, RequestWatcher {
     }
 
     @Override
+    public @Nullable Enclosing enclosing() {
+        return invocation.enclosing;
+    }
+
+    @Override
     public @Nullable Object target() {
         return invocation.target;
     }

@@ -33,9 +33,9 @@ final class CallCounters {
     /** For each peer, messages and then bytes. */
     private long[] toPeer = new long[0];
 
-    void add(Call call, long nanos, boolean succeeded, @Nullable Object result) {
-        Totals totals = totalsOf(call.operation());
-        totals.calls++;
+    void add(Call call, boolean isNew, long nanos, boolean succeeded, @Nullable Object result) {
+        Totals totals = totalsOf(nameOf(call));
+        totals.calls += isNew ? 1 : 0;
         // A callback's time is already in the call that ran it.
         if (!call.isFromCallback()) {
             totals.nanos += nanos;
@@ -48,6 +48,12 @@ final class CallCounters {
         if (succeeded) {
             addData(call, totals, result);
         }
+    }
+
+    /** {@return what the program called} */
+    private static String nameOf(Call call) {
+        Call.Enclosing enclosing = call.enclosing();
+        return enclosing == null ? call.operation() : enclosing.method();
     }
 
     private Totals totalsOf(String operation) {
@@ -69,7 +75,7 @@ final class CallCounters {
     }
 
     private void charge(Call call, long nanos) {
-        siteNanos.merge(ProfiledSite.of(call.operation(), call.callSite()), nanos, Long::sum);
+        siteNanos.merge(ProfiledSite.of(nameOf(call), call.callSite()), nanos, Long::sum);
     }
 
     private void addData(Call call, Totals totals, @Nullable Object result) {
@@ -77,14 +83,14 @@ final class CallCounters {
         if (what == null) {
             if (call.operation().startsWith("MPI_Start")) {
                 for (Request request : call.requests()) {
-                    begin(call.originOf(request), call.operation(), totals);
+                    begin(call.originOf(request), nameOf(call), totals);
                 }
             }
         } else if (what.form() == Communication.Form.BLOCKING) {
             addSent(what, totals);
             totals.receivedBytes += Calls.receivedBytes(what, result);
         } else if (what.form() == Communication.Form.NON_BLOCKING) {
-            begin(call, call.operation(), totals);
+            begin(call, nameOf(call), totals);
         }
     }
 

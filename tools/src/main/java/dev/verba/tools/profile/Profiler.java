@@ -15,6 +15,8 @@ final class Profiler {
     private final CallCounters own = new CallCounters();
     private final CallCounters shared = new CallCounters();
     private final Map<Integer, RankProfile.Link> links = new HashMap<>();
+    private final LocalOperations local = new LocalOperations();
+    private final ThreadLocal<Long> lastEnclosing = ThreadLocal.withInitial(() -> 0L);
     private volatile boolean recording;
     private boolean finished;
     private long elapsedNanos;
@@ -29,7 +31,7 @@ final class Profiler {
         if (isSwitch(operation)) {
             return operate(call);
         }
-        if (!recording) {
+        if (!recording || local.contains(operation)) {
             return call.proceed();
         }
         Object result = null;
@@ -41,14 +43,24 @@ final class Profiler {
             return result;
         } finally {
             long nanos = System.nanoTime() - begin;
+            boolean isNew = isNew(call.enclosing());
             if (firstThread.equals(Thread.currentThread())) {
-                own.add(call, nanos, succeeded, result);
+                own.add(call, isNew, nanos, succeeded, result);
             } else {
                 synchronized (shared) {
-                    shared.add(call, nanos, succeeded, result);
+                    shared.add(call, isNew, nanos, succeeded, result);
                 }
             }
         }
+    }
+
+    /** All the operations that one call of the program's is made of count as one call. */
+    private boolean isNew(Call.@Nullable Enclosing enclosing) {
+        if (enclosing == null || enclosing.serial() == lastEnclosing.get()) {
+            return enclosing == null;
+        }
+        lastEnclosing.set(enclosing.serial());
+        return true;
     }
 
     private static boolean isSwitch(String operation) {
