@@ -27,6 +27,7 @@ public non-sealed class Comm
                 ScalarOperations,
                 WholeMessageOperations,
                 ObjectOperations,
+                UnequalArrayOperations,
                 PackOperations {
     /** For {@link Intracomm#splitType}: the ranks that are on one host. */
     public static final int TYPE_SHARED = 0;
@@ -375,6 +376,14 @@ public non-sealed class Comm
     @MpiCall("MPI_Comm_get_errhandler")
     public final Errhandler getErrhandler() throws MPIException {
         return runningState().errhandler;
+    }
+
+    /**
+     * Has this rank's calls on objects use a codec, or with null the library's own again. Every rank sets the same. New
+     * communicators inherit it. Not part of the standard.
+     */
+    public final void setObjectCodec(@Nullable ObjectCodec codec) throws MPIException {
+        runningState().objectCodec = codec;
     }
 
     /** Combines two of this rank's buffers, element by element, with the first on the left and the result in the second. */

@@ -41,6 +41,8 @@ final class CommState {
     /** Null while they are the defaults, which most programs never load. */
     volatile @Nullable Hints hints;
 
+    volatile @Nullable ObjectCodec objectCodec;
+
     boolean hasJobAttributes;
 
     /** Whether it, or an ancestor, was made from groups alone. It then has {@link MPI#TAG_UB}, as there may be no world. */
@@ -114,6 +116,7 @@ final class CommState {
             CommState state = new CommState(rank, members, errhandler, child);
             state.hints = info == null ? null : CommHints.DEFAULTS.with(info);
             state.isFromGroups = isFromGroups;
+            state.objectCodec = objectCodec;
             child.bind(state);
         }
         return child;

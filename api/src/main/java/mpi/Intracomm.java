@@ -7,7 +7,11 @@ import dev.verba.engine.membership.Ports;
 
 /** A communicator whose messages stay within one group. */
 public non-sealed class Intracomm extends Comm
-        implements ProcessOperations, ScanOperations, ScalarScanOperations, TopologyConstructors {
+        implements ProcessOperations,
+                ScanOperations,
+                ScalarScanOperations,
+                ObjectReductionOperations,
+                TopologyConstructors {
     /** The null communicator. */
     protected Intracomm() {}
 

@@ -16,6 +16,7 @@ import dev.verba.engine.p2p.Failures;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.progress.EngineLock;
 import dev.verba.engine.progress.Progress;
+import dev.verba.engine.serial.Serializer;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
@@ -61,6 +62,7 @@ final class LocalRank implements ProgramView {
     final EngineLock lock;
     private volatile boolean finalized;
     private Info.@Nullable Pairs launchFacts;
+    private volatile @Nullable Serializer serializer;
 
     LocalRank(Engine engine, int threadLevel) {
         this.engine = engine;
@@ -113,6 +115,16 @@ final class LocalRank implements ProgramView {
     /** {@return the time since Init} */
     double seconds() {
         return (double) (System.nanoTime() - startNanos) * MPI.SECONDS_PER_NANO;
+    }
+
+    /** It holds only caches, so two threads may each make one. */
+    Serializer serializer() {
+        Serializer made = serializer;
+        if (made == null) {
+            made = new Serializer(engine.params());
+            serializer = made;
+        }
+        return made;
     }
 
     /** {@return this rank's number in its job, which is also its own peer index} */

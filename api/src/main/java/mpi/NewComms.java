@@ -40,6 +40,7 @@ final class NewComms {
             Duplication duplication = new Duplication(comm.communicator, made -> {
                 CommState state = new CommState(comm.rank, made, errhandler, duplicate, attributes);
                 state.hints = hints;
+                state.objectCodec = comm.objectCodec;
                 state.hasJobAttributes = comm.hasJobAttributes;
                 state.isFromGroups = comm.isFromGroups;
                 duplicate.bind(state);

@@ -1,46 +1,57 @@
 package mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.serial.ObjectCodec;
-import dev.verba.engine.serial.ObjectException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.verba.engine.serial.ExpectedClasses;
+import dev.verba.engine.serial.IncomingParcel;
+import dev.verba.engine.serial.Parcel;
+import dev.verba.engine.serial.Serializer;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operation on objects, made of operations on bytes. A collective exchanges the lengths first. Nothing is raised until
- * all of its steps are done, so that the ranks stay in step.
+ * One operation on objects, made of operations on bytes. Nothing is raised until all of its steps are done, so that the
+ * ranks stay in step.
  */
 final class ObjectCall {
-    private static final byte[] NOTHING = {};
+    private record Plugged(ObjectCodec codec) implements Serializer.Codec {
+        @Override
+        public byte[] encode(Object value) throws IOException {
+            return codec.encode(value);
+        }
 
+        @Override
+        public @Nullable Object decode(byte[] bytes, Class<?> type) throws IOException {
+            return codec.decode(bytes, type);
+        }
+    }
+
+    final CommState state;
     private final Comm comm;
-    private final CommState state;
-    private final ObjectCodec codec;
-    /** Why this rank sends an excuse in place of an object. */
-    private @Nullable RuntimeException failure;
+    private final Serializer serializer;
+    private final Serializer.@Nullable Codec codec;
 
-    ObjectCall(Comm comm) {
+    /** Why this rank sends an excuse in place of an object. */
+    private @Nullable Mistake failure;
+
+    ObjectCall(Comm comm, boolean usesCodec) {
         this.comm = comm;
         state = comm.runningState();
-        codec = new ObjectCodec(state.rank.engine.params());
+        serializer = state.rank.serializer();
+        ObjectCodec own = state.objectCodec;
+        codec = own == null || !usesCodec ? null : new Plugged(own);
     }
 
     void send(@Nullable Object value, int dest, int tag) {
-        comm.send(Span.of(encode(value)), dest, tag);
+        comm.send(spanOf(encode(value)), dest, tag);
         raiseOwnFailure();
     }
 
     Request startSend(@Nullable Object value, int dest, int tag) {
-        Request request = comm.iSend(Span.of(encode(value)), dest, tag);
+        Request request = comm.iSend(spanOf(encode(value).snapshot()), dest, tag);
         if (failure != null) {
             request.free();
         }
@@ -49,111 +60,104 @@ final class ObjectCall {
     }
 
     <T> Received<@Nullable T> receive(Class<T> type, int source, int tag, Class<?>[] others) {
-        try (Message message = new Message()) {
-            requireClasses(type, others);
-            Status status = message.mProbe(source, tag, comm);
-            codec.checkSize(status.bytes(), status.getSource());
-            byte[] bytes = new byte[(int) status.bytes()];
-            message.mRecv(Span.of(bytes));
-            T value = source == MPI.PROC_NULL ? null : decode(bytes, status.getSource(), type, others);
+        ExpectedClasses expected = raising(_ -> expecting(type, others));
+        IncomingParcel incoming = newIncoming();
+        Status status = comm.recv(spanOf(incoming), source, tag);
+        return open(incoming, status, expected);
+    }
+
+    <T> ObjectRequest<T> startReceive(Class<? super T> type, int source, int tag, Class<?>[] others) {
+        ExpectedClasses expected = raising(_ -> expecting(type, others));
+        IncomingParcel incoming = newIncoming();
+        return ObjectRequest.iRecv(spanOf(incoming), source, tag, comm, status -> open(incoming, status, expected));
+    }
+
+    private <T> Received<@Nullable T> open(IncomingParcel incoming, Status status, ExpectedClasses expected) {
+        int sender = status.getSource();
+        try {
+            T value = sender == MPI.PROC_NULL || status.cancelled
+                    ? null
+                    : decode(incoming.parcel(sender, status.bytes()), sender, expected);
             return new Received<@Nullable T>(value, status);
         } catch (RuntimeException | Error e) {
             throw state.raise(e);
         }
     }
 
-    /** Runs a collective. An error of the JVM's between its steps would leave the ranks out of step, so it ends the job. */
-    <T extends @Nullable Object> T inStep(Function<ObjectCall, T> collective) {
+    /** Runs steps whose mistakes go to the error handler. An error of the JVM's would leave the ranks out of step. */
+    <T extends @Nullable Object> T raising(Function<ObjectCall, T> steps) {
         try {
-            return collective.apply(this);
-        } catch (VirtualMachineError e) {
+            return steps.apply(this);
+        } catch (Mistake | VirtualMachineError e) {
             throw state.raise(e);
         }
     }
 
     <T> @Nullable T broadcast(@Nullable T value, Class<T> type, int root, Class<?>[] others) {
-        boolean isRoot = Spans.isRoot(state, root);
-        byte[] own = isRoot ? encode(value) : NOTHING;
-        int length = comm.bcast(own.length, root);
-        byte[] bytes = isRoot ? own : new byte[length];
-        comm.bcast(Span.of(bytes), root);
-        raiseOwnFailure();
-        return isRoot || !hasBlock(root) ? value : decode(bytes, root, type, others);
+        List<@Nullable T> got = collective(Route.BROADCAST, root, Collections.singletonList(value), type, others);
+        return got.isEmpty() ? value : got.getFirst();
     }
 
-    <T> @Nullable List<@Nullable T> gather(@Nullable T value, Class<T> type, int root, Class<?>[] others) {
-        byte[] own = hasBlock(root) ? encode(value) : NOTHING;
-        int[] lengths = comm.gather(own.length, root);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment all = arena.allocate(lengths == null ? 0 : sum(lengths));
-            comm.gatherv(Span.of(own), Span.of(all), lengths, root);
-            raiseOwnFailure();
-            return lengths == null ? null : decodeEach(all, lengths, type, others);
+    /**
+     * {@return the objects that come to this rank}
+     *
+     * @param values one, or one for each rank, as the route has it; ignored if this rank sends none
+     */
+    <T> List<@Nullable T> collective(
+            Route route, int root, @Nullable List<?> values, Class<? super T> type, Class<?>[] others) {
+        List<Parcel> arrived = route.exchange(comm, root, encodeEach(values, route.blocksSent(state, root)));
+        requireNoFailure();
+        List<@Nullable T> objects = new ArrayList<>(arrived.size());
+        for (int i = 0; i < arrived.size(); i++) {
+            objects.add(decode(arrived.get(i), route.sender(i, root), expecting(type, others)));
         }
+        return objects;
     }
 
-    <T> List<@Nullable T> allGather(@Nullable T value, Class<T> type, Class<?>[] others) {
-        byte[] own = encode(value);
-        int[] lengths = comm.allGather(own.length);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment all = arena.allocate(sum(lengths));
-            comm.allGatherv(Span.of(own), Span.of(all), lengths);
-            raiseOwnFailure();
-            return decodeEach(all, lengths, type, others);
+    /** {@return all objects, or all excuses} */
+    private List<Parcel> encodeEach(@Nullable List<?> values, int count) {
+        if (count == 0) {
+            return List.of();
         }
-    }
-
-    <T> @Nullable T scatter(@Nullable List<?> values, Class<T> type, int root, Class<?>[] others) {
-        List<byte[]> messages = Spans.isRoot(state, root) ? encodeEach(values) : List.of();
-        int[] lengths = messages.stream().mapToInt(message -> message.length).toArray();
-        byte[] own = new byte[comm.scatter(lengths, root)];
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment all = arena.allocate(sum(lengths));
-            long offset = 0;
-            for (byte[] message : messages) {
-                MemorySegment.copy(message, 0, all, JAVA_BYTE, offset, message.length);
-                offset += message.length;
-            }
-            comm.scatterv(Span.of(all), lengths, Span.of(own), root);
-        }
-        raiseOwnFailure();
-        return hasBlock(root) ? decode(own, root, type, others) : null;
-    }
-
-    /** The root's group of an intercommunicator has no blocks. */
-    private static boolean hasBlock(int root) {
-        return root != MPI.ROOT && root != MPI.PROC_NULL;
-    }
-
-    private static long sum(int[] lengths) {
-        return Arrays.stream(lengths).asLongStream().sum();
-    }
-
-    private byte[] encode(@Nullable Object value) {
         try {
-            return codec.encode(value);
-        } catch (ObjectException e) {
+            if (values == null || values.size() != count) {
+                throw new Mistake(
+                        MPI.ERR_COUNT,
+                        "The list " + (values == null ? "is null" : "has " + values.size() + " values")
+                                + ", but there are " + count + " ranks. Give one for each.");
+            }
+            return values.stream().map(this::encodeOrThrow).toList();
+        } catch (Mistake e) {
+            return Collections.nCopies(count, excuse(e));
+        }
+    }
+
+    private Parcel encode(@Nullable Object value) {
+        try {
+            return encodeOrThrow(value);
+        } catch (Mistake e) {
             return excuse(e);
         }
     }
 
-    private byte[] excuse(RuntimeException cause) {
-        failure = cause;
-        return ObjectCodec.excuse(String.valueOf(cause.getMessage()));
+    Parcel encodeOrThrow(@Nullable Object value) {
+        return serializer.encode(value instanceof Supplied supplied ? supplied.get() : value, codec);
     }
 
-    /** {@return a message for each rank: all objects, or all excuses} */
-    private List<byte[]> encodeEach(@Nullable List<?> values) {
-        try {
-            if (values == null || values.size() != state.peerCount) {
-                throw new Mistake(
-                        MPI.ERR_COUNT,
-                        "The root's list " + (values == null ? "is null" : "has " + values.size() + " values")
-                                + ", but there are " + state.peerCount + " ranks. Give one for each.");
-            }
-            return values.stream().map(codec::encode).toList();
-        } catch (Mistake e) {
-            return Collections.nCopies(state.peerCount, excuse(e));
+    /** A value that is made only if this rank sends it. Its mistake fails the receivers too. */
+    interface Supplied {
+        Object get();
+    }
+
+    private Parcel excuse(Mistake cause) {
+        failure = cause;
+        return Parcel.excuse(
+                MPI.ERR_TYPE, "Rank " + state.communicator.rank() + " could not send its object. " + cause.text());
+    }
+
+    private void requireNoFailure() {
+        if (failure != null) {
+            throw failure;
         }
     }
 
@@ -163,28 +167,38 @@ final class ObjectCall {
         }
     }
 
-    private <T> List<@Nullable T> decodeEach(MemorySegment all, int[] lengths, Class<T> type, Class<?>[] others) {
-        List<@Nullable T> values = new ArrayList<>(lengths.length);
-        long offset = 0;
-        for (int sender = 0; sender < lengths.length; sender++) {
-            values.add(decode(all.asSlice(offset, lengths[sender]).toArray(JAVA_BYTE), sender, type, others));
-            offset += lengths[sender];
-        }
-        return values;
+    IncomingParcel newIncoming() {
+        return serializer.newIncoming();
     }
 
-    private <T> @Nullable T decode(byte[] message, int sender, Class<T> type, Class<?>[] others) {
-        try {
-            requireClasses(type, others);
-            return codec.decode(message, sender, type, List.of(others));
-        } catch (RuntimeException e) {
-            throw state.raise(e);
-        }
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The serializer has checked the class.
+    <T> @Nullable T decode(Parcel parcel, int sender, ExpectedClasses expected) {
+        return (T) serializer.decode(parcel, sender, expected, codec);
     }
 
-    private static void requireClasses(@Nullable Class<?> type, Class<?> @Nullable [] others) {
-        if (type == null || others == null || Arrays.stream(others).anyMatch(Objects::isNull)) {
-            throw new Mistake(MPI.ERR_TYPE, "An expected class is null. Name one, such as String.class.");
+    ExpectedClasses expecting(@Nullable Class<?> type, @Nullable Class<?> @Nullable [] others) {
+        if (type == null || others == null) {
+            throw noClass();
         }
+        List<Class<?>> named = new ArrayList<>(others.length);
+        for (Class<?> other : others) {
+            if (other == null) {
+                throw noClass();
+            }
+            named.add(other);
+        }
+        return serializer.expecting(type, named, named.contains(AnyClass.class));
+    }
+
+    private static Mistake noClass() {
+        return new Mistake(MPI.ERR_TYPE, "An expected class is null. Name one, such as String.class.");
+    }
+
+    static Span spanOf(Parcel parcel) {
+        return new Span(parcel.memory(), 0, parcel.bytes(), MPI.BYTE);
+    }
+
+    static Span spanOf(IncomingParcel incoming) {
+        return new Span(incoming, 0, incoming.bytes(), MPI.BYTE);
     }
 }

@@ -65,7 +65,7 @@ class ObjectTest {
         return new Drawing("ü" + rank, layers, EnumSet.of(Colour.RED), URI.create("urn:x"), note);
     }
 
-    private static <T> T echo(Comm self, Object value, Class<T> type, Class<?>... others) {
+    static <T> T echo(Comm self, Object value, Class<T> type, Class<?>... others) {
         Request send = self.iSendObject(value, 0, 0);
         try {
             return self.recvObject(type, 0, 0, others);
@@ -172,6 +172,9 @@ class ObjectTest {
         assertEquals(isAlone ? "from 0" : null, both.scatterObjects(List.of(own), String.class, root));
         assertEquals(
                 isAlone ? List.of("from 0", "from 1") : List.of("from 2"), both.allGatherObjects(own, String.class));
+        assertEquals(
+                isAlone ? List.of("from 0", "from 1") : List.of("from 2"),
+                both.allToAllObjects(Collections.nCopies(both.getRemoteSize(), own), String.class));
     }
 
     @MpiTest(ranks = 3)

@@ -68,6 +68,10 @@ public final class Binder {
         if (bindArray(region, buffer)) {
             return true;
         }
+        if (buffer instanceof Chain chain) {
+            region.bindArray(StorageKind.CHAIN, chain, 0, chain.bytes());
+            return true;
+        }
         if (buffer instanceof MemorySegment segment) {
             bindSegment(region, segment);
             return true;

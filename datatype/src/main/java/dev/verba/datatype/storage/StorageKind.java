@@ -17,6 +17,9 @@ public final class StorageKind {
     /** Memory in foreign byte order, or a read-only heap buffer, which hides its array. */
     public static final int VIEW = 12;
 
+    /** Arrays end to end: see {@link Chain}. */
+    public static final int CHAIN = 24;
+
     /** Off-heap memory that another thread can free at any moment, so that only the JDK's accesses may touch it. */
     public static final int CHECKED = 16;
 
@@ -73,6 +76,7 @@ public final class StorageKind {
             case LONG -> LongStorage.INSTANCE;
             case DOUBLE -> DoubleStorage.INSTANCE;
             case BOOLEAN -> BooleanStorage.INSTANCE;
+            case CHAIN -> ChainStorage.INSTANCE;
             case CHECKED -> CheckedStorage.INSTANCE;
             case ROWS -> RowBoxStorage.INSTANCE;
             default -> ViewStorage.INSTANCE;

@@ -8,10 +8,10 @@ import java.util.List;
 public final class ObjectParams implements ParamCatalog {
     static final Param<Long> SIZE_LIMIT = Param.bytes(
             "mpi_object_size_limit",
-            "256m",
+            "1024g",
             1024,
-            2000L << 20,
-            "The largest serialised object that is sent or received. Its bytes are held on the heap beside it.");
+            IncomingParcel.MAX_BYTES,
+            "The largest serialised object that is sent or received, its arrays included. The receiver makes them on its heap.");
 
     static final Param<Integer> DEPTH_LIMIT = Param.integer(
             "mpi_object_depth_limit",
@@ -20,8 +20,16 @@ public final class ObjectParams implements ParamCatalog {
             100_000,
             "How deeply a received object's references may nest. Above about 500, also raise the stack size (-Xss).");
 
+    static final Param<ClassPatterns> CLASSES = new Param<>(
+            "mpi_object_classes",
+            "",
+            "patterns between commas: a class, `package.*`, or `package.**` with its subpackages",
+            "Classes that any received object may have, beside those that the receiver expects. A pattern after ! refuses"
+                    + " its classes instead. The first pattern that matches counts.",
+            ClassPatterns::parse);
+
     @Override
     public List<Param<?>> parameters() {
-        return List.of(SIZE_LIMIT, DEPTH_LIMIT);
+        return List.of(SIZE_LIMIT, DEPTH_LIMIT, CLASSES);
     }
 }

@@ -138,6 +138,12 @@ final class Correct {
         expect(world.bcastObject(own, String.class, 2).length() == 10_001);
         expect(world.scatterObjects(world.gatherObjects(own, String.class, 1), String.class, 1)
                 .equals(own));
+        expect(world.allReduceObject(own, String.class, String::concat).contains(own));
+        expect((world.reduceObject(own, String.class, String::concat, 2) != null) == (rank == 2));
+        expect(world.allToAllArrays(world.allGatherArrays(new int[rank]))[0].length == rank);
+        var posted = world.iRecvObject(int[].class, (rank + 2) % 3, 1);
+        world.sendObject(new int[] {rank}, (rank + 1) % 3, 1);
+        expect(posted.value()[0] == (rank + 2) % 3);
         Request send = world.iSendObject(own, (rank + 1) % 3, 0);
         expect(!world.recvObject(String.class, ANY_SOURCE, 0).equals(own));
         send.waitFor();

@@ -28,7 +28,7 @@ class EveryCallIsMarkedTest {
             ".*\\.(isNull|clone|toString)",
             "(Freeable|Comm|Datatype|Info|Op|Win|File|Errhandler)\\.close|Session\\.free",
             "MPI\\.(new\\w+Buffer|slice)",
-            "Comm\\.(getRequest|getTransport)",
+            "Comm\\.(getRequest|setObjectCodec|getTransport)",
             "Datatype\\.getSignificantContents",
             "Win\\.getMemory|(AllocatedMemory|WinMemory)\\.get.*",
             "Message\\.isNoProc",
@@ -38,8 +38,8 @@ class EveryCallIsMarkedTest {
 
     /** The methods that are made of MPI operations, which tools are to see one by one. */
     private static final String CONVENIENCES =
-            "(Scalar|ScalarScan|AdjacentBlock|Halo|WholeMessage|Object)Operations\\..*"
-                    + "|Op\\.of\\w+s|MPI\\.(start|run)|(Library|Message)\\.close";
+            "(Scalar|ScalarScan|AdjacentBlock|Halo|WholeMessage|UnequalArray|Object)Operations\\..*"
+                    + "|ObjectRequest\\..*|Op\\.of\\w+s|MPI\\.(start|run)|(Library|Message)\\.close";
 
     @Test
     void aConvenienceReachesTheEngineThroughMarkedCallsOnly() {

@@ -1,0 +1,31 @@
+package mpi;
+
+import dev.verba.api.hook.Communicates;
+import dev.verba.api.hook.MpiCall;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reductions of objects, under the rules of {@link ObjectOperations}. The merging function must be associative, and need not
+ * commute: its first argument comes from lower ranks than its second. It is given copies, so it may change either and return
+ * it. If it throws, so does the call on that rank, and the ranks that needed its result get {@link MPI#ERR_OP}.
+ */
+public sealed interface ObjectReductionOperations permits Intracomm {
+    /** {@return on the root all ranks' objects merged in rank order, and elsewhere null} */
+    @MpiCall("MPI_Reduce")
+    @Communicates(root = "root")
+    default <T> @Nullable T reduceObject(
+            T value, Class<? super T> type, BinaryOperator<T> merge, int root, Class<?>... others) throws MPIException {
+        return new ObjectCall((Comm) this, true)
+                .<@Nullable T>raising(call -> new ObjectReduction<>(call, type, merge, others).toRoot(value, root));
+    }
+
+    /** {@return all ranks' objects merged in rank order} Every rank gets a copy of the same result. */
+    @MpiCall("MPI_Allreduce")
+    @Communicates
+    default <T> T allReduceObject(T value, Class<? super T> type, BinaryOperator<T> merge, Class<?>... others)
+            throws MPIException {
+        return new ObjectCall((Comm) this, true)
+                .raising(call -> new ObjectReduction<>(call, type, merge, others).toAll(value));
+    }
+}
