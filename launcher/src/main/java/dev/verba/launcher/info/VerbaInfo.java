@@ -17,6 +17,8 @@ public final class VerbaInfo {
               --classpath         Prints only the library's class path.
               --disni-classpath   Prints only the class path that runs DiSNI programs.
               --java              Prints only the java in use.
+              --java-options [N] [JVM OPTION]...
+                                  Prints only the JVM options that mpiexec would give each of N ranks on this host.
               --markdown          Prints only the parameters' reference, docs/parameters.md.
               -h, --help          Shows this help.
 
@@ -24,6 +26,7 @@ public final class VerbaInfo {
               verba-info
               VERBA_MCA_btl=self,rdma verba-info
               java -cp "$(verba-info --classpath):classes" Main
+              verba-info --java-options 8 >jvm.args; srun java @jvm.args -cp ... Main
             """;
 
     /** In the order in which they print. */
@@ -39,6 +42,9 @@ public final class VerbaInfo {
         if (asked.contains("-h") || asked.contains("--help")) {
             System.out.print(HELP);
             return 0;
+        }
+        if (asked.getFirst().equals("--java-options")) {
+            return printJavaOptions(asked.subList(1, asked.size()));
         }
         for (String word : asked) {
             if (!OPTIONS.contains(word)) {
@@ -62,6 +68,16 @@ public final class VerbaInfo {
         } catch (IOException e) {
             System.err.println("verba-info: cannot list DiSNI's jars: " + e);
             return 1;
+        }
+    }
+
+    private static int printJavaOptions(List<String> words) {
+        try {
+            System.out.print(JavaOptionsFile.of(words, System.getenv(), System.getProperty("verba.library")));
+            return 0;
+        } catch (IllegalArgumentException e) {
+            System.err.println("verba-info: " + e.getMessage());
+            return STATUS_BAD_PARAMETER;
         }
     }
 

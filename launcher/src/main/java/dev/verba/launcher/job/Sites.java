@@ -22,6 +22,9 @@ public final class Sites {
     /** A host that takes no orders for so long is not waited for. */
     private static final int SIGNAL_SECONDS = 2;
 
+    /** A rank that this process starts costs it four threads. */
+    private static final int MAX_OWN_RANKS = 16;
+
     private final ThisHost thisHost;
     private final Params params;
     private final SignalRules rules;
@@ -47,6 +50,16 @@ public final class Sites {
             return here;
         }
         return others.computeIfAbsent(host.key(), _ -> remote().open(host));
+    }
+
+    /**
+     * {@return what starts that many of a world's ranks at the site} Many ranks on this host get an agent too, if the job
+     * has to wait for other hosts' agents anyway.
+     */
+    synchronized LaunchSite starter(LaunchSite site, int ranks) {
+        return site.equals(here) && ranks > MAX_OWN_RANKS && !others.isEmpty()
+                ? others.computeIfAbsent("", _ -> remote().openHere(here.name()))
+                : site;
     }
 
     private RemoteSites remote() {

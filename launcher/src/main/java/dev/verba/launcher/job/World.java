@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The ranks of one {@code COMM_WORLD}, with their server and their referee. Its listener's methods run on the server's thread. */
 final class World implements PmiListener {
@@ -30,6 +31,10 @@ final class World implements PmiListener {
     private final Survival survival = new Survival(this::server, this::report);
     private final int[] startOrder;
     private int started;
+
+    /** What starts the ranks of the host whose turn it is. */
+    private @Nullable LaunchSite starter;
+
     private volatile boolean inGrace;
 
     /** Worlds are numbered from 1, as {@code --tag-output} shows them. */
@@ -84,6 +89,9 @@ final class World implements PmiListener {
     void startNextRank(JobOutput output) throws IOException {
         int rank = startOrder[started++];
         LaunchSite site = plan.placement().site(rank);
+        if (starter == null) {
+            starter = job.sites().starter(site, plan.placement().ranksAt().getOrDefault(site, 0));
+        }
         boolean debugged = number == 1 && rank == job.debugRank();
         LaunchSite.Fate fate = new LaunchSite.Fate() {
             @Override
@@ -105,13 +113,14 @@ final class World implements PmiListener {
             Sink out = output.sink(number, rank, plan.placement().size(), true);
             Sink err = output.sink(number, rank, plan.placement().size(), false);
             Sink shown = debugged ? new DebuggerNotice(rank, site, out, output) : out;
-            site.start(launch(rank, debugged), server, new LaunchSite.Outputs(shown, err, output::fail), fate);
+            starter.start(launch(rank, debugged), server, new LaunchSite.Outputs(shown, err, output::fail), fate);
         } catch (IOException e) {
             String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();
             fate.lost("rank " + rank + " could not be started on " + site.name() + ": " + cause);
         }
         if (!isStarting() || !plan.placement().site(startOrder[started]).equals(site)) {
-            site.flush();
+            starter.flush();
+            starter = null;
         }
     }
 

@@ -2,7 +2,6 @@ package dev.verba.launcher.program;
 
 import dev.verba.engine.bootstrap.mpiexec.RankMain;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -22,16 +21,8 @@ record JavaProgram(
     @Override
     public List<String> command(int ranksOnHost, int coresOnHost) {
         List<String> command = new ArrayList<>(List.of(java));
-        String site = System.getenv().getOrDefault("VERBA_JAVA_OPTIONS", "");
-        String given = inheritedOptions + " " + site + " " + String.join(" ", options);
-        command.addAll(JvmDefaults.options(ranksOnHost, coresOnHost, given));
-        if (java.equals(ProgramResolver.ownJava())) {
-            command.addAll(AotCache.options(classPath, JvmDefaults.heapPercent(ranksOnHost), given));
-        }
-        command.addAll(Arrays.stream(site.split("\\s+"))
-                .filter(word -> !word.isEmpty())
-                .toList());
-        command.addAll(options);
+        boolean ownJava = java.equals(ProgramResolver.ownJava());
+        command.addAll(JvmSettings.of(ranksOnHost, coresOnHost, inheritedOptions, options, ownJava ? classPath : ""));
         command.addAll(List.of("-cp", classPath, RankMain.class.getName(), mainClass));
         command.addAll(arguments);
         return command;

@@ -27,8 +27,15 @@ final class JvmDefaults {
         // But the serial one keeps a third of the heap for young objects, so data that fits the user's size might not
         // fit.
         boolean sizesHeap = mentions(userOptions, "-Xmx", "MaxHeapSize=", "MaxRAM");
+        boolean sharesOut = ranksOnHost > 1 && !mentions(userOptions, "ActiveProcessorCount=");
         if (cores <= 2 && !sizesHeap && !choosesCollector(userOptions)) {
             options.add("-XX:+UseSerialGC");
+        } else if (cores == 1 && sharesOut && !choosesCollector(userOptions)) {
+            options.add("-XX:+UseG1GC"); // A JVM that sees one processor would take the serial one.
+        }
+        // Parallel streams, virtual threads, the JIT and most libraries' pools size themselves by it.
+        if (sharesOut) {
+            options.add("-XX:ActiveProcessorCount=" + cores);
         }
         if (!mentions(userOptions, "GCThreads=", "ActiveProcessorCount=")) {
             options.add("-XX:ParallelGCThreads=" + cores);

@@ -93,7 +93,12 @@ public record ProgramResolver(String library, Map<String, String> environment, P
                             + " the class's name as the first argument.");
         }
         return new JavaProgram(
-                java, jvmOptions, inheritedOptions(), join(library, userPath), mainClass, List.copyOf(words));
+                java,
+                jvmOptions,
+                JvmSettings.inherited(environment),
+                join(library, userPath),
+                mainClass,
+                List.copyOf(words));
     }
 
     /** Leaves the library out, so that the path does not grow from one generation to the next. */
@@ -124,12 +129,6 @@ public record ProgramResolver(String library, Map<String, String> environment, P
             throw new ProgramException("\"" + name + "\" is not an executable file.");
         }
         return found;
-    }
-
-    private String inheritedOptions() {
-        return environment.getOrDefault("JAVA_TOOL_OPTIONS", "") + " "
-                + environment.getOrDefault("JDK_JAVA_OPTIONS", "") + " "
-                + environment.getOrDefault("_JAVA_OPTIONS", "");
     }
 
     private static String checkedJava(String path) {

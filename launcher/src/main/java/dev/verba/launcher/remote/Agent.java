@@ -34,7 +34,7 @@ public final class Agent {
     /** The one argument with which {@code mpiexec} is an agent. */
     public static final String ARGUMENT = "--agent";
 
-    /** The variable that tells an agent its address on a line that it shares. */
+    /** The variable that tells an agent its address on its line. */
     static final String ADDRESS = "VERBA_LAUNCHER_NODE";
 
     private final Consumer<AgentMessage> line;

@@ -73,6 +73,7 @@ public final class Login {
         return script
                 + """
                 verba_java=%s verba_home=%s
+                export %s="${verba_node-%s}"
                 [ ! -x "$verba_java/bin/java" ] || export JAVA_HOME="$verba_java"
                 [ ! -x "$verba_home/bin/mpiexec" ] || exec "$verba_home/bin/mpiexec" %s
                 echo "Verba is not in $verba_home there. Every host needs it at the same path." >&2
@@ -81,6 +82,8 @@ public final class Login {
                 """.formatted(
                                 quoted(System.getProperty("java.home")),
                                 quoted(environment.getOrDefault("VERBA_HOME", "")),
+                                Agent.ADDRESS,
+                                AgentLine.SOLE,
                                 Agent.ARGUMENT);
     }
 

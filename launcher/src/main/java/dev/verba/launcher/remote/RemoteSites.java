@@ -3,6 +3,7 @@ package dev.verba.launcher.remote;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.site.LaunchSite;
+import dev.verba.launcher.site.OwnGroup;
 import dev.verba.launcher.site.SignalRules;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ public final class RemoteSites {
     public RemoteSite open(Host host) {
         if (!login.usesSrun()) {
             return alone(
-                    host,
+                    host.name(),
                     _ -> new LoginProcess(
                             login.command(host), login.tool(), login.script(), said -> login.remedy(host, said)));
         }
@@ -48,9 +49,16 @@ public final class RemoteSites {
         }
     }
 
-    private RemoteSite alone(Host host, AgentLine.Starter starter) {
+    /** {@return an agent on the launcher's own host, which has this name} */
+    public RemoteSite openHere(String name) {
+        ProcessBuilder shell = new ProcessBuilder(OwnGroup.command(List.of("/bin/sh")));
+        return alone(
+                name, _ -> new LoginProcess(shell, "its agent", Login.script(System.getenv(), _ -> false), _ -> ""));
+    }
+
+    private RemoteSite alone(String name, AgentLine.Starter starter) {
         RemoteSite site =
-                new RemoteSite(host.name(), new AgentLine(starter), AgentLine.SOLE, login.silenceSeconds(), onSignal);
+                new RemoteSite(name, new AgentLine(starter), AgentLine.SOLE, login.silenceSeconds(), onSignal);
         site.join(rules);
         site.logIn();
         return site;

@@ -46,7 +46,7 @@ final class SlurmStep {
      * task's shell as well, and would take its death for the task's.
      */
     private static final String TASK = """
-            export %s="$SLURMD_NODENAME"
+            verba_node="$SLURMD_NODENAME"
             trap : HUP INT TERM USR1 USR2 ALRM
             (%s)
             printf '\\n%s%%s %%s%s\\n' "$SLURMD_NODENAME" $?
@@ -110,8 +110,7 @@ final class SlurmStep {
         words.addAll(usersWords);
         // srun carries the environment itself, and knows which variables differ from node to node.
         String agent = Login.script(environment, OF_THE_JOB.asMatchPredicate());
-        words.addAll(
-                List.of("/bin/sh", "-c", TASK.formatted(Agent.ADDRESS, agent, AgentWriter.MARK, AgentReader.EXITED)));
+        words.addAll(List.of("/bin/sh", "-c", TASK.formatted(agent, AgentWriter.MARK, AgentReader.EXITED)));
         ProcessBuilder builder = new ProcessBuilder(OwnGroup.command(words));
         builder.environment().keySet().removeIf(OF_THE_JOB.asMatchPredicate());
         return new LoginProcess(builder, "srun", "", _ -> "");

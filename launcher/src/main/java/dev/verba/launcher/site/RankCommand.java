@@ -46,7 +46,8 @@ public final class RankCommand {
             words.addAll(List.of(taskset.toString(), "-c", list(bound)));
         }
         int processors = Runtime.getRuntime().availableProcessors();
-        words.addAll(launch.program().command(launch.ranksOnHost(), processors));
+        int usable = bound.isEmpty() ? processors : Math.min(processors, bound.cardinality() * launch.ranksOnHost());
+        words.addAll(launch.program().command(launch.ranksOnHost(), usable));
         ProcessBuilder builder =
                 new ProcessBuilder(words).directory(launch.folder().toFile());
         Map<String, String> environment = builder.environment();

@@ -11,7 +11,17 @@ public final class HostProcessors {
     /** Set by {@code mpiexec}, alike for all ranks of a host. The JVM of a bound rank counts only the rank's own. */
     public static final String VARIABLE = "VERBA_HOST_PROCESSORS";
 
+    /** Says the same under another launcher, to a JVM that has been told to count only its share. */
+    public static final String PROPERTY = "verba.host.processors";
+
     private HostProcessors() {}
+
+    /** {@return the best number that this process has} */
+    public static int count() {
+        return System.getenv(VARIABLE) != null
+                ? LaunchVariables.number(System.getenv(), VARIABLE)
+                : Integer.getInteger(PROPERTY, Runtime.getRuntime().availableProcessors());
+    }
 
     /** {@return whether {@code mpiexec} has said so} Unlike {@link #sufficeFor}, it is the same on every rank of a host. */
     public static boolean areSaidToBeFewerThan(int ranksOnHost) {
@@ -23,7 +33,7 @@ public final class HostProcessors {
         if (System.getenv(VARIABLE) != null) {
             return !areSaidToBeFewerThan(ranksOnHost);
         }
-        if (ranksOnHost <= Runtime.getRuntime().availableProcessors()) {
+        if (ranksOnHost <= count()) {
             return true;
         }
         // Another launcher says nothing, but its own processors are those that it has shared out.

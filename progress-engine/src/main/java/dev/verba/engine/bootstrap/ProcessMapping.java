@@ -12,16 +12,44 @@ public final class ProcessMapping {
 
     private ProcessMapping() {}
 
-    /** {@return the mapping that puts each rank on the host with the given number} */
+    /** {@return the mapping that puts each rank on the host with the given number} Every rank reads it, so it is kept short. */
     public static String describe(int[] hostOfRank) {
         StringBuilder text = new StringBuilder("(vector");
-        for (int first = 0, end = 0; first < hostOfRank.length; first = end) {
-            while (end < hostOfRank.length && hostOfRank[end] == hostOfRank[first]) {
-                end++;
+        int period = period(hostOfRank);
+        for (int first = 0; first < period; ) {
+            int host = hostOfRank[first];
+            int perHost = run(hostOfRank, first, period, host);
+            int hosts = 1;
+            while (run(hostOfRank, first + hosts * perHost, period, host + hosts) == perHost) {
+                hosts++;
             }
-            text.append(",(" + hostOfRank[first] + ",1," + (end - first) + ")");
+            text.append(",(" + host + "," + hosts + "," + perHost + ")");
+            first += hosts * perHost;
         }
         return text + ")";
+    }
+
+    /** {@return how many ranks in a row, from the first on, are on that host} */
+    private static int run(int[] hostOfRank, int first, int end, int host) {
+        int rank = first;
+        while (rank < end && hostOfRank[rank] == host) {
+            rank++;
+        }
+        return rank - first;
+    }
+
+    /** {@return the least number of ranks after which the hosts repeat} It comes from Knuth, Morris and Pratt's table. */
+    private static int period(int[] hostOfRank) {
+        int[] border = new int[hostOfRank.length];
+        int length = 0;
+        for (int rank = 1; rank < hostOfRank.length; rank++) {
+            while (length > 0 && hostOfRank[rank] != hostOfRank[length]) {
+                length = border[length - 1];
+            }
+            length += hostOfRank[rank] == hostOfRank[length] ? 1 : 0;
+            border[rank] = length;
+        }
+        return hostOfRank.length - length;
     }
 
     /** {@return each rank's host} With no mapping each is taken to be alone, which is slower but never wrong. */

@@ -1,6 +1,7 @@
 package dev.verba.engine.bootstrap;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.List;
@@ -30,6 +31,18 @@ class ProcessMappingTest {
         assertArrayEquals(new int[] {4, 5, 6, 7}, hostRanks("(vector,(0,2,4),(2,1,1))", 5, 9));
         assertArrayEquals(new int[] {1}, hostRanks("", 1, 3));
         assertArrayEquals(new int[] {8}, hostRanks("(vector,(0,2,4),(2,1,1))", 8, 9));
+    }
+
+    @Test
+    void theUsualPlacementsTakeOneBlockHoweverLarge() {
+        assertEquals(
+                "(vector,(0,80,128))",
+                ProcessMapping.describe(
+                        IntStream.range(0, 10_240).map(rank -> rank / 128).toArray()));
+        assertEquals(
+                "(vector,(0,80,1))",
+                ProcessMapping.describe(
+                        IntStream.range(0, 10_239).map(rank -> rank % 80).toArray()));
     }
 
     @ParameterizedTest

@@ -57,6 +57,12 @@ class BootstrapTest {
     }
 
     @Test
+    void oneOfSeveralThatCannotJoinSaysSo() {
+        Command cray = Command.of().variable("PMI_RANK", 3).variable("PMI_SIZE", 8);
+        scenario(cray, "exchange").expectStatus(1).expectErrorOnce("one of several (PMI_SIZE is 8)");
+    }
+
+    @Test
     void theSecretIsOnNoCommandLine() {
         String script = "echo $VERBA_JOB_SECRET; cat /proc/$$/cmdline /proc/$PPID/cmdline";
         String[] secretAndRest =

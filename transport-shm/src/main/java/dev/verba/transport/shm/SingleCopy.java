@@ -1,6 +1,7 @@
 package dev.verba.transport.shm;
 
 import dev.verba.datatype.memory.UserMemory;
+import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.os.Errno;
@@ -22,12 +23,14 @@ final class SingleCopy implements DirectAccess {
     private final Consumer<LinkFailure> onFailure;
     private final long minBytes;
     private final Counter copies;
+    private final TransportContext context;
     private boolean tried;
     private @Nullable CrossMemoryAttach memory;
 
     SingleCopy(ShmAddress peer, Arena arena, TransportContext context, Consumer<LinkFailure> onFailure) {
         this.peer = peer;
         this.arena = arena;
+        this.context = context;
         this.onFailure = onFailure;
         this.minBytes = context.params().get(ShmProvider.SINGLE_COPY_MIN);
         this.copies = context.diagnostics().counter("shm_single_copies");
@@ -63,9 +66,25 @@ final class SingleCopy implements DirectAccess {
             if (candidate.copy(true, peer.pid(), token.address(), peer.tokenAddress(), Long.BYTES) == 0
                     && token.get(ValueLayout.JAVA_LONG, 0) == peer.token()) {
                 memory = candidate;
+            } else {
+                reportRefusal();
             }
         }
         return memory;
+    }
+
+    /** One line for each host, and only where its owner could change it. Containers often forbid the call outright. */
+    private void reportRefusal() {
+        Counter refusals = context.diagnostics().counter("shm_single_copy_refusals");
+        refusals.increment();
+        Bootstrap job = context.bootstrap();
+        String scope = Yama.scope();
+        if (refusals.value() == 1 && job.rank() == job.hostRanks()[0] && !scope.equals("0")) {
+            context.diagnostics()
+                    .notice("The kernel will not copy between ranks of this host (kernel.yama.ptrace_scope is " + scope
+                            + "), so long off-heap messages are copied twice. --mca " + ShmProvider.SINGLE_COPY.name()
+                            + " false silences this.");
+        }
     }
 
     @Override

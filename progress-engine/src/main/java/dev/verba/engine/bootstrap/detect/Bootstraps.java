@@ -15,12 +15,16 @@ import dev.verba.engine.bootstrap.singleton.SingletonBootstrap;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
+import java.util.List;
 import java.util.Map;
 
 /** Finds out what started this process. */
 public final class Bootstraps {
     private static final String OPEN_MPI_SIZE = "OMPI_COMM_WORLD_SIZE";
     private static final String SLURM_SIZE = "SLURM_STEP_NUM_TASKS";
+
+    /** How a launcher that offers no line we speak, such as Cray's, says that a process is one of several. */
+    private static final List<String> OTHER_SIZES = List.of("PMI_SIZE", "PALS_LOCAL_SIZE");
 
     private Bootstraps() {}
 
@@ -54,6 +58,9 @@ public final class Bootstraps {
                 environment.getOrDefault("PMIX_NAMESPACE", PmixClient.SLURM).startsWith(PmixClient.SLURM);
         String size = environment.getOrDefault(OPEN_MPI_SIZE, ofSlurm ? environment.get(SLURM_SIZE) : null);
         if ("1".equals(size)) {
+            if (!environment.containsKey(OPEN_MPI_SIZE)) {
+                refuseIfOneOfSeveral(environment);
+            }
             // It needs no library, and can be run again and again from the shell of an interactive step.
             return new SingletonBootstrap();
         }
@@ -63,7 +70,20 @@ public final class Bootstraps {
         if (size != null || environment.containsKey("PMI_PORT")) {
             throw new BootstrapException(whyNotAlone(environment));
         }
+        refuseIfOneOfSeveral(environment);
         return new SingletonBootstrap();
+    }
+
+    private static void refuseIfOneOfSeveral(Map<String, String> environment) {
+        for (String name : OTHER_SIZES) {
+            String count = environment.getOrDefault(name, "").strip();
+            if (count.matches("0*([2-9]|[1-9][0-9]+)")) {
+                throw new BootstrapException("This process is one of several (" + name + " is " + count
+                        + "), but its launcher has set neither PMI_FD nor PMIX_RANK, so it cannot find the others. Have"
+                        + " that launcher offer PMIx or PMI-1, or use Verba's"
+                        + " mpiexec. To run as a job of one rank, unset " + name + ".");
+            }
+        }
     }
 
     private static String pmixLibrary() {

@@ -16,6 +16,10 @@ import java.lang.foreign.StructLayout;
 final class PmixAbi {
     static final int PMIX_SUCCESS = 0;
     static final int PMIX_ERR_LOST_CONNECTION = -61;
+
+    /** The same in PMIx 2 and 3. */
+    static final int PMIX_ERR_LOST_CONNECTION_TO_SERVER = -101;
+
     static final int PMIX_RANK_WILDCARD = 0xFFFFFFFE;
     static final int PMIX_GLOBAL = 3;
     static final int PMIX_BOOL = 1;

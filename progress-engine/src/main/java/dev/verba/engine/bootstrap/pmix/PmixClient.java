@@ -6,6 +6,7 @@ import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_BOOL;
 import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_BYTE_OBJECT;
 import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_COLLECT_DATA;
 import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_ERR_LOST_CONNECTION;
+import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_ERR_LOST_CONNECTION_TO_SERVER;
 import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_GLOBAL;
 import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_HOSTNAME;
 import static dev.verba.engine.bootstrap.pmix.PmixAbi.PMIX_INT;
@@ -33,6 +34,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
@@ -93,9 +95,10 @@ public final class PmixClient implements PmixServer {
                 Exit.halt(1);
             }
         });
-        MemorySegment codes = Arena.global().allocateFrom(JAVA_INT, PMIX_ERR_LOST_CONNECTION);
+        MemorySegment codes =
+                Arena.global().allocateFrom(JAVA_INT, PMIX_ERR_LOST_CONNECTION, PMIX_ERR_LOST_CONNECTION_TO_SERVER);
         // If a library refuses, the job runs as well without.
-        PmixLibrary.call(library.registerEventHandler, codes, 1L, NULL, 0L, handler, NULL, NULL);
+        PmixLibrary.call(library.registerEventHandler, codes, 2L, NULL, 0L, handler, NULL, NULL);
     }
 
     @Override
@@ -141,14 +144,20 @@ public final class PmixClient implements PmixServer {
     }
 
     /**
-     * Moves no values, except under Slurm: there (seen in 22.05) a fence that collects nothing lets each host through
-     * without waiting for the others.
+     * {@return whether a fence must bring all values to every host} Under Slurm (seen in 22.05) one that collects nothing
+     * lets each host through without waiting for the others. And a server of PMIx 3, such as Open MPI 4.1 embeds, does
+     * not fetch another host's values for libpmix 4. A server gives its address once for each version that it speaks.
      */
+    static boolean mustCollect(String namespace, Map<String, String> environment) {
+        return namespace.startsWith(SLURM)
+                || environment.keySet().stream().noneMatch(name -> name.matches("PMIX_SERVER_URI[4-9].*"));
+    }
+
     @Override
     public void fence() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment collect = info(arena, PMIX_COLLECT_DATA, PMIX_BOOL);
-            collect.set(JAVA_BOOLEAN, INFO_VALUE + DATA, self.getString(0).startsWith(SLURM));
+            collect.set(JAVA_BOOLEAN, INFO_VALUE + DATA, mustCollect(self.getString(0), System.getenv()));
             require("PMIx_Fence", library.fence, NULL, 0L, collect, 1L);
         }
     }
