@@ -37,30 +37,39 @@ public final class Agent {
     /** The variable that tells an agent its address on its line. */
     static final String ADDRESS = "VERBA_LAUNCHER_NODE";
 
+    /** Makes what starts the ranks, which in a test of scale are no processes. */
+    interface SiteMaker {
+        LaunchSite make(String name, SignalRules rules, Consumer<OutputStream> input) throws IOException;
+    }
+
     private final Consumer<AgentMessage> line;
     private final Flows flows;
     private final SignalRules rules;
     private final int silenceSeconds;
     private final Watchdog watchdog;
-    private final LocalSite site;
+    private final LaunchSite site;
     private final Map<String, HostService> worlds = new HashMap<>();
     private final Map<Integer, Consumer<PmiMessage>> unanswered = new ConcurrentHashMap<>();
     private final AtomicInteger requests = new AtomicInteger();
     private boolean ending;
 
-    private Agent(Consumer<AgentMessage> line, AgentMessage welcome) throws IOException {
+    private Agent(Consumer<AgentMessage> line, AgentMessage welcome, SiteMaker sites) throws IOException {
         this.line = line;
         this.flows = new Flows(line);
         String name = welcome.text();
         this.rules = new SignalRules(welcome.number(), welcome.flag(), welcome.texts());
         this.silenceSeconds = welcome.number();
-        this.site = new LocalSite(name, rules, this::feed);
+        this.site = sites.make(name, rules, this::feed);
         this.watchdog =
                 new Watchdog(silenceSeconds, seconds -> quit("it heard nothing from mpiexec for " + seconds + " s"));
     }
 
     /** Serves the launcher on standard input and output, until that hangs up. */
     public static void run() {
+        run(LocalSite::new);
+    }
+
+    static void run(SiteMaker sites) {
         String address = System.getenv().getOrDefault(ADDRESS, AgentLine.SOLE);
         AgentWriter writer = new AgentWriter(address);
         AgentReader reader = new AgentReader(System.in, to -> to.equals(address) || to.equals(AgentWriter.ALL));
@@ -70,7 +79,7 @@ public final class Agent {
             do {
                 welcome = reader.receive().message();
             } while (welcome.kind() == Kind.HEARTBEAT);
-            new Agent(message -> writer.send(address, message), welcome).serve(reader);
+            new Agent(message -> writer.send(address, message), welcome, sites).serve(reader);
         } catch (EOFException e) {
             System.exit(0);
         } catch (IOException | RuntimeException e) {

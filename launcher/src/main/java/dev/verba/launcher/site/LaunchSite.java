@@ -26,6 +26,9 @@ public interface LaunchSite {
     /** {@return how many of these the job may use there} It throws if it cannot be reached. */
     int count(Unit unit);
 
+    /** Sees to it that this world's files go when the job ends, however it does. Safe for any thread. */
+    default void adopt(String jobId) {}
+
     /** Starts a rank whose PMI requests go to this server, at the latest in {@link #flush}. */
     void start(Launch launch, PmiServer server, Outputs outputs, Fate fate) throws IOException;
 

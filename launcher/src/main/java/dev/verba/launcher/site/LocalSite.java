@@ -75,7 +75,7 @@ public final class LocalSite implements LaunchSite {
         }
     }
 
-    /** Sees to it that this world's files go when the job ends, however it does. Safe for any thread. */
+    @Override
     public void adopt(String jobId) {
         if (jobsWithFiles.add(jobId)) {
             reaper.watchFiles(jobId);
