@@ -1,9 +1,9 @@
 package mpi;
 
+import dev.verba.engine.bootstrap.HardwareLevel;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.comm.ResourceSplits;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.os.HardwareLevel;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

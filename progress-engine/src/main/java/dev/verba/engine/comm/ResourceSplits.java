@@ -1,7 +1,7 @@
 package dev.verba.engine.comm;
 
+import dev.verba.engine.bootstrap.HardwareLevel;
 import dev.verba.engine.group.ProcessGroup;
-import dev.verba.engine.os.HardwareLevel;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

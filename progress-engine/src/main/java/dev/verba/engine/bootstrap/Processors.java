@@ -1,4 +1,4 @@
-package dev.verba.engine.os;
+package dev.verba.engine.bootstrap;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -64,14 +64,16 @@ public record Processors(Path root) {
         for (int index = 0; ; index++) {
             Path cache = processor.resolve("cache/index" + index);
             Path said = cache.resolve("level");
-            if (Files.notExists(said) || Files.readString(said).strip().equals(level)) {
+            if (!Files.isReadable(said) || Files.readString(said).strip().equals(level)) {
                 return cache;
             }
         }
     }
 
-    private static BitSet read(Path file, BitSet ifMissing) throws IOException {
-        return Files.exists(file) ? parse(Files.readString(file)) : (BitSet) ifMissing.clone();
+    /** {@return the processors that one of the kernel's files lists} */
+    public static BitSet read(Path file, BitSet ifMissing) throws IOException {
+        String list = Files.isReadable(file) ? Files.readString(file) : "";
+        return list.isBlank() ? (BitSet) ifMissing.clone() : parse(list);
     }
 
     /** Reads {@code 0-3,8}. */

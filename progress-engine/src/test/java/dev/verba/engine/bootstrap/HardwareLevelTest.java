@@ -1,4 +1,4 @@
-package dev.verba.engine.os;
+package dev.verba.engine.bootstrap;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

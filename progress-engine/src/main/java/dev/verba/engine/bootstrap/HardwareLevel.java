@@ -1,5 +1,6 @@
-package dev.verba.engine.os;
+package dev.verba.engine.bootstrap;
 
+import dev.verba.engine.os.Uninterruptibly;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.BitSet;
