@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** The table of docs/growth.md, which {@code benchmarks/run growth} prints. */
+/** The table of docs/internals/growth.md, which {@code benchmarks/run growth} prints. */
 final class Growth {
     static final long SHORT_BYTES = 8;
     static final long MEDIUM_VECTOR_BYTES = 1 << 20;

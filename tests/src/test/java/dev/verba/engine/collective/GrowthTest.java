@@ -23,11 +23,11 @@ class GrowthTest {
 
     @Test
     void thePageHasTodaysCounts() throws IOException {
-        String table = Files.readAllLines(Checkout.path("docs/growth.md")).stream()
+        String table = Files.readAllLines(Checkout.path("docs/internals/growth.md")).stream()
                 .dropWhile(line -> !line.equals("## Counts"))
                 .filter(line -> line.startsWith("|"))
                 .collect(Collectors.joining("\n", "", "\n"));
-        assertEquals(Growth.table(ROWS), table, "Put what benchmarks/run growth prints into docs/growth.md.");
+        assertEquals(Growth.table(ROWS), table, "Put what benchmarks/run growth prints into docs/internals/growth.md.");
     }
 
     @Test

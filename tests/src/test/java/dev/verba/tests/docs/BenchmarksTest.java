@@ -5,9 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -18,8 +16,8 @@ class BenchmarksTest {
     @Test
     void theCommandListsTheBenchmarksThatTheManualNames() throws IOException {
         Set<String> named = new TreeSet<>();
-        for (File page : Checkout.path("docs").toFile().listFiles((_, name) -> name.endsWith(".md"))) {
-            named.addAll(find("benchmarks/run ([a-z-]+)", Files.readString(page.toPath())));
+        for (Page page : Page.all()) {
+            named.addAll(find("benchmarks/run ([a-z-]+)", page.text()));
         }
         String list = Command.of(Checkout.path("benchmarks/run"))
                 .run()

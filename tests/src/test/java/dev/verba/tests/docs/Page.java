@@ -22,10 +22,12 @@ record Page(Path file, String text) {
         return new Page(file, Files.readString(file));
     }
 
-    /** {@return the README, the contributors' page and all under docs} */
+    /** {@return the README, the contributors' page, the changelog and all under docs} */
     static List<Page> all() throws IOException {
-        List<Page> pages =
-                new ArrayList<>(List.of(read(Checkout.path("README.md")), read(Checkout.path("CONTRIBUTING.md"))));
+        List<Page> pages = new ArrayList<>(List.of(
+                read(Checkout.path("README.md")),
+                read(Checkout.path("CONTRIBUTING.md")),
+                read(Checkout.path("CHANGELOG.md"))));
         try (Stream<Path> files = Files.walk(Checkout.path("docs"))) {
             for (Path file :
                     files.filter(f -> f.toString().endsWith(".md")).sorted().toList()) {
