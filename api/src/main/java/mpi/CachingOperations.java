@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
+import dev.verba.engine.bootstrap.LaunchVariables;
 import dev.verba.engine.error.Mistake;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +32,20 @@ public sealed interface CachingOperations permits Comm {
 
     private static Map<Integer, Object> jobAttributes(LocalRank rank) {
         return Map.of(
-                MPI.TAG_UB, Integer.MAX_VALUE,
-                MPI.HOST, MPI.PROC_NULL,
-                MPI.IO, MPI.ANY_SOURCE,
-                MPI.WTIME_IS_GLOBAL, false,
-                MPI.APPNUM, rank.engine.bootstrap().appNumber(),
-                MPI.LASTUSEDCODE, rank.errorCodes.lastClass(),
-                MPI.UNIVERSE_SIZE, rank.world.size);
+                MPI.TAG_UB,
+                Integer.MAX_VALUE,
+                MPI.HOST,
+                MPI.PROC_NULL,
+                MPI.IO,
+                MPI.ANY_SOURCE,
+                MPI.WTIME_IS_GLOBAL,
+                false,
+                MPI.APPNUM,
+                rank.engine.bootstrap().appNumber(),
+                MPI.LASTUSEDCODE,
+                rank.errorCodes.lastClass(),
+                MPI.UNIVERSE_SIZE,
+                LaunchVariables.universeSize(rank.engine.bootstrap()));
     }
 
     /** Removes an attribute, which must be set. */

@@ -126,11 +126,11 @@ final class NewComms {
         int[] codes = errcodes == null ? new int[0] : errcodes;
         try {
             Intercomm children = bridge(comm, root, jobs -> {
-                List<@Nullable String> folders = new ArrayList<>();
-                for (int i = 0; info != null && i < info.length; i++) {
-                    folders.add(Info.valueIn(info[i], "wdir"));
+                List<Function<String, @Nullable String>> hints = new ArrayList<>();
+                for (Info each : info == null ? new Info[0] : info) {
+                    hints.add(key -> Info.valueIn(each, key));
                 }
-                var apps = Spawning.apps(commands, argv, maxprocs, info == null ? null : folders);
+                var apps = Spawning.apps(commands, argv, maxprocs, info == null ? null : hints);
                 return Spawning.start(jobs, LaunchFacts.forChildren(comm.rank, info), apps);
             });
             Arrays.fill(codes, 0, Math.min(codes.length, children.state().peerCount), MPI.SUCCESS);

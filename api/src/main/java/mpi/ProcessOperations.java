@@ -39,7 +39,7 @@ public sealed interface ProcessOperations permits Intracomm {
      *
      * @param command a command such as {@code java}, a jar or a source file
      * @param argv its arguments, or null
-     * @param info its hint {@code wdir} names the folder to run in
+     * @param info its hints {@code host} and {@code hostfile} say where to run, and {@code wdir} in which folder
      * @param errcodes gets a code for each new rank, unless it is null
      */
     @MpiCall("MPI_Comm_spawn")

@@ -2,12 +2,10 @@ package dev.verba.launcher;
 
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
+import dev.verba.engine.bootstrap.LaunchVariables;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.params.Params;
-import dev.verba.launcher.hosts.Host;
-import dev.verba.launcher.hosts.HostChoice;
-import dev.verba.launcher.hosts.Mapper;
-import dev.verba.launcher.hosts.SlurmAllocation;
+import dev.verba.launcher.hosts.Allocation;
 import dev.verba.launcher.hosts.ThisHost;
 import dev.verba.launcher.job.JobPlan;
 import dev.verba.launcher.job.Placement;
@@ -18,7 +16,6 @@ import dev.verba.launcher.options.MpiexecOptions;
 import dev.verba.launcher.program.Program;
 import dev.verba.launcher.program.ProgramParams;
 import dev.verba.launcher.program.ProgramResolver;
-import dev.verba.launcher.site.LaunchSite;
 import dev.verba.launcher.site.RankCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,16 +31,15 @@ final class JobPlanner {
     private final List<App> apps;
     private final ThisHost thisHost = ThisHost.of(System.getenv());
     private final JobIdentity identity = JobIdentity.random();
+    private final Params params;
     private final Sites sites;
 
     JobPlanner(MpiexecOptions options) throws IOException {
         this.options = options;
         this.apps = options.apps();
-        List<Params> params = new ArrayList<>();
-        for (App app : apps) {
-            params.add(Params.load(environment(app), app.javaOptions().properties()));
-        }
-        this.sites = new Sites(thisHost, params.getFirst());
+        this.params = Params.load(
+                environment(apps.getFirst()), apps.getFirst().javaOptions().properties());
+        this.sites = new Sites(thisHost, params);
         sites.here().adopt(identity.id());
     }
 
@@ -52,43 +48,30 @@ final class JobPlanner {
     }
 
     JobPlan plan() {
-        Mapper mapper = new Mapper((host, unit) -> sites.at(host).count(unit));
-        List<LaunchSite> siteOfRank = new ArrayList<>();
-        List<Integer> sizes = new ArrayList<>();
-        for (App app : apps) {
-            List<Host> placed = mapper.place(hosts(app), app.ranks(), app.mapping());
-            sizes.add(placed.size());
-            for (Host host : placed) {
-                siteOfRank.add(sites.at(host));
-            }
-        }
+        Layout layout = new Layout(Allocation.of(System.getenv(), params, thisHost), thisHost, sites);
+        Layout.FirstWorld world = layout.first(apps);
         sites.logIn();
         List<WorldPlan.Part> parts = new ArrayList<>();
         for (int index = 0; index < apps.size(); index++) {
-            parts.add(part(index, sizes.get(index)));
+            parts.add(part(index, world.sizes().get(index)));
         }
+        int universe = options.universeSize() > 0 ? options.universeSize() : layout.slots();
+        for (WorldPlan.Part part : parts) {
+            part.variables().putIfAbsent(LaunchVariables.UNIVERSE_SIZE, Integer.toString(universe));
+            if (layout.hasOtherHosts()) {
+                part.variables().put(SpawnRequest.KIN_ELSEWHERE, "true");
+            }
+        }
+        Placement placement = world.placement();
         return new JobPlan(
-                new WorldPlan(identity, parts, new Placement(siteOfRank, 0), ""),
+                new WorldPlan(identity, parts, placement, ""),
                 sites,
-                options.binding(),
+                layout,
                 options.tagOutput(),
                 options.outputFiles(),
                 options.timeoutSeconds(),
-                options.inputRank(siteOfRank.size()),
-                options.debugRank(siteOfRank.size()));
-    }
-
-    /** Also begins, all at once, the logins to those hosts whose cores the mapper may want counted. */
-    private List<Host> hosts(App app) {
-        List<Host> allocation =
-                SlurmAllocation.surrounds(System.getenv()) ? SlurmAllocation.hosts(System.getenv()) : List.of();
-        List<Host> hosts = HostChoice.of(allocation, app.hostfile(), app.hostList(), thisHost);
-        for (Host host : hosts.subList(0, app.ranks() == 0 ? hosts.size() : Math.min(hosts.size(), app.ranks()))) {
-            if (Mapper.asks(host, app.mapping())) {
-                sites.at(host);
-            }
-        }
-        return hosts;
+                options.inputRank(placement.size()),
+                options.debugRank(placement.size()));
     }
 
     private WorldPlan.Part part(int index, int ranks) {

@@ -11,7 +11,9 @@ import dev.verba.launcher.program.ProgramException;
 import dev.verba.launcher.remote.Agent;
 import dev.verba.launcher.remote.UnreachableException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The command {@code mpiexec}. Its script sets the property {@code verba.library} to the library's class path. */
@@ -47,6 +49,7 @@ public final class Mpiexec {
             System.out.print(information);
             return 0;
         }
+        reportPid(options.pidFile());
         JobPlanner planner = new JobPlanner(options);
         JobPlan plan;
         try {
@@ -56,7 +59,25 @@ public final class Mpiexec {
             planner.sites().close();
             throw e;
         }
+        if (options.displaysMap()) {
+            System.err.print(plan.first().placement().describe());
+        }
+        if (!options.launches()) {
+            planner.sites().endAll(false);
+            planner.sites().close();
+            return 0;
+        }
         return new Job(plan).run();
+    }
+
+    private static void reportPid(@Nullable String file) throws IOException {
+        String line = ProcessHandle.current().pid() + "\n";
+        switch (file) {
+            case null -> {}
+            case "-" -> System.out.print(line);
+            case "+" -> System.err.print(line);
+            default -> Files.writeString(Path.of(file), line);
+        }
     }
 
     private static int refuse(int status, @Nullable String message) {

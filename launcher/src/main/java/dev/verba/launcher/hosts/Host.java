@@ -10,10 +10,12 @@ import java.util.Map;
  * A host as a list names it.
  *
  * @param user whom to log in as, or empty
+ * @param port where to log in, or empty
+ * @param binding its own policy, as MPICH's hostfiles give it, or empty
  * @param slots how many ranks it takes before the next host gets any, or {@link #CORES}
  * @param maxSlots how many it takes at most
  */
-public record Host(String name, String user, int slots, int maxSlots) {
+public record Host(String name, String user, String port, String binding, int slots, int maxSlots) {
     /** One slot for each processor, which only the host itself can count. */
     public static final int CORES = -1;
 
@@ -21,7 +23,7 @@ public record Host(String name, String user, int slots, int maxSlots) {
     static final int MAX_HOSTS = 1 << 16;
 
     public Host(String name, int slots) {
-        this(name, "", slots, MAX_RANKS);
+        this(name, "", "", "", slots, MAX_RANKS);
     }
 
     /** {@return what tells it from other hosts: its whole name, in either case} */
@@ -29,27 +31,56 @@ public record Host(String name, String user, int slots, int maxSlots) {
         return name.toLowerCase(Locale.ROOT);
     }
 
+    public Host withSlots(int count) {
+        return new Host(name, user, port, binding, count, maxSlots);
+    }
+
+    Host named(String other) {
+        return new Host(other, user, port, binding, slots, maxSlots);
+    }
+
+    /** {@return this mention of a known host, under that one's name and with what only that one says} */
+    Host within(Host known) {
+        return new Host(
+                known.name,
+                user.isEmpty() ? known.user : user,
+                port.isEmpty() ? known.port : port,
+                binding.isEmpty() ? known.binding : binding,
+                slots == CORES ? known.slots : slots,
+                Math.min(known.maxSlots, maxSlots));
+    }
+
     /** {@return each host once, at its first place, with the slots of all its mentions} */
-    static List<Host> merge(List<Host> mentions) {
+    public static List<Host> merge(List<Host> mentions) {
+        return new ArrayList<>(byKey(mentions).values());
+    }
+
+    static Map<String, Host> byKey(List<Host> mentions) {
         Map<String, Host> hosts = new LinkedHashMap<>();
         for (Host mention : mentions) {
             Host earlier = hosts.get(mention.key());
             hosts.put(mention.key(), earlier == null ? mention : earlier.plus(mention));
         }
-        return new ArrayList<>(hosts.values());
+        return hosts;
     }
 
     /** A host that is listed again and again, as in a scheduler's node file, has one slot for each time. */
     private Host plus(Host other) {
-        if (!user.isEmpty() && !other.user.isEmpty() && !user.equals(other.user)) {
-            throw new HostException(
-                    "The host " + name + " is listed with two users, " + user + " and " + other.user + ". Keep one.");
-        }
         int sum = (slots == CORES ? 1 : slots) + (other.slots == CORES ? 1 : other.slots);
         return new Host(
                 name,
-                user.isEmpty() ? other.user : user,
+                agreed("users", user, other.user),
+                agreed("ports", port, other.port),
+                agreed("bindings", binding, other.binding),
                 Math.min(sum, MAX_RANKS),
                 Math.min(maxSlots + other.maxSlots, MAX_RANKS));
+    }
+
+    private String agreed(String what, String one, String other) {
+        if (!one.isEmpty() && !other.isEmpty() && !one.equals(other)) {
+            throw new HostException(
+                    "The host " + name + " is listed with two " + what + ", " + one + " and " + other + ". Keep one.");
+        }
+        return one.isEmpty() ? other : one;
     }
 }

@@ -2,6 +2,7 @@ package dev.verba.launcher.hosts;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,14 +15,24 @@ public final class HostList {
             + "(?:(?:(?<name>\\w[\\w.-]{0,254})|\\[(?<bracketed>[\\w:][\\w:.%-]{1,63})])(?::(?<slots>[^:]*))?"
             + "|(?<address>\\p{XDigit}{0,4}:\\p{XDigit}{0,4}:[\\w:.%-]{0,60}))");
 
+    /** Open MPI's ways to pick from other hosts: the third, two empty ones, all empty ones, and all but one. */
+    private static final Pattern RELATIVE =
+            Pattern.compile("(?i)\\+n[0-9]{1,6}|\\+e(:[0-9]{1,6})?|!?\\^\\w[\\w.-]{0,254}");
+
     private HostList() {}
+
+    static boolean isRelative(Host host) {
+        return host.name().startsWith("+") || host.name().startsWith("^");
+    }
 
     /** {@return the hosts of a list with commas, in the order of their mention, which gives one slot unless it says more} */
     public static List<Host> parse(String list) {
         List<Host> hosts = new ArrayList<>();
         for (String word : list.split("[,\\s]+", -1)) {
             if (!word.isEmpty()) {
-                hosts.add(host(word, 1, "--host"));
+                // A ! before the first name leaves out the whole list.
+                boolean negated = list.strip().startsWith("!^") && !hosts.isEmpty() && !word.contains("^");
+                hosts.add(host(negated ? "^" + word : word, word.startsWith("+") ? Host.CORES : 1, "--host"));
             }
         }
         if (hosts.isEmpty()) {
@@ -31,6 +42,9 @@ public final class HostList {
     }
 
     static Host host(String word, int defaultSlots, String origin) {
+        if (RELATIVE.matcher(word).matches()) {
+            return new Host(word.replace("!", "").toLowerCase(Locale.ROOT), defaultSlots);
+        }
         Matcher parts = HOST.matcher(word);
         if (!parts.matches()) {
             throw new HostException(origin + ": \"" + word + "\" is not a host. Write NAME, NAME:SLOTS or USER@NAME.");
@@ -44,6 +58,8 @@ public final class HostList {
         return new Host(
                 name != null ? name : parts.group("address"),
                 parts.group("user") != null ? parts.group("user") : "",
+                "",
+                "",
                 count,
                 Host.MAX_RANKS);
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Reads a file with one host a line, as Open MPI writes it ({@code a slots=4}) or as MPICH does ({@code a:4}). */
 public final class Hostfile {
-    private static final int MAX_MEBIBYTES = 16;
+    static final int MAX_MEBIBYTES = 16;
 
     private Hostfile() {}
 
@@ -53,7 +53,7 @@ public final class Hostfile {
     }
 
     /** Keeps the line ends, so that lines keep their numbers. */
-    private static String withoutComments(String text, String file) {
+    static String withoutComments(String text, String file) {
         StringBuilder kept = new StringBuilder();
         for (int at = 0; at < text.length(); ) {
             if (text.startsWith("#", at) || text.startsWith("//", at)) {
@@ -62,7 +62,7 @@ public final class Hostfile {
             } else if (text.startsWith("/*", at)) {
                 int end = text.indexOf("*/", at + 2);
                 if (end < 0) {
-                    throw new HostException("The hostfile " + file + " opens a comment with /* and never closes it.");
+                    throw new HostException("The file " + file + " opens a comment with /* and never closes it.");
                 }
                 kept.append(text.substring(at, end).replaceAll("[^\n]+", " "));
                 at = end + 2;
@@ -73,16 +73,20 @@ public final class Hostfile {
         return kept.toString();
     }
 
+    /** {@return the line with one space between words, and none around an equals sign} */
+    static String tidy(String line) {
+        return line.strip().replaceAll("\\s+", " ").replaceAll(" ?= ?", "=");
+    }
+
     private static Host host(String line, int defaultSlots, String origin) {
-        String[] words =
-                line.strip().replaceAll("\\s+", " ").replaceAll(" ?= ?", "=").split(" ", -1);
+        String[] words = tidy(line).split(" ", -1);
         Map<String, String> fields = new HashMap<>();
         for (int i = 1; i < words.length; i++) {
             String[] nameAndValue = words[i].split("=", 2);
             String field = nameAndValue.length == 2 ? field(nameAndValue[0]) : "";
             if (field.isEmpty()) {
                 throw new HostException(origin + ": \"" + words[i] + "\" is not understood. A line has one host, and"
-                        + " then any of slots=N, max_slots=N and user=NAME.");
+                        + " then any of slots=N, max_slots=N, user=NAME, port=N and binding=POLICY.");
             }
             if (fields.put(field, nameAndValue[1]) != null) {
                 throw new HostException(origin + ": " + field + " is given twice.");
@@ -103,7 +107,17 @@ public final class Hostfile {
         if (host.slots() > maxSlots) {
             throw new HostException(origin + ": " + host.slots() + " slots are more than max_slots=" + most + ".");
         }
-        return new Host(host.name(), user == null ? host.user() : HostList.user(user, origin), host.slots(), maxSlots);
+        String port = fields.getOrDefault("port", "");
+        if (fields.containsKey("port") && !(port.matches("[1-9][0-9]{0,4}") && Integer.parseInt(port) < 1 << 16)) {
+            throw new HostException(origin + ": the port must be a number from 1 to 65535, not \"" + port + "\".");
+        }
+        return new Host(
+                host.name(),
+                user == null ? host.user() : HostList.user(user, origin),
+                port,
+                fields.getOrDefault("binding", ""),
+                host.slots(),
+                maxSlots);
     }
 
     /** {@return the usual name of a field, or nothing if there is no such field} */
@@ -112,8 +126,9 @@ public final class Hostfile {
             case "slots", "cpu", "count" -> "slots";
             case "max_slots", "slots_max" -> "max_slots";
             case "user", "username" -> "user";
-            case "binding" -> "binding"; // MPICH's. It and the next have no effect.
-            case "ifhn" -> "ifhn";
+            case "port" -> "port";
+            case "binding" -> "binding";
+            case "ifhn" -> "ifhn"; // MPICH's name for the host's network, where ranks here offer all of theirs.
             default -> "";
         };
     }

@@ -50,8 +50,17 @@ public final class ThisHost {
     Host unify(Host host) {
         boolean sameUser = host.user().isEmpty() || host.user().equals(System.getProperty("user.name"));
         return sameUser && answers.computeIfAbsent(host.key(), this::isCalled)
-                ? new Host(name, "", host.slots(), host.maxSlots())
+                ? new Host(name, "", "", host.binding(), host.slots(), host.maxSlots())
                 : host;
+    }
+
+    /** {@return whether the host's name is, or stands for, a loopback address} */
+    public static boolean isLoopback(Host host) {
+        try {
+            return InetAddress.getByName(host.name()).isLoopbackAddress();
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private boolean isCalled(String other) {

@@ -1,7 +1,6 @@
 package dev.verba.launcher.job;
 
 import dev.verba.launcher.output.RankOutputFiles;
-import dev.verba.launcher.site.Binding;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record JobPlan(
         WorldPlan first,
         Sites sites,
-        Binding binding,
+        SpawnPlacer placer,
         boolean tagOutput,
         @Nullable RankOutputFiles outputFiles,
         int timeoutSeconds,

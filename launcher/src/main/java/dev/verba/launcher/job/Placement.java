@@ -1,22 +1,28 @@
 package dev.verba.launcher.job;
 
+import dev.verba.launcher.site.Binding;
 import dev.verba.launcher.site.LaunchSite;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
-/** Which host each rank of a world runs on. */
+/** Which host each rank of a world runs on, and how it is bound there. */
 public final class Placement {
     private final List<LaunchSite> siteOfRank;
-    private final int others;
+    private final List<Binding> bindings;
+    private final Map<LaunchSite, Integer> others;
     private final Map<LaunchSite, Integer> ranksAt = new HashMap<>();
     private final int[] indexOnHost;
     private final int[] hostNumbers;
 
     /** {@code others} is how many ranks of other worlds run on each of these hosts already. */
-    public Placement(List<LaunchSite> siteOfRank, int others) {
+    public Placement(List<LaunchSite> siteOfRank, List<Binding> bindings, Map<LaunchSite, Integer> others) {
         this.siteOfRank = siteOfRank;
-        this.others = others;
+        this.bindings = bindings;
+        this.others = Map.copyOf(others);
         this.indexOnHost = new int[siteOfRank.size()];
         this.hostNumbers = new int[siteOfRank.size()];
         Map<LaunchSite, Integer> numbers = new HashMap<>();
@@ -29,7 +35,7 @@ public final class Placement {
         }
     }
 
-    int size() {
+    public int size() {
         return siteOfRank.size();
     }
 
@@ -47,7 +53,27 @@ public final class Placement {
 
     /** {@return how many ranks run on this rank's host, itself included} */
     int ranksBeside(int rank) {
-        return others + ranksAt.getOrDefault(site(rank), 0);
+        return others(rank) + ranksAt.getOrDefault(site(rank), 0);
+    }
+
+    /** {@return how many of those belong to other worlds} */
+    int others(int rank) {
+        return others.getOrDefault(site(rank), 0);
+    }
+
+    Binding binding(int rank) {
+        return bindings.get(rank);
+    }
+
+    /** {@return a line for each host, with its ranks} */
+    public String describe() {
+        Map<LaunchSite, StringJoiner> lines = new LinkedHashMap<>();
+        for (int rank = 0; rank < size(); rank++) {
+            lines.computeIfAbsent(
+                            site(rank), site -> new StringJoiner(", ", "[verba] " + site.name() + ": ranks ", "\n"))
+                    .add(Integer.toString(rank));
+        }
+        return lines.values().stream().map(StringJoiner::toString).collect(Collectors.joining());
     }
 
     /** {@return for each rank, the number of its host} */

@@ -4,7 +4,6 @@ import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.bootstrap.JobIdentity;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.params.Params;
-import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.program.JavaOptions;
 import dev.verba.launcher.program.Program;
 import dev.verba.launcher.program.ProgramException;
@@ -15,7 +14,6 @@ import dev.verba.launcher.site.LocalSite;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,22 +25,19 @@ final class Spawner {
 
     private final Map<String, String> variables;
     private final LocalSite here;
+    private final SpawnPlacer placer;
     private final Map<LaunchSite, Integer> ranksAt = new HashMap<>();
 
-    Spawner(WorldPlan first, LocalSite here) {
+    Spawner(WorldPlan first, LocalSite here, SpawnPlacer placer) {
+        this.placer = placer;
         this.variables = first.parts().getFirst().variables();
         this.here = here;
         ranksAt.putAll(first.placement().ranksAt());
     }
 
-    /** Puts the new ranks on the host of the rank that asks. Throws a {@link ProgramException} or a {@link ParamException} if the request cannot be met. */
+    /** {@code site} is the host of the rank that asks. Throws a {@link ProgramException} or a {@link ParamException} if the request cannot be met. */
     synchronized WorldPlan plan(SpawnRequest request, LaunchSite site) {
-        int runningRanks = ranksAt.getOrDefault(site, 0);
-        long ranks = request.apps().stream().mapToLong(SpawnRequest.App::ranks).sum();
-        if (runningRanks + ranks > Host.MAX_RANKS) {
-            throw new ProgramException(ranks + " more ranks beside the " + runningRanks + " that run would exceed the"
-                    + " limit of " + Host.MAX_RANKS + " on a host. Spawn fewer.");
-        }
+        Placement placement = placer.place(request.apps(), site, ranksAt);
         JobIdentity identity = JobIdentity.random();
         List<WorldPlan.Part> parts = new ArrayList<>();
         try {
@@ -53,8 +48,7 @@ final class Spawner {
             JobFiles.remove(identity.id());
             throw e;
         }
-        Placement placement = new Placement(Collections.nCopies((int) ranks, site), runningRanks);
-        ranksAt.put(site, runningRanks + (int) ranks);
+        placement.ranksAt().forEach((at, ranks) -> ranksAt.merge(at, ranks, Integer::sum));
         here.adopt(identity.id());
         return new WorldPlan(identity, parts, placement, describe(request));
     }
@@ -82,9 +76,6 @@ final class Spawner {
         });
         ProgramParams.check(Params.load(added, options.properties()), program, folder);
         added.put(SpawnRequest.PARENT_PORT, request.parentPort());
-        if (ranksAt.size() > 1) {
-            added.put(SpawnRequest.KIN_ELSEWHERE, "true");
-        }
         added.put(SpawnRequest.APP_NUMBER, Integer.toString(index));
         return new WorldPlan.Part(program, app.ranks(), folder, added);
     }

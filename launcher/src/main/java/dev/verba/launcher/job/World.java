@@ -7,7 +7,6 @@ import dev.verba.launcher.pmi.PmiListener;
 import dev.verba.launcher.pmi.PmiServer;
 import dev.verba.launcher.program.ProgramException;
 import dev.verba.launcher.program.Programs;
-import dev.verba.launcher.site.Binding;
 import dev.verba.launcher.site.Launch;
 import dev.verba.launcher.site.LaunchSite;
 import java.io.IOException;
@@ -124,17 +123,17 @@ final class World implements PmiListener {
         }
     }
 
-    /** Spawned ranks are not bound, since the cores that they would get may be their parents'. */
     private Launch launch(int rank, boolean debugged) {
         WorldPlan.Part part = plan.partOf(rank);
         return new Launch(
                 rank,
                 debugged ? Programs.withJavaOption(part.program(), DebuggerNotice.JVM_OPTION) : part.program(),
                 part.folder(),
-                part.variables(),
+                plan.variablesOf(part),
                 plan.placement().indexOnHost(rank),
                 plan.placement().ranksBeside(rank),
-                number == 1 ? job.binding() : Binding.NONE,
+                plan.placement().others(rank),
+                plan.placement().binding(rank),
                 number == 1 && rank == job.inputRank());
     }
 

@@ -1,7 +1,5 @@
 package dev.verba.launcher.options;
 
-import dev.verba.launcher.hosts.Host;
-import dev.verba.launcher.hosts.Mapping;
 import dev.verba.launcher.program.JavaOptions;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,8 +12,6 @@ import java.util.Map;
  * @param ranks 0 for one in each slot
  * @param folder empty for the launcher's own
  * @param variables what the options add to its ranks' environment
- * @param hostfile the hosts of its hostfile, or none
- * @param hostList those of its {@code --host}, or none
  */
 public record App(
         List<String> words,
@@ -23,6 +19,4 @@ public record App(
         int ranks,
         Path folder,
         Map<String, String> variables,
-        List<Host> hostfile,
-        List<Host> hostList,
-        Mapping mapping) {}
+        Placing placing) {}

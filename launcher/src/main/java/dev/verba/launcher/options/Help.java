@@ -10,8 +10,8 @@ final class Help {
 
     private static final String HEAD = """
             Usage: mpiexec [OPTION]... [JVM OPTION]... PROGRAM [ARGUMENT]... [: [OPTION]... PROGRAM ...]
-            Runs an MPI program as several ranks: on this host, on others through ssh, or on the nodes of the Slurm
-            allocation around it.
+            Runs an MPI program as several ranks: on this host, on others through ssh, or on the nodes of the job around it
+            in Slurm, PBS, LSF or Grid Engine.
             PROGRAM is a source file, a jar, a main class, java with its options and program, or any command. A lone :
             starts another program in the same job. Options take one dash or two.
 

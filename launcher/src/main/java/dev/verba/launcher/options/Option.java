@@ -1,7 +1,9 @@
 package dev.verba.launcher.options;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The options of {@code mpiexec}, in the order of its help. Each name works with one dash or two, as the scripts
@@ -10,25 +12,40 @@ import java.util.List;
 enum Option {
     RANKS("-n -np c", "N", "The number of ranks. Default: one for each slot."),
     HOSTS("-H --host", "A[:SLOTS],B", "The hosts, each with one slot for each mention. Also USER@A."),
-    HOSTFILE(
-            "--hostfile -machinefile default-hostfile",
-            "FILE",
-            "One host a line: \"A slots=4\" or \"A:4\". Default: a slot a processor."),
-    MPICH_HOSTS("-hosts", "A[:SLOTS],B", "As --host, but ranks beyond the slots go round again, as in MPICH."),
-    MPICH_HOSTFILE("-f", "FILE", "As --hostfile, with one slot by default, and going round again."),
+    HOSTFILE("--hostfile", "FILE", "One host a line: \"A slots=4\" or \"A:4\". Default: a slot a processor."),
+    MACHINEFILE("-machinefile", "FILE", "The same, but a host that comes again further on gets those ranks there."),
+    MPICH_HOSTS(
+            "-hosts hostlist", "A[:SLOTS],B", "As --host, but in the order given, and going round again, as in MPICH."),
+    MPICH_HOSTFILE("-f", "FILE", "As -machinefile, with one slot by default, and going round again."),
+    DEFAULT_HOSTFILE("--default-hostfile", "FILE", "The hosts, unless another option names any."),
+    NOT_HERE("--nolocal no-local skip-launch-node", "", "Puts no rank on this host."),
     MAP_BY(
             "--map-by",
             "POLICY",
-            "slot fills each host in turn (default); node gives each one rank in turn;"
-                    + " ppr:N:node puts N on each. Add :PE=N to bind each rank to N cores."),
+            "slot fills each host in turn (default); node gives each one rank in turn; socket, numa or core goes"
+                    + " round those within a host, and binds to them; ppr:N:node puts N on each; seq gives each line"
+                    + " of the hostfile one. Add :PE=N to bind each rank to N cores."),
     PER_NODE("-N --npernode", "N", "Puts N ranks on each host."),
     MPICH_PER_NODE("-ppn perhost", "N", "The same, going round again if -n asks for more."),
-    RANK_BY("--rank-by", "slot|node", "Numbers the ranks host by host, or across the hosts."),
-    BIND_TO("--bind-to", "UNIT", "none (default), core, hwthread, socket or numa."),
+    RANK_BY("--rank-by", "POLICY", "Numbers the ranks by slot, node, socket or numa, or to fill or span those."),
+    BIND_TO(
+            "--bind-to binding",
+            "UNIT",
+            "none (default), core, hwthread, socket, numa, l2cache, l3cache, cpu-list:ordered, or user:0+1,2+3."),
+    CPU_SET("--cpu-set --cpu-list slot-list", "LIST", "Keeps the ranks on these cores of each host, such as 0-3,8."),
+    RANKFILE("-rf --rankfile", "FILE", "The host and cores of each rank: \"rank 0=A slot=0-3\"."),
+    OVERSUBSCRIBE("--oversubscribe", "", "Allows more ranks than slots, which is the default."),
+    NO_OVERSUBSCRIBE("--nooversubscribe no-oversubscribe", "", "Refuses more ranks than slots."),
+    UNIVERSE("-usize", "N", "The attribute UNIVERSE_SIZE. Default: the number of slots."),
     REPORT_BINDINGS("--report-bindings", "", "Says which CPUs each rank may use."),
+    DISPLAY_MAP("--display-map display-devel-map display-diffable-map", "", "Says which ranks each host gets."),
+    DO_NOT_LAUNCH("--do-not-launch", "", "Says so, and starts no rank."),
+    PROGRAM_FILE("--app -configfile", "FILE", "The programs, one a line, each with its options."),
     FOLDER("--wdir wd", "FOLDER", "Where the ranks run. Default: this folder, on every host."),
     PARAMETER("--mca gmca omca prtemca pmixmca", "NAME VALUE", "Sets a parameter. verba-info lists them."),
-    LAUNCHER("-launcher bootstrap", "ssh|slurm", "How other hosts are reached. It sets the parameter plm."),
+    TUNE("--tune am", "FILE[,FILE]", "Sets the parameters and variables in these files."),
+    SCHEDULER("-rmk", "NAME", "Whose allocation gives the hosts, or user for none. It sets the parameter ras."),
+    LAUNCHER("-launcher bootstrap", "NAME", "How other hosts are reached: ssh, slurm, pbs, lsf or sge. It sets plm."),
     LAUNCHER_COMMAND("-launcher-exec bootstrap-exec", "COMMAND", "What logs in to them. It sets plm_rsh_agent."),
     INTERFACE("-iface", "NAME", "The network interface for TCP. It sets btl_tcp_if_include."),
     EXPORT("-x", "NAME[=VALUE]", "Sets a variable in the ranks, which also inherit ours."),
@@ -45,30 +62,54 @@ enum Option {
             "--forward-signals", "NAMES", "More signals to pass on to the ranks. It sets ess_base_forward_signals."),
     TIMEOUT("--timeout", "SECONDS", "After this long, prints each rank's stacks and ends the job with status 110."),
     TAG_OUTPUT("--tag-output -l prepend-rank", "", "Starts each line with its rank and stream."),
+    TIMESTAMP_OUTPUT("--timestamp-output", "", "Starts each line with the time."),
+    MERGE_OUTPUT("--merge-stderr-to-stdout", "", "Shows the ranks' standard error as their standard output."),
     OUTPUT_FILES(
-            "--output-filename",
+            "--output-filename output-directory",
             "FOLDER",
             "Also keeps the output in FOLDER/1/rank.N/stdout and stderr. With FOLDER:nocopy, only there."),
     INPUT("--stdin", "N|none", "The rank that reads standard input. Default: 0."),
-    OVERSUBSCRIBE("--oversubscribe", "", "No effect: more ranks than slots are always allowed."),
     AS_ROOT("--allow-run-as-root", "", "No effect: root may always run jobs."),
     HELP("-h --help", "", "Shows this help."),
     VERSION("-V --version", "", "Shows the version."),
 
     ONE_PER_NODE("pernode", "", ""),
     PER_SOCKET("npersocket", "N", ""),
-    BY_NODE("bynode", "", ""),
+    PER_UNIT("ppr", "N:UNIT", ""),
+    BY_NODE("bynode rr", "", ""),
+    BY_SLOT("byslot", "", ""),
+    BY_CORE("bycore", "", ""),
+    BY_SOCKET("bysocket", "", ""),
+    DEFAULT_SLOTS("default-slots", "N", ""),
     CORES_PER_RANK("cpus-per-proc cpus-per-rank", "N", ""),
+    HWTHREAD_CPUS("use-hwthread-cpus", "", ""),
+    PHYSICAL_CPUS("physical-cpus", "", ""),
     BIND_TO_CORE("bind-to-core", "", ""),
+    BIND_TO_SOCKET("bind-to-socket", "", ""),
+    BIND_TO_NONE("bind-to-none", "", ""),
+    MEMORY_BINDING("membind", "POLICY", ""),
+    LAUNCHER_ARGUMENTS("bootstrap-exec-args", "ARGUMENTS", ""),
+    PATH("path", "FOLDERS", ""),
     EXPORT_LIST("genvlist envlist", "NAMES", ""),
     MEMORY_KINDS("memory-alloc-kinds mpi-memory-alloc-kinds", "KINDS", ""),
+    DISPLAY("display", "WHAT", ""),
+    OUTPUT("output", "HOW", ""),
+    RUNTIME_OPTIONS("runtime-options rtos", "OPTIONS", ""),
+    OUTPUT_STEM("output-stem", "NAME", ""),
+    TAG_PATTERN("prepend-pattern", "PATTERN", ""),
+    OUT_PATTERN("outfile-pattern outfile", "PATTERN", ""),
+    ERR_PATTERN("errfile-pattern errfile", "PATTERN", ""),
+    REPORT_PID("report-pid", "FILE", ""),
     HARMLESS(
-            "use-hwthread-cpus byslot bycore bind-to-none get-stack-traces report-state-on-timeout noprefix genvall"
-                    + " envall q quiet v verbose display-map display-allocation enable-mpirun-prefix-by-default"
-                    + " print-all-exitcodes disable-x",
+            "get-stack-traces report-state-on-timeout noprefix genvall envall q quiet v verbose display-allocation"
+                    + " display-devel-allocation display-topo output-proctable show-progress xml d debug-devel"
+                    + " debug-daemons debug-daemons-file leave-session-attached enable-mpirun-prefix-by-default"
+                    + " print-all-exitcodes print-rank-map profile disable-x novm do-not-resolve use-regexp"
+                    + " disable-recovery fwd-mpirun-port enable-hostname-propagation disable-hostname-propagation",
             "",
             ""),
-    HARMLESS_WITH_VALUE("prefix", "VALUE", "");
+    HARMLESS_WITH_VALUE(
+            "prefix report-uri report-events xml-file xterm personality demux topolib localhost", "VALUE", "");
 
     /** Parted by spaces. Those with dashes are the ones that stand beside its help. */
     private final String names;
@@ -80,6 +121,17 @@ enum Option {
         this.names = names;
         this.label = label;
         this.help = help;
+    }
+
+    /** {@return every option, by each of its names} */
+    static Map<String, Option> byName() {
+        Map<String, Option> byName = new HashMap<>();
+        for (Option option : values()) {
+            for (String name : option.allNames()) {
+                byName.put(name, option);
+            }
+        }
+        return byName;
     }
 
     /** {@return how many words follow it} */

@@ -5,6 +5,7 @@ import dev.verba.launcher.program.JavaOptions;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,15 @@ final class Section {
             return values.getFirst();
         }
 
+        /** {@return its value in lower case, cut at colons and commas} */
+        List<String> parts() {
+            return List.of(value().strip().toLowerCase(Locale.ROOT).split("\\s*[:,]\\s*", -1));
+        }
+
+        UsageException refusal(String allowed) {
+            return new UsageException(name + " takes " + allowed + ", not \"" + value() + "\".");
+        }
+
         int number(int min, int max) {
             return Section.number(name, value(), min, max);
         }
@@ -28,6 +38,10 @@ final class Section {
 
     final List<Use> uses = new ArrayList<>();
     final JavaOptions javaOptions = new JavaOptions();
+
+    /** What {@link #javaOptions} was made of. */
+    final List<String> javaWords = new ArrayList<>();
+
     final List<String> programWords = new ArrayList<>();
 
     /** Takes the words up to the next separator. */
@@ -38,10 +52,13 @@ final class Section {
             String[] nameAndValue = word.split("=", 2);
             Option option = byName.get(nameAndValue[0]);
             if (JavaOptions.isOption(word) || word.startsWith("@")) {
+                List<String> next = words.stream().limit(2).toList();
+                int before = words.size();
                 javaOptions.take(words);
+                javaWords.addAll(next.subList(0, word.startsWith("@") ? 0 : Math.clamp(before - words.size(), 0, 2)));
             } else if (option != null) {
                 words.removeFirst();
-                uses.add(use(option, nameAndValue, words));
+                uses.addAll(Compounds.plain(use(option, nameAndValue, words)));
             } else if (word.equals("--")) {
                 words.removeFirst();
                 break;
@@ -84,6 +101,10 @@ final class Section {
             throw new UsageException(name + " takes a number from " + min + " to " + max + ", not " + text + ".");
         }
         return Integer.parseInt(digits);
+    }
+
+    static boolean has(List<Use> uses, Option... options) {
+        return uses.stream().anyMatch(use -> List.of(options).contains(use.option));
     }
 
     /** {@return the use of any of these options among those given, or null} Two that differ are an error. */

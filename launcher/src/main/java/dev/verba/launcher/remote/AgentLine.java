@@ -30,6 +30,7 @@ final class AgentLine {
 
     private final Map<String, RelayedWorld> worlds = new ConcurrentHashMap<>();
     private final Set<String> finished = new HashSet<>();
+    private final Set<String> withClassesSent = ConcurrentHashMap.newKeySet();
     private int closed;
     private boolean allInOrder = true;
     private boolean begun;
@@ -61,8 +62,8 @@ final class AgentLine {
         return writer;
     }
 
-    /** Tells the agents of the server's world, unless they know it. */
-    void introduce(PmiServer server) throws IOException {
+    /** Tells the agents of the server's world, unless they know it, and sends what was compiled for this class path. */
+    void introduce(PmiServer server, String classPath) throws IOException {
         Ticket ticket = server.ticket(0);
         String jobId = ticket.job().id();
         if (!worlds.containsKey(jobId)) {
@@ -73,7 +74,11 @@ final class AgentLine {
                             .with(jobId)
                             .with(ticket.job().secretHex())
                             .with(ticket.size()));
-            ClassFiles.send(jobId, message -> writer.send(AgentWriter.ALL, message));
+        }
+        for (String owner : ClassFiles.owners(classPath)) {
+            if (withClassesSent.add(owner)) {
+                ClassFiles.send(owner, message -> writer.send(AgentWriter.ALL, message));
+            }
         }
     }
 

@@ -7,7 +7,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -16,6 +18,16 @@ import java.util.stream.Stream;
  */
 final class ClassFiles {
     private ClassFiles() {}
+
+    /** {@return the worlds whose compiled classes are on this path} A spawned rank has those of its ancestors too. */
+    static List<String> owners(String classPath) {
+        String[] ends = JobFiles.compiledClasses("*").toString().split("\\*(?=[^*]*$)", -1);
+        return Pattern.compile(Pattern.quote(ends[0]) + "([\\w-]+)" + Pattern.quote(ends[1]))
+                .matcher(classPath)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+    }
 
     static void send(String jobId, Consumer<AgentMessage> line) throws IOException {
         Path folder = JobFiles.compiledClasses(jobId);
@@ -34,8 +46,10 @@ final class ClassFiles {
     }
 
     /** The hosts may share the folder, so a file appears whole or not at all. */
-    static void store(AgentMessage message) throws IOException {
-        Path folder = JobFiles.compiledClasses(message.text());
+    static void store(AgentMessage message, Consumer<String> adopter) throws IOException {
+        String jobId = message.text();
+        adopter.accept(jobId);
+        Path folder = JobFiles.compiledClasses(jobId);
         Path file = folder.resolve(message.text());
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
         Files.createDirectories(folder, ownerOnly);

@@ -3,15 +3,15 @@ package dev.verba.launcher.remote;
 import dev.verba.engine.bootstrap.mpiexec.LauncherParams;
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.hosts.Host;
+import dev.verba.launcher.hosts.Scheduler;
 import dev.verba.launcher.hosts.SlurmAllocation;
 import dev.verba.launcher.program.Executable;
 import dev.verba.launcher.site.OwnGroup;
 import dev.verba.launcher.site.RankCommand;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -24,14 +24,20 @@ public final class Login {
             + "|PWD|OLDPWD|DISPLAY|XAUTHORITY|KRB5CCNAME|(SSH|XDG|DBUS|BASH)_.*|SHELLOPTS|BASHOPTS|E?UID|PPID|OPTIND"
             + "|SLURMD_NODENAME|VERBA_(JOB|LAUNCHER)_.*");
 
+    /** What a scheduler's own start sets for each node, where the values of the first would be wrong. */
+    private static final Pattern OF_THE_NODE = Pattern.compile("(PBS|LSB|LSF|SGE)_.*|QUEUE|NCPUS");
+
     private final Params params;
     private final Map<String, String> environment;
     private final boolean srun;
+    private final RemoteShell shell;
 
     public Login(Params params, Map<String, String> environment) {
         this.params = params;
         this.environment = environment;
-        this.srun = SlurmAllocation.surrounds(environment) && params.get(LauncherParams.MAY_USE_SRUN);
+        this.srun = SlurmAllocation.surrounds(environment)
+                && params.get(LauncherParams.STARTERS).allows(Scheduler.SLURM.names());
+        this.shell = new RemoteShell(params, environment);
     }
 
     /** {@return whether a {@link SlurmStep} takes the place of logins} */
@@ -43,30 +49,29 @@ public final class Login {
         return params.get(LauncherParams.SILENCE);
     }
 
-    /** {@return the name of the command, for messages} */
-    String tool() {
-        return shell().getFirst();
-    }
-
-    ProcessBuilder command(Host host) {
-        List<String> words = ssh(host);
-        if (!isInstalled(words.getFirst())) {
-            throw new UnreachableException("Starting ranks on " + host.name() + " needs the command " + words.getFirst()
+    /** Begins the login, and does not wait. */
+    LoginProcess start(Host host) throws IOException {
+        List<String> words = shell.words(host);
+        String tool = words.getFirst();
+        if (Executable.find(tool, environment.getOrDefault("PATH", "/usr/bin:/bin")) == null) {
+            throw new UnreachableException("Starting ranks on " + host.name() + " needs the command " + tool
                     + ", which is not on the PATH. Install it, or name another with --mca plm_rsh_agent.");
         }
+        String script = script(environment, Login::travels);
+        if (RemoteShell.hasNoStreams(words)) {
+            return new LoginProcess(new CallBack(words, host, environment), tool, script, _ -> CallBack.REMEDY);
+        }
         words.add("/bin/sh");
-        return new ProcessBuilder(OwnGroup.command(words));
+        return new LoginProcess(
+                new ProcessBuilder(OwnGroup.command(words)).start(), tool, script, said -> remedy(host, said));
     }
 
     /** {@return one compound command, so that the shell has read it all before the agent reads on} */
-    String script() {
-        return script(environment, Login::travels);
-    }
-
     static String script(Map<String, String> environment, Predicate<String> travels) {
         StringBuilder script = new StringBuilder("{\n");
         environment.forEach((name, value) -> {
             if (travels.test(name)) {
+                script.append(OF_THE_NODE.matcher(name).matches() ? "[ \"${" + name + "+set}\" ] || " : "");
                 script.append("export " + name + "=" + quoted(value) + (name.equals("PATH") ? ":\"$PATH\"\n" : "\n"));
             }
         });
@@ -88,11 +93,15 @@ public final class Login {
     }
 
     /** {@return what to do about a login that failed with these words, or nothing} */
-    String remedy(Host host, String said) {
+    private static String remedy(Host host, String said) {
         if (said.contains("Permission denied") || said.contains("Host key verification failed")) {
-            return "mpiexec cannot answer prompts: \"ssh " + target(host)
+            return "mpiexec cannot answer prompts: \"ssh " + RemoteShell.target(host)
                     + " true\" must work without one. Connect once"
                     + " to accept the host's key, and use ssh-copy-id or ssh-agent in place of a password.";
+        }
+        if (said.contains("didn't accept task")) {
+            return "Grid Engine starts tasks only in a parallel environment with control_slaves TRUE. Ask for one, or"
+                    + " use --mca plm ssh.";
         }
         return said.contains("Could not resolve") ? "Check the name in --host or the hostfile." : "";
     }
@@ -101,51 +110,6 @@ public final class Login {
         return name.matches("[A-Za-z_]\\w*")
                 && RankCommand.isInherited(name)
                 && !STAYS_HERE.matcher(name).matches();
-    }
-
-    /** ssh keeps the first value of an option, so the user's come before ours. */
-    private List<String> ssh(Host host) {
-        List<String> words = shell();
-        words.addAll(words(params.get(LauncherParams.SHELL_ARGUMENTS)));
-        if (words.getFirst().equals("ssh") || words.getFirst().endsWith("/ssh")) {
-            words.addAll(List.of(
-                    "-T",
-                    "-oBatchMode=yes",
-                    "-oConnectTimeout=" + silenceSeconds(),
-                    "-oServerAliveInterval=" + silenceSeconds()));
-        }
-        words.add(target(host));
-        return words;
-    }
-
-    /** {@return the first of the alternatives, as in {@code ssh : rsh}, that is installed, or else the first} */
-    private List<String> shell() {
-        String[] alternatives = params.get(LauncherParams.SHELL).split("\\s:\\s", -1);
-        for (String alternative : alternatives) {
-            List<String> words = words(alternative);
-            if (!words.isEmpty() && isInstalled(words.getFirst())) {
-                return words;
-            }
-        }
-        return alternatives[0].isBlank() ? words("ssh") : words(alternatives[0]);
-    }
-
-    private boolean isInstalled(String command) {
-        return Executable.find(command, environment.getOrDefault("PATH", "/usr/bin:/bin")) != null;
-    }
-
-    private static String target(Host host) {
-        return host.user().isEmpty() ? host.name() : host.user() + "@" + host.name();
-    }
-
-    /** Splits at spaces outside quotes. */
-    static List<String> words(String text) {
-        List<String> words = new ArrayList<>();
-        Matcher word = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|\\S)++").matcher(text);
-        while (word.find()) {
-            words.add(word.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2"));
-        }
-        return words;
     }
 
     private static String quoted(String text) {

@@ -29,11 +29,11 @@ final class LoginProcess {
      * @param script what it reads before the agent's messages
      * @param remedy gives advice, or nothing, for the words with which it has failed
      */
-    LoginProcess(ProcessBuilder command, String tool, String script, UnaryOperator<String> remedy) throws IOException {
+    LoginProcess(Process process, String tool, String script, UnaryOperator<String> remedy) {
         this.tool = tool;
         this.script = script;
         this.remedy = remedy;
-        this.process = command.start();
+        this.process = process;
         this.listening = LightThreads.every(LOOK_MILLIS, this::keepErrors);
     }
 

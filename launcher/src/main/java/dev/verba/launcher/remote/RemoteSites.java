@@ -31,12 +31,10 @@ public final class RemoteSites {
     /** Does not wait. */
     public RemoteSite open(Host host) {
         if (!login.usesSrun()) {
-            return alone(
-                    host.name(),
-                    _ -> new LoginProcess(
-                            login.command(host), login.tool(), login.script(), said -> login.remedy(host, said)));
+            return alone(host.name(), _ -> login.start(host));
         }
         step.requireSrun(host);
+        RemoteShell.requirePlain(host, "srun");
         int gpus = step.gpusToAskFor(host);
         while (true) {
             AgentLine line = stepByGpus.computeIfAbsent(gpus, _ -> new AgentLine(nodes -> step.start(nodes, gpus)));

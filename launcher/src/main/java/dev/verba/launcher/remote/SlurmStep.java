@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.verba.engine.bootstrap.mpiexec.LauncherParams;
 import dev.verba.engine.params.Params;
+import dev.verba.engine.params.TextFile;
 import dev.verba.launcher.hosts.Host;
 import dev.verba.launcher.hosts.SlurmAllocation;
 import dev.verba.launcher.program.Executable;
@@ -58,7 +59,7 @@ final class SlurmStep {
 
     SlurmStep(Params params, Map<String, String> environment) {
         this.environment = environment;
-        this.usersWords = Login.words(params.get(LauncherParams.SRUN_ARGUMENTS));
+        this.usersWords = TextFile.words(params.get(LauncherParams.SRUN_ARGUMENTS));
     }
 
     void requireSrun(Host host) {
@@ -113,7 +114,7 @@ final class SlurmStep {
         words.addAll(List.of("/bin/sh", "-c", TASK.formatted(agent, AgentWriter.MARK, AgentReader.EXITED)));
         ProcessBuilder builder = new ProcessBuilder(OwnGroup.command(words));
         builder.environment().keySet().removeIf(OF_THE_JOB.asMatchPredicate());
-        return new LoginProcess(builder, "srun", "", _ -> "");
+        return new LoginProcess(builder.start(), "srun", "", _ -> "");
     }
 
     private Map<String, Integer> gpusAt() {

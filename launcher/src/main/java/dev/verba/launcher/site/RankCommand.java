@@ -5,7 +5,6 @@ import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.bootstrap.mpiexec.Ticket;
 import dev.verba.engine.bootstrap.mpiexec.UserSignals;
 import dev.verba.engine.params.Params;
-import dev.verba.launcher.hosts.Unit;
 import dev.verba.launcher.program.Executable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,20 +60,20 @@ public final class RankCommand {
         UserSignals.freeForPrograms(environment);
         environment.put(HostProcessors.VARIABLE, Integer.toString(processors));
         // Wrapper scripts pick a card or a folder by these: MPICH's names, then Open MPI's.
+        String localSize = Integer.toString(launch.ranksOnHost() - launch.othersOnHost());
         environment.put("MPI_LOCALRANKID", Integer.toString(launch.indexOnHost()));
-        environment.put("MPI_LOCALNRANKS", Integer.toString(launch.ranksOnHost()));
+        environment.put("MPI_LOCALNRANKS", localSize);
         environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(ticket.rank()));
         environment.put("OMPI_COMM_WORLD_SIZE", Integer.toString(ticket.size()));
         environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(launch.indexOnHost()));
-        environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(launch.ranksOnHost()));
+        environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", localSize);
+        environment.put("OMPI_COMM_WORLD_NODE_RANK", Integer.toString(launch.othersOnHost() + launch.indexOnHost()));
         return OwnGroup.besideOtherRanks(builder);
     }
 
     static BitSet processors(Launch launch, CpuTopology topology) throws IOException {
-        Binding binding = launch.binding();
-        return binding.unit() == Unit.NODE
-                ? new BitSet()
-                : binding.processors(topology.units(binding.unit()), launch.indexOnHost());
+        return launch.binding()
+                .processors(topology, launch.othersOnHost() + launch.indexOnHost(), launch.ranksOnHost());
     }
 
     static String list(BitSet processors) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -28,7 +29,7 @@ class HostSourcesTest {
             fd01::2,[fd01::3]:4,10.0.0.1:2 | fd01::2=1 fd01::3=4 10.0.0.1=2
             """)
     void aListGivesASlotForEachMention(String list, String expected) {
-        assertEquals(expected, show(HostChoice.of(List.of(), List.of(), HostList.parse(list), HERE)));
+        assertEquals(expected, show(choose(List.of(), List.of(), HostList.parse(list), HERE)));
     }
 
     @ParameterizedTest
@@ -41,7 +42,7 @@ class HostSourcesTest {
             """)
     void aHostfileMayBeOpenMpisOrMpichs(String text, String expected) {
         List<Host> hosts = Hostfile.parse(text.translateEscapes(), "f", Host.CORES);
-        assertEquals(expected, show(HostChoice.of(List.of(), hosts, List.of(), HERE)));
+        assertEquals(expected, show(choose(List.of(), hosts, List.of(), HERE)));
     }
 
     @ParameterizedTest
@@ -56,6 +57,7 @@ class HostSourcesTest {
             a slots=1 slots=1     | twice
             -v                    | not a host
             a user=-v             | not a user
+            a port=0              | from 1 to 65535
             a;b                   | not a host
             a /* b                | never closes
             // nothing            | names no host
@@ -89,19 +91,22 @@ class HostSourcesTest {
     void eachSourceOnlyNarrowsTheOneBefore() {
         List<Host> allocation = slurm("here,b,c", "2,3,4", null);
         List<Host> file = Hostfile.parse("c.site\nlocalhost slots=1", "f", Host.CORES);
-        assertEquals("c=4 here.site=1", show(HostChoice.of(allocation, file, List.of(), HERE)));
-        assertEquals("c=2", show(HostChoice.of(allocation, file, HostList.parse("c:2"), HERE)));
-        refused("b is not in the hostfile", () -> HostChoice.of(allocation, file, HostList.parse("b"), HERE));
-        refused(
-                "d is not in the Slurm allocation",
-                () -> HostChoice.of(allocation, List.of(), HostList.parse("d"), HERE));
-        refused("two users", () -> HostChoice.of(List.of(), List.of(), HostList.parse("x@a,y@a"), HERE));
+        assertEquals("c=4 here.site=1", show(choose(allocation, file, List.of(), HERE)));
+        assertEquals("c=2", show(choose(allocation, file, HostList.parse("c:2"), HERE)));
+        refused("b is not in the hostfile", () -> choose(allocation, file, HostList.parse("b"), HERE));
+        refused("d is not in the Slurm allocation", () -> choose(allocation, List.of(), HostList.parse("d"), HERE));
+        refused("two users", () -> choose(List.of(), List.of(), HostList.parse("x@a,y@a"), HERE));
     }
 
     @Test
     void thisHostsAddressIsThisHost() {
         ThisHost here = new ThisHost("here", true);
-        assertEquals("here=2", show(HostChoice.of(List.of(), List.of(), HostList.parse("127.0.0.1,here"), here)));
+        assertEquals("here=2", show(choose(List.of(), List.of(), HostList.parse("127.0.0.1,here"), here)));
+    }
+
+    private static List<Host> choose(List<Host> allocation, List<Host> file, List<Host> list, ThisHost here) {
+        return Host.merge(new HostChoice(new Allocation("Slurm allocation", allocation, Map.of()), here)
+                .of(new HostRequest(List.of(), file, list, false), Set.of()));
     }
 
     private static List<Host> slurm(String nodes, String tasks, String cpus) {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.engine.params.Params;
+import dev.verba.launcher.hosts.Host;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -95,8 +96,7 @@ class MpiexecOptionsTest {
     void aMistakeIsNamed(String line, String expected) {
         String message = assertThrows(UsageException.class, () -> {
                     MpiexecOptions options = new MpiexecOptions(line.split(" "));
-                    options.apps();
-                    options.binding();
+                    options.apps().getFirst().placing().binding(new Host("a", 1));
                     options.timeoutSeconds();
                     options.debugRank(2);
                 })

@@ -27,22 +27,24 @@ public record SpawnRequest(String parentPort, String classPath, Map<String, Stri
     /** The variable that holds the index of a new rank's {@link App}. */
     public static final String APP_NUMBER = "VERBA_APP_NUMBER";
 
-    /** The variable that is set in new ranks if their parents, or those ranks' parents, are on several hosts. */
+    /** The variable that is set if the job, with all that it has spawned or may spawn, has several hosts. */
     public static final String KIN_ELSEWHERE = "VERBA_KIN_ELSEWHERE";
 
-    /** Some ranks that run one command, with its arguments, in one folder. */
-    public record App(List<String> words, int ranks, String folder) {}
+    /** The keys of the hints that say where new ranks run: the standard's, Open MPI's and MPICH's. */
+    public static final List<String> HINTS =
+            List.of(("host hosts add-host hostfile machinefile add-hostfile map_by mapby"
+                            + " rank_by rankby bind_to bindto npernode pernode ppr")
+                    .split(" ", -1));
+
+    /** Some ranks that run one command, with its arguments, in one folder, and the {@link #HINTS} on where. */
+    public record App(List<String> words, int ranks, String folder, Map<String, String> hints) {}
 
     public byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             write(out, parentPort);
             write(out, classPath);
-            out.writeInt(parameters.size());
-            for (Map.Entry<String, String> parameter : parameters.entrySet()) {
-                write(out, parameter.getKey());
-                write(out, parameter.getValue());
-            }
+            write(out, parameters);
             out.writeInt(apps.size());
             for (App app : apps) {
                 out.writeInt(app.words.size());
@@ -51,6 +53,7 @@ public record SpawnRequest(String parentPort, String classPath, Map<String, Stri
                 }
                 out.writeInt(app.ranks);
                 write(out, app.folder);
+                write(out, app.hints);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -67,17 +70,14 @@ public record SpawnRequest(String parentPort, String classPath, Map<String, Stri
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             String parentPort = read(in);
             String classPath = read(in);
-            Map<String, String> parameters = new HashMap<>();
-            for (int left = in.readInt(); left > 0; left--) {
-                parameters.put(read(in), read(in));
-            }
+            Map<String, String> parameters = readPairs(in);
             List<App> apps = new ArrayList<>();
             for (int left = in.readInt(); left > 0; left--) {
                 List<String> words = new ArrayList<>();
                 for (int wordsLeft = in.readInt(); wordsLeft > 0; wordsLeft--) {
                     words.add(read(in));
                 }
-                apps.add(new App(words, in.readInt(), read(in)));
+                apps.add(new App(words, in.readInt(), read(in), readPairs(in)));
             }
             if (apps.isEmpty() || apps.stream().anyMatch(app -> app.ranks < 1 || app.words.isEmpty())) {
                 throw new IllegalArgumentException("the request has nothing to start");
@@ -92,6 +92,22 @@ public record SpawnRequest(String parentPort, String classPath, Map<String, Stri
         byte[] bytes = text.getBytes(UTF_8);
         out.writeInt(bytes.length);
         out.write(bytes);
+    }
+
+    private static void write(DataOutputStream out, Map<String, String> pairs) throws IOException {
+        out.writeInt(pairs.size());
+        for (Map.Entry<String, String> pair : pairs.entrySet()) {
+            write(out, pair.getKey());
+            write(out, pair.getValue());
+        }
+    }
+
+    private static Map<String, String> readPairs(DataInputStream in) throws IOException {
+        Map<String, String> pairs = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            pairs.put(read(in), read(in));
+        }
+        return pairs;
     }
 
     private static String read(DataInputStream in) throws IOException {

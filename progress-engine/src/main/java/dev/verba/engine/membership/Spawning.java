@@ -10,8 +10,11 @@ import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +22,17 @@ import org.jspecify.annotations.Nullable;
 public final class Spawning {
     private Spawning() {}
 
-    /** {@return what a program asks for} A folder is null for this rank's own. */
+    /** {@return what a program asks for} Each of {@code infos} gives the value of a command's hint, or null. */
     public static List<SpawnRequest.App> apps(
-            String[] commands, String @Nullable [][] argv, int[] maxprocs, @Nullable List<@Nullable String> folders) {
+            String[] commands,
+            String @Nullable [][] argv,
+            int[] maxprocs,
+            @Nullable List<Function<String, @Nullable String>> infos) {
         int count = Mistake.requireGiven(commands, ErrorClass.ARG, "commands").length;
         if (count == 0
                 || Mistake.requireGiven(maxprocs, ErrorClass.ARG, "maxprocs").length < count
                 || (argv != null && argv.length < count)
-                || (folders != null && folders.size() < count)) {
+                || (infos != null && infos.size() < count)) {
             throw new Mistake(
                     ErrorClass.ARG,
                     "There are " + count + " commands. Give at least one, and for each an entry in maxprocs,"
@@ -42,8 +48,15 @@ public final class Spawning {
             if (argv != null && argv[i] != null) {
                 Arrays.stream(argv[i]).takeWhile(Objects::nonNull).forEach(words::add);
             }
-            String folder = folders == null ? null : folders.get(i);
-            apps.add(new SpawnRequest.App(words, maxprocs[i], absolute(folder == null ? "" : folder)));
+            Map<String, String> hints = new HashMap<>();
+            for (String key : SpawnRequest.HINTS) {
+                String value = infos == null ? null : infos.get(i).apply(key);
+                if (value != null) {
+                    hints.put(key, key.endsWith("file") ? absolute(value) : value);
+                }
+            }
+            String folder = infos == null ? null : infos.get(i).apply("wdir");
+            apps.add(new SpawnRequest.App(words, maxprocs[i], absolute(folder == null ? "" : folder), hints));
         }
         return apps;
     }

@@ -3,11 +3,18 @@ package dev.verba.engine.params;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
-/** Reads a file of {@code name = value} lines and {@code #} comments. */
+/** Reads a file of {@code name = value} lines, or of lines with {@code --mca} and {@code -x} options, as Open MPI does. */
 final class ParamFile {
+    /** Followed by a variable's name, the key under which its {@code -x} is kept among the settings. */
+    static final String EXPORT = "-x ";
+
     private static final int MAX_MEBIBYTES = 1;
 
     private ParamFile() {}
@@ -28,50 +35,52 @@ final class ParamFile {
         return new ParamException("Cannot read the parameter file " + cause.getMessage() + ".");
     }
 
+    /** Of two lines for one name the later holds, since set-up scripts append to these files. */
     static Map<String, Setting> parse(String text, String fileName) {
-        String plain;
+        List<String> lines;
         try {
-            plain = TextFile.plain(text, fileName);
+            lines = TextFile.lines(text, fileName);
         } catch (IOException e) {
             throw unreadable(e);
         }
         Map<String, Setting> settings = new HashMap<>();
-        int number = 0;
-        for (String whole : plain.split("\n", -1)) {
-            number++;
-            String line = withoutComment(whole).strip();
-            if (line.isEmpty()) {
-                continue;
+        for (int index = 0; index < lines.size(); index++) {
+            String line = lines.get(index);
+            String origin = fileName + ", line " + (index + 1);
+            if (line.startsWith("-")) {
+                readOptions(line, origin, settings);
+            } else if (!line.isEmpty()) {
+                int equals = line.indexOf('=');
+                String name = line.substring(0, Math.max(equals, 0)).strip();
+                if (!Param.isName(name.replace('-', '_').replace('.', '_'))) {
+                    throw new ParamException(origin + ": expected \"name = value\" but found \"" + line + "\".");
+                }
+                settings.put(
+                        name.toLowerCase(Locale.ROOT),
+                        new Setting(unquoted(line.substring(equals + 1).strip()), origin));
             }
-            String origin = fileName + ", line " + number;
-            int equals = line.indexOf('=');
-            String name = line.substring(0, Math.max(equals, 0)).strip();
-            if (!Param.isName(name)) {
-                throw new ParamException(origin + ": expected \"name = value\" but found \"" + line + "\".");
-            }
-            ParamSources.add(
-                    settings,
-                    name,
-                    new Setting(unquoted(line.substring(equals + 1).strip()), origin));
         }
         OpenMpiNames.rename(settings);
         return settings;
     }
 
-    /** A comment starts at a {@code #} that begins a word outside quotes. */
-    private static String withoutComment(String line) {
-        char openQuote = 0;
-        for (int i = 0; i < line.length(); i++) {
-            char c = line.charAt(i);
-            if (openQuote != 0) {
-                openQuote = c == openQuote ? 0 : openQuote;
-            } else if (isQuote(c) && line.indexOf(c, i + 1) > 0) {
-                openQuote = c;
-            } else if (c == '#' && (i == 0 || Character.isWhitespace(line.charAt(i - 1)))) {
-                return line.substring(0, i);
+    private static void readOptions(String line, String origin, Map<String, Setting> settings) {
+        Deque<String> words = new ArrayDeque<>(TextFile.words(line));
+        while (!words.isEmpty()) {
+            String option = words.removeFirst();
+            if (option.matches("--?(g|o|prte|pmix)?mca") && words.size() >= 2 && Param.isName(words.getFirst())) {
+                settings.put(words.removeFirst().toLowerCase(Locale.ROOT), new Setting(words.removeFirst(), origin));
+            } else if (option.matches("--?x") && !words.isEmpty()) {
+                String variable = words.removeFirst();
+                if (words.size() >= 2 && words.getFirst().equals("=")) {
+                    variable += words.removeFirst() + words.removeFirst();
+                }
+                settings.put(EXPORT + variable.split("=", 2)[0], new Setting(variable, origin));
+            } else {
+                throw new ParamException(
+                        origin + ": expected \"--mca NAME VALUE\" or \"-x NAME=VALUE\" but found \"" + line + "\".");
             }
         }
-        return line;
     }
 
     private static String unquoted(String value) {

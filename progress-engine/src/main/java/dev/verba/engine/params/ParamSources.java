@@ -1,5 +1,6 @@
 package dev.verba.engine.params;
 
+import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,27 +21,45 @@ final class ParamSources {
     private ParamSources() {}
 
     static Map<String, Setting> read(Map<String, String> environment, Map<String, String> properties) {
-        Map<String, Setting> settings = new HashMap<>();
         // Weakest first, so that each source overwrites those before it.
+        Map<String, Setting> given = withPrefix(environment, "PRTE_MCA_", "the variable PRTE_MCA_");
+        given.putAll(withPrefix(environment, "OMPI_MCA_", "the variable OMPI_MCA_"));
+        if (environment.containsKey("PMIX_RANK") && environment.containsKey("OMPI_COMM_WORLD_SIZE")) {
+            given.keySet().removeIf(name -> name.matches(OF_MPIRUN) || environment.containsKey("PRTE_MCA_" + name));
+        }
+        given.putAll(withPrefix(environment, "VERBA_MCA_", "the variable VERBA_MCA_"));
+        given.putAll(withPrefix(properties, "mca.", "the property -Dmca."));
+        given.putAll(withPrefix(environment, Params.COMMAND_LINE_PREFIX, "the command line, --mca "));
+
+        Map<String, Setting> settings = new HashMap<>();
         Path installation = installation(environment);
         if (installation != null) {
             settings.putAll(ParamFile.read(installation.resolve("etc", FILE_NAME)));
         }
         String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
         settings.putAll(ParamFile.read(Path.of(home, ".verba", FILE_NAME)));
-        Map<String, Setting> openMpi = withPrefix(environment, "OMPI_MCA_", "the variable OMPI_MCA_");
-        if (environment.containsKey("PMIX_RANK") && environment.containsKey("OMPI_COMM_WORLD_SIZE")) {
-            openMpi.keySet().removeIf(name -> name.matches(OF_MPIRUN));
+        for (String list : Params.FILE_LISTS) {
+            Setting files = given.getOrDefault(list, settings.get(list));
+            if (files != null) {
+                readAll(files, !list.equals(Params.FILE_LISTS.getFirst()), settings);
+            }
         }
-        settings.putAll(openMpi);
-        settings.putAll(withPrefix(environment, "VERBA_MCA_", "the variable VERBA_MCA_"));
-        settings.putAll(withPrefix(properties, "mca.", "the property -Dmca."));
-        settings.putAll(withPrefix(environment, Params.COMMAND_LINE_PREFIX, "the command line, --mca "));
+        settings.putAll(given);
         return settings;
     }
 
+    /** As in Open MPI, the first file of a list is the strongest. */
+    private static void readAll(Setting list, boolean required, Map<String, Setting> settings) {
+        for (String file : Params.files(list.text()).reversed()) {
+            if (required && !new File(file).exists()) {
+                throw new ParamException("There is no parameter file " + file + " (from " + list.origin() + ").");
+            }
+            settings.putAll(new File(file).exists() ? ParamFile.read(Path.of(file)) : Map.of());
+        }
+    }
+
     /** Adds a value of one source. Within a source nothing says which of two values is meant, so they must agree. */
-    static void add(Map<String, Setting> source, String name, Setting setting) {
+    private static void add(Map<String, Setting> source, String name, Setting setting) {
         Setting other = source.putIfAbsent(name.toLowerCase(Locale.ROOT), setting);
         if (other != null && !other.text().equals(setting.text())) {
             throw new ParamException("The parameter " + name + " has two values: \"" + other.text() + "\" (from "

@@ -6,16 +6,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The parameter values of one rank. Immutable. */
 public final class Params {
     /** Followed by a parameter's name, the variable through which {@code mpiexec} hands on an {@code --mca} value. */
     public static final String COMMAND_LINE_PREFIX = "VERBA_MPIEXEC_MCA_";
 
+    /** The parameters that name further parameter files, weakest first. Only the first may name one that is missing. */
+    public static final List<String> FILE_LISTS = List.of("mca_base_param_files", "mca_base_envar_file_prefix");
+
     private final SortedMap<String, Setting> settings;
+    private final List<String> exports = new ArrayList<>();
 
     private Params(Map<String, Setting> settings) {
         this.settings = new TreeMap<>(settings);
+        for (String key : settings.keySet()) {
+            if (key.startsWith(ParamFile.EXPORT)) {
+                exports.add(this.settings.remove(key).text());
+            }
+        }
         OpenMpiNames.followUcx(this.settings);
     }
 
@@ -77,6 +87,19 @@ public final class Params {
         Params params = new Params(changed);
         var _ = params.get(param);
         return params;
+    }
+
+    /** {@return the files in a value of one of the {@link #FILE_LISTS}} */
+    public static List<String> files(String list) {
+        return Stream.of(list.split("[,:]", -1))
+                .map(String::strip)
+                .filter(file -> !file.isEmpty() && !file.equals("none"))
+                .toList();
+    }
+
+    /** {@return what follows each {@code -x} in the parameter files: {@code NAME} or {@code NAME=VALUE}} */
+    public List<String> exports() {
+        return List.copyOf(exports);
     }
 
     /** {@return the parameter's value as it was written, and where} */

@@ -9,7 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -28,7 +30,11 @@ class ParamFileTest {
                 "\rbtl=self,tcp\r",
                 "\uFEFF# it's a comment\n\tBTL\t=\tself,tcp  ",
                 "  \nbtl = \"self,tcp\" # the user's choice",
-                "#btl = shm\nbtl\u00A0= 'self,tcp'\nbtl = self,tcp"
+                "#btl = shm\nbtl\u00A0= 'self,tcp'",
+                "btl = shm\nBtl = self,tcp",
+                "// btl = shm\n/* a */ /* b */ btl = self,tcp\n/*\nbtl = shm # */",
+                "/* it's\n*/btl = self,tcp",
+                "-mca btl shm\n--mca btl shm -mca BTL \"self,tcp\" # last"
             })
     void readsAFileHoweverItWasSaved(String text) {
         assertEquals(Map.of("btl", new Setting("self,tcp", "f, line 2")), ParamFile.parse(text, "f"));
@@ -37,6 +43,7 @@ class ParamFileTest {
     @Test
     void valuesKeepWhatOnlyLooksLikeSyntax() {
         Map<String, Setting> settings = ParamFile.parse("a = x#y=z\nb = \"p # q\"\nc =\nd = 'x' 'y'", "f");
+        assertEquals("//a /*/b", ParamFile.parse("e = //a /*/b", "f").get("e").text());
         assertEquals("x#y=z", settings.get("a").text());
         assertEquals("p # q", settings.get("b").text());
         assertEquals("", settings.get("c").text());
@@ -44,11 +51,44 @@ class ParamFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\nbtl tcp", "\n= tcp", "\n--mca btl=tcp", "btl = shm\nBtl = tcp"})
+    @ValueSource(strings = {"\nbtl tcp", "\n= tcp", "\n--mca btl=tcp", "\n-x", "\n--mca btl tcp shm"})
     void aBadLineIsNamed(String text) {
         String message = assertThrows(ParamException.class, () -> ParamFile.parse(text, "f"))
                 .getMessage();
         assertTrue(message.contains("f, line 2"), message);
+    }
+
+    @Test
+    void aCommentThatNeverEndsIsRefused() {
+        assertTrue(assertThrows(ParamException.class, () -> ParamFile.parse("\n/* a\nbtl = tcp", "f"))
+                .getMessage()
+                .contains("line 2 opens a comment"));
+    }
+
+    @Test
+    void namedFilesBeatTheUsersAndLoseToVariables(@TempDir Path folder) throws IOException {
+        Files.writeString(Files.createDirectory(folder.resolve(".verba")).resolve("mca-params.conf"), "a=0\nb=0\ne=0");
+        Path first = Files.writeString(folder.resolve("first"), "a = 1\nd = 1");
+        Path second = Files.writeString(folder.resolve("second"), "a = 2\nb = 2\nc = 2");
+        Path tune = Files.writeString(folder.resolve("tune"), "-x V=old -mca c 3\n-x V = \"n w\"");
+        Params params = Params.load(
+                Map.of(
+                        "HOME",
+                        folder.toString(),
+                        "OMPI_MCA_mca_param_files",
+                        first + ":" + second + ",/missing",
+                        "OMPI_MCA_mca_base_envar_file_prefix",
+                        tune.toString(),
+                        "PRTE_MCA_d",
+                        "4"),
+                Map.of());
+        assertEquals(
+                List.of("1", "2", "3", "4", "0"),
+                Stream.of("a", "b", "c", "d", "e").map(params.given()::get).toList());
+        assertEquals(List.of("V=n w"), params.exports());
+        assertThrows(
+                ParamException.class,
+                () -> Params.load(Map.of("OMPI_MCA_mca_base_envar_file_prefix", "/missing"), Map.of()));
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One line is a {@code --host} list; two are Slurm's nodes and their tasks. Each is refused or gives usable hosts. */
 public final class HostListFuzz {
@@ -34,10 +35,11 @@ public final class HostListFuzz {
             assertTrue(host.slots() >= Host.CORES && host.slots() <= host.maxSlots(), host::toString);
         }
         try {
-            List<Host> hosts = HostChoice.of(List.of(), mentions, List.of(), new ThisHost("here", false));
+            List<Host> hosts = new HostChoice(Allocation.NONE, new ThisHost("here", false))
+                    .of(new HostRequest(List.of(), mentions, List.of(), false), Set.of());
             for (Mapping.Deal deal : Mapping.Deal.values()) {
-                Mapping mapping = new Mapping(deal, Mapping.Numbering.BY_SLOT, 0, Unit.NODE, 1);
-                List<Host> placed = new Mapper((_, _) -> 2).place(hosts, RANKS, mapping);
+                Mapping mapping = Mapping.of(deal, Mapping.Slots.USUAL);
+                List<Host> placed = new Mapper((_, _) -> 2, Map.of()).place(hosts, RANKS, mapping);
                 assertEquals(RANKS, placed.size());
                 placed.forEach(host -> assertTrue(Collections.frequency(placed, host) <= host.maxSlots()));
             }

@@ -2,17 +2,60 @@ package dev.verba.engine.bootstrap.mpiexec;
 
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
+import dev.verba.engine.params.Params;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
 /** The parameters that only {@code mpiexec} reads. They are declared here because its ranks must know them too. */
 public final class LauncherParams implements ParamCatalog {
-    public static final Param<Boolean> MAY_USE_SRUN = new Param<>(
+    /** A list as Open MPI writes it: {@code a,b} for only these, {@code ^a,b} for all but these, and empty for all. */
+    public record Components(boolean excludes, List<String> names) {
+        static Components parse(String text) {
+            String list = text.toLowerCase(Locale.ROOT).replace("^", "").strip();
+            return new Components(
+                    list.isEmpty() || text.startsWith("^"),
+                    list.isEmpty() ? List.of() : List.of(list.split("[,\\s]+", -1)));
+        }
+
+        /** {@return whether the component that has these names may be used} */
+        public boolean allows(List<String> synonyms) {
+            return excludes == Collections.disjoint(names, synonyms);
+        }
+    }
+
+    public static final Param<Components> STARTERS = new Param<>(
             "plm",
             "",
-            "slurm, or ssh (or rsh, ^slurm)",
-            "How mpiexec reaches other hosts. Unless it is ssh, that is srun inside a Slurm allocation.",
-            LauncherParams::allowsSrun);
+            "ssh (or rsh), slurm, pbs (or tm), lsf, sge or fork; after ^, those not to use",
+            "How mpiexec reaches other hosts. Inside a scheduler's job that is by its own command, and otherwise by ssh.",
+            Components::parse);
+
+    public static final Param<Components> SCHEDULERS = new Param<>(
+            "ras",
+            "",
+            "slurm, pbs (or tm), lsf, sge (or gridengine), ll, cobalt or none; after ^, those not to use",
+            "Whose allocation gives mpiexec its hosts.",
+            LauncherParams::schedulers);
+
+    public static final Param<Boolean> ALLOCATION_REQUIRED =
+            Param.flag("orte_allocation_required", false, "Whether mpiexec refuses to run outside a scheduler's job.");
+
+    public static final Param<String> MAPPER = new Param<>(
+            "rmaps",
+            "",
+            "seq, round_robin, ppr or rank_file",
+            "With seq, as mpiexec --map-by seq. The others follow from the options.",
+            LauncherParams::mapper);
+
+    public static final Param<String> EXPORTS =
+            Param.text("mca_base_env_list", "", "NAME or NAME=VALUE, parted by semicolons", "As mpiexec -x for each.");
+
+    public static final Param<String> EXPORT_DELIMITER =
+            Param.text("mca_base_env_list_delimiter", ";", "a character", "What parts the items of mca_base_env_list.");
+
+    public static final Param<Boolean> WITHOUT_QRSH =
+            Param.flag("plm_rsh_disable_qrsh", false, "Whether mpiexec uses ssh in Grid Engine's jobs too.");
 
     public static final Param<String> SHELL = Param.text(
             "plm_rsh_agent",
@@ -60,7 +103,16 @@ public final class LauncherParams implements ParamCatalog {
     @Override
     public List<Param<?>> parameters() {
         return List.of(
-                MAY_USE_SRUN,
+                STARTERS,
+                SCHEDULERS,
+                ALLOCATION_REQUIRED,
+                MAPPER,
+                EXPORTS,
+                EXPORT_DELIMITER,
+                WITHOUT_QRSH,
+                Param.text(
+                        Params.FILE_LISTS.getFirst(), "", "files", "Further parameter files, of which the first wins."),
+                Param.text(Params.FILE_LISTS.getLast(), "", "files", "As mpiexec --tune."),
                 SHELL,
                 SHELL_ARGUMENTS,
                 SILENCE,
@@ -70,9 +122,20 @@ public final class LauncherParams implements ParamCatalog {
                 FORWARDED_SIGNALS);
     }
 
-    /** Open MPI's scripts also name launchers that we lack, such as in {@code ^tm}. */
-    private static boolean allowsSrun(String text) {
-        String list = text.toLowerCase(Locale.ROOT);
-        return list.isEmpty() || list.startsWith("^") != list.contains("slurm");
+    private static Components schedulers(String text) {
+        Components list = Components.parse(text);
+        if (!list.allows(List.of("slurm pbs tm lsf sge gridengine ll loadleveler cobalt none user".split(" ", -1)))
+                && !list.excludes) {
+            throw new IllegalArgumentException("no such scheduler");
+        }
+        return list;
+    }
+
+    private static String mapper(String text) {
+        String name = text.toLowerCase(Locale.ROOT);
+        if (!name.startsWith("^") && !name.matches("|seq|(round_robin|rr|ppr|rank_file|,)+")) {
+            throw new IllegalArgumentException("no such mapper");
+        }
+        return name;
     }
 }

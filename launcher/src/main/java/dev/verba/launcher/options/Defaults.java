@@ -1,0 +1,197 @@
+package dev.verba.launcher.options;
+
+import dev.verba.engine.bootstrap.mpiexec.LauncherParams;
+import dev.verba.engine.bootstrap.mpiexec.OptionParams;
+import dev.verba.engine.params.Param;
+import dev.verba.engine.params.ParamException;
+import dev.verba.engine.params.Params;
+import dev.verba.launcher.options.Section.Use;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The options that parameters and variables stand for. One that is typed beats a parameter of its kind, and that beats a
+ * variable of MPICH's. What bears on placement or login and cannot be done is refused.
+ */
+final class Defaults {
+    /** Options that answer the same question. */
+    private static final List<Set<Option>> KINDS = List.of(
+            EnumSet.of(Option.HOSTS, Option.HOSTFILE, Option.MACHINEFILE, Option.MPICH_HOSTS, Option.MPICH_HOSTFILE),
+            EnumSet.of(
+                    Option.MAP_BY, Option.BY_NODE, Option.BY_SLOT, Option.BY_CORE, Option.BY_SOCKET, Option.RANKFILE),
+            EnumSet.of(
+                    Option.PER_NODE,
+                    Option.MPICH_PER_NODE,
+                    Option.ONE_PER_NODE,
+                    Option.PER_SOCKET,
+                    Option.PER_UNIT,
+                    Option.RANKFILE),
+            EnumSet.of(Option.CORES_PER_RANK, Option.RANKFILE),
+            EnumSet.of(Option.CPU_SET, Option.RANKFILE),
+            EnumSet.of(Option.BIND_TO, Option.BIND_TO_CORE, Option.BIND_TO_SOCKET, Option.BIND_TO_NONE),
+            EnumSet.of(Option.OVERSUBSCRIBE, Option.NO_OVERSUBSCRIBE));
+
+    /** On each line an option, the parameter that it sets or a dash, and the variables of MPICH and its kin for it. */
+    private static final String VARIABLES = """
+            -f - HYDRA_HOST_FILE I_MPI_HYDRA_HOST_FILE
+            -ppn - I_MPI_PERHOST
+            -bind-to - HYDRA_BINDING
+            -map-by - HYDRA_MAPPING
+            -membind - HYDRA_MEMBIND
+            -usize - MPIEXEC_UNIVERSE_SIZE
+            -timeout - MPIEXEC_TIMEOUT
+            -rmk ras HYDRA_RMK I_MPI_HYDRA_RMK
+            -launcher plm HYDRA_LAUNCHER HYDRA_BOOTSTRAP I_MPI_HYDRA_BOOTSTRAP
+            -launcher-exec plm_rsh_agent HYDRA_LAUNCHER_EXEC HYDRA_BOOTSTRAP_EXEC I_MPI_HYDRA_BOOTSTRAP_EXEC
+            -bootstrap-exec-args plm_rsh_args HYDRA_LAUNCHER_EXTRA_ARGS HYDRA_LAUNCH_EXTRA_ARGS\
+             I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS
+            -iface btl_tcp_if_include HYDRA_IFACE I_MPI_HYDRA_IFACE""";
+
+    /** Open MPI's parameters on placement and login, apart from those that are {@link #HARMLESS} or declared. */
+    private static final Pattern BEARING = Pattern.compile("(rmaps|hwloc)_.*|ras_(simulator_.*|base_multiplier)"
+            + "|(orte|prte)_(max_vm_size|launch_agent|fork_agent|exec_agent|node_regex|soft_locations|daemon_cores)"
+            + "|plm_(rsh|ssh)_(chdir|pass_libpath)");
+
+    private static final Pattern HARMLESS = Pattern.compile(".*(verbose|priority|display|inherit|failure_action).*");
+    private static final Set<String> OFF = Set.of("", "0", "false", "no", "none", "orted", "prted");
+
+    private final Map<String, Option> byName = Option.byName();
+    private final List<Use> stronger;
+    private final List<Use> found = new ArrayList<>();
+
+    /** {@code params} are those in force with the typed options. */
+    Defaults(List<Use> typed, Params params, Map<String, String> environment) {
+        stronger = new ArrayList<>(typed);
+        addParameters(params);
+        stronger.addAll(found);
+        addVariables(params, environment);
+        addExports(params);
+    }
+
+    List<Use> uses() {
+        return found;
+    }
+
+    private void addParameters(Params params) {
+        Map<String, String> others = params.given();
+        for (OptionParams.Equivalent each : OptionParams.ALL) {
+            Param<?> param = each.param();
+            if (others.remove(param.name()) == null) {
+                continue;
+            }
+            String name = "The parameter " + param.name() + " (from "
+                    + params.setting(param).origin() + ")";
+            Option option = Objects.requireNonNull(byName.get(each.option()));
+            Object value = params.get(param);
+            if (value instanceof String text && !text.isEmpty() && !isNoHosts(option, text)) {
+                add(option, name, List.of(text));
+            } else if (value.equals(true)) {
+                add(option, name, List.of());
+            }
+        }
+        if (params.get(LauncherParams.MAPPER).equals("seq")) {
+            add(Option.MAP_BY, "The parameter rmaps", List.of("seq"));
+        }
+        others.forEach((name, value) -> {
+            if (BEARING.matcher(name).matches()
+                    && !HARMLESS.matcher(name).matches()
+                    && !OFF.contains(value.toLowerCase(Locale.ROOT))) {
+                throw new ParamException("The parameter " + name + " (from "
+                        + params.setting(Param.text(name, "", "", "")).origin()
+                        + ") bears on where or how ranks start, and Verba cannot do what it asks. Remove it;"
+                        + " docs/placement.md has what can be done.");
+            }
+        });
+    }
+
+    private static boolean isNoHosts(Option option, String text) {
+        return text.equals("none") && (option == Option.HOSTS || option == Option.DEFAULT_HOSTFILE);
+    }
+
+    private void addVariables(Params params, Map<String, String> environment) {
+        for (String line : VARIABLES.split("\n", -1)) {
+            String[] words = line.split(" ", -1);
+            // A file is the weakest source of all.
+            String origin = params.setting(Param.text(words[1], "", "", "")).origin();
+            boolean open = origin.equals("the default") || origin.matches(".*, line [0-9]+");
+            for (int i = 2; i < words.length && open; i++) {
+                // Slurm sets this argument for its own srun.
+                String value = environment.getOrDefault(words[i], "").replace("--external-launcher", "");
+                if (!value.isBlank()) {
+                    add(Objects.requireNonNull(byName.get(words[0])), words[i], List.of(value.strip()));
+                    open = false;
+                }
+            }
+        }
+        // Within a job of Open MPI's or of ours, this one tells of that job.
+        if (!environment.containsKey("OMPI_COMM_WORLD_SIZE") && !Section.has(found, Option.UNIVERSE)) {
+            String universe = environment.getOrDefault("OMPI_UNIVERSE_SIZE", "");
+            if (!universe.isBlank()) {
+                add(Option.UNIVERSE, "OMPI_UNIVERSE_SIZE", List.of(universe));
+            }
+        }
+    }
+
+    /** A typed {@code -x} comes after these, and so beats them. */
+    private void addExports(Params params) {
+        List<String> exports = new ArrayList<>(params.exports());
+        exports.addAll(List.of(params.get(LauncherParams.EXPORTS)
+                .split(Pattern.quote(params.get(LauncherParams.EXPORT_DELIMITER)), -1)));
+        for (String export : exports) {
+            if (!export.isBlank()) {
+                found.add(new Use(Option.EXPORT, "mca_base_env_list", List.of(export.strip())));
+            }
+        }
+    }
+
+    /** {@return the variables that give ranks, which may run in another folder, the whole paths of parameter files} */
+    static Map<String, String> withWholePaths(Map<String, String> variables, Params params) {
+        for (String name : Params.FILE_LISTS) {
+            List<String> files = Params.files(params.given().getOrDefault(name, "")).stream()
+                    .map(file -> Path.of(file).toAbsolutePath().toString())
+                    .toList();
+            if (!files.isEmpty()) {
+                variables.put(Params.COMMAND_LINE_PREFIX + name, String.join(",", files));
+            }
+        }
+        return variables;
+    }
+
+    private void add(Option option, String name, List<String> values) {
+        Use use = new Use(option, name, values);
+        if (stronger.stream().noneMatch(other -> areOfOneKind(use, other))) {
+            found.add(use);
+        }
+    }
+
+    private static boolean areOfOneKind(Use one, Use other) {
+        // A policy that is only a modifier, such as :OVERSUBSCRIBE, goes with any other.
+        if (isModifier(one) || isModifier(other)) {
+            return false;
+        }
+        return one.option() == other.option()
+                || KINDS.stream().anyMatch(kind -> kind.contains(plain(one)) && kind.contains(plain(other)))
+                || (one.option() == Option.MPICH_HOSTFILE && other.option() == Option.DEFAULT_HOSTFILE);
+    }
+
+    private static boolean isModifier(Use use) {
+        return (use.option() == Option.MAP_BY || use.option() == Option.BIND_TO)
+                && use.value().startsWith(":");
+    }
+
+    /** {@return the option that says the same more plainly} */
+    private static Option plain(Use use) {
+        return switch (use.option() == Option.MAP_BY ? use.parts().getFirst() : "") {
+            case "ppr" -> Option.PER_UNIT;
+            case "rankfile" -> Option.RANKFILE;
+            default -> use.option();
+        };
+    }
+}
