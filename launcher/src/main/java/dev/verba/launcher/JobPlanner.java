@@ -67,8 +67,7 @@ final class JobPlanner {
                 new WorldPlan(identity, parts, placement, ""),
                 sites,
                 layout,
-                options.tagOutput(),
-                options.outputFiles(),
+                options.output(),
                 options.timeoutSeconds(),
                 options.inputRank(placement.size()),
                 options.debugRank(placement.size()));

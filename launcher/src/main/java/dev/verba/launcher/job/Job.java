@@ -39,7 +39,7 @@ public final class Job {
     public Job(JobPlan plan) {
         this.plan = plan;
         this.spawner = new Spawner(plan.first(), plan.sites().here(), plan.placer());
-        this.output = new JobOutput(plan.tagOutput(), plan.outputFiles(), events);
+        this.output = new JobOutput(plan.output(), events);
     }
 
     /** {@return the job's exit status} */

@@ -1,6 +1,8 @@
 package dev.verba.launcher.job;
 
 import dev.verba.launcher.output.LineMerger;
+import dev.verba.launcher.output.NamedFiles;
+import dev.verba.launcher.output.OutputStyle;
 import dev.verba.launcher.output.RankOutputFiles;
 import dev.verba.launcher.output.Sink;
 import java.io.BufferedOutputStream;
@@ -8,8 +10,10 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the ranks' output on to the launcher's own. */
@@ -22,22 +26,29 @@ final class JobOutput {
 
     private final LineMerger out = new LineMerger(open(FileDescriptor.out));
     private final LineMerger err = out.sibling(open(FileDescriptor.err));
-    private final boolean tagged;
-    private final @Nullable RankOutputFiles files;
+    private final OutputStyle style;
+    private final NamedFiles named = new NamedFiles();
     private final EventQueue events;
     private volatile Event.@Nullable Stopped failure;
 
-    JobOutput(boolean tagged, @Nullable RankOutputFiles files, EventQueue events) {
-        this.files = files;
-        this.tagged = tagged;
+    JobOutput(OutputStyle style, EventQueue events) {
+        this.style = style;
         this.events = events;
     }
 
     /** {@return where a rank's standard output goes, or else its standard error} */
-    Sink sink(int world, int rank, int size, boolean standardOutput) throws IOException {
-        String stream = standardOutput ? "stdout" : "stderr";
-        Sink shown = (standardOutput ? out : err).writer(tagged ? "[" + world + "," + rank + "]<" + stream + ">:" : "");
-        return files == null ? shown : files.open(world, rank, size, stream, shown);
+    Sink sink(int world, int rank, int size, String host, boolean standardOutput) throws IOException {
+        var source = new OutputStyle.Source(world, rank, host, standardOutput ? "stdout" : "stderr");
+        boolean asOutput = standardOutput || style.merged();
+        String fixed = source.fill(style.tag());
+        Supplier<String> tag = style.tag().contains("%t") ? () -> source.fill(style.tag()) : () -> fixed;
+        Sink shown = (asOutput ? out : err).writer(tag);
+        String file = source.fill(asOutput ? style.outFile() : style.errFile());
+        if (!file.isEmpty()) {
+            shown = named.open(Path.of(file), tag, style.copied() ? shown : null);
+        }
+        RankOutputFiles files = style.files();
+        return files == null ? shown : files.open(world, rank, size, source.stream(), shown);
     }
 
     /** {@return why some of the output was lost, or null if none was} */

@@ -1,7 +1,6 @@
 package dev.verba.launcher.job;
 
-import dev.verba.launcher.output.RankOutputFiles;
-import org.jspecify.annotations.Nullable;
+import dev.verba.launcher.output.OutputStyle;
 
 /**
  * All that is settled before the first rank starts.
@@ -14,8 +13,7 @@ public record JobPlan(
         WorldPlan first,
         Sites sites,
         SpawnPlacer placer,
-        boolean tagOutput,
-        @Nullable RankOutputFiles outputFiles,
+        OutputStyle output,
         int timeoutSeconds,
         int inputRank,
         int debugRank) {}

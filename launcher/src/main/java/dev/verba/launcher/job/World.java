@@ -109,8 +109,8 @@ final class World implements PmiListener {
             }
         };
         try {
-            Sink out = output.sink(number, rank, plan.placement().size(), true);
-            Sink err = output.sink(number, rank, plan.placement().size(), false);
+            Sink out = output.sink(number, rank, plan.placement().size(), site.name(), true);
+            Sink err = output.sink(number, rank, plan.placement().size(), site.name(), false);
             Sink shown = debugged ? new DebuggerNotice(rank, site, out, output) : out;
             starter.start(launch(rank, debugged), server, new LaunchSite.Outputs(shown, err, output::fail), fate);
         } catch (IOException e) {

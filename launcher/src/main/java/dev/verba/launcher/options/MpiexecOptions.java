@@ -2,7 +2,7 @@ package dev.verba.launcher.options;
 
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.options.Section.Use;
-import dev.verba.launcher.output.RankOutputFiles;
+import dev.verba.launcher.output.OutputStyle;
 import dev.verba.launcher.program.Executable;
 import dev.verba.launcher.site.RankCommand;
 import java.nio.file.Path;
@@ -14,7 +14,6 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -204,18 +203,8 @@ public final class MpiexecOptions {
         return given == null ? null : given.value();
     }
 
-    public boolean tagOutput() {
-        return Section.only(all, Option.TAG_OUTPUT) != null;
-    }
-
-    public @Nullable RankOutputFiles outputFiles() {
-        Use given = Section.only(all, Option.OUTPUT_FILES);
-        if (given == null) {
-            return null;
-        }
-        String folder = given.value().replaceFirst("(?i):(nocopy|nojobid)([:,](nocopy|nojobid))?$", "");
-        String modifiers = given.value().substring(folder.length()).toLowerCase(Locale.ROOT);
-        return new RankOutputFiles(Path.of(folder), !modifiers.contains("nocopy"), !modifiers.contains("nojobid"));
+    public OutputStyle output() {
+        return OutputOptions.style(all);
     }
 
     /** {@return the rank that reads standard input, or -1} */

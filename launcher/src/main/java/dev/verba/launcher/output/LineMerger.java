@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,15 +50,20 @@ public final class LineMerger {
 
     /** {@return a writer that starts each of its lines with the tag} */
     public Writer writer(String tag) {
-        return new Writer(tag.getBytes(UTF_8));
+        return new Writer(() -> tag);
+    }
+
+    /** The same, for a tag that changes. */
+    public Writer writer(Supplier<String> tags) {
+        return new Writer(tags);
     }
 
     /** One source of text, used by one thread. */
     public final class Writer implements Sink {
-        private final byte[] tag;
+        private final Supplier<String> tags;
 
-        private Writer(byte[] tag) {
-            this.tag = tag;
+        private Writer(Supplier<String> tags) {
+            this.tags = tags;
         }
 
         @Override
@@ -106,6 +112,7 @@ public final class LineMerger {
         }
 
         private void writeTagged(byte[] bytes, int length, boolean atLineStart) throws IOException {
+            byte[] tag = tags.get().getBytes(UTF_8);
             if (atLineStart) {
                 out.write(tag);
             }

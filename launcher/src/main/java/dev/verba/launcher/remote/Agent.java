@@ -125,7 +125,7 @@ public final class Agent {
     private void obey(AgentMessage order) throws IOException {
         switch (order.kind()) {
             case WORLD -> open(new JobIdentity(order.text(), order.text()), order.number());
-            case CLASS_FILE -> ClassFiles.store(order);
+            case CLASS_FILE -> ClassFiles.store(order, site::adopt);
             case START -> start(world(order), order.number(), LaunchBatch.read(order));
             case VALUE, FENCED -> {
                 HostService world = worlds.get(order.text());

@@ -120,7 +120,7 @@ public final class RemoteSite implements LaunchSite {
     public synchronized void start(Launch launch, PmiServer server, Outputs outputs, Fate fate) throws IOException {
         if (batch == null) {
             line.begin();
-            line.introduce(server);
+            line.introduce(server, launch.program().classPath());
             batch = new LaunchBatch(server.ticket(0).job().id(), ranksStarted);
         }
         batch.add(launch);
