@@ -48,17 +48,17 @@ final class JobPlanner {
     }
 
     JobPlan plan() {
-        Layout layout = new Layout(Allocation.of(System.getenv(), params, thisHost), thisHost, sites);
-        Layout.FirstWorld world = layout.first(apps);
+        RankPlacer placer = new RankPlacer(Allocation.of(System.getenv(), params, thisHost), thisHost, sites);
+        RankPlacer.FirstWorld world = placer.first(apps);
         sites.logIn();
         List<WorldPlan.Part> parts = new ArrayList<>();
         for (int index = 0; index < apps.size(); index++) {
             parts.add(part(index, world.sizes().get(index)));
         }
-        int universe = options.universeSize() > 0 ? options.universeSize() : layout.slots();
+        int universe = options.universeSize() > 0 ? options.universeSize() : placer.slots();
         for (WorldPlan.Part part : parts) {
             part.variables().putIfAbsent(LaunchVariables.UNIVERSE_SIZE, Integer.toString(universe));
-            if (layout.hasOtherHosts()) {
+            if (placer.hasOtherHosts()) {
                 part.variables().put(SpawnRequest.KIN_ELSEWHERE, "true");
             }
         }
@@ -66,7 +66,7 @@ final class JobPlanner {
         return new JobPlan(
                 new WorldPlan(identity, parts, placement, ""),
                 sites,
-                layout,
+                placer,
                 options.output(),
                 options.timeoutSeconds(),
                 options.inputRank(placement.size()),

@@ -168,7 +168,7 @@ public final class Mapper {
             }
             return mapping.ranksPerUnit() > 0
                     ? "raise the number for each host."
-                    : "raise their slots and max_slots (up to " + Host.MAX_RANKS + " a host).";
+                    : "raise their slots and max_slots, within the limit of " + Host.MAX_RANKS + " a host.";
         }
 
         /** Gives each host its share, round after round, until no rank is left or no host takes one. */

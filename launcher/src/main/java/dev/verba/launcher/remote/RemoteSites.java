@@ -51,7 +51,8 @@ public final class RemoteSites {
     public RemoteSite openHere(String name) {
         ProcessBuilder shell = new ProcessBuilder(OwnGroup.command(List.of("/bin/sh")));
         return alone(
-                name, _ -> new LoginProcess(shell, "its agent", Login.script(System.getenv(), _ -> false), _ -> ""));
+                name,
+                _ -> new LoginProcess(shell.start(), "its agent", Login.script(System.getenv(), _ -> false), _ -> ""));
     }
 
     private RemoteSite alone(String name, AgentLine.Starter starter) {

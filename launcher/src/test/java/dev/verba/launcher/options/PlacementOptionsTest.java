@@ -126,7 +126,7 @@ class PlacementOptionsTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            -n 5000 P                                             | up to 4096 a host
+            -n 5000 P                                             | limit of 4096 a host
             -H a,b -N 2 -n 5 P                                    | the hosts take 4
             --hostfile <a/b slots=1 max_slots=2> -H b,b -n 3 P    | the hosts take 2
             -H a P : Q                                            | no free slot

@@ -25,7 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Joins the seating of a job's ranks to its sites: it logs in where ranks go, and checks what can be known of their CPUs. */
-final class Layout implements SpawnPlacer, Seating.Hardware {
+final class RankPlacer implements SpawnPlacer, Seating.Hardware {
     /** {@code sizes} has the number of ranks of each program. */
     record FirstWorld(Placement placement, List<Integer> sizes) {}
 
@@ -34,7 +34,7 @@ final class Layout implements SpawnPlacer, Seating.Hardware {
     private final Seating seating;
     private final CpuTopology topology = new CpuTopology(Path.of("/"));
 
-    Layout(Allocation allocation, ThisHost thisHost, Sites sites) {
+    RankPlacer(Allocation allocation, ThisHost thisHost, Sites sites) {
         this.thisHost = thisHost;
         this.sites = sites;
         this.seating = new Seating(allocation, thisHost, this);
