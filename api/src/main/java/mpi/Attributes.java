@@ -29,6 +29,10 @@ final class Attributes<H> {
         this.kind = kind;
     }
 
+    synchronized boolean wereEverSet() {
+        return entries != null;
+    }
+
     void set(LocalRank rank, H handle, int keyval, @Nullable Object value) {
         Key key = new Key(rank, keyval);
         Attribute<H> old = find(key);

@@ -363,7 +363,9 @@ public non-sealed class Comm
     /** Ends every rank of the job, whose exit status is then the error code. */
     @MpiCall("MPI_Abort")
     public final void abort(int errorcode) throws MPIException {
-        runningState().rank.abort(errorcode, "called abort with the error code " + errorcode + ".", new Throwable());
+        runningState()
+                .rank
+                .abortFromCall(errorcode, "called abort with the error code " + errorcode + ".", new Throwable());
     }
 
     /** Says what errors in this communicator's calls lead to. At first they end the job. New communicators inherit it. */

@@ -184,7 +184,7 @@ final class CommState {
     }
 
     Group group() {
-        return new Group(communicator.group(), communicator.sessionRoom());
+        return new Group(communicator.group(), rank.worldRank(), communicator.sessionRoom());
     }
 
     /** Points a send at a rank of this communicator. */

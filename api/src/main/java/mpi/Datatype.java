@@ -144,12 +144,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** {@return the type, for a call on this handle} A handle that is null is reported here. */
     private Type checked() {
-        LocalRank rank = LocalRank.current();
-        try {
-            return typeOf(this);
-        } catch (RuntimeException e) {
-            throw rank.raise(e);
-        }
+        return call(() -> typeOf(this));
     }
 
     /** {@return the one predefined type of all its data, if it has only one} An empty type counts as bytes. */
@@ -644,12 +639,16 @@ public final class Datatype implements Freeable, Cloneable {
     @Override
     @MpiCall("MPI_Type_free")
     public void free() throws MPIException {
-        LocalRank rank = LocalRank.current();
-        if (predefined) {
-            String constant = checked().tree() instanceof Tree.Predefined ? "MPI." + type : "A Fortran 90 type";
-            throw rank.raise(new Mistake(MPI.ERR_TYPE, constant + " is predefined: do not free it."));
+        call(() -> {
+            if (predefined) {
+                String constant = typeOf(this).tree() instanceof Tree.Predefined ? "MPI." + type : "A Fortran 90 type";
+                throw new Mistake(MPI.ERR_TYPE, constant + " is predefined: do not free it.");
+            }
+            return typeOf(this);
+        });
+        if (attributes.wereEverSet()) {
+            run(rank -> attributes.clear(rank, this));
         }
-        run(_ -> attributes.clear(rank, this));
         type = null;
         plan = null;
     }

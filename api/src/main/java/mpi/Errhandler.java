@@ -98,8 +98,8 @@ public final class Errhandler implements AutoCloseable {
                 mistake.getCause());
         error.flag = mistake instanceof Survivors.Dissent dissent ? dissent.flag : null;
         if (endsJob) {
-            RankSlot.current().tellToolsOfFatalError();
-            rank.abort(mistake.errorClass, name + " in " + call + ": " + mistake.getMessage(), error);
+            rank.slot.tellToolsOfFatalError();
+            rank.abortFromCall(mistake.errorClass, name + " in " + call + ": " + mistake.getMessage(), error);
         }
         if (function != null && mayCallProgram) {
             function.handle(Objects.requireNonNull(handle), error);

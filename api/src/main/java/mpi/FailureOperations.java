@@ -33,7 +33,8 @@ public sealed interface FailureOperations permits Comm {
     default Group getFailed() throws MPIException {
         return ((Comm) this)
                 .state()
-                .locked(comm -> new Group(survivors(comm).failed(), comm.communicator.sessionRoom()));
+                .locked(comm ->
+                        new Group(survivors(comm).failed(), comm.rank.worldRank(), comm.communicator.sessionRoom()));
     }
 
     /**

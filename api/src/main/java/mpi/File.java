@@ -37,7 +37,7 @@ public final class File implements Freeable, FileOffsetOperations, FilePointerOp
     @MpiCall("MPI_File_open")
     @Communicates(comm = "comm")
     public static File open(Comm comm, String filename, int amode, Info info) throws MPIException {
-        LocalRank rank = LocalRank.current();
+        LocalRank rank = comm == null || comm.isNull() ? LocalRank.current() : comm.runningState().rank;
         try {
             if (comm == null || comm.isNull()) {
                 throw new Mistake(MPI.ERR_COMM, "The communicator is null. Pass one that this rank is in.");

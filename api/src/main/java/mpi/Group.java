@@ -12,28 +12,36 @@ import org.jspecify.annotations.Nullable;
 
 /** An ordered set of processes. A regular one takes the same few bytes whatever its size. No operation communicates. */
 public final class Group implements Freeable {
+    private static final int NO_OWNER = -1;
+
     private final boolean predefined;
+    private final int owner;
     private @Nullable ProcessGroup members;
 
     /** The room for buffered sends of the session that it came from, which its communicators use. */
     final @Nullable BufferedSends sessionRoom;
 
-    Group(ProcessGroup members, @Nullable BufferedSends sessionRoom) {
-        this(members, sessionRoom, false);
+    /** @param owner the process whose handle it is, which need not be the calling thread's */
+    Group(ProcessGroup members, int owner, @Nullable BufferedSends sessionRoom) {
+        this(members, owner, sessionRoom, false);
     }
 
-    private Group(ProcessGroup members, @Nullable BufferedSends sessionRoom, boolean predefined) {
+    private Group(ProcessGroup members, int owner, @Nullable BufferedSends sessionRoom, boolean predefined) {
+        this.owner = owner;
         this.sessionRoom = sessionRoom;
         this.members = members;
         this.predefined = predefined;
     }
 
     static Group empty() {
-        return new Group(ProcessGroup.EMPTY, null, true);
+        return new Group(ProcessGroup.EMPTY, NO_OWNER, null, true);
     }
 
     private static Group derive(Group first, Group second, ProcessGroup members) {
-        return new Group(members, first.sessionRoom != null ? first.sessionRoom : second.sessionRoom);
+        return new Group(
+                members,
+                first.owner != NO_OWNER ? first.owner : second.owner,
+                first.sessionRoom != null ? first.sessionRoom : second.sessionRoom);
     }
 
     /** {@return the members of a group that is an argument} */
@@ -66,7 +74,9 @@ public final class Group implements Freeable {
     /** {@return this process's rank, or {@link MPI#UNDEFINED} if it is not a member} */
     @MpiCall("MPI_Group_rank")
     public int getRank() throws MPIException {
-        return call(() -> orUndefined(membersOf(this).rankOf(LocalRank.current().worldRank())));
+        return call(() -> membersOf(this).size() == 0
+                ? MPI.UNDEFINED
+                : orUndefined(membersOf(this).rankOf(owner)));
     }
 
     private static int orUndefined(int rank) {

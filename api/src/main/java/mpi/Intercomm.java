@@ -52,7 +52,7 @@ public final class Intercomm extends Comm {
     @MpiCall("MPI_Comm_remote_group")
     public Group getRemoteGroup() throws MPIException {
         CommState comm = runningState();
-        return new Group(comm.communicator.peers(), comm.communicator.sessionRoom());
+        return new Group(comm.communicator.peers(), comm.rank.worldRank(), comm.communicator.sessionRoom());
     }
 
     /** {@return a communicator of both groups} The one that says {@code high} comes last, if only one does. */

@@ -10,7 +10,14 @@ final class LocalCalls {
     private LocalCalls() {}
 
     static <T extends @Nullable Object> T call(Supplier<T> body) {
-        return withRank(_ -> body.get());
+        if (!RankSlot.isHostThread()) {
+            return withRank(_ -> body.get());
+        }
+        try {
+            return body.get();
+        } catch (RuntimeException e) {
+            throw LocalRank.raiseAtAnyTime(e);
+        }
     }
 
     static <T extends @Nullable Object> T withRank(Function<LocalRank, T> body) {

@@ -3,10 +3,12 @@ package mpi;
 import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.ToolThread;
 import dev.verba.engine.Engine;
+import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.error.ErrorCodes;
 import dev.verba.engine.error.InitialHandler;
 import dev.verba.engine.error.Mistake;
+import dev.verba.engine.joined.JoinedJob;
 import dev.verba.engine.membership.Closing;
 import dev.verba.engine.membership.ProgramView;
 import dev.verba.engine.p2p.BufferedSends;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** This rank, from Init to Finalize: its engine and its predefined communicators. */
 final class LocalRank implements ProgramView {
+    final RankSlot slot;
     final Engine engine;
     final Messenger messenger;
     final Progress progress;
@@ -35,8 +38,8 @@ final class LocalRank implements ProgramView {
     final CommState self;
     final BufferedSends bufferedSends;
     final Keyvals keyvals = new Keyvals();
-    final ErrorCodes errorCodes = RankSlot.current().errorCodes;
-    final long startNanos = System.nanoTime();
+    final ErrorCodes errorCodes;
+    final long startNanos;
     final PredefinedTypes predefinedTypes = new PredefinedTypes();
     final Datareps datareps = new Datareps();
     final Closing closing;
@@ -45,6 +48,9 @@ final class LocalRank implements ProgramView {
     /** Each session's memory allocation kinds, by the room that stands for it in its communicators. */
     final Map<BufferedSends, String> sessionKinds = Collections.synchronizedMap(new WeakHashMap<>());
 
+    /** Null unless the process is a host program's. */
+    final @Nullable Guest guest;
+
     /** Guarded by the engine's lock. */
     final Set<RequestFuture> unfinishedFutures = new HashSet<>();
 
@@ -52,7 +58,7 @@ final class LocalRank implements ProgramView {
     volatile Errhandler fileErrhandler = Errhandler.RETURN;
 
     /** Init sets these again if a session came first. */
-    volatile int threadLevel;
+    volatile int threadLevel = MPI.THREAD_MULTIPLE;
 
     volatile Thread mainThread = Thread.currentThread();
 
@@ -64,21 +70,24 @@ final class LocalRank implements ProgramView {
     private Info.@Nullable Pairs launchFacts;
     private volatile @Nullable Serializer serializer;
 
-    LocalRank(Engine engine, int threadLevel) {
+    LocalRank(RankSlot slot, Engine engine) {
+        this.slot = slot;
         this.engine = engine;
         this.messenger = engine.messenger();
         this.progress = engine.progress();
         this.failures = messenger.failures();
         this.lock = engine.lock();
-        this.threadLevel = threadLevel;
         this.bufferedSends = engine.services().bufferedSends();
+        this.errorCodes = slot.errorCodes;
         this.initialErrhandler = Errhandler.of(engine.params().get(InitialHandler.PARAM));
-        this.world = new CommState(this, Communicator.world(engine.services()), initialErrhandler, MPI.COMM_WORLD);
+        this.world = new CommState(this, Communicator.world(engine.services()), initialErrhandler, slot.world);
         this.self = new CommState(this, Communicator.self(engine.services()), initialErrhandler, MPI.COMM_SELF);
         world.name = "MPI_COMM_WORLD";
         world.hasJobAttributes = true;
         self.name = "MPI_COMM_SELF";
-        this.closing = engine.watch(this, RankSlot.current().threads);
+        this.closing = engine.watch(this, slot.threads);
+        this.guest = engine.bootstrap() instanceof JoinedJob job ? new Guest(this, job) : null;
+        this.startNanos = guest != null ? Guest.EPOCH_NANOS : System.nanoTime();
     }
 
     /** {@return the calling thread's rank} Throws before Init and after Finalize. */
@@ -137,9 +146,10 @@ final class LocalRank implements ProgramView {
         return unfinishedFutures;
     }
 
+    /** A host always has threads that can run, so a guest's deadlock would never be proved if they all counted. */
     @Override
     public boolean announcesThreads() {
-        return threadLevel == MPI.THREAD_MULTIPLE;
+        return threadLevel == MPI.THREAD_MULTIPLE && guest == null;
     }
 
     @Override
@@ -163,12 +173,16 @@ final class LocalRank implements ProgramView {
     }
 
     void requireRunning() {
+        lock.noteCaller();
         if (finalized) {
             throw finalizedError();
         }
     }
 
     private MPIException finalizedError() {
+        if (guest != null && guest.isAborted()) {
+            return guest.aborted();
+        }
         return new MPIException("Rank " + worldRank() + " called " + CallSite.methodName()
                 + " after MPI.Finalize. Finalize must be a rank's last MPI call.");
     }
@@ -203,21 +217,27 @@ final class LocalRank implements ProgramView {
 
     /** {@return what a call has caught} An error of the JVM's may have struck anywhere in the engine, and ends the job. */
     RuntimeException unlessError(Throwable caught) {
+        if (caught instanceof VirtualMachineError || caught instanceof LinkageError) {
+            lock.brokenBy = (Error) caught;
+            try {
+                messenger.trouble().broken(caught);
+            } catch (JobAbortedError abort) {
+                return unlessError(abort);
+            }
+        }
+        if (guest != null && guest.isAborted()) {
+            return guest.aborted();
+        }
         if (caught instanceof RuntimeException exception) {
             return exception;
         }
-        Error error = (Error) caught;
-        if (error instanceof VirtualMachineError || error instanceof LinkageError) {
-            lock.brokenBy = error;
-            messenger.trouble().broken(error);
-        }
-        throw error;
+        throw (Error) caught;
     }
 
     void clearAttributes() {
         try {
             self.attributes.clear(this, MPI.COMM_SELF);
-            world.attributes.clear(this, MPI.COMM_WORLD);
+            world.attributes.clear(this, slot.world);
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -233,8 +253,13 @@ final class LocalRank implements ProgramView {
 
     /** Leaves the job, together with all its ranks. {@return false if it has given way, and must be called again} */
     boolean finish(Evidence needed) {
-        endJobIfBroken();
+        try {
+            endJobIfBroken();
+        } catch (JobAbortedError abort) {
+            throw unlessError(abort);
+        }
         try (var _ = lock.enter()) {
+            endJobIfBroken();
             if (!finalized && engine.hasWaiters()) {
                 throw new Mistake(
                         MPI.ERR_OTHER, "Another thread is still waiting in an MPI call. Let it return first.");
@@ -259,8 +284,13 @@ final class LocalRank implements ProgramView {
 
     /** Drops out of a job that has ended. {@return false if another thread is still waiting, so that nothing is freed yet} */
     boolean abandon() {
+        finalized = true;
+        return dropOut();
+    }
+
+    /** The same, but calls that need no engine still work. */
+    boolean dropOut() {
         try (var _ = lock.enter()) {
-            finalized = true;
             if (engine.hasWaiters()) {
                 return false;
             }
@@ -281,6 +311,15 @@ final class LocalRank implements ProgramView {
     @Override
     public void abort(int status, String text, Throwable site) {
         engine.abort(status, "[verba] rank " + worldRank() + ": " + withSite(text, site));
+    }
+
+    /** Like {@link #abort}, within a call of the program's. */
+    void abortFromCall(int status, String text, Throwable site) {
+        try {
+            abort(status, text, site);
+        } catch (JobAbortedError abort) {
+            throw unlessError(abort);
+        }
     }
 
     @Override

@@ -341,7 +341,8 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     /** There is no need for an instance. */
     public MPI() {}
 
-    /** Joins the job; without a launcher, that is a job of one rank. Returns a copy of the arguments. */
+    /** Joins the job; without a launcher, that is the job of {@link Rendezvous#fromEnvironment} if its variables are set, and
+     * else a job of one rank. Returns a copy of the arguments. */
     @MpiCall("MPI_Init")
     public static String[] Init(String @Nullable [] args) throws MPIException {
         RankSlot.current().initialize(THREAD_SINGLE);
@@ -379,7 +380,36 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
      */
     public static Library start(String @Nullable ... args) throws MPIException {
         InitThread(args, THREAD_MULTIPLE);
-        return new Library();
+        return new Library(null);
+    }
+
+    /**
+     * Joins a job that has no launcher, runs the program on the calling thread, and leaves. Errors are thrown, and the JVM is
+     * never ended. Whatever the program throws is thrown here, in an {@link MPIException} if it is checked. That, an abort or
+     * an interrupt ends the job: the other ranks get {@link #ERR_PROC_ABORTED}, and one that makes no MPI call is interrupted.
+     */
+    public static void run(Rendezvous rendezvous, RankProgram program) throws MPIException {
+        Objects.requireNonNull(program, "program");
+        var _ = call(rendezvous, world -> {
+            program.run(world);
+            return true;
+        });
+    }
+
+    /** {@return what the program computes, in a job like that of {@link #run(Rendezvous, RankProgram)}} */
+    public static <T extends @Nullable Object> T call(Rendezvous rendezvous, RankFunction<T> program)
+            throws MPIException {
+        Objects.requireNonNull(program, "program");
+        return Library.join(rendezvous).call(program);
+    }
+
+    /**
+     * Joins a job that has no launcher, at {@link #THREAD_MULTIPLE} and with errors thrown. A JVM may do so any number of
+     * times, also at once. Until the library is closed, this class's statics stand for it on the calling thread and on those
+     * that it starts.
+     */
+    public static Library join(Rendezvous rendezvous) throws MPIException {
+        return Library.join(rendezvous);
     }
 
     /** {@return the thread level that Init gave} */
@@ -415,17 +445,18 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
         return RankSlot.current().isFinalized();
     }
 
-    /** {@return the seconds since this rank's Init, on a clock that never goes back} */
+    /** {@return the seconds since this rank's Init, or the JVM's first join, on a clock that never goes back} */
     @MpiCall("MPI_Wtime")
     public static double wtime() throws MPIException {
-        return LocalRank.current().seconds();
+        return RankSlot.isHostThread()
+                ? (double) (System.nanoTime() - Guest.EPOCH_NANOS) * SECONDS_PER_NANO
+                : LocalRank.current().seconds();
     }
 
     /** {@return the resolution of {@link #wtime}, in seconds} */
     @MpiCall("MPI_Wtick")
     public static double wtick() throws MPIException {
-        LocalRank.current();
-        return SECONDS_PER_NANO;
+        return LocalCalls.call(() -> SECONDS_PER_NANO);
     }
 
     /** {@return the version of the standard that the library follows} It needs no Init. */
@@ -443,8 +474,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     /** {@return the name of this rank's host} */
     @MpiCall("MPI_Get_processor_name")
     public static String getProcessorName() throws MPIException {
-        LocalRank.current();
-        return Environment.hostName();
+        return LocalCalls.call(Environment::hostName);
     }
 
     /**

@@ -113,6 +113,15 @@ final class NewComms {
         return bridge(comm, root, jobs -> jobs.ports().connect(port));
     }
 
+    static Intercomm connectToParents(CommState world, String port) {
+        return bridgeToKin(world, 0, jobs -> jobs.ports().connect(port));
+    }
+
+    private static Intercomm bridgeToKin(CommState comm, int root, Function<ConnectedJobs, LeaderLink> way) {
+        Communicator made = Bridging.connectKin(comm.communicator, root, () -> way.apply(comm.rank.engine.otherJobs()));
+        return comm.bindChild(new Intercomm(), made, null);
+    }
+
     /** Only the root's commands, arguments, counts and hints matter. The lock is held. */
     static Intercomm spawn(
             CommState comm,
@@ -125,7 +134,7 @@ final class NewComms {
         comm.checkRoot(root);
         int[] codes = errcodes == null ? new int[0] : errcodes;
         try {
-            Intercomm children = bridge(comm, root, jobs -> {
+            Intercomm children = bridgeToKin(comm, root, jobs -> {
                 List<Function<String, @Nullable String>> hints = new ArrayList<>();
                 for (Info each : info == null ? new Info[0] : info) {
                     hints.add(key -> Info.valueIn(each, key));
@@ -141,17 +150,37 @@ final class NewComms {
         }
     }
 
-    /** Each end opens a port and names it, and they meet at the lesser name. */
+    /** Each end opens a port and names it, and they meet at the lesser name. Whatever stops one end, it tells the other. */
     static Intercomm join(@Nullable Socket socket) {
         LocalRank rank = LocalRank.current();
-        String ours = askPorts(Ports::open);
+        List<String> opened = new ArrayList<>();
         try {
-            String theirs = Ports.swapNames(Mistake.requireGiven(socket, MPI.ERR_ARG, "socket"), ours);
-            return ours.compareTo(theirs) < 0 ? MPI.COMM_SELF.accept(ours, 0) : MPI.COMM_SELF.connect(theirs, 0);
+            Socket line = Mistake.requireGiven(socket, MPI.ERR_ARG, "socket");
+            String trouble = askPorts(ports -> {
+                try {
+                    opened.add(ports.open());
+                    return "";
+                } catch (Mistake e) {
+                    return e.text();
+                }
+            });
+            requireNoTrouble(line, trouble);
+            String ours = opened.getFirst();
+            String theirs = Ports.swap(line, ours);
+            boolean accepts = ours.compareTo(theirs) < 0;
+            requireNoTrouble(line, accepts ? "" : askPorts(ports -> ports.whyUnreachable(theirs)));
+            return accepts ? MPI.COMM_SELF.accept(ours, 0) : MPI.COMM_SELF.connect(theirs, 0);
         } catch (RuntimeException e) {
             throw rank.raise(e);
         } finally {
-            Intracomm.closePort(ours);
+            opened.forEach(Intracomm::closePort);
+        }
+    }
+
+    private static void requireNoTrouble(Socket line, String own) {
+        String other = Ports.swap(line, own);
+        if (!own.isEmpty() || !other.isEmpty()) {
+            throw new Mistake(MPI.ERR_PORT, own.isEmpty() ? "The other end has failed. " + other : own);
         }
     }
 

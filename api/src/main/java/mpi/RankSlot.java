@@ -1,24 +1,14 @@
 package mpi;
 
-import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.Interceptor;
-import dev.verba.api.hook.ToolParams;
 import dev.verba.engine.Engine;
 import dev.verba.engine.bootstrap.Bootstrap;
-import dev.verba.engine.bootstrap.BootstrapException;
-import dev.verba.engine.bootstrap.ByteOrders;
 import dev.verba.engine.bootstrap.HeapReserve;
 import dev.verba.engine.bootstrap.SpawnRequest;
-import dev.verba.engine.bootstrap.detect.Bootstraps;
 import dev.verba.engine.bootstrap.mpiexec.JobGuard;
-import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.error.ErrorCodes;
+import dev.verba.engine.os.ExitHook;
 import dev.verba.engine.p2p.Closes.Evidence;
-import dev.verba.engine.params.ParamException;
-import dev.verba.engine.params.Params;
-import dev.verba.engine.transport.select.NoTransportException;
-import java.nio.ByteOrder;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,17 +18,21 @@ import org.jspecify.annotations.Nullable;
  * that it starts inherit, so that several ranks can run in one JVM.
  */
 final class RankSlot {
-    private static final RankSlot PROCESS = new RankSlot(null);
-    private static final InheritableThreadLocal<@Nullable RankSlot> OF_THREAD = new InheritableThreadLocal<>();
+    private static final RankSlot PROCESS = new RankSlot(null, null, MPI.COMM_WORLD);
 
     /** Once any thread has had its own, the predefined communicators ask the calling thread for good. */
     private static boolean hasThreadSlots;
 
-    /** Null for the process's slot. */
+    private static boolean hasThreadRanks;
+
+    /** Null unless the job's ranks are threads. */
     final @Nullable ThreadGroup threads;
 
     /** The program may use them before Init and after Finalize. */
     final ErrorCodes errorCodes = new ErrorCodes();
+
+    /** The handle that the program is given. A guest has one of its own, which works on any thread. */
+    final Intracomm world;
 
     private final @Nullable Supplier<Engine> threadEngine;
     private volatile @Nullable LocalRank rank;
@@ -48,30 +42,49 @@ final class RankSlot {
     private int openSessions;
     private boolean leavesAtExit;
 
+    // What the process has been given for the rank's sake.
+    private volatile @Nullable JobGuard guard;
+    private volatile @Nullable ExitHook exitHook;
+
     /** Whether the program is known to have returned, so that Finalize cannot be holding an exception up. */
     private volatile boolean programIsOver;
 
     /** Null unless tools were chosen. */
     private volatile @Nullable Interceptor tools;
 
-    private RankSlot(@Nullable Supplier<Engine> threadEngine) {
+    private RankSlot(@Nullable Supplier<Engine> threadEngine, @Nullable ThreadGroup threads, Intracomm world) {
         this.threadEngine = threadEngine;
-        this.threads = threadEngine == null ? null : Thread.currentThread().getThreadGroup();
+        this.threads = threads;
+        this.world = world;
     }
 
     static RankSlot current() {
-        RankSlot own = OF_THREAD.get();
+        RankSlot own = ThreadBinding.slot();
         return own != null ? own : PROCESS;
     }
 
     /** Makes the calling thread a rank of its own, whose {@code Init} gets its engine from there. */
     static void giveThreadItsOwn(Supplier<Engine> engine) {
-        synchronized (RankSlot.class) {
-            hasThreadSlots = true;
-            MPI.COMM_WORLD.unbind();
-            MPI.COMM_SELF.unbind();
-        }
-        OF_THREAD.set(new RankSlot(engine));
+        var _ = giveThread(new RankSlot(engine, Thread.currentThread().getThreadGroup(), MPI.COMM_WORLD));
+    }
+
+    /** The same for a thread of a host program, until the binding is undone. */
+    static ThreadBinding giveThreadToGuest(Rendezvous rendezvous) {
+        return giveThread(new RankSlot(() -> Startup.join(rendezvous), null, new Intracomm(Comm.Predefined.WORLD)));
+    }
+
+    private static synchronized ThreadBinding giveThread(RankSlot slot) {
+        hasThreadSlots = true;
+        hasThreadRanks |= slot.threads != null;
+        MPI.COMM_WORLD.unbind();
+        MPI.COMM_SELF.unbind();
+        return new ThreadBinding(slot);
+    }
+
+    /** {@return whether the calling thread has no rank, but may well be using the handles of a guest} */
+    static boolean isHostThread() {
+        LocalRank own = current().rank;
+        return (own == null || own.isFinalized()) && Guest.isAnyPresent();
     }
 
     /** Spares an ordinary job the look-up of its rank. */
@@ -84,15 +97,26 @@ final class RankSlot {
 
     /** {@return the advice for a thread that has no rank} */
     static synchronized String howToGetARank() {
-        return hasThreadSlots && OF_THREAD.get() == null
+        if (Guest.isAnyPresent() && ThreadBinding.slot() == null) {
+            return "The thread \"" + Thread.currentThread().getName()
+                    + "\" has neither joined a job nor been started by"
+                    + " one that has. Use the job's own handles, such as Library.world(), or make the call on that thread.";
+        }
+        return hasThreadRanks && ThreadBinding.slot() == null
                 ? "The ranks here are threads, and \"" + Thread.currentThread().getName() + "\" is neither a rank nor"
                         + " started by one. Make the call in the rank, or in a thread or pool that the rank makes."
                 : "Call MPI.Init(args) first.";
     }
 
-    /** Init was called for the program, which may yet call it itself, and then starts as any program does. */
-    synchronized void allowInitAgain() {
-        allowsInitAgain = true;
+    /** Calls Init, with errors thrown. The program may yet call it itself, and then starts as any program does. */
+    void initializeForProgram() {
+        MPI.InitThread(null, MPI.THREAD_MULTIPLE);
+        LocalRank started = Objects.requireNonNull(rank);
+        started.world.errhandler = Errhandler.RETURN;
+        started.self.errhandler = Errhandler.RETURN;
+        synchronized (this) {
+            allowsInitAgain = true;
+        }
     }
 
     /** {@return the rank, from Init or the first session on} */
@@ -125,7 +149,8 @@ final class RankSlot {
 
     synchronized LocalRank initialize(int threadLevel) {
         if (initialized && (!allowsInitAgain || finalized)) {
-            throw new MPIException("MPI.Init has already been called, and may be called only once.");
+            throw new MPIException(
+                    "MPI.Init has already been called, and may be called only once. MPI.join and MPI.run with a Rendezvous can be used again and again.");
         }
         LocalRank started = start();
         if (allowsInitAgain) {
@@ -137,6 +162,8 @@ final class RankSlot {
         started.mainThread = Thread.currentThread();
         if (threadEngine == null) {
             bindPredefined(started);
+        } else if (started.guest != null) {
+            world.bind(started.world);
         }
         initialized = true;
         return started;
@@ -155,6 +182,11 @@ final class RankSlot {
     void finalizeWorld() {
         LocalRank running = LocalRank.current();
         requireWorld();
+        if (running.guest != null && running.guest.isAborted()) {
+            finalized = true;
+            running.guest.finishAborted();
+            return;
+        }
         running.clearAttributes();
         synchronized (this) {
             if (openSessions == 0) {
@@ -181,10 +213,14 @@ final class RankSlot {
         LocalRank started = start();
         if (threadEngine == null && !leavesAtExit) {
             leavesAtExit = true;
-            Runtime.getRuntime().addShutdownHook(new Thread(this::leaveAtExit, "verba-exit"));
+            exitHook = new ExitHook(this::leaveAtExit);
         }
         openSessions++;
         return started;
+    }
+
+    synchronized boolean hasOpenSessions() {
+        return openSessions > 0;
     }
 
     synchronized void closeSession() {
@@ -221,18 +257,24 @@ final class RankSlot {
 
     /** Runs the program after Init, and then finalizes, unless it has. */
     void run(RankProgram program) throws Throwable {
-        program.run(MPI.COMM_WORLD);
-        programIsOver = true;
+        program.run(world);
+        noteEndOfProgram();
         if (!finalized) {
             MPI.Finalize();
         }
     }
 
+    void noteEndOfProgram() {
+        programIsOver = true;
+    }
+
     /** Ends the job for what the program has thrown, and does not return. */
     void fail(Throwable thrown) {
         LocalRank running = Objects.requireNonNull(rank);
-        if (threads == null) {
-            JobGuard.endJob(running.worldRank(), running.engine::abort, thrown);
+        if (running.guest != null) {
+            throw running.guest.failWith(thrown);
+        } else if (threads == null) {
+            Objects.requireNonNull(guard).endJob(thrown);
         } else {
             threads.uncaughtException(Thread.currentThread(), thrown);
             running.engine.bootstrap().checkRunning();
@@ -245,7 +287,18 @@ final class RankSlot {
             chosen.leaving();
         }
         if (!tryLeave(running, programIsOver ? Evidence.UNATTAINABLE : Evidence.LIKELY)) {
-            running.closing.inBackground("verba-leave", () -> tryLeave(running, Evidence.UNATTAINABLE));
+            running.closing.inBackground("verba-leave", () -> leaveLate(running));
+        }
+    }
+
+    private void leaveLate(LocalRank running) {
+        try {
+            var _ = tryLeave(running, Evidence.UNATTAINABLE);
+        } catch (MPIException e) {
+            if (running.guest == null || !running.guest.isAborted()) {
+                throw e;
+            }
+            running.guest.depart(); // The program has moved on, and the other ranks tell of the abort.
         }
     }
 
@@ -261,7 +314,29 @@ final class RankSlot {
             }
             chosen.finish();
         }
-        return running.finish(needed);
+        if (!running.finish(needed)) {
+            return false;
+        }
+        if (running.isFinalized()) {
+            uninstall();
+            if (running.guest != null) {
+                running.guest.depart();
+            }
+        }
+        return true;
+    }
+
+    /** Takes back what the process was given. It takes no lock, since a thread that is waiting in Finalize holds that. */
+    void uninstall() {
+        JobGuard installed = guard;
+        if (installed != null) {
+            installed.remove();
+            HeapReserve.giveBack();
+        }
+        ExitHook hook = exitHook;
+        if (hook != null) {
+            hook.remove();
+        }
     }
 
     private LocalRank start() {
@@ -270,48 +345,33 @@ final class RankSlot {
             return earlier;
         }
         NativeAccess.require();
-        LocalRank started = new LocalRank(threadEngine != null ? threadEngine.get() : joinJob(), MPI.THREAD_MULTIPLE);
+        LocalRank started = new LocalRank(this, threadEngine != null ? threadEngine.get() : processEngine());
         rank = started;
+        JobGuard installed = guard;
+        if (installed != null) {
+            installed.standFor(started.lock::knowsCaller, started.engine::abort);
+        }
+        if (started.guest != null) {
+            started.guest.arrive();
+        }
         String parentPort = System.getenv(SpawnRequest.PARENT_PORT);
         if (parentPort != null && earlier == null && threadEngine == null) {
-            Intercomm parents = started.world.locked(world -> NewComms.connect(world, parentPort, 0));
+            Intercomm parents = started.world.locked(comm -> NewComms.connectToParents(comm, parentPort));
             parents.state().name = "MPI_COMM_PARENT";
             started.parents = parents;
         }
         return started;
     }
 
-    private static Engine joinJob() {
-        Bootstrap bootstrap;
-        try {
-            bootstrap = Bootstraps.detect();
-        } catch (BootstrapException e) {
-            throw new MPIException(MPI.ERR_OTHER, MPI.ERR_OTHER, "MPI.Init: " + e.getMessage(), e);
-        }
-        JobGuard.install(bootstrap);
-        HeapReserve.take(bootstrap.rank());
-        Diagnostics diagnostics = new Diagnostics(bootstrap.rank(), System.err::println);
-        try {
-            Params params = Params.load();
-            List<String> warnings = params.validate();
-            if (bootstrap.rank() == 0) {
-                warnings.forEach(diagnostics::notice);
-            }
-            boolean spansHosts = ByteOrders.spansHosts(bootstrap);
-            if (spansHosts) {
-                ByteOrders.publish(bootstrap, ByteOrder.nativeOrder(), Environment.hostName());
-            }
-            ToolParams.publish(bootstrap, Hook.toolNames());
-            Engine engine = Engine.join(bootstrap, params, diagnostics);
-            ToolParams.requireSame(bootstrap, Hook.toolNames());
-            // Joining has fenced, and has opened no link to another host yet.
-            if (spansHosts) {
-                ByteOrders.verify(bootstrap, ByteOrder.nativeOrder());
-            }
+    private Engine processEngine() {
+        if (Startup.isInvited()) {
+            Engine engine = Startup.acceptInvitation();
+            guard = JobGuard.install(engine.bootstrap());
             return engine;
-        } catch (ParamException | NoTransportException e) {
-            bootstrap.abort(1, "[verba] rank " + bootstrap.rank() + ": " + e.getMessage());
-            throw e;
         }
+        Bootstrap bootstrap = Startup.findLauncher();
+        guard = JobGuard.install(bootstrap);
+        HeapReserve.take(bootstrap.rank());
+        return Startup.start(bootstrap);
     }
 }

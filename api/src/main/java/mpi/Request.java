@@ -106,8 +106,7 @@ public class Request implements Freeable {
     /** {@return the status, or null if the operation has not finished} */
     private @Nullable Status query(Query query) {
         if (comm == null) {
-            LocalRank.current();
-            return Status.empty();
+            return LocalCalls.call(Status::empty);
         }
         return Entries.query(comm, this, query);
     }

@@ -133,7 +133,7 @@ public final class Session implements Freeable {
     }
 
     Group groupOf(String psetName) {
-        return use(() -> new Group(pset(psetName).communicator.group(), bufferedSends));
+        return use(() -> new Group(pset(psetName).communicator.group(), rank.worldRank(), bufferedSends));
     }
 
     private CommState pset(String name) {

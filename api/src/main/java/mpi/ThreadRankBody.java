@@ -25,11 +25,7 @@ final class ThreadRankBody implements RankBody {
         RankSlot.giveThreadItsOwn(engine);
         RankSlot slot = RankSlot.current();
         ownSlot = slot;
-        MPI.InitThread(null, MPI.THREAD_MULTIPLE);
-        LocalRank local = LocalRank.current();
-        local.world.errhandler = Errhandler.RETURN;
-        local.self.errhandler = Errhandler.RETURN;
-        slot.allowInitAgain();
+        slot.initializeForProgram();
         slot.run(program);
         leave(slot);
     }
@@ -41,6 +37,13 @@ final class ThreadRankBody implements RankBody {
         if (!local.isFinalized()) { // A session has kept it.
             slot.leave(local);
         }
+    }
+
+    @Override
+    public boolean hasCalledMpi() {
+        RankSlot slot = ownSlot;
+        LocalRank local = slot == null ? null : slot.rank();
+        return local != null && local.lock.knowsCaller();
     }
 
     @Override

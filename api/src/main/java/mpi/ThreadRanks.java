@@ -1,12 +1,10 @@
 package mpi;
 
+import dev.verba.engine.diagnostics.Log;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.threads.ThreadRun;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -26,17 +24,16 @@ public final class ThreadRanks {
     private static final int MAX_RANKS = 128;
 
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
-    private static final String PROPERTY_PREFIX = "mca.";
 
     /** What each rank runs. */
     @FunctionalInterface
     public interface Program extends RankProgram {}
 
     private final int ranks;
-    private final Map<String, String> parameters;
+    private final ProgramParameters parameters;
     private final Duration timeout;
 
-    private ThreadRanks(int ranks, Map<String, String> parameters, Duration timeout) {
+    private ThreadRanks(int ranks, ProgramParameters parameters, Duration timeout) {
         this.ranks = ranks;
         this.parameters = parameters;
         this.timeout = timeout;
@@ -52,7 +49,7 @@ public final class ThreadRanks {
             throw new IllegalArgumentException(
                     "The number of ranks is " + ranks + ". As threads, use from 1 to " + MAX_RANKS + ".");
         }
-        return new ThreadRanks(ranks, Map.of(), DEFAULT_TIMEOUT);
+        return new ThreadRanks(ranks, ProgramParameters.NONE, DEFAULT_TIMEOUT);
     }
 
     /**
@@ -62,14 +59,7 @@ public final class ThreadRanks {
      * @param value such as {@code self,tcp}
      */
     public ThreadRanks with(String parameter, String value) {
-        String name = parameter.strip().toLowerCase(Locale.ROOT);
-        if (name.equals("mpi_tools")) {
-            throw new IllegalArgumentException(
-                    "Tools are chosen for a whole JVM. Start it with -Dmca.mpi_tools=" + value + ".");
-        }
-        Map<String, String> more = new HashMap<>(parameters);
-        more.put(name, value.strip());
-        return new ThreadRanks(ranks, more, timeout);
+        return new ThreadRanks(ranks, parameters.with(parameter, value), timeout);
     }
 
     /**
@@ -89,7 +79,7 @@ public final class ThreadRanks {
      * their MPI calls and interrupted.
      *
      * @param program what each rank runs
-     * @throws RankFailedException if a rank or one of its platform threads throws, or aborts the job
+     * @throws RankFailedException if a rank throws, or a platform thread of its that has called MPI does, or aborts the job
      * @throws AssertionError with every rank's stack, if the time runs out or the calling thread is interrupted
      * @throws IllegalArgumentException if a parameter has a value that is not allowed
      */
@@ -99,12 +89,9 @@ public final class ThreadRanks {
     }
 
     private Params params() {
-        Map<String, String> properties = new HashMap<>();
-        System.getProperties().stringPropertyNames().forEach(key -> properties.put(key, System.getProperty(key, "")));
-        parameters.forEach((name, value) -> properties.put(PROPERTY_PREFIX + name, value));
         try {
-            Params params = Params.load(System.getenv(), properties);
-            params.validate().forEach(warning -> System.err.println("[verba] " + warning));
+            Params params = parameters.load();
+            params.validate().forEach(warning -> Log.show("[verba] " + warning));
             return params;
         } catch (ParamException e) {
             throw new IllegalArgumentException(e.getMessage(), e);

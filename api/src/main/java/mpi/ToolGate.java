@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.HookedMethod;
 import dev.verba.api.hook.ThreadState;
+import dev.verba.engine.bootstrap.JobAbortedError;
 import org.jspecify.annotations.Nullable;
 
 /** Where the woven hook takes a call to the calling thread's rank. The search for a call site knows it by name. */
@@ -9,7 +10,16 @@ final class ToolGate {
     private ToolGate() {}
 
     static @Nullable Object intercept(HookedMethod method, @Nullable Object target, @Nullable Object[] arguments) {
-        return RankSlot.current().tools().intercept(method, target, arguments);
+        RankSlot slot = RankSlot.current();
+        try {
+            return slot.tools().intercept(method, target, arguments);
+        } catch (JobAbortedError abort) { // A tool has ended the job.
+            LocalRank rank = slot.rank();
+            if (rank == null) {
+                throw abort;
+            }
+            throw rank.unlessError(abort);
+        }
     }
 
     /** The gate of the methods that are {@code MadeOfCalls}. */

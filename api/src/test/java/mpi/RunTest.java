@@ -14,14 +14,14 @@ class RunTest {
     @MpiTest(ranks = 3)
     void itRunsTheProgramAndFinalizes() {
         int[] sum = {-1};
-        MPI.run(null, world -> sum[0] = world.allReduce(world.getRank() + 1, MPI.SUM));
+        MPI.run(new String[0], world -> sum[0] = world.allReduce(world.getRank() + 1, MPI.SUM));
         assertEquals(6, sum[0]);
         assertTrue(MPI.isFinalized());
     }
 
     @MpiTest(ranks = 2)
     void theProgramMayFinalize() {
-        MPI.run(null, _ -> MPI.Finalize());
+        MPI.run(new String[0], _ -> MPI.Finalize());
         assertTrue(MPI.isFinalized());
     }
 
@@ -32,7 +32,7 @@ class RunTest {
                 RankFailedException.class,
                 () -> ThreadRanks.of(3).run(_ -> {
                     try {
-                        MPI.run(null, world -> {
+                        MPI.run(new String[0], world -> {
                             if (world.getRank() == 2) {
                                 throw thrown;
                             }

@@ -27,7 +27,7 @@ class SparseGroupTest {
         }
 
         Group world() {
-            return new Group(dev.verba.engine.group.ProcessGroup.range(0, size), null);
+            return new Group(dev.verba.engine.group.ProcessGroup.range(0, size), 0, null);
         }
 
         Group evens() {

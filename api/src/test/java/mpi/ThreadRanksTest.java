@@ -182,10 +182,18 @@ class ThreadRanksTest {
     }
 
     @Test
-    void aThreadThatDiesFailsItsRank() {
+    void aThreadThatDiesFailsItsRankOnlyIfItHasCalledMpi() {
+        ThreadRanks.of(2).run(world -> {
+            Thread.ofPlatform()
+                    .start(() -> Integer.parseInt("of no concern to the job"))
+                    .join();
+            world.barrier();
+        });
         RankFailedException failure = failureOf(ThreadRanks.of(2), world -> {
             if (world.getRank() == 1) {
-                Thread.ofPlatform().start(() -> Integer.parseInt("one")).join();
+                Thread.ofPlatform()
+                        .start(() -> Integer.parseInt("rank " + world.getRank()))
+                        .join();
             }
             world.barrier();
         });

@@ -100,7 +100,11 @@ public final class Engine {
         TransportContext context = new TransportContext(bootstrap, params, diagnostics);
         boolean spin = !params.get(BackoffIdlePolicy.YIELD_WHEN_IDLE)
                 && HostProcessors.sufficeFor(bootstrap.hostRanks().length);
-        return new Engine(context, SelectedNetwork.open(context), new BackoffIdlePolicy(spin, System::nanoTime));
+        IdlePolicy idle = new BackoffIdlePolicy(spin, System::nanoTime);
+        return new Engine(
+                context,
+                SelectedNetwork.open(context),
+                bootstrap.isGuest() ? new UntilTheJobEnds(bootstrap, idle) : idle);
     }
 
     public Bootstrap bootstrap() {
@@ -161,7 +165,12 @@ public final class Engine {
      * @return what sees the program's closes through
      */
     public Closing watch(ProgramView program, @Nullable ThreadGroup threads) {
-        Closing closing = new Closing(program, messenger, diagnostics(), threads);
+        Closing closing = new Closing(
+                program,
+                messenger,
+                diagnostics(),
+                threads,
+                threads == null && !bootstrap().isGuest());
         messenger.standstill().serve(closing);
         progress.watchStalls(new DeadlockWatcher(
                 program, messenger, lock, directory, bootstrap().size(), closing, threads));

@@ -4,6 +4,7 @@ import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.collective.CollectiveEngine;
 import dev.verba.engine.error.InitialHandler;
 import dev.verba.engine.file.Disk;
+import dev.verba.engine.joined.Joining;
 import dev.verba.engine.membership.Leaving;
 import dev.verba.engine.memory.MemoryKinds;
 import dev.verba.engine.p2p.Messenger;
@@ -26,6 +27,7 @@ public final class EngineParams implements ParamCatalog {
         all.add(InitialHandler.PARAM);
         all.add(MemoryKinds.PARAM);
         all.add(Disk.THREAD);
+        all.add(Joining.TIMEOUT);
         all.add(Deaths.TOLERATED);
         return all;
     }

@@ -4,7 +4,8 @@ import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.HookedRank;
 import dev.verba.api.hook.ThreadState;
 import dev.verba.engine.Engine;
-import dev.verba.engine.bootstrap.mpiexec.JobGuard;
+import dev.verba.engine.diagnostics.Log;
+import dev.verba.engine.os.ExitHook;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -23,7 +24,7 @@ final class Lifecycle {
     private final AtomicBoolean started = new AtomicBoolean();
     private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean finishing = new AtomicBoolean();
-    private final Thread exitHook = new Thread(this::exiting, "verba-tools-exit");
+    private volatile @Nullable ExitHook exitHook;
 
     /** Those that have started and not finished, the latest first. */
     private final Deque<Tool> running = new ConcurrentLinkedDeque<>();
@@ -59,10 +60,7 @@ final class Lifecycle {
             abort(engine, refusal);
         }
         engine.beforeAbort(this::aborted);
-        Runtime.getRuntime().addShutdownHook(exitHook);
-        if (Thread.getDefaultUncaughtExceptionHandler() instanceof JobGuard guard) {
-            guard.beforeAbort(this::aborted);
-        }
+        exitHook = new ExitHook(this::exiting);
         for (Tool tool : tools) {
             try {
                 tool.start(new RankContext(
@@ -101,10 +99,9 @@ final class Lifecycle {
     }
 
     private void removeExitHook() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(exitHook);
-        } catch (IllegalStateException e) {
-            // The process is exiting, and the hook finds no tool to tell.
+        ExitHook hook = exitHook;
+        if (hook != null) {
+            hook.remove();
         }
     }
 
@@ -122,7 +119,7 @@ final class Lifecycle {
             try {
                 tool.aborted();
             } catch (RuntimeException e) {
-                System.err.println("[verba] The tool " + tool.name() + " failed as the job ended: " + e);
+                Log.show("[verba] The tool " + tool.name() + " failed as the job ended: " + e);
             }
         }
         state.setInProgram(wasInProgram);

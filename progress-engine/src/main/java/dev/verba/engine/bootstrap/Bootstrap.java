@@ -41,6 +41,14 @@ public interface Bootstrap extends AutoCloseable {
         return false;
     }
 
+    /** {@return whether the process is another program's, which the job must neither end nor change} */
+    default boolean isGuest() {
+        return false;
+    }
+
+    /** A thread that waits in an MPI call has been interrupted. That ends a guest's job, and no other. */
+    default void interrupted() {}
+
     /** Publishes a value, which other ranks can get after the next fence. Keys are short and alphanumeric. */
     void put(String key, byte[] value);
 
@@ -51,12 +59,12 @@ public interface Bootstrap extends AutoCloseable {
     byte @Nullable [] get(int rank, String key);
 
     /**
-     * Ends every rank of the job, and shows the message, which names the rank at fault, once. In a real process it
-     * never returns; among threads it throws.
+     * Ends every rank of the job, and shows the message, which names the rank at fault, once. It halts the process,
+     * but among threads and in a guest it throws.
      */
     void abort(int status, String message);
 
-    /** Throws if the job has been aborted, which only a rank that is a thread lives to see. */
+    /** Throws if the job has been aborted, which only a thread or a guest lives to see. */
     default void checkRunning() {}
 
     /** {@return who tells of ranks that die} It is asked only if {@link Deaths#TOLERATED} is set. */

@@ -62,6 +62,11 @@ public final class HeapReserve {
                 JobAbortedError.class);
     }
 
+    /** The rank has left its job. */
+    public static void giveBack() {
+        ofProcess = null;
+    }
+
     /**
      * Runs a step that ends the job and says why, with what memory can be found. It allocates nothing before that. One thread
      * reports at a time, so that each attempt has a part to itself.

@@ -1,6 +1,6 @@
 package dev.verba.engine.bootstrap;
 
-/** Unwinds a rank that runs as a thread when its job is aborted. An error, so that programs do not catch it. */
+/** Unwinds a rank that is a thread or a guest when its job is aborted. An error, so that programs do not catch it. */
 public final class JobAbortedError extends Error {
     private static final long serialVersionUID = 1;
 

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,22 @@ public final class Bridging {
         return connect(local, localLeader, way, local.sessionRoom());
     }
 
+    /** Like {@link #connect}, between a job and those that it has spawned. */
+    public static Communicator connectKin(Communicator local, int localLeader, Supplier<LeaderLink> way) {
+        return connect(local, localLeader, way, local.sessionRoom(), true);
+    }
+
     static Communicator connect(
             Communicator local, int localLeader, Supplier<LeaderLink> way, @Nullable BufferedSends session) {
+        return connect(local, localLeader, way, session, false);
+    }
+
+    private static Communicator connect(
+            Communicator local,
+            int localLeader,
+            Supplier<LeaderLink> way,
+            @Nullable BufferedSends session,
+            boolean ofKin) {
         if (local.remote() != null) {
             throw new Mistake(ErrorClass.COMM, "The local communicator is an intercommunicator. Merge it first.");
         }
@@ -43,10 +58,16 @@ public final class Bridging {
             ConnectedJobs jobs = local.services.otherJobs().get();
             jobs.hold(members.peers());
             try {
-                byte[] ours = gatherCards(local);
+                byte[] ours = gatherCards(local, ofKin);
                 jobs.meet(
                         members.peers(),
-                        fromLeader(local, localLeader, () -> opened.getFirst().swap(ours)));
+                        fromLeader(
+                                local,
+                                localLeader,
+                                () -> swapCards(
+                                        opened.getFirst(),
+                                        ours,
+                                        theirs -> ofKin ? "" : jobs.tryToMeet(members.peers(), theirs))));
                 return members.open(session, null);
             } finally {
                 jobs.release(members.peers());
@@ -56,11 +77,22 @@ public final class Bridging {
         }
     }
 
-    private static byte[] gatherCards(Communicator local) {
+    /** {@return the other group's cards} If either leader cannot use them, both fail. */
+    private static byte[] swapCards(LeaderLink leaders, byte[] ours, Function<byte[], String> trial) {
+        byte[] theirs = leaders.swap(ours);
+        String own = trial.apply(theirs);
+        String other = new String(leaders.swap(own.getBytes(UTF_8)), UTF_8);
+        if (!own.isEmpty() || !other.isEmpty()) {
+            throw new Mistake(ErrorClass.PORT, own.isEmpty() ? other : own);
+        }
+        return theirs;
+    }
+
+    private static byte[] gatherCards(Communicator local, boolean ofKin) {
         int cardBytes = ConnectedJobs.CARD_BYTES;
         byte[] cards = new byte[local.size() * cardBytes];
         System.arraycopy(
-                local.services.otherJobs().get().businessCard(), 0, cards, local.rank() * cardBytes, cardBytes);
+                local.services.otherJobs().get().businessCard(ofKin), 0, cards, local.rank() * cardBytes, cardBytes);
         local.channel().run(local.channel().allGather(cards));
         return cards;
     }

@@ -94,6 +94,15 @@ public final class ParallelFile {
 
     void attach(FileHandle descriptor) {
         store = new Store(descriptor, channel.services().diagnostics());
+        channel.services().messenger().leftovers().keep(this, this::discard);
+    }
+
+    private void discard() {
+        disk.close();
+        if (sharedPointer instanceof MemoryPointer mapped) {
+            mapped.close();
+        }
+        store().descriptor.close();
     }
 
     void begin(SharedPointer pointer, long start) {
@@ -124,6 +133,7 @@ public final class ParallelFile {
 
     void release(JointOperation operation, Runnable next) {
         closed = true;
+        channel.services().messenger().leftovers().forget(this);
         viewOfRank.clear();
         if (sharedPointer != null) {
             operation.always(sharedPointer::close);

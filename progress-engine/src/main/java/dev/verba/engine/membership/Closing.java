@@ -3,6 +3,7 @@ package dev.verba.engine.membership;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.error.ErrorClass;
+import dev.verba.engine.os.ExitHook;
 import dev.verba.engine.p2p.Closes;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Closes.Evidence;
@@ -35,6 +36,7 @@ public final class Closing implements Standstill.Program {
     private final Diagnostics diagnostics;
     private final Closes closes;
     private final @Nullable ThreadGroup threads;
+    private final boolean ownsProcess;
     private final Queue<CompletableFuture<Void>> background = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean aborting = new AtomicBoolean();
 
@@ -43,8 +45,17 @@ public final class Closing implements Standstill.Program {
     private boolean finalizing;
     private boolean warned;
 
-    /** The threads are the rank's if it shares its JVM with other ranks, and otherwise null. */
-    public Closing(ProgramView program, Messenger messenger, Diagnostics diagnostics, @Nullable ThreadGroup threads) {
+    /**
+     * @param threads the rank's if it shares its JVM with other ranks, and otherwise null
+     * @param ownsProcess whether it may hold up the process's exit
+     */
+    public Closing(
+            ProgramView program,
+            Messenger messenger,
+            Diagnostics diagnostics,
+            @Nullable ThreadGroup threads,
+            boolean ownsProcess) {
+        this.ownsProcess = ownsProcess;
         this.program = program;
         this.progress = messenger.progress();
         this.diagnostics = diagnostics;
@@ -141,10 +152,11 @@ public final class Closing implements Standstill.Program {
         }
     }
 
-    /** The process does not exit before the work is done, even by {@code System.exit}. */
+    /** A process of the rank's own does not exit before the work is done, even by {@code System.exit}. */
     public void inBackground(String name, Runnable work) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         background.add(done);
+        ExitHook hook = ownsProcess ? new ExitHook(done::join) : null;
         Thread.ofPlatform().name(name).daemon(false).start(() -> {
             try {
                 work.run();
@@ -152,15 +164,11 @@ public final class Closing implements Standstill.Program {
                 // The job has ended, and whoever ended it has said why.
             } finally {
                 done.complete(null);
+                if (hook != null) {
+                    hook.remove();
+                }
             }
         });
-        if (threads == null) {
-            try {
-                Runtime.getRuntime().addShutdownHook(new Thread(done::join, "verba-exit"));
-            } catch (IllegalStateException _) {
-                // The process is exiting already.
-            }
-        }
     }
 
     /** Waits for what {@link #inBackground} has started. */

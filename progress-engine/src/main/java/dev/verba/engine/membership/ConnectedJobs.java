@@ -11,7 +11,7 @@ import dev.verba.engine.progress.Progress;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.Network;
 import dev.verba.engine.transport.TransportContext;
-import dev.verba.engine.transport.connect.PortListener;
+import dev.verba.engine.transport.connect.PortAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConnectedJobs {
     /** The size of {@link #businessCard}. */
-    public static final int CARD_BYTES = 2 * Integer.BYTES + PortListener.MAX_NAME_CHARS;
+    public static final int CARD_BYTES = 2 * Integer.BYTES + PortAddress.MAX_NAME_CHARS;
 
     private static final class Acquaintance {
         final KeepAliveSession keepAlive = new KeepAliveSession();
@@ -88,8 +88,14 @@ public final class ConnectedJobs {
     }
 
     /** {@return what the ranks of other jobs need to know of this one} */
-    public byte[] businessCard() {
-        byte[] address = connector().address().getBytes(UTF_8);
+    public byte[] businessCard(boolean forKin) {
+        byte[] address;
+        try {
+            address = connector().address(forKin).getBytes(UTF_8);
+        } catch (IOException e) {
+            trouble.lost("other jobs", new LinkFailure(false, "cannot listen on " + e.getMessage()));
+            throw new UncheckedIOException(e);
+        }
         return ByteBuffer.allocate(CARD_BYTES)
                 .putInt(job.hostRanks()[0])
                 .putInt(address.length)
@@ -99,13 +105,8 @@ public final class ConnectedJobs {
 
     private KeepAliveConnector connector() {
         if (connector == null) {
-            try {
-                connector = new KeepAliveConnector(
-                        context, directory.name(job.rank()).toString(), network.foreignLinkMaker());
-            } catch (IOException e) {
-                trouble.lost("other jobs", new LinkFailure(false, "cannot listen on " + e.getMessage()));
-                throw new UncheckedIOException(e);
-            }
+            connector =
+                    new KeepAliveConnector(context, directory.name(job.rank()).toString(), network.foreignLinkMaker());
         }
         return connector;
     }
@@ -131,23 +132,40 @@ public final class ConnectedJobs {
                 .allMatch(other -> other != null && other.keepAlive.isHeld());
     }
 
+    private static String addressOn(byte[] cards, int member) {
+        int start = member * CARD_BYTES + Integer.BYTES;
+        return new String(cards, start + Integer.BYTES, ByteBuffer.wrap(cards).getInt(start), UTF_8);
+    }
+
+    /**
+     * Tries the first call that {@link #meet} would make, since the rank that is called cannot see one fail.
+     *
+     * @return why it fails, or else nothing
+     */
+    public String tryToMeet(ProcessGroup group, byte[] cards) {
+        for (int member = 0; member < group.size(); member++) {
+            Acquaintance other = known.get(group.peer(member));
+            if (other != null && !other.introduced && connector().isToCall(other.name.toString())) {
+                return ports.whyUnreachable(addressOn(cards, member));
+            }
+        }
+        return "";
+    }
+
     /** Connects this rank to the members of a held group, whose business cards come in their order. They all do the same. */
     public void meet(ProcessGroup group, byte[] cards) {
         for (int member = 0; member < group.size(); member++) {
             int peer = group.peer(member);
             Acquaintance other = known.get(peer);
             if (other != null && !other.introduced) {
-                ByteBuffer card = ByteBuffer.wrap(cards, member * CARD_BYTES, CARD_BYTES);
                 other.introduced = true;
-                other.host = peer - other.name.rank() + card.getInt();
-                byte[] address = new byte[card.getInt()];
-                card.get(address);
+                other.host = peer - other.name.rank() + ByteBuffer.wrap(cards).getInt(member * CARD_BYTES);
                 connector()
                         .start(
                                 other.keepAlive,
                                 peer,
                                 other.name.toString(),
-                                new String(address, UTF_8),
+                                addressOn(cards, member),
                                 reason -> lost(other, new LinkFailure(true, reason)));
             }
         }

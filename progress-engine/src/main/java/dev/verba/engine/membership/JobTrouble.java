@@ -100,11 +100,16 @@ public final class JobTrouble implements Trouble {
     private void abortUnless(BooleanSupplier harmless, Duration grace, String peer, LinkFailure failure) {
         long deadline = System.nanoTime() + grace.toNanos();
         Thread.ofPlatform().daemon().name("verba-link-lost").start(() -> {
-            while (!harmless.getAsBoolean()) {
-                if (System.nanoTime() - deadline >= 0) {
-                    abortUnreachable(peer, failure);
+            try {
+                while (!harmless.getAsBoolean()) {
+                    bootstrap.checkRunning();
+                    if (System.nanoTime() - deadline >= 0) {
+                        abortUnreachable(peer, failure);
+                    }
+                    Uninterruptibly.parkNanos(NAP.toNanos());
                 }
-                Uninterruptibly.parkNanos(NAP.toNanos());
+            } catch (JobAbortedError _) {
+                // The process lives on, and the rank's own threads find out.
             }
         });
     }

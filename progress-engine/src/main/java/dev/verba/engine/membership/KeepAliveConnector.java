@@ -7,10 +7,12 @@ import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.os.HelperThread;
 import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.connect.PortAddress;
 import dev.verba.engine.transport.connect.PortConnection;
 import dev.verba.engine.transport.connect.PortListener;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
@@ -31,7 +33,8 @@ public final class KeepAliveConnector implements AutoCloseable {
     private final String ownName;
     private final LinkMaker linkMaker;
     private final CrashReport guard;
-    private final PortListener door;
+    /** By whether it is for jobs of the same launcher. The engine's lock guards it. */
+    private final Map<Boolean, PortListener> doors = new HashMap<>();
 
     /** By caller. A call can come before this rank has heard of the caller. */
     private final Map<String, BlockingQueue<PortConnection>> calls = new ConcurrentHashMap<>();
@@ -39,18 +42,24 @@ public final class KeepAliveConnector implements AutoCloseable {
     private final Set<KeepAliveSession> watches = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    public KeepAliveConnector(TransportContext context, String ownName, LinkMaker linkMaker) throws IOException {
+    public KeepAliveConnector(TransportContext context, String ownName, LinkMaker linkMaker) {
         this.context = context;
         this.ownName = ownName;
         this.linkMaker = linkMaker;
         this.guard = CrashReport.forHelpers(context.bootstrap());
-        this.door = new PortListener(
-                context, visit -> new HelperThread("verba-keep-alive-answer", guard, () -> admit(visit)).start());
     }
 
     /** {@return what another rank needs to call this one} */
-    public String address() {
-        return door.name();
+    public String address(boolean forKin) throws IOException {
+        PortListener door = doors.get(forKin);
+        if (door == null) {
+            door = PortListener.open(
+                    context,
+                    forKin,
+                    visit -> new HelperThread("verba-keep-alive-answer", guard, () -> admit(visit)).start());
+            doors.put(forKin, door);
+        }
+        return door.address().name();
     }
 
     private void admit(PortConnection visit) {
@@ -103,9 +112,13 @@ public final class KeepAliveConnector implements AutoCloseable {
         return line;
     }
 
+    boolean isToCall(String name) {
+        return ownName.compareTo(name) < 0;
+    }
+
     private PortConnection meet(String name, String address) throws IOException, InterruptedException {
-        if (ownName.compareTo(name) < 0) {
-            PortConnection visit = PortListener.call(context, address);
+        if (isToCall(name)) {
+            PortConnection visit = PortListener.call(context.params(), PortAddress.named(address));
             visit.send(ownName.getBytes(UTF_8));
             visit.receive();
             return visit;
@@ -121,7 +134,7 @@ public final class KeepAliveConnector implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        door.close();
+        doors.values().forEach(PortListener::close);
         watches.forEach(KeepAliveSession::close);
     }
 }

@@ -1,6 +1,7 @@
 package dev.verba.engine.membership;
 
 import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.connect.PortAddress;
 import dev.verba.engine.transport.connect.PortConnection;
 import dev.verba.engine.transport.connect.PortListener;
 import java.io.IOException;
@@ -15,12 +16,12 @@ public final class Port implements AutoCloseable {
     private final PortListener door;
     private boolean closed;
 
-    public Port(TransportContext context) throws IOException {
-        door = new PortListener(context, this::queue);
+    public Port(TransportContext context, boolean forKin) throws IOException {
+        door = PortListener.open(context, forKin, this::queue);
     }
 
     public String name() {
-        return door.name();
+        return door.address().name();
     }
 
     private synchronized void queue(PortConnection visit) {
@@ -63,7 +64,7 @@ public final class Port implements AutoCloseable {
      * @throws IllegalArgumentException if the name is no port's
      */
     public static PortConnection connect(TransportContext context, String name) throws IOException {
-        PortConnection visit = PortListener.call(context, name);
+        PortConnection visit = PortListener.call(context.params(), PortAddress.named(name));
         try {
             visit.waitWithoutLimit();
             visit.receive();

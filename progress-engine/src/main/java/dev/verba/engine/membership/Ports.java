@@ -6,7 +6,9 @@ import dev.verba.engine.error.Mistake;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.transport.TransportContext;
+import dev.verba.engine.transport.connect.PortAddress;
 import dev.verba.engine.transport.connect.PortConnection;
+import dev.verba.engine.transport.connect.PortListener;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -17,6 +19,8 @@ import java.util.Map;
 /** Ports, published names, and the way from one leader to another through a port. The lock is held. */
 public final class Ports {
     private static final int MAX_PORTS = 1024;
+    private static final String REMEDY =
+            "Check firewalls, or name a network that both hosts are on with btl_tcp_if_include.";
 
     private final TransportContext context;
     private final BlockingCalls blockingCalls;
@@ -36,17 +40,17 @@ public final class Ports {
 
     public String open() {
         try {
-            return openPort().name();
+            return openPort(false).name();
         } catch (IOException e) {
             throw failed(ErrorClass.PORT, "No port can be opened", e);
         }
     }
 
-    Port openPort() throws IOException {
+    Port openPort(boolean forKin) throws IOException {
         if (open.size() == MAX_PORTS) {
             throw new IOException("this rank has " + MAX_PORTS + " open, which is the limit; close some");
         }
-        Port port = new Port(context);
+        Port port = new Port(context, forKin);
         open.put(port.name(), port);
         return port;
     }
@@ -147,14 +151,25 @@ public final class Ports {
         } catch (IOException e) {
             throw new Mistake(
                     ErrorClass.PORT,
-                    "The port is closed or out of reach: " + e.getMessage()
-                            + ". Check that its job still runs; that of a one-host job is open to that host alone.",
+                    "The port is closed or out of reach: " + e.getMessage() + ". It may have ended. " + REMEDY,
                     e);
         }
     }
 
-    /** {@return the name of the port that the process at the socket's other end has opened} The lock is not held. */
-    public static String swapNames(Socket socket, String ours) {
+    /** {@return why that port does not let this rank in, or else nothing} Its owner does not notice the call. */
+    public String whyUnreachable(String name) {
+        try {
+            return blockingCalls.run(() -> {
+                PortListener.call(context.params(), PortAddress.named(name)).close();
+                return "";
+            });
+        } catch (IOException | IllegalArgumentException e) {
+            return "One end cannot reach the other: " + e.getMessage() + ". " + REMEDY;
+        }
+    }
+
+    /** {@return what the process at the socket's other end says in turn} The lock is not held. */
+    public static String swap(Socket socket, String ours) {
         try {
             return Uninterruptibly.call(() -> {
                 new DataOutputStream(socket.getOutputStream()).writeUTF(ours);

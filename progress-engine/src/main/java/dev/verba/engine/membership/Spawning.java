@@ -66,7 +66,7 @@ public final class Spawning {
                 .map(Spawning::absolute)
                 .collect(Collectors.joining(File.pathSeparator));
         try {
-            Port port = jobs.ports().openPort();
+            Port port = jobs.ports().openPort(true);
             try {
                 SpawnRequest request = new SpawnRequest(port.name(), classPath, params.given(), apps);
                 jobs.blockingCalls().run(() -> {

@@ -78,7 +78,7 @@ final class RdmaAccess {
 
     private boolean registerSlots(DirectAccess direct) {
         if (arena == null) {
-            arena = Arena.ofShared();
+            arena = Windows.newArena(services);
             MemorySegment memory = arena.allocate((long) SLOTS * SLOT_BYTES, SLOT_BYTES);
             slots = direct.expose(memory.address(), memory.byteSize());
             for (int i = 0; slots != null && i < SLOTS; i++) {
@@ -129,7 +129,7 @@ final class RdmaAccess {
             slots.release();
         }
         if (arena != null) {
-            arena.close();
+            Windows.close(services, arena);
         }
     }
 

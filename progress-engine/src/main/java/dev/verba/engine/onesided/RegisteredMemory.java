@@ -5,7 +5,6 @@ import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.memory.Registration;
-import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.transport.DirectAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -15,18 +14,20 @@ import java.util.List;
 
 /** Off-heap memory that stays registered with the network card, if there is one with room, until it is freed. */
 public final class RegisteredMemory {
-    private final Arena arena = Arena.ofShared();
-    private final Loans loans;
+    private final Arena arena;
+    private final RankServices services;
     private final MemorySegment segment;
     private final List<Registration> registrations = new ArrayList<>();
 
     public RegisteredMemory(RankServices services, long bytes, int alignment) {
+        this.services = services;
+        arena = Windows.newArena(services);
         MemorySegment memory = Windows.tryAllocate(arena, bytes, alignment);
         if (memory == null) {
+            Windows.close(services, arena);
             throw new Mistake(ErrorClass.NO_MEM, "There is no room for " + bytes + " bytes. Ask for less.");
         }
         segment = memory;
-        loans = services.messenger().loans();
         DirectAccess direct = services.awaitLink(farPeer(services.bootstrap())).directAccess();
         if (direct != null && direct.isOneSided() && bytes >= direct.minBytes()) {
             // A transfer uses a registration with exactly the rights that it needs, so there is one for each way.
@@ -54,7 +55,7 @@ public final class RegisteredMemory {
     }
 
     public void free() {
-        loans.close(arena);
+        Windows.close(services, arena);
         registrations.forEach(Registration::release);
         registrations.clear();
     }

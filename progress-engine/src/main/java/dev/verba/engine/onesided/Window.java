@@ -6,7 +6,6 @@ import dev.verba.engine.comm.Channel;
 import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
-import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.p2p.Messenger;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -38,7 +37,7 @@ public final class Window {
     private final Carrier carrier;
     private final OriginAccesses traffic;
     private final Epochs epochs;
-    private final Loans loans;
+    private final RankServices services;
     private volatile boolean freed;
 
     Window(
@@ -52,7 +51,7 @@ public final class Window {
         this.rank = channel.rank();
         this.shape = shape;
         this.own = own;
-        this.loans = services.messenger().loans();
+        this.services = services;
         this.mapping = mapping;
         Exposure exposure = new Exposure();
         if (mapping != null) {
@@ -241,7 +240,7 @@ public final class Window {
         carrier.close();
         own.bytes.close();
         if (own.arena != null) {
-            loans.close(own.arena);
+            Windows.close(services, own.arena);
         }
         traffic.throwAnyError();
     }

@@ -72,13 +72,13 @@ public record Windows(RankServices services, Channel channel) {
 
     private Window share(Flavor flavor, long[] said, boolean contiguous) {
         Window.Shape shape = shapeIn(said);
-        Arena arena = Arena.ofShared();
+        Arena arena = newArena(services);
         SharedMapping mapping;
         try {
             mapping = SharedMapping.map(
                     channel, services.bootstrap().jobId(), shape.sizes(), column(said, 3), contiguous, arena);
         } catch (RuntimeException e) {
-            arena.close();
+            close(services, arena);
             throw e;
         }
         Window.Own own = own(arena, mapping.part(channel.rank()));
@@ -86,18 +86,30 @@ public record Windows(RankServices services, Channel channel) {
     }
 
     private Window allocateApart(Window.Shape shape, int alignment) {
-        Arena arena = Arena.ofShared();
+        Arena arena = newArena(services);
         MemorySegment memory = tryAllocate(arena, shape.sizes()[channel.rank()], alignment);
         long[] failed = channel.exchange(memory == null ? 1 : 0);
         for (int rank = 0; rank < failed.length; rank++) {
             if (failed[rank] != 0) {
-                arena.close();
+                close(services, arena);
                 throw new Mistake(
                         ErrorClass.NO_MEM,
                         "Rank " + rank + " could not allocate " + shape.sizes()[rank] + " bytes. Ask for less.");
             }
         }
         return new Window(services, channel, Flavor.ALLOCATED, shape, own(arena, Objects.requireNonNull(memory)), null);
+    }
+
+    /** {@return an arena that a guest closes when it leaves, if {@link #close} has not} */
+    static Arena newArena(RankServices services) {
+        Arena arena = Arena.ofShared();
+        services.messenger().leftovers().keep(arena, arena::close);
+        return arena;
+    }
+
+    static void close(RankServices services, Arena arena) {
+        services.messenger().leftovers().forget(arena);
+        services.messenger().loans().close(arena);
     }
 
     static @Nullable MemorySegment tryAllocate(Arena arena, long bytes, int alignment) {

@@ -2,6 +2,7 @@ package dev.verba.engine.p2p;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.memory.Leftovers;
 import dev.verba.engine.memory.Registrar;
 import dev.verba.engine.memory.SlabPool;
 import dev.verba.engine.params.Param;
@@ -78,6 +79,7 @@ public final class Messenger implements Messaging, AutoCloseable {
     private final Failures failures = new Failures(this);
     private final Notices notices = new Notices(this);
     private final Cursor nextMessage = new Cursor();
+    private final Leftovers leftovers = new Leftovers();
     private final Loans loans = new Loans(this);
     private final SlabPool scratch;
     private final FinalizeProbe departures;
@@ -211,6 +213,10 @@ public final class Messenger implements Messaging, AutoCloseable {
     /** {@return whether a message to the peer could arrive} A rank of another job has a link for as long as it is known. */
     public boolean mayReach(int peer) {
         return !failures.isDead(peer) && (peer < jobSize || hasMet(peer));
+    }
+
+    public Leftovers leftovers() {
+        return leftovers;
     }
 
     public Loans loans() {

@@ -54,6 +54,16 @@ public final class Params {
         return new Params(ParamSources.read(environment, properties));
     }
 
+    /** {@return these values, but for those that the program sets in code} */
+    public Params overriddenBy(Map<String, String> values) {
+        Map<String, Setting> own = new HashMap<>();
+        values.forEach((name, text) -> own.put(name, new Setting(text, "the program")));
+        OpenMpiNames.rename(own);
+        Map<String, Setting> all = new HashMap<>(settings);
+        all.putAll(own);
+        return new Params(all);
+    }
+
     /**
      * {@return the parameter's value}
      *

@@ -41,6 +41,10 @@ public final class EngineLock implements AutoCloseable {
     private final Thread founder = Thread.currentThread();
     private final ReentrantLock lock = new ReentrantLock();
 
+    /** Set in the other threads that have called. Its value is of no class of ours, so it holds no class loader. */
+    @SuppressWarnings("ThreadLocalUsage") // Ranks may share a JVM.
+    private final ThreadLocal<Boolean> callers = new ThreadLocal<>();
+
     /** Whether the founder is inside without the lock. Only the founder writes it. */
     private boolean founderInside;
 
@@ -70,6 +74,7 @@ public final class EngineLock implements AutoCloseable {
         if (lock.isHeldByCurrentThread()) {
             throw new ReentryException();
         }
+        noteCaller();
         lock.lock();
         if (!handedOver) {
             try {
@@ -112,6 +117,18 @@ public final class EngineLock implements AutoCloseable {
     /** {@return whether the calling thread is inside} */
     public boolean isHeldHere() {
         return (isFounder() && founderInside) || lock.isHeldByCurrentThread();
+    }
+
+    /** The calling thread has made an MPI call, which need not enter. */
+    public void noteCaller() {
+        if (!isFounder()) {
+            callers.set(true);
+        }
+    }
+
+    /** {@return whether the calling thread has ever made an MPI call} */
+    public boolean knowsCaller() {
+        return isFounder() || callers.get() != null;
     }
 
     boolean hasQueuedThreads() {

@@ -12,6 +12,9 @@ public interface IdlePolicy {
         idle();
     }
 
+    /** A thread has been interrupted while another polls for it. Any thread may call it. */
+    default void interrupted() {}
+
     /** {@return the time by which a wait counts as stalled} Unlike the rest, any thread may call it. */
     default long nanoTime() {
         return System.nanoTime();

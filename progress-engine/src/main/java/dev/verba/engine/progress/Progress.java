@@ -388,7 +388,10 @@ public final class Progress {
         boolean interrupted = false;
         while (!waiter.woken) {
             LockSupport.park(this);
-            interrupted |= Thread.interrupted();
+            if (Thread.interrupted()) {
+                interrupted = true;
+                idlePolicy.interrupted();
+            }
         }
         lock.enter();
         absent.remove(waiter.thread);

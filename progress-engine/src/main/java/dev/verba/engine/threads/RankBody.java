@@ -9,6 +9,9 @@ public interface RankBody {
     /** Joins the job by asking for its engine, runs the program, and leaves. */
     void run(Supplier<Engine> engine) throws Throwable;
 
+    /** {@return whether the calling thread has made an MPI call of this rank's} */
+    boolean hasCalledMpi();
+
     /** Fails the futures that the rank has now. Any thread may call it. */
     void failFutures(JobAbortedError abort);
 

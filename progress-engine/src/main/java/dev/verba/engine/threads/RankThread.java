@@ -1,12 +1,13 @@
 package dev.verba.engine.threads;
 
 import dev.verba.engine.Engine;
+import dev.verba.engine.UntilTheJobEnds;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.diagnostics.Log;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.progress.BackoffIdlePolicy;
-import dev.verba.engine.progress.IdlePolicy;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.select.SelectedNetwork;
 import java.time.Duration;
@@ -44,7 +45,7 @@ final class RankThread {
         family = new ThreadGroup("rank-" + rank) {
             @Override
             public void uncaughtException(Thread thread, Throwable thrown) {
-                if (!supervisor.failed(rank, thrown)) {
+                if (!body.hasCalledMpi() || !supervisor.failed(rank, thrown)) {
                     super.uncaughtException(thread, thrown);
                 }
             }
@@ -108,9 +109,11 @@ final class RankThread {
         }
     }
 
+    /** It never spins, as other jobs may be running. */
     private Engine joinJob() {
-        var context = new TransportContext(job.bootstrap(rank), params, new Diagnostics(rank, System.err::println));
-        return new Engine(context, SelectedNetwork.open(context), new UntilTheJobEnds(job));
+        var context = new TransportContext(job.bootstrap(rank), params, new Diagnostics(rank, Log::show));
+        var idle = new UntilTheJobEnds(context.bootstrap(), new BackoffIdlePolicy(false, System::nanoTime));
+        return new Engine(context, SelectedNetwork.open(context), idle);
     }
 
     /** The rank's other threads notice within a moment that the job has ended, and its memory must outlast them. */
@@ -118,34 +121,6 @@ final class RankThread {
         for (int naps = 0; !body.abandon() && naps < MAX_NAPS; naps++) {
             var _ = Thread.interrupted();
             LockSupport.parkNanos(NAP_NANOS);
-        }
-    }
-
-    /** Throws a waiting thread out of its call once the job has ended. It never spins, as other jobs may be running. */
-    private static final class UntilTheJobEnds implements IdlePolicy {
-        private final IdlePolicy backoff = new BackoffIdlePolicy(false, System::nanoTime);
-        private final ThreadJob job;
-
-        UntilTheJobEnds(ThreadJob job) {
-            this.job = job;
-        }
-
-        @Override
-        public void reset() {
-            job.checkRunning();
-            backoff.reset();
-        }
-
-        @Override
-        public void idle() {
-            job.checkRunning();
-            backoff.idle();
-        }
-
-        @Override
-        public void testFoundNothing() {
-            job.checkRunning();
-            backoff.testFoundNothing();
         }
     }
 }

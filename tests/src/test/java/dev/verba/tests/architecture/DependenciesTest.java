@@ -31,7 +31,7 @@ class DependenciesTest {
         List<String> modules = new ArrayList<>(List.of(API));
         modules.addAll(List.of(DATATYPE, TRANSPORTS, TOOLS, DISNI, LAUNCHER, ENGINE_ROOT));
         modules.addAll(engine("os params serial bootstrap diagnostics memory transport group progress error p2p"
-                + " collective membership comm onesided file threads"));
+                + " collective membership comm onesided file threads joined"));
         classes().should().resideInAnyPackage(modules.toArray(String[]::new)).check(Library.CLASSES);
     }
 
@@ -101,6 +101,7 @@ class DependenciesTest {
             group,       params diagnostics bootstrap
             memory,      params diagnostics
             transport,   params diagnostics bootstrap memory
+            joined,      params diagnostics bootstrap transport
             progress,    params diagnostics transport
             error,       progress params
             p2p,         params diagnostics memory transport progress error

@@ -29,7 +29,7 @@ final class Scenario {
             return;
         }
         Bootstrap job = Bootstraps.detect();
-        JobGuard.install(job);
+        JobGuard.install(job).standFor(() -> true, job::abort);
         job.fence();
         switch (args[0]) {
             case "exchange" -> exchange(job);

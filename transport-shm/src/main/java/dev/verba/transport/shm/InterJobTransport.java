@@ -61,7 +61,7 @@ final class InterJobTransport implements SocketTransport {
         Path file = JobFiles.guestMemory(
                 context.bootstrap().jobId(), context.bootstrap().rank());
         long token = ThreadLocalRandom.current().nextLong() | 1;
-        boolean singleCopy = context.params().get(ShmProvider.SINGLE_COPY);
+        boolean singleCopy = ShmProvider.allowsSingleCopy(context);
         Arena arena = Arena.ofShared();
         try {
             if (singleCopy) {

@@ -87,4 +87,9 @@ public final class ShmProvider implements TransportProvider, ParamCatalog {
     static LinkLimits limits(Params params) {
         return new LinkLimits(params.get(EAGER_LIMIT).intValue(), MIN_FRAGMENT_BYTES, Queue.MAX_FRAGMENT_BYTES);
     }
+
+    /** A guest's process lives on after an abort, and may reuse a buffer that a peer is still copying. */
+    static boolean allowsSingleCopy(TransportContext context) {
+        return context.params().get(SINGLE_COPY) && !context.bootstrap().isGuest();
+    }
 }

@@ -67,7 +67,7 @@ final class ShmTransport implements HostTransport {
         }
         Path file = JobFiles.sharedMemory(job.jobId(), job.rank());
         long token = ThreadLocalRandom.current().nextLong() | 1;
-        boolean singleCopy = context.params().get(ShmProvider.SINGLE_COPY);
+        boolean singleCopy = ShmProvider.allowsSingleCopy(context);
         Arena arena = Arena.ofShared();
         try {
             if (singleCopy) {

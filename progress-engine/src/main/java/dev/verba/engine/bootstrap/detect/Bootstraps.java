@@ -38,7 +38,14 @@ public final class Bootstraps {
         return detect(System.getenv());
     }
 
-    /** The same, in that environment. */
+    /** {@return whether a launcher that {@link #detect} can talk to has started the process} */
+    public static boolean hasLauncher(Map<String, String> environment) {
+        return Ticket.from(environment) != null
+                || environment.containsKey("PMI_FD")
+                || environment.containsKey("PMIX_RANK");
+    }
+
+    /** Like {@link #detect()}, in that environment. */
     public static Bootstrap detect(Map<String, String> environment) {
         Ticket ticket = Ticket.from(environment);
         if (ticket != null) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -18,15 +19,22 @@ import java.util.concurrent.locks.LockSupport;
 final class Lifeline implements Runnable {
     private static final long NAP_NANOS = 250_000_000;
 
+    private static final AtomicBoolean STARTED = new AtomicBoolean();
+
     private final Ticket ticket;
 
     private Lifeline(Ticket ticket) {
         this.ticket = ticket;
     }
 
+    /** Only the first call does anything. */
     static void start(Ticket ticket) {
-        JobGuard guard = new JobGuard(ticket.rank(), (status, message) -> MpiexecLine.abort(ticket, status, message));
-        new HelperThread("verba-lifeline", guard, new Lifeline(ticket)).start();
+        if (STARTED.getAndSet(true)) {
+            return;
+        }
+        JobGuard guard =
+                new JobGuard(ticket.rank(), (status, message) -> MpiexecLine.abort(ticket, status, message), true);
+        new HelperThread("verba-lifeline", (_, failure) -> guard.endJob(failure), new Lifeline(ticket)).start();
     }
 
     /** Does what the launcher would have done for this rank at the end of the job. */

@@ -5,8 +5,8 @@ import dev.verba.engine.bootstrap.CrashReport;
 import java.util.Arrays;
 
 /**
- * The class that {@code mpiexec} starts each rank's JVM with. It runs the program's main class under a {@link JobGuard},
- * which thus also covers the time before Init and after Finalize.
+ * The class that {@code mpiexec} starts each rank's JVM with. An exception that leaves the program's main method
+ * ends the job, before Init and after Finalize too.
  */
 public final class RankMain implements CrashReport.Aborter {
     private final Ticket ticket;
@@ -25,8 +25,7 @@ public final class RankMain implements CrashReport.Aborter {
     }
 
     private void run(String className, String[] arguments) {
-        JobGuard guard = new JobGuard(ticket.rank(), this);
-        Thread.setDefaultUncaughtExceptionHandler(guard);
+        JobGuard guard = new JobGuard(ticket.rank(), this, true);
         UserSignals.ignoreUnlessHandled();
         Lifeline.start(ticket);
         MainMethod main;
@@ -41,10 +40,17 @@ public final class RankMain implements CrashReport.Aborter {
         } catch (Throwable e) {
             // The program's own handler has its say, but a job cannot go on without a rank's main thread.
             Thread thread = Thread.currentThread();
+            Thread.UncaughtExceptionHandler own = thread.getUncaughtExceptionHandler();
+            Thread.UncaughtExceptionHandler handler =
+                    own instanceof ThreadGroup ? Thread.getDefaultUncaughtExceptionHandler() : own;
             try {
-                thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
+                if (handler instanceof JobGuard ofRank) {
+                    ofRank.endJob(e);
+                } else if (handler != null) {
+                    handler.uncaughtException(thread, e);
+                }
             } finally {
-                guard.uncaughtException(thread, e);
+                guard.endJob(e);
             }
         }
     }

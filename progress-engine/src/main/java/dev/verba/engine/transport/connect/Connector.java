@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.CrashReport;
 import dev.verba.engine.bootstrap.HostName;
-import dev.verba.engine.bootstrap.mpiexec.Spawns;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.LinkFailure;
@@ -99,8 +98,9 @@ public final class Connector implements AutoCloseable {
     }
 
     /** {@return where a rank of this job listens} */
-    static List<Subnet> subnets(Bootstrap bootstrap, Interfaces interfaces) throws TransportUnavailableException {
-        return bootstrap.hostRanks().length == bootstrap.size() && !Spawns.hasKinElsewhere()
+    private static List<Subnet> subnets(Bootstrap bootstrap, Interfaces interfaces)
+            throws TransportUnavailableException {
+        return bootstrap.hostRanks().length == bootstrap.size()
                 ? List.of(new Subnet(InetAddress.getLoopbackAddress(), 0))
                 : interfaces.choose().stream().map(Interfaces.Address::subnet).toList();
     }

@@ -45,6 +45,11 @@ final class Listener implements AutoCloseable {
     private boolean starving;
     private long starvingSinceNanos;
 
+    /** Picks the port. */
+    interface Binder {
+        ServerSocketChannel listen(InetAddress address) throws IOException;
+    }
+
     private final class Unproven {
         final SocketChannel socket;
         final byte[] challenge = handshake.challenge();
@@ -59,7 +64,7 @@ final class Listener implements AutoCloseable {
     /** Listens on those of the addresses that can be bound, and throws if none can. */
     Listener(
             List<InetAddress> addresses,
-            PortRange ports,
+            Binder ports,
             Handshake handshake,
             Duration answerTime,
             BiConsumer<Handshake.Caller, SocketChannel> admit,
@@ -95,7 +100,7 @@ final class Listener implements AutoCloseable {
         thread.start();
     }
 
-    private void bind(InetAddress address, PortRange ports) throws IOException {
+    private void bind(InetAddress address, Binder ports) throws IOException {
         ServerSocketChannel server = ports.listen(address);
         try {
             server.configureBlocking(false);

@@ -3,6 +3,7 @@ package dev.verba.engine.transport.connect;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
@@ -57,6 +58,10 @@ final class ParallelConnect implements AutoCloseable {
         /** {@return whether the whole challenge is here} */
         private boolean proceed(Selector selector) throws IOException {
             boolean connected = socket.finishConnect();
+            // The kernel can give a call to a closed local port that very port, and then connects it to itself.
+            if (connected && endpoint.equals(socket.getLocalAddress())) {
+                throw new ConnectException("Connection refused");
+            }
             if (connected && socket.read(challenge) < 0) {
                 throw new EOFException("the other end closed the connection");
             }

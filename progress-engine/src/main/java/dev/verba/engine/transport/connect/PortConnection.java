@@ -2,6 +2,8 @@ package dev.verba.engine.transport.connect;
 
 import dev.verba.engine.transport.Negotiation;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 
 /** A connection through a {@link PortListener}, seen from either end. Its calls block, so they are for helper threads. */
 public final class PortConnection implements AutoCloseable {
@@ -27,6 +29,19 @@ public final class PortConnection implements AutoCloseable {
 
     public byte[] receive() throws IOException {
         return setup.receive(MAX_MESSAGE_BYTES);
+    }
+
+    /** {@return whether the other end, which has nothing to say just now, is still there} It does not wait. */
+    public boolean isSilent() {
+        SocketChannel socket = setup.socket();
+        try {
+            socket.configureBlocking(false);
+            int bytes = socket.read(ByteBuffer.allocate(1));
+            socket.configureBlocking(true);
+            return bytes == 0;
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     /** {@return this connection as a way to make a link} */

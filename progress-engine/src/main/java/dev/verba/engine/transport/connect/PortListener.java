@@ -1,29 +1,26 @@
 package dev.verba.engine.transport.connect;
 
+import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.CrashReport;
-import dev.verba.engine.bootstrap.pmi.PmiMessage;
+import dev.verba.engine.bootstrap.mpiexec.Spawns;
+import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
 import java.io.IOException;
+import java.lang.Thread.UncaughtExceptionHandler;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Where processes of other jobs can call. Its name says where it is and holds its secret, so whoever is told the name gets
- * in, and nobody else does.
+ * Where processes that are not yet in one job with this one can call, from any host, if they know the secret. The consumer
+ * gets each proven caller on the listener's thread, so it must not wait.
  */
 public final class PortListener implements AutoCloseable {
-    /** No name is longer, since a host offers at most 16 addresses. */
-    public static final int MAX_NAME_CHARS = 480;
-
-    private static final String PREFIX = "verba-port:";
-    private static final int SECRET_BYTES = 16;
     private static final Duration ANSWER_TIME = Duration.ofMinutes(2);
 
     // The two parts in the handshake, where a job has ranks.
@@ -32,23 +29,75 @@ public final class PortListener implements AutoCloseable {
     private static final int PARTS = 2;
 
     private final Listener listener;
-    private final String name;
+    private final PortAddress address;
 
-    /** Starts listening. The consumer gets each proven caller on the listener's thread, so it must not wait. */
-    public PortListener(TransportContext context, Consumer<PortConnection> callers) throws IOException {
-        byte[] secret = new byte[SECRET_BYTES];
-        new SecureRandom().nextBytes(secret);
-        KeepAlive keepAlive = new KeepAlive(context.params());
+    private PortListener(
+            Params params,
+            List<InetAddress> addresses,
+            Listener.Binder binder,
+            byte[] secret,
+            Consumer<PortConnection> callers,
+            UncaughtExceptionHandler guard)
+            throws IOException {
+        KeepAlive keepAlive = new KeepAlive(params);
         listener = new Listener(
-                subnets(context).stream().map(Subnet::address).toList(),
-                new PortRange(context.params(), context.bootstrap()),
+                addresses,
+                binder,
                 new Handshake(OWNER, PARTS, secret),
                 ANSWER_TIME,
                 (caller, socket) -> admit(caller, socket, keepAlive, callers),
-                CrashReport.forHelpers(context.bootstrap()));
-        HexFormat hex = HexFormat.of();
-        name = PREFIX + hex.formatHex(secret) + ":" + PmiMessage.encode(Endpoints.encode(listener.endpoints()));
+                guard);
+        address = new PortAddress(listener.endpoints(), secret);
         listener.start();
+    }
+
+    /**
+     * Starts listening for a rank of a job, with a secret of its own.
+     *
+     * @param forKin whether only jobs of the same launcher will call, so that loopback does if they are all on this host
+     */
+    public static PortListener open(TransportContext context, boolean forKin, Consumer<PortConnection> callers)
+            throws IOException {
+        Bootstrap job = context.bootstrap();
+        Params params = context.params();
+        List<InetAddress> addresses = forKin && job.hostRanks().length == job.size() && !Spawns.hasKinElsewhere()
+                ? List.of(InetAddress.getLoopbackAddress())
+                : addresses(params);
+        return new PortListener(
+                params,
+                addresses,
+                new PortRange(params, job),
+                PortAddress.newSecret(),
+                callers,
+                CrashReport.forHelpers(job));
+    }
+
+    /** Starts listening on the interfaces and ports that the parameters allow, from that place in the range on. */
+    public static PortListener anywhere(
+            Params params, int place, byte[] secret, Consumer<PortConnection> callers, UncaughtExceptionHandler guard)
+            throws IOException {
+        return new PortListener(params, addresses(params), new PortRange(params, place), secret, callers, guard);
+    }
+
+    private static List<InetAddress> addresses(Params params) throws IOException {
+        return subnets(params).stream().map(Subnet::address).toList();
+    }
+
+    /** @throws java.net.BindException if the port is taken */
+    public static PortListener at(
+            Params params,
+            InetSocketAddress local,
+            byte[] secret,
+            Consumer<PortConnection> callers,
+            UncaughtExceptionHandler guard)
+            throws IOException {
+        ServerSocketChannel server = PortRange.listen(local.getAddress(), local.getPort());
+        try {
+            return new PortListener(params, List.of(local.getAddress()), _ -> server, secret, callers, guard);
+        } catch (IOException | RuntimeException e) {
+            server.close();
+            throw e;
+        }
     }
 
     private static void admit(
@@ -62,41 +111,25 @@ public final class PortListener implements AutoCloseable {
         }
     }
 
-    private static List<Subnet> subnets(TransportContext context) throws IOException {
+    private static List<Subnet> subnets(Params params) throws IOException {
         try {
-            return Connector.subnets(context.bootstrap(), new Interfaces(context.params()));
+            return new Interfaces(params)
+                    .choose().stream().map(Interfaces.Address::subnet).toList();
         } catch (TransportUnavailableException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    public String name() {
-        return name;
+    public PortAddress address() {
+        return address;
     }
 
-    /**
-     * Calls the port of that name, and waits to be let in.
-     *
-     * @throws IllegalArgumentException if it is no port's name
-     */
-    public static PortConnection call(TransportContext context, String name) throws IOException {
-        String[] fields = name.split(":", -1);
-        if (!name.startsWith(PREFIX)
-                || name.length() > MAX_NAME_CHARS
-                || fields.length != 3
-                || fields[1].length() != 2 * SECRET_BYTES
-                || fields[2].isEmpty()) {
-            throw new IllegalArgumentException("it has another form");
-        }
-        List<InetSocketAddress> endpoints;
-        try {
-            endpoints = Endpoints.decode(PmiMessage.decode(fields[2]));
-        } catch (UnknownHostException e) {
-            throw new IllegalArgumentException("its addresses are damaged", e);
-        }
-        Handshake handshake = new Handshake(CALLER, PARTS, HexFormat.of().parseHex(fields[1]));
-        return new PortConnection(
-                new Dialer(handshake, subnets(context)).dial(OWNER, endpoints), new KeepAlive(context.params()));
+    /** Calls a port, and waits to be let in. */
+    public static PortConnection call(Params params, PortAddress port) throws IOException {
+        // One address needs no ordering, and listing the interfaces is slow where there are many.
+        List<Subnet> own = port.endpoints.size() > 1 ? subnets(params) : List.of();
+        Dialer dialer = new Dialer(new Handshake(CALLER, PARTS, port.secret()), own);
+        return new PortConnection(dialer.dial(OWNER, port.endpoints), new KeepAlive(params));
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The ports that a rank may listen on. */
-public final class PortRange {
+public final class PortRange implements Listener.Binder {
     private static final int PORTS = 1 << 16;
     private static final int FIRST_UNPRIVILEGED = 1024;
     private static final int BACKLOG = 4096;
@@ -52,11 +52,16 @@ public final class PortRange {
 
     /** Ranks start their search at their place on the host, since two that try one port at once can both fail. */
     PortRange(Params params, Bootstrap job) {
-        this.params = params;
-        this.placeOnHost = Arrays.binarySearch(job.hostRanks(), job.rank());
+        this(params, Arrays.binarySearch(job.hostRanks(), job.rank()));
     }
 
-    ServerSocketChannel listen(InetAddress address) throws IOException {
+    PortRange(Params params, int placeOnHost) {
+        this.params = params;
+        this.placeOnHost = placeOnHost;
+    }
+
+    @Override
+    public ServerSocketChannel listen(InetAddress address) throws IOException {
         // With a range too, this tells an address that cannot be used from a port that is taken.
         ServerSocketChannel anyPort = listen(address, 0);
         Family family = address instanceof Inet6Address && V6.isSet(params) ? V6 : V4;
@@ -79,7 +84,7 @@ public final class PortRange {
         }
     }
 
-    private static ServerSocketChannel listen(InetAddress address, int port) throws IOException {
+    static ServerSocketChannel listen(InetAddress address, int port) throws IOException {
         ServerSocketChannel server = Sockets.openServer();
         try {
             return server.bind(new InetSocketAddress(address, port), BACKLOG);
