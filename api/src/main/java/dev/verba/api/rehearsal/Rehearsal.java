@@ -11,6 +11,8 @@ public final class Rehearsal {
     private static final int RANKS = 3;
     private static final int LONG_COUNT = 1 << 15;
 
+    private static final int BUSY_STEPS = 100;
+
     private Rehearsal() {}
 
     public static void main(String[] args) {
@@ -31,6 +33,10 @@ public final class Rehearsal {
                         MPI.DOUBLE);
             }
             comm.bcast(new double[LONG_COUNT], 1, strided, 0);
+            // Enough for links to earn their lanes.
+            for (int step = 0; step < BUSY_STEPS; step++) {
+                comm.allReduce(1.0, MPI.SUM);
+            }
             comm.split(0, 0).free();
             comm.barrier();
             // Programs print their results.
@@ -44,7 +50,13 @@ public final class Rehearsal {
         int last = (next + 1) % RANKS;
         Request receive = comm.iRecv(in, count, type, last, 0);
         comm.send(out, count, type, next, 0);
-        Request.waitAll(new Request[] {receive});
+        receive.waitFor();
+        Request.waitAll(
+                new Request[] {comm.iRecv(in, count, type, last, 0), comm.iSend(out, count, type, next, 0)});
+        Request send = comm.iSend(out, count, type, next, 0);
+        comm.probe(MPI.ANY_SOURCE, 0);
+        comm.recv(in, count, type, last, 0).getCount(type);
+        send.waitFor();
         comm.sendRecv(out, count, type, next, 0, in, count, type, last, 0);
         comm.bcast(out, count, type, 0);
         comm.reduce(out, in, count, type, MPI.MAX, 0);
