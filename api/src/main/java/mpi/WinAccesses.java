@@ -15,6 +15,7 @@ final class WinAccesses {
     private final WinState win;
     private final Window window;
     private final CommState comm;
+    private final Cursor plain = new Cursor();
 
     WinAccesses(WinState win, Window window, CommState comm) {
         this.win = win;
@@ -22,6 +23,8 @@ final class WinAccesses {
         this.comm = comm;
     }
 
+    /** {@return null if it is done already} */
+    @Nullable
     Access put(
             @Nullable Object origin,
             long originOffset,
@@ -34,11 +37,16 @@ final class WinAccesses {
         if (rank == MPI.PROC_NULL) {
             return nowhere(Math.min(count, targetCount));
         }
+        if (Datatype.areSame(type, targetType) && count == targetCount && tryCopy(true, origin, originOffset, count, type, rank, displacement)) {
+            return null;
+        }
         Access access = aim(rank, displacement, targetCount, targetType).put();
         access.origin().openAt(origin, originOffset, count, Datatype.planOf(type, count), false);
         return access;
     }
 
+    /** {@return null if it is done already} */
+    @Nullable
     Access get(
             @Nullable Object result,
             long resultOffset,
@@ -51,9 +59,37 @@ final class WinAccesses {
         if (rank == MPI.PROC_NULL) {
             return nowhere(Math.min(count, targetCount));
         }
+        if (Datatype.areSame(type, targetType) && count == targetCount && tryCopy(false, result, resultOffset, count, type, rank, displacement)) {
+            return null;
+        }
         Access access = aim(rank, displacement, targetCount, targetType).get();
         access.result().openAt(result, resultOffset, count, Datatype.planOf(type, count), true);
         return access;
+    }
+
+    /** Does a plain put or get in shared memory. Anything else, and every mistake in the target, is left for an access. */
+    private boolean tryCopy(
+            boolean put, @Nullable Object buffer, long offset, long count, Datatype type, int rank, long displacement) {
+        Plan plan = Datatype.planOf(type, count);
+        long address = count > 0 && plan.isPlain(count) ? window.addressOf(rank, displacement, count * plan.size(), put) : 0;
+        if (address == 0) {
+            return false;
+        }
+        plain.openAt(buffer, offset, count, plan, !put);
+        boolean lasting = plain.lease() == null;
+        if (lasting && put) {
+            plain.pack(address, plain.length());
+        } else if (lasting) {
+            plain.unpack(address, plain.length());
+        }
+        plain.close();
+        return lasting;
+    }
+
+    void issue(@Nullable Access access) {
+        if (access != null) {
+            window.issue(access, false);
+        }
     }
 
     Access accumulate(
@@ -212,7 +248,10 @@ final class WinAccesses {
         return element == null ? "several types" : "MPI." + element;
     }
 
-    Request request(Access access) {
+    Request request(@Nullable Access access) {
+        if (access == null) {
+            return new Request(comm, comm.rank.progress.completed());
+        }
         window.issue(access, true);
         return new Request(comm, access);
     }

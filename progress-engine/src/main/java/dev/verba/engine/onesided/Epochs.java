@@ -28,6 +28,9 @@ public final class Epochs {
     private final Runnable atFinalize = this::abandonLocks;
     private int singleLocks;
     private int syncs;
+
+    /** Whether an access may have stored to shared memory since the last fence. */
+    boolean stored;
     private Target.Lock lockOnAll = Target.Lock.NONE;
 
     Epochs(RankServices services, Channel channel, OriginAccesses traffic, Exposure exposure, boolean loadsFromOthers) {
@@ -60,6 +63,11 @@ public final class Epochs {
             return Permit.POST;
         }
         return Permit.FENCE;
+    }
+
+    /** {@return true only if {@link #admit} would return at once} */
+    boolean isOpen(Target target) {
+        return isPassive() ? target.granted : exposure.fenced && !groups.isStarted();
     }
 
     private void requireEpoch(Target target) {
@@ -253,7 +261,12 @@ public final class Epochs {
             target.noteLocalFlush();
             traffic.awaitLocally(target);
         }
-        sync();
+        if (stored || loadsFromOthers) {
+            sync();
+        } else {
+            VarHandle.acquireFence();
+            pollNowAndThen();
+        }
         OriginAccesses.throwError(target);
     }
 
@@ -276,6 +289,11 @@ public final class Epochs {
     /** Orders this thread's loads and stores against the accesses of others. */
     public void sync() {
         VarHandle.fullFence();
+        stored = false;
+        pollNowAndThen();
+    }
+
+    private void pollNowAndThen() {
         if (++syncs % SYNCS_A_POLL == 0) {
             services.poll();
         }

@@ -79,26 +79,31 @@ final class SharedCarrier implements Carrier {
         return true;
     }
 
-    private void move(Access access) {
+    /** Counts an access. {@return its address} */
+    long access(int rank, long offset) {
         accesses.increment();
-        long offset = mapping.start(access.rank) + access.offset;
+        return address + mapping.start(rank) + offset;
+    }
+
+    private void move(Access access) {
+        long items = access(access.rank, access.offset);
         if (access.kind == RequestKind.PUT && access.contiguous) {
-            access.origin.pack(address + offset, access.bytes);
+            access.origin.pack(items, access.bytes);
         } else if (access.kind == RequestKind.GET && access.contiguous) {
-            access.result.unpack(address + offset, access.bytes);
+            access.result.unpack(items, access.bytes);
         } else {
-            update(access, offset);
+            update(access, items);
         }
         access.checkBuffers();
     }
 
-    private void update(Access access, long offset) {
-        update.open(whole, offset, access.count, access.contiguous ? Reach.bytes() : access.type, access.bytes);
+    private void update(Access access, long items) {
+        update.open(whole, items - address, access.count, access.contiguous ? Reach.bytes() : access.type, access.bytes);
         switch (access.kind) {
             case PUT -> update.written.copyFrom(access.origin, access.bytes);
             case GET -> access.result.copyFrom(update.fetched, access.bytes);
             case COMPARE_AND_SWAP -> compareAndSwap(access);
-            default -> accumulate(access, address + offset);
+            default -> accumulate(access, items);
         }
     }
 

@@ -127,6 +127,21 @@ public final class Window {
         }
     }
 
+    /**
+     * {@return where those bytes of a rank's part are, for an access that the caller does itself, or 0} That takes shared
+     * memory, bytes within the part, and an epoch that needs no waiting.
+     */
+    public long addressOf(int member, long displacement, long bytes, boolean writing) {
+        if (!(carrier instanceof SharedCarrier shared) || member < 0 || member >= shape.sizes.length || freed) {
+            return 0;
+        }
+        epochs.stored |= writing;
+        long offset = Reach.product(displacement, shape.units[member]);
+        return displacement >= 0 && offset <= shape.sizes[member] - bytes && epochs.isOpen(traffic.target(member))
+                ? shared.access(member, offset)
+                : 0;
+    }
+
     public Access newAccess() {
         return traffic.newAccess();
     }
@@ -149,6 +164,7 @@ public final class Window {
             if (freed) {
                 throw freedMeanwhile();
             }
+            epochs.stored = true;
             if (!watched && access.tryAtOnce(carrier, target)) {
                 return;
             }
