@@ -37,7 +37,9 @@ final class WinAccesses {
         if (rank == MPI.PROC_NULL) {
             return nowhere(Math.min(count, targetCount));
         }
-        if (Datatype.areSame(type, targetType) && count == targetCount && tryCopy(true, origin, originOffset, count, type, rank, displacement)) {
+        if (Datatype.areSame(type, targetType)
+                && count == targetCount
+                && tryCopy(true, origin, originOffset, count, type, rank, displacement)) {
             return null;
         }
         Access access = aim(rank, displacement, targetCount, targetType).put();
@@ -59,7 +61,9 @@ final class WinAccesses {
         if (rank == MPI.PROC_NULL) {
             return nowhere(Math.min(count, targetCount));
         }
-        if (Datatype.areSame(type, targetType) && count == targetCount && tryCopy(false, result, resultOffset, count, type, rank, displacement)) {
+        if (Datatype.areSame(type, targetType)
+                && count == targetCount
+                && tryCopy(false, result, resultOffset, count, type, rank, displacement)) {
             return null;
         }
         Access access = aim(rank, displacement, targetCount, targetType).get();
@@ -71,7 +75,8 @@ final class WinAccesses {
     private boolean tryCopy(
             boolean put, @Nullable Object buffer, long offset, long count, Datatype type, int rank, long displacement) {
         Plan plan = Datatype.planOf(type, count);
-        long address = count > 0 && plan.isPlain(count) ? window.addressOf(rank, displacement, count * plan.size(), put) : 0;
+        long address =
+                count > 0 && plan.isPlain(count) ? window.addressOf(rank, displacement, count * plan.size(), put) : 0;
         if (address == 0) {
             return false;
         }

@@ -51,8 +51,7 @@ public final class Rehearsal {
         Request receive = comm.iRecv(in, count, type, last, 0);
         comm.send(out, count, type, next, 0);
         receive.waitFor();
-        Request.waitAll(
-                new Request[] {comm.iRecv(in, count, type, last, 0), comm.iSend(out, count, type, next, 0)});
+        Request.waitAll(new Request[] {comm.iRecv(in, count, type, last, 0), comm.iSend(out, count, type, next, 0)});
         Request send = comm.iSend(out, count, type, next, 0);
         comm.probe(MPI.ANY_SOURCE, 0);
         comm.recv(in, count, type, last, 0).getCount(type);

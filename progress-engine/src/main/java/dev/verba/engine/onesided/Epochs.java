@@ -31,6 +31,7 @@ public final class Epochs {
 
     /** Whether an access may have stored to shared memory since the last fence. */
     boolean stored;
+
     private Target.Lock lockOnAll = Target.Lock.NONE;
 
     Epochs(RankServices services, Channel channel, OriginAccesses traffic, Exposure exposure, boolean loadsFromOthers) {

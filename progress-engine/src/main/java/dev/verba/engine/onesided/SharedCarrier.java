@@ -98,7 +98,8 @@ final class SharedCarrier implements Carrier {
     }
 
     private void update(Access access, long items) {
-        update.open(whole, items - address, access.count, access.contiguous ? Reach.bytes() : access.type, access.bytes);
+        update.open(
+                whole, items - address, access.count, access.contiguous ? Reach.bytes() : access.type, access.bytes);
         switch (access.kind) {
             case PUT -> update.written.copyFrom(access.origin, access.bytes);
             case GET -> access.result.copyFrom(update.fetched, access.bytes);
