@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -99,6 +100,23 @@ class SignalsTest {
             Result result = job.finish().expectStatus(143);
             assertTrue(result.out().contains("saved"), result::toString);
             assertFalse(result.out().contains("went on"), result::toString);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void soItHasWhenASchedulerSignalsTheRanksThemselves() {
+        try (Running job = saver(false, "--mca", "odls_base_sigkill_timeout", 600)
+                .arguments("hook", 2500)
+                .start()) {
+            List<Long> ranks = awaitRanks(job);
+            ranks.stream()
+                    .map(rank -> ProcessHandle.of(rank).orElseThrow())
+                    .sorted(Comparator.comparing(
+                            rank -> rank.parent().orElseThrow().equals(job.handle())))
+                    .forEach(ProcessHandle::destroy);
+            Result result = job.finish().expectStatus(143);
+            assertTrue(result.out().contains("saved"), result::toString);
         }
     }
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Proxy;
 import java.net.Socket;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** PMI-1 to our own {@code mpiexec}, over a socket that opens with the ticket's greeting. */
@@ -61,6 +62,7 @@ public final class MpiexecLine implements PmiLine {
                     .with("message", PmiMessage.encode(shown.getBytes(UTF_8)));
             // The launcher answers when it has stored the message. Exiting sooner would look like another fault.
             var _ = exchange(ticket, request.bytes());
+            letHooksFinish();
         } catch (Descriptors.ExhaustedException | OutOfMemoryError _) {
             Exit.print(message); // The launcher is still there, and sees the exit.
         } catch (IOException e) {
@@ -68,6 +70,18 @@ public final class MpiexecLine implements PmiLine {
             Lifeline.cleanUpAlone(ticket);
         } finally {
             Exit.halt(status);
+        }
+    }
+
+    /**
+     * A scheduler may send SIGTERM to all ranks, of which some then lose their peers while they save their state. The JDK
+     * runs the hooks on behalf of a thread of this name, and then halts. If they do not end, the launcher kills the rank.
+     */
+    private static void letHooksFinish() {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().equals("SIGTERM handler")) {
+                Uninterruptibly.join(thread, Duration.ofDays(1));
+            }
         }
     }
 
