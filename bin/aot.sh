@@ -31,8 +31,11 @@ verba_rehearse() {
         -cp "$verba_launcher" dev.verba.launcher.Mpiexec --timeout 120 \
         -n 1 -XX:AOTMode=record -XX:AOTConfiguration=rank.record -cp "$verba_library" "$verba_main" \
         : -n 1 "$verba_main" : -n 1 -Dmca.btl=self,tcp Third.java || return
-    # Linked classes are all loaded at once, and most launches need none of the compiler's.
+    # Linked classes start sooner but are all loaded at once, so launches that compile nothing have a cache of their own.
     verba_assemble launcher -XX:-AOTClassLinking -cp "$verba_launcher" &
+    verba_plain_java -XX:AOTMode=record -XX:AOTConfiguration=linked.record -Dverba.library="$verba_library" \
+        -cp "$verba_launcher" dev.verba.launcher.Mpiexec --timeout 120 -n 3 "$verba_main" &&
+        verba_assemble linked -cp "$verba_launcher" &
     verba_assemble rank --enable-native-access=ALL-UNNAMED -cp "$verba_library"
     wait
 }

@@ -82,16 +82,17 @@ if [ "${VERBA_AOT:-on}" != off ]; then
 fi
 
 # Replaces this shell with a JVM that runs one of the launcher's classes and is set up to start fast.
-# $verba_plugins is more for its class path.
+# $verba_plugins is more for its class path, and $verba_aot names its cache.
 verba_plugins=
+verba_aot=launcher.aot
 verba_exec() {
     case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
         *+Use*GC*) ;;
         *) set -- -XX:+UseSerialGC "$@" ;;
     esac
-    if [ -n "$verba_cache" ] && [ -f "$verba_cache/launcher.aot" ] &&
+    if [ -n "$verba_cache" ] && [ -f "$verba_cache/$verba_aot" ] &&
         [ -z "${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}" ]; then
-        set -- -XX:AOTCache="$verba_cache/launcher.aot" '-Xlog:aot*=off,cds*=off' "$@"
+        set -- -XX:AOTCache="$verba_cache/$verba_aot" '-Xlog:aot*=off,cds*=off' "$@"
     fi
     exec "$verba_jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
         -Dverba.library="$verba_library" -Dverba.cache="$verba_cache" \

@@ -13,10 +13,6 @@
 
   <properties>
     <verba.module>dev.verba.launcher</verba.module>
-    <!-- Only sun.misc.Signal handles signals, and under "release" javac's warning about it cannot be turned off. -->
-    <maven.compiler.release/>
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
   </properties>
 
   <dependencies>
@@ -48,14 +44,6 @@
   <build>
     <finalName>verba-launcher</finalName>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <arg>-XDignore.symbol.file</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <executions>

@@ -12,7 +12,8 @@ import dev.verba.launcher.site.LaunchSite;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
-import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of one {@code COMM_WORLD}, with their server and their referee. Its listener's methods run on the server's thread. */
@@ -55,16 +56,17 @@ final class World implements PmiListener {
 
     /** Host by host, and this one last, since the others then start theirs meanwhile. */
     private static int[] startOrder(Placement placement, LaunchSite here) {
-        int[] hosts = placement.hostNumbers();
-        long[] keys = new long[hosts.length];
-        for (int rank = 0; rank < keys.length; rank++) {
-            long host = placement.site(rank).equals(here) ? Integer.MAX_VALUE : hosts[rank];
-            keys[rank] = host << Integer.SIZE | rank;
-        }
-        Arrays.sort(keys);
-        int[] order = new int[keys.length];
-        for (int index = 0; index < keys.length; index++) {
-            order[index] = (int) keys[index];
+        Map<LaunchSite, Integer> firstAt = new HashMap<>();
+        int[] order = new int[placement.size()];
+        int taken = 0;
+        firstAt.put(here, order.length - placement.ranksAt().getOrDefault(here, 0));
+        for (int rank = 0; rank < order.length; rank++) {
+            LaunchSite site = placement.site(rank);
+            int first = firstAt.getOrDefault(site, taken);
+            if (firstAt.putIfAbsent(site, first) == null) {
+                taken += placement.ranksAt().getOrDefault(site, 0);
+            }
+            order[first + placement.indexOnHost(rank)] = rank;
         }
         return order;
     }

@@ -2,6 +2,7 @@ package dev.verba.launcher.site;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.verba.engine.bootstrap.mpiexec.Signals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +94,7 @@ record ProcessTree(Process root, boolean isJava, List<ProcessHandle> members) {
     /** Where the system does not say, any process may. */
     private static boolean handles(ProcessHandle process, String signal) {
         String mask = status(process, "SigCgt");
-        return mask.isEmpty() || (Long.parseUnsignedLong(mask, 16) >>> (SignalRules.number(signal) - 1) & 1) != 0;
+        return mask.isEmpty() || (Long.parseUnsignedLong(mask, 16) >>> (Signals.number(signal) - 1) & 1) != 0;
     }
 
     /** {@return a field of proc(5)'s status, or nothing} */

@@ -1,11 +1,10 @@
 package dev.verba.launcher.site;
 
 import dev.verba.engine.bootstrap.mpiexec.LauncherParams;
+import dev.verba.engine.bootstrap.mpiexec.Signals;
 import dev.verba.engine.params.Params;
 import java.util.List;
 import java.util.function.Consumer;
-import sun.misc.Signal;
-import sun.misc.SignalHandler;
 
 /**
  * How a job's ranks get signals, alike on every host. Names have no "SIG".
@@ -39,38 +38,17 @@ public record SignalRules(int graceSeconds, boolean sparesChildren, List<String>
         handle(handler, false);
     }
 
+    /** HotSpot gives up SIGUSR2, which it needs only for profilers. */
     private void handle(Consumer<String> handler, boolean jobControl) {
-        SignalHandler ifForwarded = new Filter(forwarded, handler);
         for (String name : ALWAYS_HANDLED) {
-            install(name, ifForwarded);
+            if (!forwarded.contains(name)) {
+                Signals.handle(name, _ -> {});
+            }
         }
         for (String name : forwarded) {
             if (jobControl || !(name.equals(SUSPEND) || name.equals(CONTINUE))) {
-                install(name, ifForwarded);
+                Signals.handle(name, handler);
             }
         }
-    }
-
-    /** HotSpot gives up SIGUSR2, which it needs only for profilers. */
-    @SuppressWarnings("EmptyCatch") // a signal that this system lacks never comes
-    private static void install(String name, SignalHandler handler) {
-        try {
-            Signal.handle(new Signal(name), handler);
-        } catch (IllegalArgumentException _) {
-        }
-    }
-
-    private record Filter(List<String> wanted, Consumer<String> handler) implements SignalHandler {
-        @Override
-        public void handle(Signal signal) {
-            if (wanted.contains(signal.getName())) {
-                handler.accept(signal.getName());
-            }
-        }
-    }
-
-    /** {@return the signal's number on this system} */
-    static int number(String name) {
-        return new Signal(name).getNumber();
     }
 }

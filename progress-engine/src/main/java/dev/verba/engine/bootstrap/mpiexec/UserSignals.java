@@ -1,7 +1,5 @@
 package dev.verba.engine.bootstrap.mpiexec;
 
-import java.lang.reflect.Method;
-import java.util.List;
 import java.util.Map;
 
 /** Leaves SIGUSR1 and SIGUSR2, with which schedulers ask for a checkpoint, to a rank's program. */
@@ -21,26 +19,15 @@ public final class UserSignals {
         }
     }
 
-    /**
-     * {@code mpiexec} sends them only to a JVM that has a handler, but a scheduler may send them to all of a job's
-     * processes. Reflection, since a JDK need not have {@code sun.misc}.
-     */
-    @SuppressWarnings("EmptyCatch") // then the program cannot have a handler either
+    /** {@code mpiexec} sends them only to a JVM that has a handler, but a scheduler may send them to all of a job's processes. */
+    @SuppressWarnings("EmptyCatch") // without the module jdk.unsupported the program cannot have a handler either
     static void ignoreUnlessHandled() {
-        boolean freed = SPARE_SIGNAL.equals(System.getenv(HOTSPOT_VARIABLE));
         try {
-            Class<?> signalType = Class.forName("sun.misc.Signal");
-            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-            Method handle = signalType.getMethod("handle", signalType, handlerType);
-            Object ignore = handlerType.getField("SIG_IGN").get(null);
-            for (String name : freed ? List.of("USR1", "USR2") : List.of("USR1")) {
-                Object signal = signalType.getConstructor(String.class).newInstance(name);
-                Object earlier = handle.invoke(null, signal, ignore);
-                if (!handlerType.getField("SIG_DFL").get(null).equals(earlier)) {
-                    handle.invoke(null, signal, earlier); // A Java agent's.
-                }
+            Signals.handleIfFree("USR1", _ -> {});
+            if (SPARE_SIGNAL.equals(System.getenv(HOTSPOT_VARIABLE))) {
+                Signals.handleIfFree("USR2", _ -> {});
             }
-        } catch (ReflectiveOperationException _) {
+        } catch (NoClassDefFoundError _) {
         }
     }
 }
