@@ -10,7 +10,8 @@ verba_cache=${verba_lib%/*}/aot/${verba_cache%% *}
 # The user's parameters, JVM options and Slurm allocation are not meant for these runs.
 verba_plain_java() {
     env -i PATH="$PATH" TMPDIR="${TMPDIR:-/tmp}" VERBA_HOME="$VERBA_HOME" VERBA_MCA_btl=self,shm,tcp \
-        "$verba_jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData "$@"
+        "$verba_jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData \
+        --enable-native-access=ALL-UNNAMED "$@"
 }
 
 # Takes the cache's name, then JVM options. It holds no machine code, since hosts that share it may differ in processor.
@@ -27,16 +28,16 @@ verba_rehearse() {
     verba_main=dev.verba.api.rehearsal.Rehearsal
     verba_launcher="$verba_lib/launcher/*:${verba_library:?}"
     echo "void main(String[] args) { $verba_main.main(args); }" >Third.java
-    verba_plain_java -XX:AOTMode=record -XX:AOTConfiguration=launcher.record -Dverba.library="$verba_library" \
+    verba_plain_java -XX:AOTMode=record -XX:AOTConfiguration=compiler.record -Dverba.library="$verba_library" \
         -cp "$verba_launcher" dev.verba.launcher.Mpiexec --timeout 120 \
         -n 1 -XX:AOTMode=record -XX:AOTConfiguration=rank.record -cp "$verba_library" "$verba_main" \
         : -n 1 "$verba_main" : -n 1 -Dmca.btl=self,tcp Third.java || return
-    # Linked classes start sooner but are all loaded at once, so launches that compile nothing have a cache of their own.
-    verba_assemble launcher -XX:-AOTClassLinking -cp "$verba_launcher" &
-    verba_plain_java -XX:AOTMode=record -XX:AOTConfiguration=linked.record -Dverba.library="$verba_library" \
+    # A cache's classes are all loaded at once, so launches that compile nothing have one without the compiler.
+    verba_assemble compiler -cp "$verba_launcher" &
+    verba_plain_java -XX:AOTMode=record -XX:AOTConfiguration=launcher.record -Dverba.library="$verba_library" \
         -cp "$verba_launcher" dev.verba.launcher.Mpiexec --timeout 120 -n 3 "$verba_main" &&
-        verba_assemble linked -cp "$verba_launcher" &
-    verba_assemble rank --enable-native-access=ALL-UNNAMED -cp "$verba_library"
+        verba_assemble launcher -cp "$verba_launcher" &
+    verba_assemble rank -cp "$verba_library"
     wait
 }
 

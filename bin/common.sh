@@ -94,7 +94,7 @@ verba_exec() {
         [ -z "${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}" ]; then
         set -- -XX:AOTCache="$verba_cache/$verba_aot" '-Xlog:aot*=off,cds*=off' "$@"
     fi
-    exec "$verba_jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
+    exec "$verba_jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m --enable-native-access=ALL-UNNAMED \
         -Dverba.library="$verba_library" -Dverba.cache="$verba_cache" \
         -cp "$verba_lib/launcher/*:$verba_library${verba_plugins:+:}$verba_plugins" "$@"
 }
