@@ -27,6 +27,7 @@
     <module>api</module>
     <module>tools</module>
     <module>bundle</module>
+    <module>mpj</module>
     <module>launcher</module>
     <module>distribution</module>
     <module>tests</module>

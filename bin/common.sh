@@ -20,7 +20,8 @@ verba_is_stale() {
     [ -f "$verba_stamp" ] || return 0
     set -- "$VERBA_HOME/pom.xml"
     for verba_module in "$VERBA_HOME"/datatype "$VERBA_HOME"/progress-engine "$VERBA_HOME"/transport-* \
-        "$VERBA_HOME"/disni "$VERBA_HOME"/api "$VERBA_HOME"/tools "$VERBA_HOME"/bundle "$VERBA_HOME"/launcher; do
+        "$VERBA_HOME"/disni "$VERBA_HOME"/api "$VERBA_HOME"/tools "$VERBA_HOME"/bundle "$VERBA_HOME"/mpj \
+        "$VERBA_HOME"/launcher; do
         set -- "$@" "$verba_module/pom.xml"
         for verba_sources in "$verba_module"/src/*; do
             case ${verba_sources##*/} in

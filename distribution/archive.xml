@@ -12,6 +12,11 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>${project.basedir}/../mpj/bin</directory>
+      <outputDirectory>mpj/bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/../launcher/target/lib</directory>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
@@ -25,6 +30,7 @@
       <fileMode>0644</fileMode>
       <includes>
         <include>etc/**</include>
+        <include>mpj/lib/*.jar</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>README.md</include>

@@ -34,11 +34,19 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Only built first. Its jar would bring a second package mpi. -->
+    <dependency>
+      <groupId>dev.verba</groupId>
+      <artifactId>verba-mpj</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <!--
     Packaging gathers what the commands in bin run: the library in target/lib, the launcher in target/lib/launcher,
-    and what only DiSNI programs need in target/lib/disni.
+    what only DiSNI programs need in target/lib/disni, and the jars of MPJ_HOME in ../mpj/lib.
     The folder is emptied first, so that no old jar stays. The launcher's jar comes last and dates the whole.
   -->
   <build>
@@ -87,6 +95,30 @@
             <configuration>
               <includeArtifactIds>verba-disni,disni,slf4j-api,commons-cli</includeArtifactIds>
               <outputDirectory>${project.build.directory}/lib/disni</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>gather-mpj</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${verba.java}</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>../mpj/src/build/MakeHome.java</argument>
+                <argument>../mpj</argument>
+                <argument>../mpj/target/verba-mpj-${project.version}.jar</argument>
+                <classpath/>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -40,7 +40,8 @@ final class CallSite {
 
     private static boolean isOurs(StackFrame frame) {
         Class<?> type = frame.getDeclaringClass();
-        return type.getPackageName().equals("mpi")
+        // The two differ in the jar of the mpiJava API, which takes the name for itself.
+        return (type.getPackageName().equals("mpi") || type.getPackageName().equals(CallSite.class.getPackageName()))
                 && Objects.equals(type.getProtectionDomain(), CallSite.class.getProtectionDomain());
     }
 }

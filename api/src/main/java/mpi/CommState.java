@@ -9,6 +9,7 @@ import dev.verba.engine.error.Mistake;
 import dev.verba.engine.memory.MemoryKinds;
 import dev.verba.engine.p2p.BufferedSend;
 import dev.verba.engine.p2p.BufferedSends;
+import dev.verba.engine.p2p.EarlySends;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.p2p.PartitionedReceive;
 import dev.verba.engine.p2p.PartitionedSend;
@@ -187,14 +188,11 @@ final class CommState {
         return new Group(communicator.group(), rank.worldRank(), communicator.sessionRoom());
     }
 
-    /** Points a send at a rank of this communicator. */
-    void address(Send send, int dest, int tag, boolean synchronous) {
-        send.address(destination(dest, tag), communicator.context(), communicator.rank(), tag, 0, synchronous);
-    }
-
     /** Checks where a message is to go. {@return that rank's peer} */
     int destination(int dest, int tag) {
-        checkTag(tag);
+        if (tag < 0 && rank.mpiJava == null) {
+            throw badTag(tag, "");
+        }
         return dest == MPI.PROC_NULL ? Messenger.NOBODY : peer(dest, "destination", ", or MPI.PROC_NULL");
     }
 
@@ -213,15 +211,16 @@ final class CommState {
         int peer = destination(dest, tag);
         Messenger messenger = rank.messenger;
         messenger.nextMessage().openAt(buffer, offset, count, Datatype.planOf(type, count), false);
-        return messenger.send(peer, communicator.context(), communicator.rank(), tag, 0, attended);
+        return messenger.send(peer, communicator.context(), communicator.rank(), tag, Datatype.noteOf(type), attended);
     }
 
     /** {@return a send that is ready to start} */
     Send newSend(
             @Nullable Object buffer, long offset, long count, Datatype type, int dest, int tag, boolean synchronous) {
         Send send = rank.messenger.newSend();
-        address(send, dest, tag, synchronous);
+        int peer = destination(dest, tag);
         send.data().openAt(buffer, offset, count, Datatype.planOf(type, count), false);
+        send.address(peer, communicator.context(), communicator.rank(), tag, Datatype.noteOf(type), synchronous);
         send.escortBy(Hook.escort());
         return send;
     }
@@ -254,7 +253,7 @@ final class CommState {
     }
 
     void checkPattern(int source, int tag) {
-        if (tag < MPI.ANY_TAG) {
+        if (tag < MPI.ANY_TAG && rank.mpiJava == null) {
             throw badTag(tag, ", or MPI.ANY_TAG");
         }
         if (source < MPI.PROC_NULL || source >= peerCount) {
@@ -303,6 +302,20 @@ final class CommState {
     void finish(Operation operation) {
         rank.progress.await(operation);
         Outcomes.discard(operation);
+    }
+
+    /** Waits until the buffer of a standard send may be changed. */
+    void finishSend(Send send) {
+        EarlySends early = rank.mpiJava;
+        if (early == null || !early.tryRelease(send)) {
+            finish(send);
+        }
+    }
+
+    /** {@return the request of a send that has been started} Null stands for one that is complete. */
+    Request requestOf(@Nullable Send send) {
+        EarlySends early = rank.mpiJava;
+        return new Request(this, send == null ? rank.progress.completed() : early == null ? send : early.detach(send));
     }
 
     private Mistake badRank(int errorClass, String role, int value, String alternatives) {

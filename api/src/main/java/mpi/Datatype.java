@@ -57,6 +57,9 @@ public final class Datatype implements Freeable, Cloneable {
     /** Whether reductions take its bytes as Java does, and not as {@link MPI#BYTE}. */
     private boolean signedBytes;
 
+    /** What its messages carry beside their data, for {@link Status#note}. It is 0 but in the mpiJava API. */
+    int note;
+
     private Datatype(@Nullable Type type, boolean predefined) {
         Primitive bottom = type == null ? null : type.base();
         this.type = type;
@@ -121,6 +124,10 @@ public final class Datatype implements Freeable, Cloneable {
     /** {@return whether the program has passed null, or the null datatype} */
     static boolean isAbsent(@Nullable Datatype handle) {
         return handle == null || (handle.type == null && handle != OF_NO_SPAN && handle != OF_AMBIGUOUS_SPAN);
+    }
+
+    static int noteOf(@Nullable Datatype handle) {
+        return handle == null ? 0 : handle.note;
     }
 
     static Type typeOf(@Nullable Datatype handle) {

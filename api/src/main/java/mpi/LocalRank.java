@@ -14,6 +14,7 @@ import dev.verba.engine.membership.ProgramView;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Closes.Evidence;
+import dev.verba.engine.p2p.EarlySends;
 import dev.verba.engine.p2p.Failures;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.progress.EngineLock;
@@ -65,10 +66,14 @@ final class LocalRank implements ProgramView {
     /** Null unless this job was spawned. */
     volatile @Nullable Intercomm parents;
 
+    /** Null unless the rank serves the mpiJava API, whose sends let go of their buffers early and take any tag. */
+    @Nullable
+    EarlySends mpiJava;
+
     final EngineLock lock;
     private volatile boolean finalized;
     private Info.@Nullable Pairs launchFacts;
-    private volatile @Nullable Serializer serializer;
+    volatile @Nullable Serializer serializer;
 
     LocalRank(RankSlot slot, Engine engine) {
         this.slot = slot;
@@ -260,7 +265,7 @@ final class LocalRank implements ProgramView {
         }
         try (var _ = lock.enter()) {
             endJobIfBroken();
-            if (!finalized && engine.hasWaiters()) {
+            if (!finalized && engine.hasWaiters() && mpiJava == null) {
                 throw new Mistake(
                         MPI.ERR_OTHER, "Another thread is still waiting in an MPI call. Let it return first.");
             }
@@ -269,6 +274,9 @@ final class LocalRank implements ProgramView {
             boolean left = closing.settle(close) && engine.leave(close);
             if (!unfinishedFutures.isEmpty()) {
                 RequestFuture.abandonAll(this);
+            }
+            if (mpiJava != null && engine.hasWaiters()) {
+                lock.seal(); // The process is exiting, and they must not poll links that are closed.
             }
             return left;
         } catch (RuntimeException e) {

@@ -32,6 +32,7 @@ final class Outcomes {
         Status status = operation instanceof Receipt receive
                 ? new Status(receive.source(), receive.tag(), receive.receivedBytes())
                 : Status.empty();
+        status.note = operation instanceof Receipt receive ? receive.note() : 0;
         status.cancelled = operation.isCancelled();
         return status;
     }

@@ -68,7 +68,9 @@ final class Probe implements Condition {
         if (message == null || comm.rank.messenger.failures().cutOf(comm.communicator.context()) != null) {
             throw Mistake.of(Objects.requireNonNull(obstacle()));
         }
-        return new Status(message.source(), message.tag(), message.bytes());
+        Status status = new Status(message.source(), message.tag(), message.bytes());
+        status.note = message.note();
+        return status;
     }
 
     private @Nullable Arrival peek() {

@@ -46,6 +46,9 @@ final class RankSlot {
     private volatile @Nullable JobGuard guard;
     private volatile @Nullable ExitHook exitHook;
 
+    /** Whether a shutdown hook of the mpiJava API will call {@link #finalizeAtExit}, or tell the tools that it cannot. */
+    volatile boolean finalizesAtExit;
+
     /** Whether the program is known to have returned, so that Finalize cannot be holding an exception up. */
     private volatile boolean programIsOver;
 
@@ -238,7 +241,12 @@ final class RankSlot {
 
     /** It takes no lock, since a thread that is waiting in Finalize holds that. */
     boolean wouldLeaveAtExit() {
-        return leavesAtExit && openSessions == 0 && initialized == finalized;
+        return finalizesAtExit || (leavesAtExit && openSessions == 0 && initialized == finalized);
+    }
+
+    void finalizeAtExit() {
+        programIsOver = true;
+        MPI.Finalize();
     }
 
     void tellToolsOfFatalError() {
@@ -344,6 +352,7 @@ final class RankSlot {
         if (earlier != null && !earlier.isFinalized()) {
             return earlier;
         }
+        OneApi.require();
         NativeAccess.require();
         LocalRank started = new LocalRank(this, threadEngine != null ? threadEngine.get() : processEngine());
         rank = started;

@@ -16,6 +16,9 @@ public final class Status {
     int index;
     boolean cancelled;
 
+    /** The {@link Datatype#note} of the sender's datatype. */
+    int note;
+
     Status(int source, int tag, long bytes) {
         this.source = source;
         this.tag = tag;

@@ -233,6 +233,11 @@ public final class Engine {
         return leaving.meet(close);
     }
 
+    /** Stays in the job after {@link #meetAtFinalize}, which may then be called again. The lock is held. */
+    public void stay() {
+        leaving.stay();
+    }
+
     /** Releases what {@link #leave} has not, without the other ranks. The lock is held, and no thread is waiting. */
     public void abandon() {
         progressThread.stop();

@@ -7,6 +7,7 @@ import dev.verba.engine.file.Disk;
 import dev.verba.engine.joined.Joining;
 import dev.verba.engine.membership.Leaving;
 import dev.verba.engine.memory.MemoryKinds;
+import dev.verba.engine.p2p.EarlySends;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.ParamCatalog;
@@ -22,6 +23,7 @@ public final class EngineParams implements ParamCatalog {
         List<Param<?>> all = new ArrayList<>(CollectiveEngine.parameters());
         all.add(Leaving.SHOW_COUNTERS);
         all.add(Messenger.UNEXPECTED_LIMIT);
+        all.add(EarlySends.LIMIT);
         all.add(BackoffIdlePolicy.YIELD_WHEN_IDLE);
         all.add(ProgressThread.ASYNC_PROGRESS);
         all.add(InitialHandler.PARAM);

@@ -107,6 +107,7 @@ final class Invocation {
                 return false;
             }
         }
-        return true;
+        // The jar of the mpiJava API moves the names above, and has its own classes directly in this package.
+        return !className.startsWith("mpi") || className.lastIndexOf('.') != "mpi".length();
     }
 }

@@ -3,6 +3,7 @@ package dev.verba.launcher.info;
 import dev.verba.engine.params.ParamCatalog;
 import dev.verba.engine.params.ParamException;
 import dev.verba.engine.params.Params;
+import dev.verba.launcher.program.Api;
 import dev.verba.launcher.program.ProgramResolver;
 import java.io.IOException;
 import java.util.List;
@@ -19,6 +20,7 @@ public final class VerbaInfo {
               --java              Prints only the java in use.
               --java-options [N] [JVM OPTION]...
                                   Prints only the JVM options that mpiexec would give each of N ranks on this host.
+              --mpj-home          Prints only the folder that stands in for MPJ Express, as MPJ_HOME.
               --markdown          Prints only the parameters' reference, docs/parameters.md.
               -h, --help          Shows this help.
 
@@ -30,7 +32,8 @@ public final class VerbaInfo {
             """;
 
     /** In the order in which they print. */
-    private static final List<String> OPTIONS = List.of("--classpath", "--disni-classpath", "--java", "--markdown");
+    private static final List<String> OPTIONS =
+            List.of("--classpath", "--disni-classpath", "--java", "--mpj-home", "--markdown");
 
     private VerbaInfo() {}
 
@@ -58,6 +61,7 @@ public final class VerbaInfo {
                 switch (option) {
                     case "--classpath" -> System.out.println(library);
                     case "--disni-classpath" -> System.out.println(DisniClassPath.beside(library));
+                    case "--mpj-home" -> System.out.println(Api.mpjHome());
                     case "--java" -> System.out.println(ProgramResolver.ownJava());
                     default ->
                         System.out.print(ParameterReference.markdown(

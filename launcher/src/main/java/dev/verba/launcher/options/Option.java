@@ -57,6 +57,7 @@ enum Option {
             "--initial-errhandler mpi-initial-errhandler",
             "HANDLER",
             "With mpi_errors_return, errors throw from the start. It sets mpi_initial_errhandler."),
+    API("--api", "verba|mpijava", "The API that the program uses. Default: the one that its code calls."),
     DEBUG_RANK("--debug-rank", "N", "Rank N waits for a Java debugger, and says where."),
     FORWARD_SIGNALS(
             "--forward-signals", "NAMES", "More signals to pass on to the ranks. It sets ess_base_forward_signals."),

@@ -2,6 +2,7 @@ package dev.verba.launcher.options;
 
 import dev.verba.engine.params.Params;
 import dev.verba.launcher.options.Section.Use;
+import dev.verba.launcher.program.Api;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ final class Variables {
                 case FORWARD_SIGNALS -> setParameter(variables, "ess_base_forward_signals", use.value());
                 case INITIAL_HANDLER -> setParameter(variables, "mpi_initial_errhandler", use.value());
                 case MEMORY_KINDS -> setParameter(variables, "mpi_memory_alloc_kinds", use.value());
+                case API -> variables.put(Api.VARIABLE, use.value());
                 case TOOL -> tools.add(use.value());
                 case EXPORT, EXPORT_LIST, GLOBAL_VARIABLE -> setVariables(variables, use, environment);
                 default -> {}

@@ -61,6 +61,11 @@ public final class JavaOptions {
                 || PLAIN.contains(name);
     }
 
+    /** {@return whether the next word is this option's value} */
+    public static boolean takesValue(String word) {
+        return WITH_VALUE.contains(word) || CLASS_PATH.contains(word);
+    }
+
     /** Takes the option at the front, with its value. An {@code @file} is replaced by the words in it. */
     public void take(Deque<String> words) {
         String word = words.removeFirst();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out which form of program the user's words are, and compiles it if it is a source file.
@@ -71,6 +72,7 @@ public record ProgramResolver(String library, Map<String, String> environment, P
         }
         List<String> jvmOptions = new ArrayList<>(options.list());
         String mainClass = name;
+        String chosen = Api.chosenLibrary(environment, library);
         if (options.saysModule()) {
             MainModule module = MainModule.resolve(name, jvmOptions, library, folder);
             mainClass = module.mainClass();
@@ -81,24 +83,36 @@ public record ProgramResolver(String library, Map<String, String> environment, P
             jvmOptions.addAll(manifest.jvmOptions());
             userPath = options.classPath() == null && !spawned ? name : join(name, userPath);
         } else if (name.endsWith(".java")) {
-            mainClass = SourceFile.compile(existing(name), join(library, userPath), jvmOptions, classes, folder);
+            mainClass = compile(existing(name), chosen, userPath, jvmOptions);
             userPath = join(classes.toString(), userPath);
         } else if (name.endsWith(".class") && Files.exists(folder.resolve(name))) {
             throw new ProgramException("Give the class's name, not its file " + name + ": mpiexec -cp FOLDER Main.");
         } else if (!saysJava && options.isEmpty() && isCommand(name)) {
-            return new Executable(programWords, join(library, userPath));
+            return new Executable(programWords, join(chosen != null ? chosen : library, userPath));
         } else if (spawned && !saysJava) {
             throw new ProgramException(
                     "There is no command \"" + name + "\" on the PATH. To run a class, spawn \"java\" with"
                             + " the class's name as the first argument.");
         }
+        String classPath = join(chosen != null ? chosen : libraryOf(mainClass, userPath), userPath);
         return new JavaProgram(
-                java,
-                jvmOptions,
-                JvmSettings.inherited(environment),
-                join(library, userPath),
-                mainClass,
-                List.copyOf(words));
+                java, jvmOptions, JvmSettings.inherited(environment), classPath, mainClass, List.copyOf(words));
+    }
+
+    private String compile(Path source, @Nullable String chosen, String userPath, List<String> jvmOptions) {
+        List<String> classPaths = new ArrayList<>(List.of(join(chosen != null ? chosen : library, userPath)));
+        String other = Api.mpiJavaLibrary();
+        if (chosen == null && other != null) {
+            classPaths.add(join(other, userPath));
+        }
+        return SourceFile.compile(source, classPaths, jvmOptions, classes, folder);
+    }
+
+    private String libraryOf(String mainClass, String userPath) {
+        String other = Api.mpiJavaLibrary();
+        return other != null && ApiScan.findsMpiJava(mainClass, SourceFile.entries(SourceFile.from(folder, userPath)))
+                ? other
+                : library;
     }
 
     /** Leaves the library out, so that the path does not grow from one generation to the next. */

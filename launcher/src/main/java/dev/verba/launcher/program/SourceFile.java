@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,6 +24,7 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /** A program given as source. It is compiled once for all ranks, by the rules of {@code java Program.java}. */
 final class SourceFile extends SimpleJavaFileObject {
@@ -41,11 +44,27 @@ final class SourceFile extends SimpleJavaFileObject {
     /**
      * Compiles the file, and the sources beside it that it uses, into a new folder. Returns the main class's name.
      *
+     * @param classPaths one for each API that it may use. If it compiles with none, the shortest complaint is thrown.
      * @param folder where the ranks will run, and so where relative paths start
      */
-    static String compile(Path file, String classPath, List<String> jvmOptions, Path classes, Path folder) {
+    static String compile(Path file, List<String> classPaths, List<String> jvmOptions, Path classes, Path folder) {
         try {
-            return new SourceFile(file).compileInto(classes, from(folder, classPath), javacOptions(jvmOptions, folder));
+            var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+            Files.createDirectories(classes.toAbsolutePath().resolveSibling(""), ownerOnly);
+            Files.createDirectory(classes, ownerOnly);
+            SourceFile source = new SourceFile(file);
+            List<String> complaints = new ArrayList<>();
+            for (String classPath : classPaths) {
+                StringWriter messages = new StringWriter();
+                String mainClass = source.compileInto(
+                        classes, from(folder, classPath), javacOptions(jvmOptions, folder), messages);
+                if (mainClass != null) {
+                    return mainClass;
+                }
+                complaints.add(messages.toString().stripTrailing());
+            }
+            throw new ProgramException(
+                    file + " does not compile.\n" + Collections.min(complaints, Comparator.comparing(String::length)));
         } catch (IOException | IllegalArgumentException e) {
             throw new ProgramException("Cannot compile " + file + " into " + classes + ": " + e, e);
         }
@@ -67,23 +86,17 @@ final class SourceFile extends SimpleJavaFileObject {
         return wanted == Kind.SOURCE && !simpleName.equals("module-info") && !simpleName.equals("package-info");
     }
 
-    private String compileInto(Path classes, String classPath, List<String> options) throws IOException {
+    /** {@return the main class's name, or null if the file does not compile} */
+    private @Nullable String compileInto(Path classes, String classPath, List<String> options, StringWriter messages)
+            throws IOException {
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
             files.setLocationFromPaths(StandardLocation.CLASS_PATH, entries(classPath));
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, sourceRoot(files));
-            var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-            Files.createDirectories(classes.toAbsolutePath().resolveSibling(""), ownerOnly);
-            Files.createDirectory(classes, ownerOnly);
             files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
-            StringWriter messages = new StringWriter();
             JavacTask task = (JavacTask) compiler.getTask(messages, files, null, options, null, List.of(this));
             MainClassFinder finder = new MainClassFinder(task, this, file);
             task.addTaskListener(finder);
-            if (!task.call()) {
-                throw new ProgramException(
-                        file + " does not compile.\n" + messages.toString().stripTrailing());
-            }
-            return finder.mainClass();
+            return task.call() ? finder.mainClass() : null;
         }
     }
 
@@ -104,7 +117,7 @@ final class SourceFile extends SimpleJavaFileObject {
     }
 
     /** Expands {@code FOLDER/*}, which the commands java and javac do but the compiler's API does not. */
-    private static List<Path> entries(String classPath) {
+    static List<Path> entries(String classPath) {
         List<Path> entries = new ArrayList<>();
         for (String entry : classPath.split(File.pathSeparator, -1)) {
             if (entry.equals("*") || entry.endsWith("/*")) {
@@ -119,7 +132,7 @@ final class SourceFile extends SimpleJavaFileObject {
         return entries;
     }
 
-    private static String from(Path folder, String path) {
+    static String from(Path folder, String path) {
         return Arrays.stream(path.split(File.pathSeparator, -1))
                 .map(entry -> folder.resolve(entry).toString())
                 .collect(Collectors.joining(File.pathSeparator));

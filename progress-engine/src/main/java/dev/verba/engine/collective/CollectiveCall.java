@@ -25,6 +25,9 @@ public final class CollectiveCall extends Composite {
     final CallData data;
     Collective form = Collective.BARRIER;
 
+    /** Whether the first message that it receives says how long the vector is. */
+    boolean takesShortVector;
+
     private final CollectiveEngine engine;
     private @Nullable Collectives communicator;
     private @Nullable Reduction reduction;
@@ -53,6 +56,11 @@ public final class CollectiveCall extends Composite {
     /** {@return the receive buffer, to be opened} */
     public Operand output() {
         return data.output;
+    }
+
+    /** {@return the length of the vector, once it has completed} */
+    public long vectorBytes() {
+        return data.segments.totalBytes();
     }
 
     /** Says that its reduction is the user's own. */
@@ -218,6 +226,8 @@ public final class CollectiveCall extends Composite {
         if (receive.stamp() != stamp || endedEarly(receive)) {
             String other = "rank " + rank + (remote ? " of the remote group" : " of the communicator");
             messenger.trouble().outOfStep(Stamp.disagreement(stamp, receive.stamp(), other));
+        } else if (takesShortVector) {
+            data.segments.cutTo(receive.receivedBytes());
         } else if (!form.allowsShortBlocks()) {
             fail(Failure.tooShort(rank, receive.receivedBytes(), receive.data().length()));
         }
@@ -235,6 +245,7 @@ public final class CollectiveCall extends Composite {
         data.close();
         reduction = null;
         runsUsersCode = false;
+        takesShortVector = false;
         engine.spareCalls.give(this);
     }
 }

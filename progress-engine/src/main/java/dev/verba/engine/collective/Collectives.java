@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * root is a remote rank, or {@link Shape#HERE}.
  */
 public final class Collectives {
+    /** Beyond this, another short message adds little to a broadcast's time. */
+    private static final long SHORT_BROADCAST_BYTES = 128 << 10;
+
     /** Persistent calls keep their tags, so they have a range that the others never come round to. */
     private static final int PERSISTENT_TAGS = 1 << 30;
 
@@ -105,6 +108,19 @@ public final class Collectives {
         long bytes = call.output().bytes();
         Method method = betweenGroups ? Method.INTERGROUP_BROADCAST : pick(Collective.BROADCAST, bytes, true, null);
         prepare(call, method, bytes, root, true, null);
+    }
+
+    /**
+     * A broadcast within one group whose receivers may have more room than the root has data, and learn its length from
+     * {@link CollectiveCall#vectorBytes}. Only a tree of whole messages allows that, so a root that has more than one
+     * segment sends nothing.
+     */
+    public void broadcastIfShort(CollectiveCall call, int root) {
+        long bytes = call.output().bytes();
+        long limit = Math.min(engine.segmentBytes, SHORT_BROADCAST_BYTES);
+        long sent = bytes <= limit ? bytes : root == members.rank() ? 0 : limit;
+        prepare(call, Method.BROADCAST_BINOMIAL, sent, root, true, null);
+        call.takesShortVector = true;
     }
 
     /** The input is one block, and the root's output a row. */

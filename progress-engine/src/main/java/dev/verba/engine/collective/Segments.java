@@ -49,6 +49,17 @@ final class Segments {
         return (parts > 1 ? blocks / parts : blocks) * Math.min(fullBytes, totalBytes);
     }
 
+    long totalBytes() {
+        return totalBytes;
+    }
+
+    /** Shortens a vector of one segment. */
+    void cutTo(long length) {
+        totalBytes = length;
+        fullBytes = length;
+        bytes = length;
+    }
+
     void rewind() {
         start = 0;
         bytes = Math.min(fullBytes, totalBytes);

@@ -54,7 +54,13 @@ public final class Leaving {
         return true;
     }
 
-    /** The same, but it then releases everything. */
+    /** Stays in the job after a meeting, so that there can be another. */
+    public void stay() {
+        meeting = null;
+        messenger.departures().stay();
+    }
+
+    /** Waits as {@link #meet} does, but then releases everything. */
     public boolean leave(Close close) {
         if (lastFence == null) {
             if (otherJobs != null && !close.awaitExternal(progress, otherJobs.leave())) {

@@ -26,6 +26,7 @@ public final class Arrival {
     long address;
     long key;
     int offer;
+    int note;
 
     @Nullable
     Slab payload;
@@ -38,6 +39,11 @@ public final class Arrival {
 
     public int stamp() {
         return stamp;
+    }
+
+    /** {@return the stamp that the sender gave, whatever label a tool has put in its place} */
+    public int note() {
+        return isEager() ? stamp : note;
     }
 
     public int tag() {

@@ -89,6 +89,7 @@ final class Dispatcher implements FrameSink {
         message.address = Fields.getLong(frame + Announce.ADDRESS);
         message.key = Fields.getLong(frame + Announce.KEY);
         message.offer = Fields.getInt(frame + Announce.OFFER);
+        message.note = Fields.getInt(frame + Announce.NOTE);
         Receive receive = messenger.posted.take(message.context, message.source, message.tag);
         if (receive != null) {
             receive.onAnnounce(peer, message);

@@ -73,6 +73,11 @@ public final class Exchange extends Composite implements Receipt {
     }
 
     @Override
+    public int note() {
+        return receive.note();
+    }
+
+    @Override
     public long receivedBytes() {
         return receive.receivedBytes();
     }

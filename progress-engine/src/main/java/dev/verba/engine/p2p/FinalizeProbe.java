@@ -190,6 +190,18 @@ public final class FinalizeProbe implements Departures {
         dismissed = true;
     }
 
+    /** Takes back the {@link #announce announcement}, after a {@link #dismiss}. */
+    public void stay() {
+        leaving = false;
+        inquiries.clear();
+    }
+
+    /** Asks peers again whether they are leaving, once all of them are known to {@link #stay}. */
+    public void resume() {
+        inquiries.clear();
+        dismissed = false;
+    }
+
     /** One peer that stays is enough, so it asks few at first, and makes no link while a linked peer has yet to answer. */
     private Optional<Cause> judgeWildcard(Supplier<IntStream> peers) {
         int[] others = peers.get()

@@ -132,13 +132,15 @@ final class Frame {
                 JAVA_LONG.withName("address"),
                 JAVA_LONG.withName("key"),
                 JAVA_INT.withName("sendId"),
-                JAVA_INT.withName("offer"));
+                JAVA_INT.withName("offer"),
+                JAVA_INT.withName("note"));
         static final int BYTES = (int) LAYOUT.byteSize();
         static final long MESSAGE_BYTES = offset(LAYOUT, "messageBytes");
         static final long ADDRESS = offset(LAYOUT, "address");
         static final long KEY = offset(LAYOUT, "key");
         static final long SEND_ID = offset(LAYOUT, "sendId");
         static final long OFFER = offset(LAYOUT, "offer");
+        static final long NOTE = offset(LAYOUT, "note");
 
         // What the sender offers: fragments only, zero-copy too, or just the reason why it has failed.
         static final int FRAGMENTS = 0;

@@ -54,6 +54,7 @@ public final class Receive extends MessageTransfer implements Receipt {
     private int source;
     private int tag;
     private int stamp;
+    private int note;
     private long receivedBytes;
     private long unarrivedBytes;
     private long readBytes;
@@ -213,12 +214,18 @@ public final class Receive extends MessageTransfer implements Receipt {
     }
 
     @Override
+    public int note() {
+        return note;
+    }
+
+    @Override
     public long receivedBytes() {
         return receivedBytes;
     }
 
     void onEager(Peer peer, int source, int tag, int stamp, long payload, long bytes) {
         matched(peer, source, tag, stamp);
+        note = stamp;
         measure(bytes);
         peer.oweCredit(bytes);
         stage = Stage.NOTHING;
@@ -233,6 +240,7 @@ public final class Receive extends MessageTransfer implements Receipt {
 
     void onAnnounce(Peer peer, Arrival message) {
         matched(peer, message.source, message.tag, message.stamp);
+        note = message.note;
         offer = message.offer;
         if (offer == Announce.FAILURE) {
             receivedBytes = 0;
@@ -465,6 +473,7 @@ public final class Receive extends MessageTransfer implements Receipt {
         stage = Stage.NOTHING;
         source = reportedSource;
         tag = Messenger.ANY;
+        note = 0;
         receivedBytes = 0;
         close();
     }

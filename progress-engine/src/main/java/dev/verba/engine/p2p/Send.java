@@ -5,6 +5,8 @@ import static dev.verba.engine.p2p.Fields.getLong;
 import static dev.verba.engine.p2p.Fields.putInt;
 import static dev.verba.engine.p2p.Fields.putLong;
 
+import dev.verba.datatype.Cursor;
+import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
 import dev.verba.datatype.Type;
 import dev.verba.engine.p2p.Frame.Abandon;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Send extends MessageTransfer {
     /** After so many fragments the engine polls, so that a long send does not keep it from receiving. */
     private static final int FRAGMENTS_A_TURN = 4;
+
+    private static final Plan BYTES = Type.of(Primitive.BYTE).compile();
 
     /** What it has to put on the link next. */
     private enum Stage {
@@ -41,6 +45,10 @@ public final class Send extends MessageTransfer {
     private int source;
     private int tag;
     private int stamp;
+
+    /** The stamp that it was addressed with, which an escort's label displaces. */
+    private int note;
+
     private boolean synchronous;
     private long announcedAtFrame;
     private long unpushedBytes;
@@ -63,7 +71,7 @@ public final class Send extends MessageTransfer {
      *
      * @param source this process's rank, as the receiver will name it
      * @param stamp immediate data: 32 bits that go with the header and take no part in matching. They mean what the user of
-     *     the context says, and in the program's own contexts they are the {@link Interposer}'s.
+     *     the context says. Where an {@link Interposer}'s label takes their place, they go in an announcement.
      * @param synchronous whether to complete only once a receive has matched
      */
     public void address(int peer, long context, int source, int tag, int stamp, boolean synchronous) {
@@ -72,6 +80,7 @@ public final class Send extends MessageTransfer {
         this.source = source;
         this.tag = tag;
         this.stamp = stamp;
+        this.note = stamp;
         this.synchronous = synchronous;
     }
 
@@ -121,6 +130,7 @@ public final class Send extends MessageTransfer {
     void startFlushing(Peer peer) {
         open();
         peerIndex = peer.index;
+        synchronous = false;
         end(peer);
     }
 
@@ -147,7 +157,7 @@ public final class Send extends MessageTransfer {
                 || excuse != null
                 || !peer.credit.allowsEager(data.length())
                 || !progress.confinement().allows(data)
-                || (escort != null && isHeldBy(escort, peer))) {
+                || (escort != null && (note != 0 || isHeld()))) {
             return announce(peer, data.length());
         }
         if (!peer.trySendEagerly(context, source, tag, stamp, data)) {
@@ -162,9 +172,28 @@ public final class Send extends MessageTransfer {
         excuse = Failure.abandoned(source);
     }
 
-    /** The receiver must not learn an address, since {@link #completeFromCopy} moves the data. */
-    private boolean isHeldBy(Interposer holder, Peer peer) {
-        return !mayLend(peer, data.length()) && holder.holds(() -> holder.equals(escort) && completeFromCopy());
+    /**
+     * Asks the escort, if any, whether this is to wait for its receive though it need not. The receiver must not learn an
+     * address, since {@link #completeFromCopy} moves the data.
+     */
+    boolean isHeld() {
+        Interposer holder = escort;
+        return holder != null
+                && !mayLend(messenger.peer(peerIndex), data.length())
+                && holder.holds(() -> holder.equals(escort) && completeFromCopy());
+    }
+
+    boolean isSynchronous() {
+        return synchronous;
+    }
+
+    /** Goes on from a copy of what it has yet to read. The data is on the heap, so none of it is on loan. */
+    void copyRest() {
+        long bytes = data.remaining();
+        Cursor rest = new Cursor();
+        rest.open(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))], bytes, BYTES, true);
+        rest.copyFrom(data, bytes);
+        data.openRange(rest, 0, bytes);
     }
 
     /**
@@ -178,7 +207,7 @@ public final class Send extends MessageTransfer {
         }
         Send heir = new Send(messenger);
         int bytes = Math.toIntExact(data.length());
-        heir.data.open(new byte[bytes], bytes, Type.of(Primitive.BYTE).compile(), true);
+        heir.data.open(new byte[bytes], bytes, BYTES, true);
         heir.data.copyFrom(data, bytes);
         if (!data.isAlive()) {
             return false;
@@ -214,6 +243,7 @@ public final class Send extends MessageTransfer {
         putLong(frame + Announce.ADDRESS, registration == null ? 0 : data.rawAddress());
         putLong(frame + Announce.KEY, registration == null ? 0 : registration.key());
         putInt(frame + Announce.SEND_ID, id);
+        putInt(frame + Announce.NOTE, note);
         putInt(
                 frame + Announce.OFFER,
                 excuse != null ? Announce.FAILURE : zeroCopy ? Announce.ZERO_COPY : Announce.FRAGMENTS);

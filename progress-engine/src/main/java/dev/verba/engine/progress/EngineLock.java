@@ -109,9 +109,20 @@ public final class EngineLock implements AutoCloseable {
         }
     }
 
+    /** Keeps every thread out for good, once the calling one has left. Others have entered before. */
+    @SuppressWarnings("LockNotBeforeTry")
+    public void seal() {
+        lock.lock();
+    }
+
     /** {@return whether other threads may want to enter, so that a wait must let go between polls} */
     public boolean isShared() {
         return shared;
+    }
+
+    /** {@return whether the only thread that has ever entered was inside a moment ago} Any thread may ask. */
+    public boolean isFounderInside() {
+        return (boolean) FOUNDER_INSIDE.getOpaque(this);
     }
 
     /** {@return whether the calling thread is inside} */

@@ -8,4 +8,9 @@ public interface Receipt {
     int tag();
 
     long receivedBytes();
+
+    /** {@return the 32 bits that the sender put beside the message} */
+    default int note() {
+        return 0;
+    }
 }

@@ -36,7 +36,7 @@ public final class RankMain implements CrashReport.Aborter {
             return;
         }
         try {
-            main.invoke(arguments);
+            main.invoke(MpjArguments.add(arguments, ticket.rank(), ticket.size()));
         } catch (Throwable e) {
             // The program's own handler has its say, but a job cannot go on without a rank's main thread.
             Thread thread = Thread.currentThread();
