@@ -31,20 +31,6 @@ final class CollectiveCalls {
         return call;
     }
 
-    /** Runs a broadcast whose receivers may have more room. {@return its bytes, or 0 if the root's are too many for it} */
-    static long broadcastIfShort(CommState comm, Object buffer, long offset, long count, Datatype type, int root) {
-        CollectiveCall call = comm.collectives().newCall(Collective.BROADCAST);
-        boolean isRoot = Roots.isHere(comm, call, root);
-        call.output().whole().openAt(buffer, offset, count, Datatype.planOf(type, count), !isRoot);
-        comm.collectives().broadcastIfShort(call, root);
-        call.attend();
-        call.start();
-        comm.rank.progress.await(call);
-        long bytes = call.vectorBytes();
-        Outcomes.discard(call);
-        return bytes;
-    }
-
     static CollectiveCall reduce(
             CommState comm,
             @Nullable Object input,

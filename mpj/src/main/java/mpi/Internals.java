@@ -1,14 +1,11 @@
 package mpi;
 
-import dev.verba.api.hook.Hook;
-import dev.verba.api.hook.ThreadState;
 import dev.verba.datatype.Type;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Closes.Evidence;
 import dev.verba.engine.p2p.EarlySends;
 import dev.verba.engine.serial.Serializer;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the mpiJava API needs of this package beyond its public methods. Programs never see it. */
@@ -43,10 +40,9 @@ public final class Internals {
     }
 
     /** Meets the other ranks, unless {@link #meet} has, and finalizes. */
-    public static void leave(Runnable lastCalls) {
+    public static void leave() {
         LocalRank rank = LocalRank.current();
         var _ = rank.meet(Evidence.UNATTAINABLE);
-        lastCalls.run();
         rank.runLocked(Objects.requireNonNull(rank.mpiJava)::close);
         RankSlot.current().finalizeAtExit();
     }
@@ -54,19 +50,6 @@ public final class Internals {
     /** Tells the tools that the process ends without having left its job. */
     public static void abandon() {
         RankSlot.current().tellToolsOfAbort();
-    }
-
-    /** {@return the result of calls that the program has not made, and so tools do not see} */
-    public static <T> T unseen(Supplier<T> calls) {
-        if (!Hook.hasTools()) {
-            return calls.get();
-        }
-        boolean before = ThreadState.current().setInProgram(false);
-        try {
-            return calls.get();
-        } finally {
-            ThreadState.current().setInProgram(before);
-        }
     }
 
     /** {@return what the error handler makes of a mistake} */
@@ -107,9 +90,8 @@ public final class Internals {
         return status.bytes();
     }
 
-    /** Broadcasts to ranks that may have more room, unseen by tools. {@return the bytes, or 0 if they are too many} */
-    public static long broadcastIfShort(
-            Comm comm, Object array, long offsetBytes, long count, Datatype type, int root) {
-        return Entries.broadcastIfShort(comm.state(), array, offsetBytes, count, type, root);
+    /** Broadcasts to ranks that may have more room. */
+    public static void broadcast(Span buf, int root, Comm comm) {
+        LooseBroadcast.bcast(buf, root, comm);
     }
 }

@@ -105,7 +105,7 @@ public class Types extends Habits {
         Datatype strided = Datatype.Vector(2, 1, 2, MPI.INT);
         for (boolean blocking : new boolean[] {true, false}) {
             int[] got = poisoned(8);
-            world.Send(from(10 * rank, 3), 0, 3, MPI.INT, next, 0);
+            world.Isend(from(10 * rank, 3), 0, 3, MPI.INT, next, 0);
             Status status = blocking
                     ? world.Recv(got, 1, 2, strided, previous, 0)
                     : world.Irecv(got, 1, 2, strided, previous, 0).Wait();
@@ -138,8 +138,8 @@ public class Types extends Habits {
 
     public static void aReceivesCountMayExceedItsArray() {
         int[] got = poisoned(4);
-        world.Send(ints(rank, 7), 0, 2, MPI.INT, next, 0);
-        world.Send(ints(rank), 0, 1, MPI.INT, next, 0);
+        world.Isend(ints(rank, 7), 0, 2, MPI.INT, next, 0);
+        world.Isend(ints(rank), 0, 1, MPI.INT, next, 0);
         world.Recv(got, 1, 1000, MPI.INT, previous, 0);
         world.Irecv(got, 0, Integer.MAX_VALUE, MPI.INT, previous, 0).Wait();
         same(ints(previous, previous, 7, -9), got);
@@ -160,7 +160,7 @@ public class Types extends Habits {
     public static void negativeTagsWork() {
         int[] got = poisoned(1);
         for (int tag : ints(-1, -7, Integer.MAX_VALUE, MPI.ANY_TAG)) {
-            world.Send(ints(tag), 0, 1, MPI.INT, next, tag);
+            world.Isend(ints(tag), 0, 1, MPI.INT, next, tag);
         }
         for (int tag : ints(Integer.MAX_VALUE, -7, -1, MPI.ANY_TAG)) {
             same(tag, world.Recv(got, 0, 1, MPI.INT, previous, tag).tag);
@@ -179,7 +179,7 @@ public class Types extends Habits {
             position = world.Pack(new Object[] {"x".repeat(500), null}, 0, 2, MPI.OBJECT, out, position);
             position = world.Pack(new double[] {rank + 0.5}, 0, 1, MPI.DOUBLE, out, position);
             same(position, out.getSize());
-            world.Send(out, 0, 1, MPI.PACKED, next, 0);
+            world.Isend(out, 0, 1, MPI.PACKED, next, 0);
             mpjbuf.BufferFactory.destroy(out.getStaticBuffer());
 
             mpjbuf.Buffer in = new mpjbuf.Buffer(capacity);

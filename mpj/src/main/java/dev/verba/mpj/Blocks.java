@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import mpi.Internals;
 import mpi.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +67,7 @@ final class Blocks {
 
     Span span() {
         var _ = Items.span(buf, origin, 0, type);
-        return Internals.span(buf, origin * type.base.bytes, items, type.core);
+        return Items.unchecked(buf, origin, items, type);
     }
 
     /** {@return each block's objects} */

@@ -1,5 +1,6 @@
 package dev.verba.mpj;
 
+import mpi.Internals;
 import mpi.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +15,21 @@ abstract class CollectiveOperations {
 
     /** Copies the root's buffer into every other rank's, which may have a larger count. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) throws MPIException {
-        if (Items.areObjects(type)) {
-            ObjectCollectives.broadcast(self(), buf, offset, count, type, root);
+        Comm comm = self();
+        if (Items.isPlain(buf, type)) {
+            long items = Items.room(buf, offset, count, type);
+            if (items < count && comm.isRoot(root)) {
+                Items.check(buf, offset, count, type);
+            }
+            Internals.broadcast(Items.unchecked(buf, offset, items, type), comm.root(root), comm.core());
+        } else if (Items.areObjects(type)) {
+            ObjectCollectives.broadcast(comm, buf, offset, count, type, root);
+        } else if (buf instanceof mpjbuf.Buffer packed && Messages.isPacked(type)) {
+            int bytes = comm.core().bcast(packed.getSize(), comm.root(root));
+            comm.core().bcast(Items.span(packed.resize(bytes), 0, bytes, type), comm.root(root));
         } else {
-            Broadcasts.run(self(), buf, offset, count, type, root);
+            Span none = Items.span(buf, offset, comm.isRoot(root) || comm.hasBlock(root) ? count : 0, type);
+            Internals.broadcast(none, comm.root(root), comm.core());
         }
     }
 

@@ -2,7 +2,6 @@ package dev.verba.mpj;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import mpi.Internals;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator: a group of ranks with a space of messages of its own. */
@@ -33,11 +32,11 @@ public class Comm extends MessageOperations implements Cloneable {
             return null;
         }
         Comm comm = handle;
-        comm.core = Job.keep(core);
+        comm.core = core;
         comm.inter = core instanceof mpi.Intercomm;
-        comm.rank = Internals.unseen(core::getRank);
-        comm.size = Internals.unseen(core::getSize);
-        comm.peers = core instanceof mpi.Intercomm both ? Internals.unseen(both::getRemoteSize) : comm.size;
+        comm.rank = core.getRank();
+        comm.size = core.getSize();
+        comm.peers = core instanceof mpi.Intercomm both ? both.getRemoteSize() : comm.size;
         return handle;
     }
 
@@ -119,7 +118,7 @@ public class Comm extends MessageOperations implements Cloneable {
     /** {@return its ranks} */
     public Group Group() throws MPIException {
         Group foreign = foreignGroup;
-        return foreign != null ? foreign : Group.of(core()::getGroup);
+        return foreign != null ? foreign : new Group(core().getGroup());
     }
 
     /** {@return {@code IDENT}, {@code CONGRUENT}, {@code SIMILAR} or {@code UNEQUAL}} */

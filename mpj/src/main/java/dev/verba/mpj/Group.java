@@ -1,8 +1,6 @@
 package dev.verba.mpj;
 
 import java.util.Arrays;
-import java.util.function.Supplier;
-import mpi.Internals;
 import org.jspecify.annotations.Nullable;
 
 /** An ordered set of processes. */
@@ -12,11 +10,6 @@ public class Group {
 
     Group(mpi.@Nullable Group core) {
         this.core = core;
-    }
-
-    /** Tools do not see it made, since they would ask for it to be freed. */
-    static Group of(Supplier<mpi.Group> members) {
-        return new Group(Internals.unseen(members));
     }
 
     static mpi.Group core(@Nullable Group group) {
@@ -57,36 +50,36 @@ public class Group {
 
     /** {@return the first group's members, and then the rest of the second's} */
     public static Group Union(Group a, Group b) throws MPIException {
-        return of(() -> mpi.Group.union(core(a), core(b)));
+        return new Group(mpi.Group.union(core(a), core(b)));
     }
 
     /** {@return the first group's members that are in the second} */
     public static Group Intersection(Group a, Group b) throws MPIException {
-        return of(() -> mpi.Group.intersection(core(a), core(b)));
+        return new Group(mpi.Group.intersection(core(a), core(b)));
     }
 
     /** {@return the first group's members that are not in the second} */
     public static Group Difference(Group a, Group b) throws MPIException {
-        return of(() -> mpi.Group.difference(core(a), core(b)));
+        return new Group(mpi.Group.difference(core(a), core(b)));
     }
 
     /** {@return these members, in this order} */
     public Group Incl(int[] ranks) throws MPIException {
-        return of(() -> core(this).incl(ranks));
+        return new Group(core(this).incl(ranks));
     }
 
     /** {@return all but these members} */
     public Group Excl(int[] ranks) throws MPIException {
-        return of(() -> core(this).excl(ranks));
+        return new Group(core(this).excl(ranks));
     }
 
     /** {@return the members in these ranges, each a first rank, a last one and a stride} */
     public Group Range_incl(int[][] ranges) throws MPIException {
-        return of(() -> core(this).rangeIncl(ranges));
+        return new Group(core(this).rangeIncl(ranges));
     }
 
     /** {@return all but the members in these ranges} */
     public Group Range_excl(int[][] ranges) throws MPIException {
-        return of(() -> core(this).rangeExcl(ranges));
+        return new Group(core(this).rangeExcl(ranges));
     }
 }

@@ -17,7 +17,7 @@ public class Intercomm extends Comm {
 
     /** {@return the other group} */
     public Group Remote_group() throws MPIException {
-        return Group.of(both()::getRemoteGroup);
+        return new Group(both().getRemoteGroup());
     }
 
     /** {@return a communicator of both groups, in which the one that says {@code high} comes last} */

@@ -29,13 +29,16 @@ final class Items {
             throw Errors.of(
                     mpi.MPI.ERR_TYPE, "One datatype of the call is of OBJECT and the other is not. Use one base type.");
         }
+        return unchecked(buf, offset, count, type);
+    }
+
+    static Span unchecked(@Nullable Object buf, long offset, long count, Datatype type) {
         return Internals.span(buf, offset * type.base.bytes, count, type.core);
     }
 
     /** {@return those of the items that lie within a primitive array, for a receive} */
     static Span roomFor(@Nullable Object buf, long offset, long count, Datatype type) {
-        long room = room(buf, offset, count, type);
-        return Internals.span(buf, offset * type.base.bytes, room, type.core);
+        return unchecked(buf, offset, room(buf, offset, count, type), type);
     }
 
     static void check(@Nullable Object buf, long offset, long count, Datatype type) {

@@ -1,8 +1,6 @@
 package dev.verba.mpj;
 
-import dev.verba.api.hook.Hook;
 import dev.verba.engine.bootstrap.detect.Bootstraps;
-import java.util.ArrayList;
 import java.util.List;
 import mpi.Internals;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Job {
     static final Intracomm WORLD = new Intracomm();
     static final Intracomm SELF = new Intracomm();
-
-    /** The communicators that tools have seen made, and so are to see freed. */
-    private static final List<mpi.Comm> made = new ArrayList<>();
 
     private static volatile @Nullable Thread mainThread;
     private static volatile boolean running;
@@ -51,15 +46,11 @@ final class Job {
             throw Errors.translate(e);
         }
         Internals.followMpiJava(Parcels.SERIALIZER);
-        mpi.Errhandler throwing = Internals.unseen(() -> mpi.Comm.createErrhandler((_, error) -> {
+        mpi.Errhandler throwing = mpi.Comm.createErrhandler((_, error) -> {
             throw Errors.translate(error);
-        }));
-        for (mpi.Comm predefined : List.of(mpi.MPI.COMM_WORLD, mpi.MPI.COMM_SELF)) {
-            Internals.unseen(() -> {
-                predefined.setErrhandler(throwing);
-                return predefined;
-            });
-        }
+        });
+        mpi.MPI.COMM_WORLD.setErrhandler(throwing);
+        mpi.MPI.COMM_SELF.setErrhandler(throwing);
         Comm.bind(WORLD, mpi.MPI.COMM_WORLD);
         Comm.bind(SELF, mpi.MPI.COMM_SELF);
         Runtime.getRuntime().addShutdownHook(new Thread(Exit::leaveJob, "verba-exit"));
@@ -111,21 +102,8 @@ final class Job {
         }
     }
 
-    static mpi.Comm keep(mpi.Comm comm) {
-        if (Hook.hasTools()) {
-            synchronized (made) {
-                made.add(comm);
-            }
-        }
-        return comm;
-    }
-
     static synchronized void leave() {
         running = false;
-        Internals.leave(() -> {
-            synchronized (made) {
-                made.forEach(mpi.Comm::close);
-            }
-        });
+        Internals.leave();
     }
 }

@@ -5,7 +5,6 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.Set;
-import mpi.Internals;
 import mpi.UserFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +85,7 @@ public class Op {
                 BaseArrays.copyBack(result, inOut, type.base.primitive);
             }
         };
-        return Internals.unseen(() -> new mpi.Op(whole, commutes));
+        return new mpi.Op(whole, commutes);
     }
 
     /** {@return the objects of the result} The function gets arrays of the same class as {@code model}. */

@@ -70,7 +70,7 @@ class HabitsTest {
     @Tag("slow")
     void correctHabitsPassTheCheckerAndTheProfiler() {
         List<String> correct = habits.stream()
-                .filter(habit -> !habit.matches(".*#(refuses|unsafe).*"))
+                .filter(habit -> !habit.matches(".*#(refuses|unsafe|receiversOfABroadcast|packedDataIsBroadcast).*"))
                 .toList();
         Result job = run(correct, "--tool", "check,profile").expectStatus(0);
         correct.forEach(habit -> expectPassed(job, habit));

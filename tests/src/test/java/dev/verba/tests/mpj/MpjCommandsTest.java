@@ -167,7 +167,7 @@ class MpjCommandsTest {
         assertEquals(List.of(SUM, ""), List.of(checked.out(), checked.err()));
         Result profiled =
                 mpjrun("-np", 2, "--tool", "profile", "Course", "multiply").expectStatus(0);
-        assertTrue(profiled.err().matches("(?s).*MPI_Isend[^\n]*Course.java:\\d+.*"), profiled::toString);
+        assertTrue(profiled.err().matches("(?s).*MPI_Bcast +2 .*Course.java:\\d+\\) +MPI_Isend.*"), profiled::toString);
         Files.writeString(folder.resolve("Stuck.java"), """
                 void main(String[] args) {
                     mpi.MPI.Init(args);

@@ -27,6 +27,9 @@ final class HandleChecks {
             "MPI_Type_create_f90_complex",
             "MPI_Type_create_f90_integer");
 
+    /** Not in the mpiJava API, whose {@code Free} does nothing. Its jar has this API in another package. */
+    private static final boolean HANDLES_ARE_FREED = Comm.class.getPackageName().equals("mpi");
+
     private final RankChecker checker;
 
     HandleChecks(RankChecker checker) {
@@ -46,7 +49,9 @@ final class HandleChecks {
     void after(Call call, @Nullable Object result) {
         String kind = result == null ? null : kindOf(result, call.operation());
         if (result != null && kind != null && !LENDING.contains(call.operation())) {
-            checker.leaks.made(checker.inspector.identityOf(result), kind, CallLocation.of(call));
+            if (HANDLES_ARE_FREED) {
+                checker.leaks.made(checker.inspector.identityOf(result), kind, CallLocation.of(call));
+            }
             checker.scopes.made(result, CallLocation.of(call));
         }
         if (call.operation().equals("MPI_Comm_set_name") && call.arguments().getFirst() instanceof String name) {
