@@ -89,24 +89,27 @@ def verba(main: str, transport: str, ranks: int, work: Path, extra: Sequence[str
 
 
 def commands(main: str, transport: str, ranks: int, work: Path, *, warm_up: Optional[float] = None,
-             plain: bool = False, mpich: bool = True) -> Commands:
+             plain: bool = False, mpich: bool = True, tolerant: bool = False) -> Commands:
     """Compiles a Java program and its twin, whose name is in lower case. Returns each library's command, Verba's first."""
     compile_java(main, work)
     java_options = [] if warm_up is None else [f"-Dbenchmark.warmUp={warm_up}"]
+    tolerance = ["--with-ft", "ulfm"] if tolerant else []
     source = _source(main.lower(), ".c")
-    program = str(work / DEBIAN)
-    subprocess.run(["mpicc.openmpi", *C_OPTIONS, "-o", program, source, "-lm"], check=True)
-    peers = {DEBIAN: _open_mpi("mpirun.openmpi", "vader", transport, ranks) + [program]}
+    peers = {}
+    if not tolerant:
+        program = str(work / DEBIAN)
+        subprocess.run(["mpicc.openmpi", *C_OPTIONS, "-o", program, source, "-lm"], check=True)
+        peers[DEBIAN] = _open_mpi("mpirun.openmpi", "vader", transport, ranks) + [program]
     for prefix in (Path(p) for p in os.environ.get("PEERS", "").split(":") if p):
         program = str(work / prefix.name)
         subprocess.run(["gcc", *C_OPTIONS, "-o", program, source, f"-I{prefix}/include", f"-L{prefix}/lib",
                         f"-Wl,-rpath,{prefix}/lib", "-lmpi", "-lm"], check=True)
         if (prefix / "bin/ompi_info").exists():
-            peers[prefix.name] = _open_mpi(f"{prefix}/bin/mpirun", "sm", transport, ranks) + [program]
+            peers[prefix.name] = _open_mpi(f"{prefix}/bin/mpirun", "sm", transport, ranks) + [*tolerance, program]
         elif mpich and transport == "shm" and not _crowded(ranks):  # MPICH never gives up its core.
             peers[prefix.name] = ["env", "UCX_TLS=sm,self", f"{prefix}/bin/mpiexec", "-iface", "lo",
                                   "-bind-to", "core", "-n", str(ranks), program]
-    return {"verba": (_plain_java if plain else verba)(main, transport, ranks, work, java_options),
+    return {"verba": (_plain_java if plain else verba)(main, transport, ranks, work, [*tolerance, *java_options]),
             **{name: _with_lines(ranks, work) + command for name, command in peers.items()}}
 
 

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.bootstrap.LaunchVariables;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.error.Mistake;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ public sealed interface CachingOperations permits Comm {
             if (keyval >= MPI.TAG_UB && keyval <= MPI.UNIVERSE_SIZE) {
                 boolean isSet = comm.hasJobAttributes || (comm.isFromGroups && keyval == MPI.TAG_UB);
                 return isSet ? jobAttributes(comm.rank).get(keyval) : null;
+            }
+            if (keyval == MPI.FT) {
+                return comm.rank.engine.params().get(Deaths.TOLERATED);
             }
             return comm.attributes.get(comm.rank, keyval);
         });

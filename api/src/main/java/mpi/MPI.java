@@ -203,6 +203,9 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     /** Attribute key: a window's memory model, which is always {@link #WIN_UNIFIED}. */
     public static final int WIN_MODEL = 11;
 
+    /** Attribute key, on every communicator: a {@code Boolean}, whether the job goes on when a rank dies. */
+    public static final int FT = 12;
+
     /** A window on the program's own memory. */
     public static final int WIN_FLAVOR_CREATE = 1;
 

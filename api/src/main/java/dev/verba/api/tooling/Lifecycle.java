@@ -10,11 +10,15 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
 import mpi.tool.Tool;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,7 @@ final class Lifecycle {
     /** Those that have started and not finished, the latest first. */
     private final Deque<Tool> running = new ConcurrentLinkedDeque<>();
 
+    private final Map<Tool, Intracomm> worlds = new IdentityHashMap<>();
     private List<Tool> tools = List.of();
 
     /** Why there are no tools. It is said once there is a job to end. */
@@ -63,8 +68,9 @@ final class Lifecycle {
         exitHook = new ExitHook(this::exiting);
         for (Tool tool : tools) {
             try {
-                tool.start(new RankContext(
-                        engine, (Intracomm) rank.newWorld(), new RankInspector(rank, engine, tools.indexOf(tool))));
+                Intracomm world = (Intracomm) rank.newWorld();
+                worlds.put(tool, world);
+                tool.start(new RankContext(engine, world, new RankInspector(rank, engine, tools.indexOf(tool))));
             } catch (RuntimeException | LinkageError e) {
                 fail(engine, tool, "start", e);
             }
@@ -81,11 +87,26 @@ final class Lifecycle {
             try {
                 tool.finish();
             } catch (RuntimeException e) {
-                fail(engine, tool, "finish", e);
+                if (e instanceof MPIException error
+                        && (error.getErrorClass() == MPI.ERR_PROC_FAILED || error.getErrorClass() == MPI.ERR_REVOKED)) {
+                    finishAlone(engine, tool, error);
+                } else {
+                    fail(engine, tool, "finish", e);
+                }
             }
             running.remove(tool);
         }
         removeExitHook();
+    }
+
+    /** The job has outlived a rank that the tool needed. It saves what it can, as at an abort, and no other rank waits for it. */
+    private void finishAlone(Engine engine, Tool tool, MPIException error) {
+        Objects.requireNonNull(worlds.get(tool)).revoke();
+        if (error.getErrorClass() == MPI.ERR_PROC_FAILED) {
+            engine.diagnostics()
+                    .notice("the tool " + tool.name() + " cannot make its whole report, since a rank has died.");
+        }
+        tool.aborted();
     }
 
     void leaving() {

@@ -272,7 +272,7 @@ public final class Communicator {
 
     /** {@return the same ranks with other messages, for the library's own use} Every member calls it. */
     public Communicator privateDuplicate() {
-        return withContext(newContext()).open(null, null);
+        return withContext(newContext()).open(null, null).needingAll(_ -> {});
     }
 
     Communicator duplicate(long newContext) {

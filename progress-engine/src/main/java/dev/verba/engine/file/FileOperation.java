@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One call on a file, as a chain of steps. A step starts some parts and names the next step, which runs when they have
- * completed. A failure is noted and the chain goes on, so that no other rank is left waiting. It starts only once.
+ * completed. A failure is noted and the chain goes on, so that no other rank is left waiting; only a rank's death ends it, since the
+ * others hear of that themselves. It starts only once.
  */
 public abstract sealed class FileOperation extends Composite implements Receipt permits SoloOperation, JointOperation {
     static final int VIEW_TAG = 0;
@@ -38,7 +39,12 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     /** Whether the first piece of an independent access is with the disk, and has not been refused a lock. */
     boolean onFirstTry;
 
+    /** Frees what its steps hold, should a death end them. */
+    Runnable ifInterrupted = () -> {};
+
     private @Nullable Runnable nextStep;
+    private @Nullable Failure interruption;
+    private boolean interrupted;
 
     FileOperation(ParallelFile file) {
         super(file.channel.services().messenger().progress());
@@ -150,7 +156,18 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
         }
     }
 
+    /** Takes the place of the next step, and so of all the rest, once a rank that it needs has died. */
+    void interrupt(Mistake death) {
+        note(death);
+    }
+
     private boolean takeStep() {
+        Failure death = interruption;
+        if (death != null && !interrupted) {
+            interrupted = true;
+            ifInterrupted.run();
+            then(() -> interrupt(Mistake.of(death)));
+        }
         Runnable step = nextStep;
         if (step != null) {
             nextStep = null;
@@ -164,7 +181,9 @@ public abstract sealed class FileOperation extends Composite implements Receipt 
     @Override
     protected final void collect(Operation part) {
         Failure failure = part.failure();
-        if (failure != null) {
+        if (failure != null && failure.isInterruption()) {
+            interruption = failure;
+        } else if (failure != null) {
             note(new Mistake(
                     failure.kind() == Failure.Kind.BUFFER_CLOSED ? ErrorClass.BUFFER : ErrorClass.IO, failure.text()));
         } else if (part instanceof Receive receive

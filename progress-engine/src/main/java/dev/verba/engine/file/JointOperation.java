@@ -161,4 +161,15 @@ final class JointOperation extends FileOperation {
         }
         file.traffic.jointEnded();
     }
+
+    /** A file that has lost a rank can still be closed, by each survivor alone. */
+    @Override
+    void interrupt(Mistake death) {
+        if (call != Call.CLOSE) {
+            note(death);
+        }
+        if (call == Call.OPEN || call == Call.CLOSE) {
+            file.closeAlone(this);
+        }
+    }
 }

@@ -111,6 +111,11 @@ final class Opening {
         }
         // With the job's name in it, the launcher removes it should rank 0 be killed just now.
         Path path = JobFiles.filePointer(job.jobId(), facts[0]);
+        operation.ifInterrupted = () -> {
+            if (memory != null) {
+                memory.close();
+            }
+        };
         onDiskIf(channel.rank() == 0, () -> memory = MemoryPointer.create(path, facts[1]), () -> {
             long[] made = {channel.rank() != 0 || memory != null ? 1 : 0};
             operation.after(channel.least(made), () -> joinPointer(path, made[0] == 1));
@@ -138,6 +143,7 @@ final class Opening {
     }
 
     private void finish(boolean inMemory) {
+        operation.ifInterrupted = () -> {};
         if (inMemory && memory != null) {
             file.begin(memory, facts[1]);
             return;

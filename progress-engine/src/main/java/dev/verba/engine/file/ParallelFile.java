@@ -10,6 +10,7 @@ import dev.verba.engine.file.JointOperation.Call;
 import dev.verba.engine.file.Tuning.Sieving;
 import dev.verba.engine.memory.Scratch;
 import dev.verba.engine.memory.SlabPool;
+import java.io.File;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -144,6 +145,19 @@ public final class ParallelFile {
         } else {
             operation.alwaysOnDisk(Manner.LONG, Disk.lockless(store.descriptor::close), next);
             store = null;
+        }
+    }
+
+    void closeAlone(JointOperation operation) {
+        Runnable delete = () -> {
+            if (mode.deletesOnClose() && operation.error == null) {
+                operation.onDisk(Manner.LONG, Disk.lockless(() -> new File(path).delete()), () -> {});
+            }
+        };
+        if (store == null) {
+            release(operation, delete);
+        } else {
+            operation.onDisk(Manner.LONG, Disk.lockless(store::flush), () -> release(operation, delete));
         }
     }
 

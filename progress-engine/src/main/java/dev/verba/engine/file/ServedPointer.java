@@ -80,6 +80,7 @@ final class ServedPointer implements SharedPointer {
         @Override
         protected void collect(Operation part) {
             asker = ((Receive) part).source();
+            stopped |= part.failure() != null;
             question = null;
             part.recycle();
         }

@@ -52,6 +52,7 @@ final class TwoPhase {
         aggregatorCount = file.tuning().aggregators();
         windowBytes = file.tuning().bufferBytes();
         scratch = file.newScratch();
+        operation.ifInterrupted = scratch::release;
     }
 
     void nextRound() {

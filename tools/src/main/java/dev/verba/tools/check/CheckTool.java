@@ -1,5 +1,6 @@
 package dev.verba.tools.check;
 
+import java.util.Objects;
 import mpi.MPI;
 import mpi.tool.Call;
 import mpi.tool.Communication;
@@ -31,6 +32,10 @@ public final class CheckTool implements Tool {
 
     @Override
     public void start(ToolContext context) {
+        if (Objects.equals(context.world().getAttr(MPI.FT), true)) {
+            context.abort(
+                    1, "[verba] The tool check needs every rank to the end. Check the program without --with-ft.");
+        }
         RankChecker checker = new RankChecker(context);
         var _ = checker.scopes.of(MPI.COMM_WORLD);
         running = new Parts(
