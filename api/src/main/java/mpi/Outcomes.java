@@ -18,6 +18,17 @@ final class Outcomes {
         }
     }
 
+    /** The same, but a rank's death is no error. {@return whether none came between} */
+    static boolean discardDespiteDeaths(Operation operation) {
+        Failure failure = operation.failure();
+        if (failure != null && failure.isInterruption()) {
+            operation.recycle();
+            return false;
+        }
+        discard(operation);
+        return true;
+    }
+
     /** Starts a receive, waits for it, recycles it, and throws its failure. {@return its status} */
     static Status run(LocalRank rank, Operation receive) {
         receive.attend();

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Arrival;
-import dev.verba.engine.p2p.Failures;
+import dev.verba.engine.p2p.Casualties;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Failure;
@@ -29,7 +29,7 @@ final class Probe implements Condition {
 
     /** {@return why no further message will be found, or null} */
     private @Nullable Failure obstacle() {
-        Failures failures = comm.rank.messenger.failures();
+        Casualties failures = comm.rank.messenger.failures();
         if (failures.interruptions() == 0) {
             return null;
         }

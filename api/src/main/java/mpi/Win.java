@@ -146,7 +146,7 @@ public final class Win
     /** {@return what stands behind this handle} A freed window is reported here. */
     WinState state() {
         try {
-            state.requireOpen();
+            state.requireUnfreed();
             return state;
         } catch (Mistake e) {
             state.comm.rank.requireRunning();

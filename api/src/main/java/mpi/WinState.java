@@ -68,8 +68,9 @@ final class WinState {
                 throw new Mistake(MPI.ERR_COMM, "A window cannot be made on an intercommunicator. Merge it first.");
             }
             CommState own = parent.privateDuplicate();
+            Communicator freeing = parent.communicator.privateDuplicate();
             Window window = maker.make(new Windows(own.rank.engine.services(), own.communicator.channel()), hints);
-            return new WinState(own, parent.communicator.privateDuplicate(), window, hints);
+            return new WinState(own, freeing, window, hints);
         });
     }
 
@@ -94,6 +95,13 @@ final class WinState {
     }
 
     void requireOpen() {
+        if (!window.isUsable()) {
+            requireUnfreed();
+            window.requireAllAlive();
+        }
+    }
+
+    void requireUnfreed() {
         if (window.isFreed()) {
             throw new Mistake(MPI.ERR_WIN, "The window has been freed. Free it after its last use.");
         }
@@ -145,16 +153,15 @@ final class WinState {
     private void freeInEngine(LocalRank rank) {
         try {
             Entries.run(rank, rank::unlessError, () -> {
-                requireOpen();
-                // Giving way withdraws the program's memory, which a late rank of a correct program would miss.
+                requireUnfreed(); // Giving way withdraws the program's memory, which a late rank of a correct program
+                // would miss.
                 Close close = rank.closing.begin(window.hasProgramsMemory() ? Evidence.PROVEN : Evidence.LIKELY);
                 window.beginFree();
                 Operation barrier = freeing.channel().barrier();
                 var _ = rank.closing.meet(close, barrier, () -> {
                     comm.communicator.releaseOtherJobs();
                     freeing.releaseOtherJobs();
-                    Outcomes.discard(barrier);
-                    window.endFree();
+                    window.endFree(Outcomes.discardDespiteDeaths(barrier));
                 });
             });
         } catch (RuntimeException e) {

@@ -8,8 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The rules of user-level failure mitigation, one by one, with ranks that die where the test says. */
 class DeadRankTest {
@@ -243,6 +246,35 @@ class DeadRankTest {
             Intercomm living = both.shrink();
             assertArrayEquals(rank % 2 == 0 ? new int[] {1, 5} : new int[] {2, 4}, living.allGather(rank));
             both.disconnect();
+        });
+    }
+
+    @Test
+    void windowsAndFilesGiveErrorsAndCanBeFreed(@TempDir Path folder) {
+        Cluster cluster = cluster(3);
+        Path path = folder.resolve("data");
+        cluster.run(world -> {
+            int rank = world.getRank();
+            Win win = Win.allocateShared(4, 4, MPI.INFO_NULL, world);
+            win.setErrhandler(MPI.ERRORS_RETURN);
+            File file = new File(world, path.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR);
+            if (rank == 0) {
+                win.lock(MPI.LOCK_EXCLUSIVE, 1, 0);
+            }
+            world.agree(0);
+            if (rank == 0) {
+                cluster.die(0);
+            }
+            expect(MPI.ERR_PROC_FAILED, () -> win.lock(MPI.LOCK_SHARED, 1, 0));
+            expect(MPI.ERR_PROC_FAILED, () -> win.fence(0));
+            assertEquals(4, win.getMemory().getSegment().byteSize());
+            win.free();
+            expect(MPI.ERR_PROC_FAILED, file::sync);
+            file.writeAt(rank, new byte[] {(byte) (10 * rank)}, 1, MPI.BYTE);
+            file.close();
+            assertTrue(win.isNull() && file.isNull());
+            world.shrink().barrier();
+            assertArrayEquals(new byte[] {0, 10, 20}, Files.readAllBytes(path));
         });
     }
 

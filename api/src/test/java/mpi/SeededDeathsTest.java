@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.IntBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import java.util.stream.IntStream;
 import mpi.Trials.Style;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -269,6 +272,68 @@ class SeededDeathsTest {
                                     default -> trials.reduceScatter(1);
                                 }
                             });
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void inWindows() {
+        for (long seed : seeds(SEEDS)) {
+            int ranks = Math.min(ranksFor(seed), 6);
+            new Ordeal(Cluster.simulated(ranks), ranks, seed, false).run(comm -> useWindow(comm, seed));
+        }
+    }
+
+    private static void useWindow(Intracomm comm, long seed) {
+        int rank = comm.getRank();
+        int size = comm.getSize();
+        int next = (rank + 1) % size;
+        int previous = (rank + size - 1) % size;
+        IntBuffer memory = MPI.newIntBuffer(200);
+        try (Win win = seed % 2 == 0
+                ? new Win(memory, 200, 1, MPI.INFO_NULL, comm)
+                : Win.allocateShared(800, 4, MPI.INFO_NULL, comm)) {
+            win.setErrhandler(MPI.ERRORS_RETURN);
+            Ints sent = new Ints(Ints.Kind.DIRECT, 200, i -> Trials.value(rank, i));
+            Ints got = Ints.blank(Ints.Kind.DIRECT, 200);
+            win.fence(0);
+            win.put(sent.buffer, 200, MPI.INT, next, 0, 200, MPI.INT);
+            win.fence(MPI.MODE_NOSUCCEED);
+            win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+            win.get(got.buffer, 200, MPI.INT, 0, 0, 200, MPI.INT);
+            win.unlock(0);
+            got.expect("get", i -> Trials.value(size - 1, i));
+            win.fence(MPI.MODE_NOSUCCEED);
+            win.post(comm.getGroup().incl(new int[] {previous}), 0);
+            win.start(comm.getGroup().incl(new int[] {next}), 0);
+            win.accumulate(sent.buffer, 200, MPI.INT, next, 0, 200, MPI.INT, MPI.SUM);
+            win.complete();
+            win.waitFor();
+            win.lock(MPI.LOCK_SHARED, rank, 0);
+            win.get(got.buffer, 200, MPI.INT, rank, 0, 200, MPI.INT);
+            win.unlock(rank);
+            got.expect("accumulate", i -> 2 * Trials.value(previous, i));
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void inFiles(@TempDir Path folder) {
+        for (long seed : seeds(SEEDS / 2)) {
+            int ranks = Math.min(ranksFor(seed), 6);
+            new Ordeal(Cluster.simulated(ranks), ranks, seed, false).run(comm -> {
+                String path = folder.resolve(seed + "-" + comm.getSize()).toString();
+                try (File file = new File(comm, path, MPI.MODE_CREATE | MPI.MODE_RDWR);
+                        Datatype own = Datatype.createResized(MPI.INT, 0, 4 * comm.getSize())) {
+                    own.commit();
+                    file.setView(4L * comm.getRank(), MPI.INT, own, "native");
+                    Ints sent = new Ints(Ints.Kind.ARRAY, 50, i -> Trials.value(comm.getRank(), i));
+                    Ints got = Ints.blank(Ints.Kind.ARRAY, 50);
+                    file.writeAtAll(0, sent.buffer, 50, MPI.INT);
+                    file.readAtAll(0, got.buffer, 50, MPI.INT);
+                    got.expect("read", i -> Trials.value(comm.getRank(), i));
+                }
+            });
         }
     }
 

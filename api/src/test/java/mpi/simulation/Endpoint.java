@@ -60,6 +60,7 @@ final class Endpoint implements Network, Deaths {
 
     @Override
     public int poll(FrameSink sink) {
+        requireAlive();
         claimant = null;
         fabric.scheduler.beginPoll(rank);
         fabric.saboteur.step(rank, sink);
@@ -81,6 +82,13 @@ final class Endpoint implements Network, Deaths {
             fabric.scheduler.wake(rank);
         }
         return work;
+    }
+
+    /** The closes of try blocks still run in a rank that has been killed. */
+    void requireAlive() {
+        if (dead) {
+            throw new Scheduler.Killed();
+        }
     }
 
     private void deliver(Wire wire, FrameSink sink) {

@@ -72,8 +72,7 @@ public final class Fabric {
             other.untoldDeaths.add(rank);
             scheduler.wake(other.rank);
         }
-        scheduler.allowLeap();
-        scheduler.allowLeap();
+        scheduler.allowLeaps(12);
         throw new Scheduler.Killed();
     }
 

@@ -76,9 +76,9 @@ public final class Scheduler {
         awaitTurn(rank);
     }
 
-    /** Lets time pass once, when no rank can run. */
-    void allowLeap() {
-        leapsLeft++;
+    /** Lets time pass so often, when no rank can run. */
+    void allowLeaps(int count) {
+        leapsLeft += count;
     }
 
     public void finish(int rank) {

@@ -46,6 +46,7 @@ final class Wire implements Link, DirectAccess {
 
     @Override
     public long claim(int bytes) {
+        from.requireAlive();
         fabric.saboteur.step(from.rank, null);
         from.claimant = null;
         assertFalse(from.released.contains(to.rank), "the link has been released");

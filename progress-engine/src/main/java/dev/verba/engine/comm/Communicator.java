@@ -9,7 +9,7 @@ import dev.verba.engine.group.Directory;
 import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.BufferedSend;
 import dev.verba.engine.p2p.BufferedSends;
-import dev.verba.engine.p2p.Failures;
+import dev.verba.engine.p2p.Casualties;
 import dev.verba.engine.p2p.Wildcard;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Interposer;
@@ -153,20 +153,27 @@ public final class Communicator {
         return survivors;
     }
 
-    /** Has a member's death end its channel too, and then tell the listener. For protocols that need every member. */
+    /** Has the listener hear at once of each member's death, which then ends its channel too. For protocols that need every member. */
     public Communicator needingAll(Consumer<Failure> listener) {
         mourner = listener;
+        services.recovery().firstDeathIn(this).ifPresent(listener);
         return this;
     }
 
-    /** A member has died. */
+    /** A member has just died. */
+    void mourn(Failure death) {
+        if (mourner != null) {
+            mourner.accept(death);
+        }
+    }
+
+    /** Ends what cannot go on without a member. */
     void breakDown(Failure death) {
-        Failures failures = services.messenger().failures();
+        Casualties failures = services.messenger().failures();
         if (mourner == null) {
             failures.cut(death, collectiveContext());
         } else {
             failures.cut(death, collectiveContext(), channelContext());
-            mourner.accept(death);
         }
         if (holders == 0) {
             services.recovery().release(context);

@@ -9,7 +9,6 @@ import dev.verba.engine.group.Directory;
 import dev.verba.engine.membership.ConnectedJobs;
 import dev.verba.engine.memory.Slab;
 import dev.verba.engine.p2p.BufferedSends;
-import dev.verba.engine.p2p.Failures;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.progress.Progress;
@@ -17,6 +16,7 @@ import dev.verba.engine.progress.ProgressThread;
 import dev.verba.engine.transport.Link;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a rank that its communicators, windows and files use. */
 public record RankServices(
@@ -56,16 +56,19 @@ public record RankServices(
     }
 
     public Link awaitLink(int peer) {
-        Link link = messenger.link(peer);
+        Link link = awaitLinkUnlessDead(peer);
         if (link == null) {
-            Failures failures = messenger.failures();
-            progress.await(() -> messenger.link(peer) != null || failures.isDead(peer));
-            if (failures.isDead(peer)) {
-                throw Mistake.of(failures.deathOf(peer));
-            }
-            link = Objects.requireNonNull(messenger.link(peer));
+            throw Mistake.of(messenger.failures().deathOf(peer));
         }
         return link;
+    }
+
+    public @Nullable Link awaitLinkUnlessDead(int peer) {
+        if (messenger.link(peer) == null) {
+            progress.await(
+                    () -> messenger.link(peer) != null || messenger.failures().isDead(peer));
+        }
+        return messenger.link(peer);
     }
 
     public Slab takeScratch(int bytes) {

@@ -4,7 +4,7 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.group.Directory;
 import dev.verba.engine.membership.Agreements;
 import dev.verba.engine.membership.Revocations;
-import dev.verba.engine.p2p.Failures;
+import dev.verba.engine.p2p.Casualties;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.p2p.Notices;
 import dev.verba.engine.progress.Failure;
@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ public final class Recovery implements Notices.Reader, IntConsumer, IntFunction<
     private static final Duration COLLECTIVE_GRACE = Duration.ofMillis(100);
 
     private final Messenger messenger;
-    private final Failures failures;
+    private final Casualties failures;
     private final Directory directory;
     private final Bootstrap job;
 
@@ -72,10 +73,16 @@ public final class Recovery implements Notices.Reader, IntConsumer, IntFunction<
             enrolledAfterPruning = enrolled.size();
         }
         enrolled.add(new WeakReference<>(communicator));
-        failures.deaths().stream()
-                .filter(communicator::has)
-                .findFirst()
-                .ifPresent(peer -> breakSoon(communicator, peer));
+        firstDeathIn(communicator).ifPresent(death -> breakSoon(communicator, death));
+    }
+
+    Optional<Failure> firstDeathIn(Communicator communicator) {
+        return failures.deathCount() == 0
+                ? Optional.empty()
+                : failures.deaths().stream()
+                        .filter(communicator::has)
+                        .findFirst()
+                        .map(failures::deathOf);
     }
 
     void release(long context) {
@@ -111,7 +118,8 @@ public final class Recovery implements Notices.Reader, IntConsumer, IntFunction<
         for (WeakReference<Communicator> reference : enrolled) {
             Communicator communicator = reference.get();
             if (communicator != null && communicator.has(peer)) {
-                breakSoon(communicator, peer);
+                communicator.mourn(failures.deathOf(peer));
+                breakSoon(communicator, failures.deathOf(peer));
             }
         }
         if (revocations != null) {
@@ -122,8 +130,7 @@ public final class Recovery implements Notices.Reader, IntConsumer, IntFunction<
         }
     }
 
-    private void breakSoon(Communicator communicator, int peer) {
-        Failure death = failures.deathOf(peer);
+    private void breakSoon(Communicator communicator, Failure death) {
         failures.after(COLLECTIVE_GRACE, () -> communicator.breakDown(death));
     }
 

@@ -5,7 +5,7 @@ import dev.verba.engine.error.Mistake;
 import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.membership.Agreement;
 import dev.verba.engine.membership.Ballot;
-import dev.verba.engine.p2p.Failures;
+import dev.verba.engine.p2p.Casualties;
 import dev.verba.engine.progress.Composite;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Failure;
@@ -40,7 +40,7 @@ public final class Survivors {
 
     private final Communicator communicator;
     private final RankServices services;
-    private final Failures failures;
+    private final Casualties failures;
 
     /** The dead members' peers, in the order in which this rank has learnt of them. */
     private final List<Integer> failed = new ArrayList<>();

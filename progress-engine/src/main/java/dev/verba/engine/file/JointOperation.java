@@ -167,6 +167,8 @@ final class JointOperation extends FileOperation {
     void interrupt(Mistake death) {
         if (call != Call.CLOSE) {
             note(death);
+        } else if (error == null) {
+            forgive();
         }
         if (call == Call.OPEN || call == Call.CLOSE) {
             file.closeAlone(this);

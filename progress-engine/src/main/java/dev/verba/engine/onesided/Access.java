@@ -190,7 +190,7 @@ public final class Access extends Composite {
     @Override
     protected void collect(Operation part) {
 
-        if (part instanceof Receive reply) {
+        if (part instanceof Receive reply && !isInterrupted()) {
             target().hasRefusal |= (reply.stamp() & WindowProtocol.EARLIER_REFUSAL) != 0;
             Refusal refusal = Refusal.of(reply.stamp() & ~WindowProtocol.EARLIER_REFUSAL);
             if (refusal != Refusal.NONE) {
@@ -199,6 +199,20 @@ public final class Access extends Composite {
             }
         }
         part.recycle();
+    }
+
+    private boolean isInterrupted() {
+        Failure failure = failure();
+        return failure != null && failure.isInterruption();
+    }
+
+    /** {@return whether all the window's ranks still live} If not, it has failed. */
+    boolean checkRanks() {
+        Failure death = traffic.death;
+        if (death != null) {
+            fail(death);
+        }
+        return death == null;
     }
 
     /** {@return whether all its buffers are still there} If not, it has failed. */
@@ -211,7 +225,7 @@ public final class Access extends Composite {
     }
 
     private void finish() {
-        if (answered) {
+        if (answered && !isInterrupted()) {
             readAnswer(target());
         }
         if (slab != null) {
@@ -236,8 +250,8 @@ public final class Access extends Composite {
         if (failure != null) {
             Objects.requireNonNull(heir)
                     .note(
-                            failure.cause() instanceof Mistake refusal
-                                    ? refusal
+                            failure.cause() instanceof Mistake || failure.isInterruption()
+                                    ? Mistake.of(failure)
                                     : new Mistake(ErrorClass.BUFFER, failure.text()));
         }
         recycle();

@@ -13,6 +13,9 @@ interface Carrier {
     /** Does the access, or launches the parts that will. It may wait. */
     void carry(Access access);
 
+    /** Fails the parts that wait for a dead target, where no message would. */
+    default void abandonTheDead() {}
+
     /** No rank has an access under way, or will make one. */
     void close();
 }

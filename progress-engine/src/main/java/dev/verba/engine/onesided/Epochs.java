@@ -61,6 +61,7 @@ public final class Epochs {
         }
         if (target.post != null) {
             services.progress().await(target.post);
+            traffic.requireAllAlive();
             return Permit.POST;
         }
         return Permit.FENCE;
@@ -173,6 +174,7 @@ public final class Epochs {
             if (target.hasAccesses()) {
                 awaitGrant(target);
             }
+            traffic.requireAllAlive();
         }
         target.granted = true;
         VarHandle.fullFence();

@@ -83,6 +83,7 @@ public final class GroupEpochs {
         }
         awaited = null;
         exposure.posted.clear();
+        traffic.requireAllAlive();
         VarHandle.fullFence();
         return true;
     }
@@ -127,6 +128,7 @@ public final class GroupEpochs {
             progress.await(notice);
             notice.recycle();
         }
+        traffic.requireAllAlive();
         traffic.throwAnyError();
     }
 }

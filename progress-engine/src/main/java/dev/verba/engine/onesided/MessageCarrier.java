@@ -111,6 +111,13 @@ final class MessageCarrier implements Carrier {
     }
 
     @Override
+    public void abandonTheDead() {
+        if (card != null) {
+            card.abandonTheDead();
+        }
+    }
+
+    @Override
     public void close() {
         server.stop();
         if (card != null) {

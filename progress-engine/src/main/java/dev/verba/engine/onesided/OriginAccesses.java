@@ -3,6 +3,7 @@ package dev.verba.engine.onesided;
 import dev.verba.engine.comm.Channel;
 import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.error.Mistake;
+import dev.verba.engine.progress.Failure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,10 @@ final class OriginAccesses {
     private final List<Target> contacted = new ArrayList<>();
     private final ArrayDeque<Access> spares = new ArrayDeque<>();
     private int underWay;
+
+    /** Null while all the window's ranks live. */
+    @Nullable
+    Failure death;
 
     OriginAccesses(RankServices services, Channel channel, Carrier carrier) {
         this.services = services;
@@ -42,6 +47,13 @@ final class OriginAccesses {
     /** {@return the targets so far} Other threads may add to it during a wait, so walk it by index. */
     List<Target> contacted() {
         return contacted;
+    }
+
+    /** For the end of a wait, which a death may have cut short. */
+    void requireAllAlive() {
+        if (death != null) {
+            throw Mistake.of(death);
+        }
     }
 
     Access newAccess() {

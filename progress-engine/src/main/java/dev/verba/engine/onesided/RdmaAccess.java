@@ -4,15 +4,20 @@ import dev.verba.datatype.Cursor;
 import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.p2p.Casualties;
 import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
 import dev.verba.engine.transport.DirectAccess;
+import dev.verba.engine.transport.Link;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +33,10 @@ final class RdmaAccess {
     private final Counter gets;
     private final ArrayDeque<Piece> freeSlots = new ArrayDeque<>();
     private final Condition slotIsFree = () -> !freeSlots.isEmpty();
+
+    /** The slots, and the pieces in place that are under way. */
+    private final Set<Piece> pieces = new LinkedHashSet<>();
+
     private @Nullable Arena arena;
     private @Nullable Registration slots;
 
@@ -67,7 +76,8 @@ final class RdmaAccess {
         if (target.offer == Target.Offer.NONE) {
             return null;
         }
-        DirectAccess direct = services.awaitLink(target.peer).directAccess();
+        Link link = services.awaitLinkUnlessDead(target.peer);
+        DirectAccess direct = link == null ? null : link.directAccess();
         if (direct == null || !direct.isOneSided() || !registerSlots(direct)) {
             target.offer = Target.Offer.NONE;
         } else if (target.offer == Target.Offer.UNKNOWN) {
@@ -84,6 +94,7 @@ final class RdmaAccess {
             for (int i = 0; slots != null && i < SLOTS; i++) {
                 freeSlots.add(new Piece(slots, memory.address() + (long) i * SLOT_BYTES, true));
             }
+            pieces.addAll(freeSlots);
         }
         return slots != null;
     }
@@ -97,6 +108,7 @@ final class RdmaAccess {
         }
         access.registration = registration;
         Piece whole = new Piece(Loans.ofTransport(registration), data.rawAddress(), false);
+        pieces.add(whole);
         access.launch(whole.aim(direct, access.target(), access.offset, access.bytes, reading));
         return true;
     }
@@ -124,6 +136,10 @@ final class RdmaAccess {
         return freeSlots.removeLast();
     }
 
+    void abandonTheDead() {
+        List.copyOf(pieces).forEach(Piece::abandonIfDead);
+    }
+
     void close() {
         if (slots != null) {
             slots.release();
@@ -148,6 +164,8 @@ final class RdmaAccess {
         private long peerAddress;
         private long bytes;
         private boolean reading;
+        private int peer;
+        private boolean withCard;
 
         Piece(Registration local, long address, boolean isSlot) {
             super(services.progress());
@@ -158,6 +176,7 @@ final class RdmaAccess {
 
         Piece aim(DirectAccess way, Target target, long offset, long length, boolean isRead) {
             direct = way;
+            peer = target.peer;
             key = target.key;
             peerAddress = target.address + offset;
             bytes = length;
@@ -173,13 +192,29 @@ final class RdmaAccess {
 
         private boolean tryPost() {
             DirectAccess way = Objects.requireNonNull(direct);
-            return reading
-                    ? way.tryRead(local, address, key, peerAddress, bytes, this)
-                    : way.tryWrite(local, address, key, peerAddress, bytes, this);
+            withCard = true;
+            boolean taken = abandonIfDead()
+                    || (reading
+                            ? way.tryRead(local, address, key, peerAddress, bytes, this)
+                            : way.tryWrite(local, address, key, peerAddress, bytes, this));
+            withCard &= taken;
+            return taken;
+        }
+
+        boolean abandonIfDead() {
+            Casualties failures = services.messenger().failures();
+            if (!withCard || !failures.isDead(peer)) {
+                return false;
+            }
+            withCard = false;
+            fail(failures.deathOf(peer));
+            complete();
+            return true;
         }
 
         @Override
         public void transferred() {
+            withCard = false;
             if (!progress.confinement().allows(destination)) {
                 progress.confinement().putOff(destination, this::transferred);
                 return;
@@ -196,6 +231,8 @@ final class RdmaAccess {
             destination.close();
             if (isSlot) {
                 freeSlots.addLast(this);
+            } else {
+                pieces.remove(this);
             }
         }
     }

@@ -46,6 +46,10 @@ final class RkeyService {
         return registration == null ? Target.Offer.NONE : Target.Offer.KEY;
     }
 
+    boolean isOffered() {
+        return registration != null;
+    }
+
     /** No key is offered afterwards. */
     void close() {
         tried = true;

@@ -14,6 +14,8 @@ import dev.verba.engine.params.Param;
 import dev.verba.engine.progress.Composite;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
+import dev.verba.engine.progress.Signal;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,6 +34,8 @@ final class Server extends Composite {
                     + " an origin waits until its target makes an MPI call.");
 
     private static final int MAX_REQUEST_BYTES = Header.BYTES + Header.MAX_INLINE_BYTES;
+
+    private static final Duration NEWS_TIME = Duration.ofMillis(500);
 
     private enum Stage {
         LISTEN,
@@ -98,6 +102,15 @@ final class Server extends Composite {
         if (listening == null && !stopping) {
             long serving = requests;
             services.progress().await(() -> requests != serving || stopping);
+        }
+    }
+
+    /** Gives the living time to hear of a death. A card's access to memory that has gone would break its link. */
+    void outwaitCards() {
+        if (keys.isOffered()) {
+            Signal late = new Signal(progress);
+            services.messenger().failures().after(NEWS_TIME, late::give);
+            progress.await(late);
         }
     }
 
@@ -305,6 +318,11 @@ final class Server extends Composite {
         boolean earlier = !unreported.isEmpty() && unreported.containsKey(origin);
         return channel.send(
                 origin, WindowProtocol.REPLY, refusal.code() | (earlier ? WindowProtocol.EARLIER_REFUSAL : 0));
+    }
+
+    @Override
+    protected void partFailed(Failure failure) {
+        stopping |= failure.isInterruption();
     }
 
     @Override

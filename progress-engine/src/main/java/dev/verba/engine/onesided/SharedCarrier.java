@@ -39,8 +39,8 @@ final class SharedCarrier implements Carrier {
         requireMapped();
         Target target = access.target();
         switch (access.kind) {
-            case LOCK_SHARED -> lock(access.traffic.channel.members(), target.rank, false);
-            case LOCK_EXCLUSIVE -> lock(access.traffic.channel.members(), target.rank, true);
+            case LOCK_SHARED -> lock(access, target.rank, false);
+            case LOCK_EXCLUSIVE -> lock(access, target.rank, true);
             case ABANDON_LOCK ->
                 locks.abandon(target.rank, target.lock == Target.Lock.EXCLUSIVE, access.traffic.channel.rank());
             case UNLOCK -> locks.release(target.rank, target.lock == Target.Lock.EXCLUSIVE);
@@ -49,10 +49,11 @@ final class SharedCarrier implements Carrier {
         }
     }
 
-    private void lock(Communicator members, int rank, boolean exclusive) {
+    private void lock(Access access, int rank, boolean exclusive) {
+        Communicator members = access.traffic.channel.members();
         long ticket = locks.claim(rank, exclusive);
         if (!locks.isGranted(rank, exclusive, ticket)) {
-            Condition granted = () -> !isMapped() || locks.isGranted(rank, exclusive, ticket);
+            Condition granted = () -> !isMapped() || locks.isGranted(rank, exclusive, ticket) || !access.checkRanks();
             services.progress().awaitExternal(Condition.of(granted, departures -> {
                 int holder = isMapped() ? locks.blocker(rank, exclusive) : -1;
                 return departures.supposesAllLeft()
@@ -122,7 +123,9 @@ final class SharedCarrier implements Carrier {
             if (!access.checkBuffers()) {
                 return;
             }
-            locks.beginUpdate(access.rank);
+            if (!beginUpdate(access)) {
+                return;
+            }
             try {
                 if (access.kind.fetches()) {
                     access.result.copyFrom(update.fetched, bytes);
@@ -138,6 +141,19 @@ final class SharedCarrier implements Carrier {
         }
     }
 
+    /** {@return false if a rank has died, perhaps with that lock} */
+    private boolean beginUpdate(Access access) {
+        while (!locks.tryBeginUpdate(access.rank)) {
+            if (services.messenger().failures().isWatching()) {
+                services.progress().poll();
+            }
+            if (!access.checkRanks()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private void compareAndSwap(Access access) {
         long operands = scratch.address();
         long oldValue = operands + 2 * access.bytes;
@@ -146,7 +162,9 @@ final class SharedCarrier implements Carrier {
         if (!access.checkBuffers()) {
             return;
         }
-        locks.beginUpdate(access.rank);
+        if (!beginUpdate(access)) {
+            return;
+        }
         update.compareAndSwap(operands, oldValue);
         locks.endUpdate(access.rank);
         access.result.unpack(oldValue, access.bytes);

@@ -61,17 +61,18 @@ record SharedLocks(long address) {
         }
     }
 
-    /** Its holder waits for nothing, and keeps it for one short piece of work. */
+    /** Its holder waits for nothing, and keeps it for one short piece of work. {@return false after a short while} */
     @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core.
-    void beginUpdate(int rank) {
+    boolean tryBeginUpdate(int rank) {
         long word = word(rank, UPDATING);
-        for (long tries = 0; getLongAcquire(word) != 0 || !compareAndSetLong(word, 0, 1); tries++) {
-            if (tries < SPINS) {
-                Thread.onSpinWait();
-            } else {
+        for (int tries = 0; getLongAcquire(word) != 0 || !compareAndSetLong(word, 0, 1); tries++) {
+            if (tries == SPINS) {
                 Thread.yield();
+                return false;
             }
+            Thread.onSpinWait();
         }
+        return true;
     }
 
     void endUpdate(int rank) {

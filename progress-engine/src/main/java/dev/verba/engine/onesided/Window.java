@@ -7,6 +7,7 @@ import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Messenger;
+import dev.verba.engine.progress.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -40,6 +41,9 @@ public final class Window {
     private final RankServices services;
     private volatile boolean freed;
 
+    /** Whether it has neither been freed nor lost a rank. */
+    private volatile boolean usable = true;
+
     Window(
             RankServices services,
             Channel channel,
@@ -69,6 +73,24 @@ public final class Window {
         }
         traffic = new OriginAccesses(services, channel, carrier);
         epochs = new Epochs(services, channel, traffic, exposure, flavor == Flavor.SHARED);
+        channel.members().needingAll(this::lose);
+    }
+
+    private void lose(Failure death) {
+        usable = false;
+        if (traffic.death == null) {
+            traffic.death = death;
+        }
+        carrier.abandonTheDead();
+    }
+
+    /** {@return whether it has neither been freed nor lost a rank} Any thread may ask. */
+    public boolean isUsable() {
+        return usable;
+    }
+
+    public void requireAllAlive() {
+        traffic.requireAllAlive();
     }
 
     static Mistake freedMeanwhile() {
@@ -238,7 +260,10 @@ public final class Window {
 
     /** Completes this rank's accesses. Once every rank has, call {@link #endFree}. */
     public void beginFree() {
-        epochs.groups().requireClosed();
+        if (traffic.death == null) {
+            epochs.groups().requireClosed();
+        }
+        usable = false;
         freed = true;
         epochs.close();
     }
@@ -250,14 +275,23 @@ public final class Window {
         }
     }
 
-    /** It may throw an access's error after the window has gone. */
-    public void endFree() {
+    /**
+     * It may throw an access's error after the window has gone.
+     *
+     * @param allHaveCome false if a death has kept the ranks from meeting, so that each frees it alone
+     */
+    public void endFree(boolean allHaveCome) {
+        if (!allHaveCome && server != null) {
+            server.outwaitCards();
+        }
         VarHandle.fullFence();
         carrier.close();
         own.bytes.close();
         if (own.arena != null) {
             Windows.close(services, own.arena);
         }
-        traffic.throwAnyError();
+        if (allHaveCome && traffic.death == null) {
+            traffic.throwAnyError();
+        }
     }
 }

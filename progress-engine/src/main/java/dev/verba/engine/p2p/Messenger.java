@@ -71,12 +71,12 @@ public final class Messenger implements Messaging, AutoCloseable {
 
     /**
      * A send to a peer, or a receive from a source, up to this number is checked before it starts. That is only {@link #NOBODY}
-     * until there are {@link Failures}, so that they cost a message nothing before.
+     * until there are {@link Casualties}, so that they cost a message nothing before.
      */
     int carefulUpTo = NOBODY;
 
     FrameSink sink = new Dispatcher(this);
-    private final Failures failures = new Failures(this);
+    private final Casualties failures = new Casualties(this);
     private final Notices notices = new Notices(this);
     private final Cursor nextMessage = new Cursor();
     private final Leftovers leftovers = new Leftovers();
@@ -202,7 +202,7 @@ public final class Messenger implements Messaging, AutoCloseable {
         return unexpected.isRetired(context);
     }
 
-    public Failures failures() {
+    public Casualties failures() {
         return failures;
     }
 

@@ -129,7 +129,7 @@ public final class Receive extends MessageTransfer implements Receipt {
             closeEmpty(Messenger.NOBODY);
             return true;
         }
-        Failures failures = messenger.failures();
+        Casualties failures = messenger.failures();
         Failure obstacle = failures.cutOf(context);
         if (obstacle == null && messenger.peek(context, wantedSource, wantedTag) == null) {
             obstacle = failures.isDead(expectedPeer) ? failures.deathOf(expectedPeer) : blockingImpediment();

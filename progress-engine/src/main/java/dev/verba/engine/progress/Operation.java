@@ -90,6 +90,11 @@ public abstract class Operation implements Condition {
         }
     }
 
+    /** Takes back a failure that has turned out not to matter. */
+    protected final void forgive() {
+        failure = null;
+    }
+
     protected final void markCancelled() {
         cancelled = true;
     }

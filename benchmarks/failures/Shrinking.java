@@ -11,13 +11,13 @@ import mpi.MPIException;
 
 /**
  * The time from a rank's SIGKILL until all others have finished an allReduce on the shrunk communicator, in milliseconds. The last
- * rank dies, again and again until two are left. Its twin is recovery.c.
+ * rank dies, again and again until two are left. Its twin is shrinking.c.
  */
-public final class Recovery {
+public final class Shrinking {
     private static final int SIGKILL = 9;
     private static final long NANOS_BETWEEN_DEATHS = 400_000_000;
 
-    private Recovery() {}
+    private Shrinking() {}
 
     @SuppressWarnings("restricted")
     public static void main(String[] args) throws Throwable {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * ends the transfers that either concerns, and refuses later ones. Until it {@link #watch watches}, no poll comes here; and
  * until there is a death or a cut, no message does.
  */
-public final class Failures {
+public final class Casualties {
     /** What a peer sent before it died is taken in first. Shared memory needs so many idle polls to pass a torn frame. */
     private static final int IDLE_POLLS_TO_DRAIN = 65;
 
@@ -60,7 +60,7 @@ public final class Failures {
     private boolean watching;
     private boolean unswept;
 
-    Failures(Messenger messenger) {
+    Casualties(Messenger messenger) {
         this.messenger = messenger;
     }
 

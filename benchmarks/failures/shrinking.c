@@ -1,4 +1,4 @@
-/* The twin of Recovery.java. */
+/* The twin of Shrinking.java. */
 #include <mpi.h>
 #include <mpi-ext.h>
 #include <signal.h>
