@@ -127,19 +127,25 @@ public final class Casualties {
         for (Integer peer = reports.poll(); peer != null; peer = reports.poll()) {
             if (!isDead(peer)) {
                 drain();
+                var _ = runTimers(); // Its last notices are among them.
                 declareDead(peer);
             }
             moved = true;
         }
-        while (!timers.isEmpty() && messenger.progress.nanoTime() - timers.element().dueNanos >= 0) {
-            timers.remove().step.run();
-            moved = true;
-        }
+        moved |= runTimers();
         if (unswept) {
             sweep();
             moved = true;
         }
         return moved;
+    }
+
+    private boolean runTimers() {
+        boolean ran = false;
+        for (; !timers.isEmpty() && messenger.progress.nanoTime() - timers.element().dueNanos >= 0; ran = true) {
+            timers.remove().step.run();
+        }
+        return ran;
     }
 
     private void drain() {
