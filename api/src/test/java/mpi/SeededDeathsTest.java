@@ -43,10 +43,15 @@ class SeededDeathsTest {
         private final Set<Integer> dead = new HashSet<>();
         private final Map<Integer, List<String>> histories = new HashMap<>();
         private final boolean revokes;
+        private boolean onlyInPolls;
 
         /** @param mayOmitRevoke whether the work is collectives alone, which fail by themselves */
         Ordeal(Cluster cluster, int ranks, long seed, boolean mayOmitRevoke) {
-            this.cluster = cluster.tolerant().seed(seed).sabotagedBy((rank, _) -> step(rank));
+            this.cluster = cluster.tolerant().seed(seed).sabotagedBy((rank, sink) -> {
+                if (sink != null || !onlyInPolls) {
+                    step(rank);
+                }
+            });
             this.ranks = ranks;
             random = new SplittableRandom(seed * 7919 + ranks);
             revokes = !mayOmitRevoke || random.nextInt(4) > 0;
@@ -70,6 +75,12 @@ class SeededDeathsTest {
                 dead.add(rank);
                 cluster.die(rank);
             }
+        }
+
+        /** A file's steps would take the error by which a simulated rank dies for a fault of the library's. */
+        Ordeal onlyInPolls() {
+            onlyInPolls = true;
+            return this;
         }
 
         void run(Consumer<Intracomm> work) {
@@ -321,19 +332,22 @@ class SeededDeathsTest {
     void inFiles(@TempDir Path folder) {
         for (long seed : seeds(SEEDS / 2)) {
             int ranks = Math.min(ranksFor(seed), 6);
-            new Ordeal(Cluster.simulated(ranks), ranks, seed, false).run(comm -> {
-                String path = folder.resolve(seed + "-" + comm.getSize()).toString();
-                try (File file = new File(comm, path, MPI.MODE_CREATE | MPI.MODE_RDWR);
-                        Datatype own = Datatype.createResized(MPI.INT, 0, 4 * comm.getSize())) {
-                    own.commit();
-                    file.setView(4L * comm.getRank(), MPI.INT, own, "native");
-                    Ints sent = new Ints(Ints.Kind.ARRAY, 50, i -> Trials.value(comm.getRank(), i));
-                    Ints got = Ints.blank(Ints.Kind.ARRAY, 50);
-                    file.writeAtAll(0, sent.buffer, 50, MPI.INT);
-                    file.readAtAll(0, got.buffer, 50, MPI.INT);
-                    got.expect("read", i -> Trials.value(comm.getRank(), i));
-                }
-            });
+            new Ordeal(Cluster.simulated(ranks), ranks, seed, false)
+                    .onlyInPolls()
+                    .run(comm -> {
+                        String path =
+                                folder.resolve(seed + "-" + comm.getSize()).toString();
+                        try (File file = new File(comm, path, MPI.MODE_CREATE | MPI.MODE_RDWR);
+                                Datatype own = Datatype.createResized(MPI.INT, 0, 4 * comm.getSize())) {
+                            own.commit();
+                            file.setView(4L * comm.getRank(), MPI.INT, own, "native");
+                            Ints sent = new Ints(Ints.Kind.ARRAY, 50, i -> Trials.value(comm.getRank(), i));
+                            Ints got = Ints.blank(Ints.Kind.ARRAY, 50);
+                            file.writeAtAll(0, sent.buffer, 50, MPI.INT);
+                            file.readAtAll(0, got.buffer, 50, MPI.INT);
+                            got.expect("read", i -> Trials.value(comm.getRank(), i));
+                        }
+                    });
         }
     }
 
