@@ -1,8 +1,8 @@
 package mpi;
 
 import dev.verba.api.hook.MpiCall;
-import dev.verba.engine.bootstrap.LaunchVariables;
 import dev.verba.engine.bootstrap.Deaths;
+import dev.verba.engine.bootstrap.LaunchVariables;
 import dev.verba.engine.error.Mistake;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

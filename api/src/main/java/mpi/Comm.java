@@ -371,7 +371,7 @@ public non-sealed class Comm
     /** Says what errors in this communicator's calls lead to. At first they end the job. New communicators inherit it. */
     @MpiCall("MPI_Comm_set_errhandler")
     public final void setErrhandler(Errhandler errhandler) throws MPIException {
-        change(comm -> comm.errhandler = Errhandler.suiting(this, errhandler));
+        change(comm -> comm.errhandler = comm.noted(Errhandler.suiting(this, errhandler)));
     }
 
     /** {@return this communicator's error handler} */

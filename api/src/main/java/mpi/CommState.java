@@ -73,8 +73,16 @@ final class CommState {
         this.peerCount = communicator.peers().size();
         this.wildcardPeers = communicator.wildcard();
         this.neighbours = communicator.neighbours();
-        this.errhandler = errhandler;
+        this.errhandler = noted(errhandler);
         this.session = communicator.sessionRoom();
+    }
+
+    /** {@return the handler} A program that can deal with an error outlives the jobs that it is connected to. */
+    Errhandler noted(Errhandler chosen) {
+        if (!chosen.endsJob()) {
+            rank.engine.tolerance().turnOn();
+        }
+        return chosen;
     }
 
     /** {@return what a call that has caught this is to throw} */

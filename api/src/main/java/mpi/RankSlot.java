@@ -6,6 +6,7 @@ import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.HeapReserve;
 import dev.verba.engine.bootstrap.SpawnRequest;
 import dev.verba.engine.bootstrap.mpiexec.JobGuard;
+import dev.verba.engine.bootstrap.mpiexec.Spawns;
 import dev.verba.engine.error.ErrorCodes;
 import dev.verba.engine.os.ExitHook;
 import dev.verba.engine.p2p.Closes.Evidence;
@@ -367,6 +368,7 @@ final class RankSlot {
         if (parentPort != null && earlier == null && threadEngine == null) {
             Intercomm parents = started.world.locked(comm -> NewComms.connectToParents(comm, parentPort));
             parents.state().name = "MPI_COMM_PARENT";
+            Spawns.noteConnected();
             started.parents = parents;
         }
         return started;

@@ -15,6 +15,7 @@ import dev.verba.engine.membership.DeadlockWatcher;
 import dev.verba.engine.membership.JobTrouble;
 import dev.verba.engine.membership.Leaving;
 import dev.verba.engine.membership.ProgramView;
+import dev.verba.engine.membership.Tolerance;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Messenger;
@@ -42,6 +43,7 @@ public final class Engine {
     private final Directory directory;
     private final Network network;
     private final Leaving leaving;
+    private final Tolerance tolerance = new Tolerance();
     private final boolean crowded;
     private @Nullable ConnectedJobs otherJobs;
     private volatile Params params;
@@ -85,6 +87,7 @@ public final class Engine {
     }
 
     private void outliveRanks(Deaths deaths) {
+        tolerance.turnOn();
         messenger.failures().watch();
         trouble.leaveTo(deaths, messenger.failures()::isReported);
         deaths.watch(this::reportDeath);
@@ -177,6 +180,10 @@ public final class Engine {
         return closing;
     }
 
+    public Tolerance tolerance() {
+        return tolerance;
+    }
+
     public Directory directory() {
         return directory;
     }
@@ -184,7 +191,8 @@ public final class Engine {
     /** {@return this rank's dealings with other jobs} The lock is held. An ordinary job never calls it. */
     public ConnectedJobs otherJobs() {
         if (otherJobs == null) {
-            otherJobs = new ConnectedJobs(context, network, messenger, directory, progress, trouble);
+            otherJobs = new ConnectedJobs(
+                    context, network, messenger, directory, progress, trouble, tolerance, this::reportDeath);
             trouble.leaveToOtherJobs(otherJobs::linkFailed);
             leaving.include(otherJobs);
         }

@@ -35,6 +35,8 @@ public final class Job {
     private int worldsOpened;
     private long startNanos;
     private Outcome onceAllHaveEnded = Outcome.SUCCESS;
+    private boolean hasSurvivor;
+    private int lastDeathStatus = 1;
 
     public Job(JobPlan plan) {
         this.plan = plan;
@@ -147,7 +149,7 @@ public final class Job {
                 starting.startNextRank(output);
             }
         }
-        return onceAllHaveEnded;
+        return hasSurvivor ? onceAllHaveEnded : new Outcome(lastDeathStatus, "[verba] No rank has survived.");
     }
 
     private Outcome timedOut() throws InterruptedException {
@@ -173,11 +175,20 @@ public final class Job {
 
     /** {@return the outcome, if the event ends every world} */
     private @Nullable Outcome handle(World world, Event event) throws IOException, InterruptedException {
+        if (!worlds.contains(world)) {
+            return null; // It has failed alone, and this is one of its other ranks.
+        }
         if (event instanceof Event.Died death) {
+            lastDeathStatus = Math.max(1, death.status());
             output.say(world.named(world.referee().obituary(death)).message());
         }
         Outcome outcome = world.referee().judge(event);
         if (outcome == null) {
+            return null;
+        }
+        if (world.mayFailAlone(event) && !world.referee().isOwnEnd(outcome) && isOutlived(world)) {
+            output.say(world.named(outcome).message().stripTrailing() + "\n[verba] The other jobs go on without it.");
+            retire(world);
             return null;
         }
         if (event instanceof Event.Aborted) {
@@ -189,18 +200,29 @@ public final class Job {
         if (onceAllHaveEnded.status() == 0) {
             onceAllHaveEnded = world.named(outcome);
         }
+        hasSurvivor |= world.referee().hasSurvivor();
+        retire(world);
+        return null;
+    }
+
+    private boolean isOutlived(World failed) {
+        return worlds.stream()
+                .anyMatch(other -> !other.equals(failed) && other.survival().outlivesChildren());
+    }
+
+    /** Any of its ranks that still run end themselves, as they would if the launcher had died. */
+    private void retire(World world) throws IOException {
         world.stopServing();
         plan.sites().release(world.plan().identity().id());
         worlds.remove(world);
         spawner.ended(world.plan());
-        return null;
     }
 
     /** {@return the outcome of a rank's death that an abort was only the echo of, or else the abort's own} */
     private Outcome deathBehind(Outcome abort) throws InterruptedException {
         long deadline = System.nanoTime() + (plan.sites().areAllHere() ? CAUSE_WAIT_NANOS : REMOTE_CAUSE_WAIT_NANOS);
         for (EventQueue.News news; (news = events.next(deadline - System.nanoTime())) != null; ) {
-            if (news instanceof EventQueue.Happened(World world, Event event)) {
+            if (news instanceof EventQueue.Happened(World world, Event event) && worlds.contains(world)) {
                 Outcome outcome = world.referee().judge(event);
                 if (outcome != null && world.referee().isSuddenDeath(event)) {
                     return world.named(outcome);

@@ -76,12 +76,13 @@ final class Referee {
                 && !aborted.get(exit.rank());
     }
 
-    /** The job's status is the survivors', if there are any. */
+    boolean hasSurvivor() {
+        return deaths < size;
+    }
+
     private @Nullable Outcome died(Event.Died death) {
         exited.set(death.rank());
-        if (++deaths == size) {
-            onceAllHaveExited = new Outcome(Math.max(1, death.status()), "[verba] No rank has survived.");
-        }
+        deaths++;
         return exited.cardinality() == size ? onceAllHaveExited : null;
     }
 

@@ -24,6 +24,8 @@ final class Survival {
 
     private record BrokenLink(int accuser, int accused) {}
 
+    private final boolean spawned;
+    private final BitSet connected = new BitSet();
     private final Supplier<PmiServer> server;
     private final Consumer<Event> events;
     private final BitSet finished = new BitSet();
@@ -32,8 +34,10 @@ final class Survival {
     private final List<BrokenLink> broken = new ArrayList<>();
     private boolean tolerant;
     private boolean aborted;
+    private boolean outlivesChildren;
 
-    Survival(Supplier<PmiServer> server, Consumer<Event> events) {
+    Survival(boolean spawned, Supplier<PmiServer> server, Consumer<Event> events) {
+        this.spawned = spawned;
         this.server = server;
         this.events = events;
     }
@@ -41,6 +45,23 @@ final class Survival {
     /** A rank has come through Init, and wants the world to outlive its ranks. */
     synchronized void tolerate() {
         tolerant = true;
+    }
+
+    synchronized void outliveChildren() {
+        outlivesChildren = true;
+    }
+
+    synchronized boolean outlivesChildren() {
+        return outlivesChildren;
+    }
+
+    synchronized void connected(int rank) {
+        connected.set(rank);
+    }
+
+    /** {@return whether the rank's parents may still be waiting for it, where they would not hear of its end} */
+    synchronized boolean isAwaited(int rank) {
+        return spawned && !connected.get(rank);
     }
 
     synchronized void aborted() {
@@ -67,7 +88,7 @@ final class Survival {
     }
 
     private boolean outlives(int rank, int status, String cause) {
-        if (tolerant && !aborted && !dead.get(rank)) {
+        if (tolerant && !aborted && !isAwaited(rank) && !dead.get(rank)) {
             dead.set(rank);
             server.get().died(rank);
             events.accept(new Event.Died(rank, status, cause));

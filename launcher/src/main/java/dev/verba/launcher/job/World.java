@@ -28,7 +28,7 @@ final class World implements PmiListener {
     private final JobPlan job;
     private final StackReport stacks;
     private final PmiServer server;
-    private final Survival survival = new Survival(this::server, this::report);
+    private final Survival survival;
     private final int[] startOrder;
     private int started;
 
@@ -45,6 +45,7 @@ final class World implements PmiListener {
         this.spawner = spawner;
         this.referee = new Referee(plan.placement().size(), number > 1, this::whereabouts);
         this.job = job;
+        this.survival = new Survival(number > 1, this::server, this::report);
         this.stacks = new StackReport(plan.placement(), number == 1 ? "" : "spawned job " + number + ", ");
         this.startOrder = startOrder(plan.placement(), job.sites().here());
         this.server = PmiServer.start(plan.identity(), plan.placement().hostNumbers(), this);
@@ -77,6 +78,20 @@ final class World implements PmiListener {
 
     Referee referee() {
         return referee;
+    }
+
+    Survival survival() {
+        return survival;
+    }
+
+    /** {@return whether this is a spawned world, whose parents would hear of the failure for themselves} */
+    boolean mayFailAlone(Event failure) {
+        int rank = switch (failure) {
+            case Event.Exited exit -> exit.rank();
+            case Event.Aborted abort -> abort.rank();
+            default -> -1;
+        };
+        return number > 1 && rank >= 0 && !survival.isAwaited(rank);
     }
 
     StackReport stackReport() {
@@ -223,5 +238,15 @@ final class World implements PmiListener {
     @Override
     public void lostLink(int rank, int peer) {
         survival.linkBroke(rank, peer);
+    }
+
+    @Override
+    public void outlivesChildren() {
+        survival.outliveChildren();
+    }
+
+    @Override
+    public void connected(int rank) {
+        survival.connected(rank);
     }
 }

@@ -31,4 +31,10 @@ public interface PmiListener {
 
     /** In such a job, the rank cannot reach its peer. */
     default void lostLink(int rank, int peer) {}
+
+    /** The job is to go on when a job that it has spawned fails. */
+    default void outlivesChildren() {}
+
+    /** A spawned rank has connected to its parents. */
+    default void connected(int rank) {}
 }

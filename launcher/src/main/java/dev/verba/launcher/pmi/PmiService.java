@@ -66,6 +66,14 @@ final class PmiService implements PmiHandler {
                 listener.toleratesDeaths();
                 answer.accept(success("tolerate_ack"));
             }
+            case "outlive_children" -> {
+                listener.outlivesChildren();
+                answer.accept(success("outlive_children_ack"));
+            }
+            case "connected" -> {
+                listener.connected(rank);
+                answer.accept(success("connected_ack"));
+            }
             case "death" -> deaths.ask(rank, Integer.parseInt(request.field("index")), answer);
             case "suspect" -> {
                 int suspect = Integer.parseInt(request.field("rank"));

@@ -45,6 +45,20 @@ public final class JobFiles {
 
     /** Removes what is left of the job's files on this host. Several processes may do so at once. */
     public static void remove(String jobId) {
+        removeShared(jobId);
+        removeTree(compiledClasses(jobId).toFile());
+    }
+
+    /** Removes what a dead rank of another job has left on this host, since it may have no launcher that would. */
+    public static void removeAfter(String jobId, int rank, boolean wasWholeJob) {
+        if (wasWholeJob) {
+            removeShared(jobId);
+        } else {
+            guestMemory(jobId, rank).toFile().delete();
+        }
+    }
+
+    private static void removeShared(String jobId) {
         File shared = folder().toFile();
         String[] names = shared.list();
         for (String name : names == null ? new String[0] : names) {
@@ -52,7 +66,6 @@ public final class JobFiles {
                 removeTree(new File(shared, name));
             }
         }
-        removeTree(compiledClasses(jobId).toFile());
     }
 
     private static void removeTree(File file) {

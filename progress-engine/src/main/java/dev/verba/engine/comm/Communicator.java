@@ -10,6 +10,7 @@ import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.BufferedSend;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Casualties;
+import dev.verba.engine.p2p.Notices;
 import dev.verba.engine.p2p.Wildcard;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Interposer;
@@ -29,6 +30,7 @@ public final class Communicator {
     private static final int CHANNEL = 2;
     private static final int PARTITIONS = 3;
     private static final int BOTH_SIDES = 4;
+    private static final int NO_COLLECTIVES = 7;
 
     final RankServices services;
 
@@ -94,7 +96,9 @@ public final class Communicator {
 
     /** {@return every context of the communicator that has this one} */
     static long[] allContexts(long context) {
-        return LongStream.rangeClosed(context, context + BOTH_SIDES + CHANNEL).toArray();
+        return LongStream.range(context, context + ContextMint.CONTEXTS)
+                .filter(each -> each != Notices.CONTEXT)
+                .toArray();
     }
 
     long channelContext() {
@@ -160,8 +164,11 @@ public final class Communicator {
         return this;
     }
 
-    /** A member has just died. */
+    /** A member has just died. Collectives that are under way go on, but no more can begin. */
     void mourn(Failure death) {
+        // A rank that has seen the death may skip a call, and its next must not be taken for that one.
+        collectives = collectives().duplicate(context | NO_COLLECTIVES);
+        services.messenger().failures().cut(death, context | NO_COLLECTIVES);
         if (mourner != null) {
             mourner.accept(death);
         }
@@ -231,7 +238,7 @@ public final class Communicator {
         }
         if (bothSides == null) {
             Directory names = services.directory();
-            bothSides = names.name(group.peer(0)).compareTo(names.name(remote.peer(0))) < 0
+            bothSides = remote.size() == 0 || names.name(group.peer(0)).compareTo(names.name(remote.peer(0))) < 0
                     ? new Communicator(services, context + BOTH_SIDES, group.union(remote), rank, null)
                     : new Communicator(services, context + BOTH_SIDES, remote.union(group), remote.size() + rank, null);
         }
@@ -292,7 +299,9 @@ public final class Communicator {
     /** {@return the same ranks, sharing all that grows with their number} Unless opened, it must not outlive this one. */
     Communicator withContext(long newContext) {
         Communicator twin = new Communicator(services, newContext, group, rank, remote);
-        twin.collectives = collectives == null ? null : collectives.duplicate(twin.collectiveContext());
+        if (twin.collectives == null && collectives != null) {
+            twin.collectives = collectives.duplicate(twin.collectiveContext());
+        }
         twin.bothSides = bothSides == null ? null : bothSides.withContext(newContext + BOTH_SIDES);
         return twin;
     }

@@ -118,7 +118,6 @@ public final class Recovery implements Notices.Reader, IntConsumer, IntFunction<
         for (WeakReference<Communicator> reference : enrolled) {
             Communicator communicator = reference.get();
             if (communicator != null && communicator.has(peer)) {
-                communicator.mourn(failures.deathOf(peer));
                 breakSoon(communicator, failures.deathOf(peer));
             }
         }
@@ -131,6 +130,7 @@ public final class Recovery implements Notices.Reader, IntConsumer, IntFunction<
     }
 
     private void breakSoon(Communicator communicator, Failure death) {
+        communicator.mourn(death);
         failures.after(COLLECTIVE_GRACE, () -> communicator.breakDown(death));
     }
 

@@ -74,6 +74,10 @@ public final class Directory {
         return jobs.stream().anyMatch(job -> peer >= job.firstPeer && peer - job.firstPeer < job.size);
     }
 
+    public int sizeOfJob(int peer) {
+        return jobs.get(jobOf(peer)).size;
+    }
+
     public Name name(int peer) {
         Job job = jobs.get(jobOf(peer));
         return new Name(job.id, peer - job.firstPeer);

@@ -3,6 +3,7 @@ package dev.verba.engine.membership;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.group.Directory;
 import dev.verba.engine.group.ProcessGroup;
 import dev.verba.engine.p2p.Messenger;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +38,16 @@ public final class ConnectedJobs {
 
     private static final class Acquaintance {
         final KeepAliveSession keepAlive = new KeepAliveSession();
+        final int peer;
         final Directory.Name name;
+        final boolean isWholeJob;
         boolean introduced;
         int host;
 
-        Acquaintance(Directory.Name name) {
-            this.name = name;
+        Acquaintance(int peer, Directory directory) {
+            this.peer = peer;
+            this.name = directory.name(peer);
+            this.isWholeJob = directory.sizeOfJob(peer) == 1;
         }
     }
 
@@ -53,6 +59,8 @@ public final class ConnectedJobs {
     private final Progress progress;
     private final BlockingCalls blockingCalls;
     private final JobTrouble trouble;
+    private final Tolerance tolerance;
+    private final IntConsumer mourner;
     private final Map<Integer, Acquaintance> known = new HashMap<>();
     private final Ports ports;
 
@@ -61,13 +69,16 @@ public final class ConnectedJobs {
 
     private @Nullable KeepAliveConnector connector;
 
+    /** The mourner hears, on any thread, of each peer that has died and that this rank outlives. */
     public ConnectedJobs(
             TransportContext context,
             Network network,
             Messenger messenger,
             Directory directory,
             Progress progress,
-            JobTrouble trouble) {
+            JobTrouble trouble,
+            Tolerance tolerance,
+            IntConsumer mourner) {
         this.context = context;
         this.job = context.bootstrap();
         this.network = network;
@@ -76,11 +87,18 @@ public final class ConnectedJobs {
         this.progress = progress;
         this.blockingCalls = new BlockingCalls(progress, trouble);
         this.trouble = trouble;
+        this.tolerance = tolerance;
+        this.mourner = mourner;
+        messenger.failures().watch();
         this.ports = new Ports(context, blockingCalls);
     }
 
     public BlockingCalls blockingCalls() {
         return blockingCalls;
+    }
+
+    Tolerance tolerance() {
+        return tolerance;
     }
 
     public Ports ports() {
@@ -114,7 +132,7 @@ public final class ConnectedJobs {
     /** Keeps the group's members from other jobs connected until a matching {@link #release}. */
     public void hold(ProcessGroup group) {
         for (int peer : foreign(group)) {
-            known.computeIfAbsent(peer, _ -> new Acquaintance(directory.name(peer)))
+            known.computeIfAbsent(peer, _ -> new Acquaintance(peer, directory))
                     .keepAlive
                     .hold();
         }
@@ -166,12 +184,14 @@ public final class ConnectedJobs {
                                 peer,
                                 other.name.toString(),
                                 addressOn(cards, member),
-                                reason -> lost(other, new LinkFailure(true, reason)));
+                                reason -> lost(other, new LinkFailure(true, reason)),
+                                () -> JobFiles.removeAfter(other.name.job(), other.name.rank(), other.isWholeJob));
             }
         }
         for (int peer : foreign(group)) {
             KeepAliveSession keepAlive = acquaintance(peer).keepAlive;
-            progress.awaitExternal(() -> keepAlive.isWatched() && messenger.link(peer) != null);
+            progress.awaitExternal(() -> (keepAlive.isWatched() && messenger.link(peer) != null)
+                    || messenger.failures().isDead(peer));
         }
     }
 
@@ -248,19 +268,34 @@ public final class ConnectedJobs {
     }
 
     private void lost(Acquaintance other, LinkFailure failure) {
-        trouble.lost("rank " + other.name.rank() + " of a connected job (" + other.name.job() + ")", failure);
+        if (!outlive(other)) {
+            trouble.lost(
+                    "rank " + other.name.rank() + " of a connected job (" + other.name.job() + ")",
+                    failure,
+                    () -> outlive(other));
+        }
+    }
+
+    /** {@return whether this rank goes on without the other} That one is then shut out, and takes this one for dead if it lives. */
+    private boolean outlive(Acquaintance other) {
+        boolean outlives = tolerance.isOn();
+        if (outlives) {
+            mourner.accept(other.peer);
+            other.keepAlive.close();
+        }
+        return outlives;
     }
 
     /** Closes the ports, and tells the other jobs. {@return what is met once none of them needs this rank} */
     Condition leave() {
         messenger.departures().announce();
         ports.closeAll();
-        List<KeepAliveSession> keepAlives = known.values().stream()
-                .filter(other -> other.introduced)
-                .map(other -> other.keepAlive)
-                .toList();
-        keepAlives.forEach(KeepAliveSession::leave);
-        return () -> keepAlives.stream().allMatch(KeepAliveSession::isLoose);
+        List<Acquaintance> met =
+                known.values().stream().filter(other -> other.introduced).toList();
+        met.forEach(other -> other.keepAlive.leave());
+        return () -> met.stream()
+                .allMatch(other ->
+                        other.keepAlive.isLoose() || messenger.failures().isReported(other.peer));
     }
 
     void close() {

@@ -89,8 +89,13 @@ public final class JobTrouble implements Trouble {
 
     /** Any thread may call it. If the peer may be dead, it returns, and the job ends a little later. */
     void lost(String peer, LinkFailure failure) {
+        lost(peer, failure, () -> false);
+    }
+
+    /** The same, unless that turns out to be harmless meanwhile. */
+    void lost(String peer, LinkFailure failure, BooleanSupplier harmless) {
         if (failure.peerMayBeDead()) {
-            abortUnless(() -> false, LAUNCHER_GRACE, peer, failure);
+            abortUnless(harmless, LAUNCHER_GRACE, peer, failure);
         } else {
             abortUnreachable(peer, failure);
         }

@@ -80,11 +80,22 @@ public final class KeepAliveConnector implements AutoCloseable {
      * Starts making a session, as the other rank must too.
      *
      * @param onLoss told why, on the session's thread, if it cannot be made or the rank dies while it is needed
+     * @param clearUp runs there if the rank ends without Finalize, needed or not
      */
-    public void start(KeepAliveSession session, int peer, String name, String address, Consumer<String> onLoss) {
+    public void start(
+            KeepAliveSession session,
+            int peer,
+            String name,
+            String address,
+            Consumer<String> onLoss,
+            Runnable clearUp) {
         Thread thread = new HelperThread("verba-keep-alive", guard, () -> {
             try {
-                if (!session.watch(setUp(peer, name, address)) && !closed) {
+                boolean inOrder = session.watch(setUp(peer, name, address));
+                if (!closed && !session.hasHeardLeave()) {
+                    clearUp.run();
+                }
+                if (!inOrder && !closed) {
                     onLoss.accept("it has died or aborted");
                 }
             } catch (IOException | InterruptedException | RuntimeException e) {

@@ -68,6 +68,10 @@ public final class KeepAliveSession {
         return gone;
     }
 
+    synchronized boolean hasHeardLeave() {
+        return lastHeard == LEAVE;
+    }
+
     public synchronized boolean isHeld() {
         return holds > 0;
     }

@@ -71,6 +71,7 @@ public final class Spawning {
                 SpawnRequest request = new SpawnRequest(port.name(), classPath, params.given(), apps);
                 jobs.blockingCalls().run(() -> {
                     Spawns.request(request);
+                    jobs.tolerance().noteSpawn();
                     return request;
                 });
                 return jobs.ports().awaitCaller(port);

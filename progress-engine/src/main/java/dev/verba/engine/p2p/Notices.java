@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Notices {
     /** The last of the contexts of {@code COMM_SELF}, which no communicator uses. */
-    static final long CONTEXT = 15;
+    public static final long CONTEXT = 15;
 
     /** It runs outside any transport's poll, and never hears from a peer that is known to be dead. */
     public interface Reader {

@@ -53,4 +53,25 @@ public final class Spawns {
     public static boolean hasKinElsewhere() {
         return System.getenv(SpawnRequest.KIN_ELSEWHERE) != null;
     }
+
+    /** From now on, a spawned job that fails once it has connected ends no other. */
+    public static void askToOutliveChildren() {
+        tell("outlive_children");
+    }
+
+    /** This rank has connected to its parents, which so no longer wait for it. */
+    public static void noteConnected() {
+        tell("connected");
+    }
+
+    private static void tell(String command) {
+        Ticket ticket = Ticket.from(System.getenv());
+        try {
+            if (ticket != null) {
+                var _ = MpiexecLine.ask(ticket, PmiMessage.command(command).bytes());
+            }
+        } catch (IOException _) {
+            // The launcher has died, which the lifeline sees.
+        }
+    }
 }

@@ -27,7 +27,7 @@ public final class PmiBootstrap implements Bootstrap {
     private final JobIdentity job;
     private final HostMap hosts;
     private final boolean ownLauncher;
-    private boolean closed;
+    private volatile boolean closed;
 
     private PmiBootstrap(PmiLine line, PmiClient client, int rank, int size, JobIdentity job, boolean ownLauncher) {
         this.ownLauncher = ownLauncher;
@@ -42,8 +42,13 @@ public final class PmiBootstrap implements Bootstrap {
     /** Joins the job. With no identity from the launcher, rank 0 makes one, and all ranks meet to learn it. */
     public static PmiBootstrap join(PmiLine line, int rank, int size, @Nullable JobIdentity job) {
         PmiClient client = new PmiClient(line, rank);
-        return new PmiBootstrap(
-                line, client, rank, size, job != null ? job : agreeOnIdentity(client, rank), job != null);
+        if (job != null) {
+            return new PmiBootstrap(line, client, rank, size, job, true);
+        }
+        NeighbourWatch.publish(client, rank);
+        PmiBootstrap joined = new PmiBootstrap(line, client, rank, size, agreeOnIdentity(client, rank), false);
+        NeighbourWatch.start(client, joined, () -> joined.closed);
+        return joined;
     }
 
     private static JobIdentity agreeOnIdentity(PmiClient client, int rank) {
