@@ -1,7 +1,10 @@
 package dev.verba.engine.onesided;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.p2p.Messenger;
 import dev.verba.engine.transport.DirectAccess;
 import dev.verba.engine.transport.Link;
@@ -15,7 +18,6 @@ final class RkeyService {
     private final Cursor memory;
 
     private boolean tried;
-    private long key;
     private @Nullable Registration registration;
 
     RkeyService(Messenger messenger, Cursor memory) {
@@ -24,9 +26,16 @@ final class RkeyService {
     }
 
     void answer(int peer, long[] answer) {
-        answer[0] = offer(peer).ordinal();
-        answer[1] = key;
+        Target.Offer offer = offer(peer);
+        answer[0] = offer.ordinal();
+        answer[1] = offer == Target.Offer.KEY ? keyFor(peer) : 0;
         answer[2] = registration == null ? 0 : memory.rawAddress();
+    }
+
+    private long keyFor(int peer) {
+        DirectAccess direct =
+                requireNonNull(requireNonNull(messenger.link(peer)).directAccess());
+        return direct.keyOf(Loans.ofTransport(requireNonNull(registration)));
     }
 
     private Target.Offer offer(int peer) {
@@ -35,13 +44,12 @@ final class RkeyService {
             return Target.Offer.UNKNOWN;
         }
         DirectAccess direct = link.directAccess();
-        if (direct == null || memory.rawAddress() == 0 || !memory.isAlive()) {
+        if (direct == null || !direct.isOneSided() || memory.rawAddress() == 0 || !memory.isAlive()) {
             return Target.Offer.NONE;
         }
         if (!tried) {
             tried = true;
             registration = messenger.loans().expose(memory, direct);
-            key = registration == null ? 0 : registration.key();
         }
         return registration == null ? Target.Offer.NONE : Target.Offer.KEY;
     }

@@ -31,6 +31,8 @@ public final class Errno {
     public static final int EOPNOTSUPP = 95;
     public static final int EADDRNOTAVAIL = 99;
     public static final int ENETUNREACH = 101;
+    public static final int ETIMEDOUT = 110;
+    public static final int EHOSTUNREACH = 113;
     public static final int EDQUOT = 122;
 
     private Errno() {}

@@ -26,7 +26,7 @@ public interface DirectAccess {
     long bytesToRead(long messageBytes);
 
     /**
-     * Lets transfers, ours and the peer's, use a range.
+     * Lets this link's transfers, ours and the peer's, use a range.
      *
      * @param scope the lifetime of the memory; equal scopes that are alive mean the same pages
      * @param writable whether transfers will write to the range, or only read it
@@ -71,5 +71,10 @@ public interface DirectAccess {
      */
     default @Nullable Registration expose(long address, long bytes) {
         return null;
+    }
+
+    /** {@return the key by which this link's peer names a range from {@link #expose}} It may differ between links. */
+    default long keyOf(Registration exposed) {
+        return exposed.key();
     }
 }

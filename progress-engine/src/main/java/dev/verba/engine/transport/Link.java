@@ -13,6 +13,11 @@ public interface Link {
     /** {@return the transport's name, as the {@code btl} parameter spells it} */
     String transportName();
 
+    /** {@return the ports that it uses and why, in a few words, if its transport has a choice} */
+    default String route() {
+        return "";
+    }
+
     LinkLimits limits();
 
     /** {@return whether the two ends have mapped each other's files, and so may share more memory} */
@@ -42,6 +47,11 @@ public interface Link {
 
     /** {@return this link's way of moving user memory without frames, if it has one} Both ends agree on that. */
     default @Nullable DirectAccess directAccess() {
+        return null;
+    }
+
+    /** {@return how another link can take over if this one fails, if any can} Both ends agree on that. */
+    default @Nullable Resumable resumable() {
         return null;
     }
 }

@@ -27,6 +27,9 @@ final class CompletionQueues implements AutoCloseable {
         int next;
         int count;
 
+        /** How often a poll has left the queue empty. */
+        long timesEmptied;
+
         // Guarded by the lock of the enclosing object.
         private int unreservedEntries;
         private int releasedEntries;
@@ -40,6 +43,7 @@ final class CompletionQueues implements AutoCloseable {
             if (next == count) {
                 next = 0;
                 count = queue.poll();
+                timesEmptied += count < CompletionQueue.BATCH ? 1 : 0;
             }
             return count - next;
         }

@@ -7,6 +7,7 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_PORT_ACTIVE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_PORT_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_ACCESS_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_FATAL;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_LAST_WQE_REACHED;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_REQ_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_SRQ_ERR;
 
@@ -17,16 +18,18 @@ import dev.verba.transport.rdma.verbs.Device;
 final class DeviceEvents {
     private static final int MOST_AT_ONCE = 64;
 
+    private final Card card;
     private final Device device;
     private final PortName port;
     private final LinkTable links;
     private final Diagnostics diagnostics;
 
-    DeviceEvents(Device device, PortName port, LinkTable links, Diagnostics diagnostics) {
-        this.device = device;
-        this.port = port;
-        this.links = links;
+    DeviceEvents(Card card, Diagnostics diagnostics) {
+        this.card = card;
         this.diagnostics = diagnostics;
+        device = card.device();
+        port = card.port().name();
+        links = card.links();
     }
 
     void handleWaiting() {
@@ -42,17 +45,29 @@ final class DeviceEvents {
     private void handle(Device.Event event) {
         String report = port + " reports \"" + event.description() + "\"";
         switch (event.type()) {
-            case IBV_EVENT_DEVICE_FATAL, IBV_EVENT_CQ_ERR, IBV_EVENT_SRQ_ERR ->
+            case IBV_EVENT_DEVICE_FATAL, IBV_EVENT_CQ_ERR, IBV_EVENT_SRQ_ERR -> {
+                card.broken = true;
                 links.failAll(report + "; see the kernel's log");
+            }
             case IBV_EVENT_QP_FATAL, IBV_EVENT_QP_REQ_ERR, IBV_EVENT_QP_ACCESS_ERR -> {
-                RdmaLink link = links.find(event.subject());
-                if (link != null) {
-                    link.fail(false, report);
+                Lane lane = links.find(event.subject());
+                if (lane != null) {
+                    lane.link().fail(false, report);
+                    if (event.type() == IBV_EVENT_QP_ACCESS_ERR) {
+                        lane.link().ruleOutResuming();
+                    }
+                }
+            }
+            case IBV_EVENT_QP_LAST_WQE_REACHED -> {
+                Lane lane = links.find(event.subject());
+                if (lane != null) {
+                    lane.noteLastReceive();
                 }
             }
             // A link outlives an outage shorter than its retries, and fails by itself after a longer one.
             case IBV_EVENT_PORT_ERR, IBV_EVENT_PORT_ACTIVE, IBV_EVENT_LID_CHANGE -> {
                 if (event.subject() == port.number()) {
+                    card.down = event.type() == IBV_EVENT_PORT_ERR;
                     diagnostics.notice(report);
                 }
             }

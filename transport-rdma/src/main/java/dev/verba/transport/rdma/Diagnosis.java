@@ -8,6 +8,7 @@ import dev.verba.engine.transport.TransportUnavailableException;
 import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
+import dev.verba.transport.rdma.verbs.PortSite;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
 import dev.verba.transport.rdma.verbs.Verbs;
 import dev.verba.transport.rdma.verbs.VerbsException;
@@ -53,7 +54,8 @@ final class Diagnosis {
     private void devices(Verbs verbs) throws TransportUnavailableException {
         PortFinder finder = new PortFinder(verbs, params);
         List<String> names = finder.deviceNames();
-        PortName chosen = chosenBy(finder);
+        List<LocalPort> ranked = rankedBy(finder);
+        PortName chosen = ranked.isEmpty() ? null : ranked.getFirst().name();
         for (String name : names) {
             try (Device device = verbs.open(name)) {
                 Device.Attributes attributes = device.attributes();
@@ -68,13 +70,37 @@ final class Diagnosis {
                 problem(DEVICE, name + ": " + e.getMessage() + "; check your access to /dev/infiniband/uverbs*");
             }
         }
+        explainOrder(ranked);
     }
 
-    private static @Nullable PortName chosenBy(PortFinder finder) {
+    private void explainOrder(List<LocalPort> ranked) {
+        for (int place = 1; place < ranked.size(); place++) {
+            LocalPort before = ranked.get(place - 1);
+            LocalPort port = ranked.get(place);
+            lines.add(port.name() + " comes after " + before.name() + ": " + whyAfter(before, port));
+        }
+    }
+
+    private String whyAfter(LocalPort before, LocalPort port) {
+        if (port.grade().equals(before.grade())) {
+            return port.site().distance() > before.site().distance()
+                    ? "it is further from this process's processors"
+                    : "they are equal, so a host's ranks take turns to have each first";
+        }
+        if (!params.get(RdmaParams.IF_INCLUDE).isEmpty()) {
+            return RdmaParams.IF_INCLUDE.name() + " says so";
+        }
+        if (port.isEmulated() != before.isEmulated()) {
+            return "it is emulated";
+        }
+        return port.site().megabits() < before.site().megabits() ? "it is slower" : "InfiniBand goes before RoCE";
+    }
+
+    private static List<LocalPort> rankedBy(PortFinder finder) {
         try {
-            return finder.find().name();
+            return finder.find(0);
         } catch (TransportUnavailableException _) {
-            return null; // Each port's own lines say why.
+            return List.of(); // Each port's own lines say why.
         }
     }
 
@@ -89,6 +115,11 @@ final class Diagnosis {
         lines.add(PORT + "port " + name + ": " + state + ", "
                 + (port.ethernet() ? "Ethernet" : "InfiniBand, LID " + port.lid()) + ", MTU " + port.mtuBytes()
                 + ", largest message " + port.maxMessageBytes() + " bytes" + mark(chosen));
+        PortSite site = device.site(name.number());
+        lines.add(ENTRY + site.describe());
+        if (site.management() && !chosen) {
+            return;
+        }
         LocalPort use;
         try {
             use = finder.examinePort(device, attributes, name);
@@ -98,6 +129,9 @@ final class Diagnosis {
             return;
         }
         tables(device, name.number(), port, chosen ? use : null);
+        if (port.ethernet()) {
+            lines.add(ENTRY + "traffic class " + use.trafficClass());
+        }
         if (port.ethernet() && (!use.gid().routable() || use.gid().address().isLinkLocalAddress())) {
             problem(
                     ENTRY,

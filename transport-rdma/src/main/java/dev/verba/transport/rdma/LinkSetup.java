@@ -1,245 +1,242 @@
 package dev.verba.transport.rdma;
 
-import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
-import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.Negotiation;
-import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
-import dev.verba.transport.rdma.verbs.QueuePair;
-import dev.verba.transport.rdma.verbs.QueuePairChange.GlobalRoute;
-import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToReceive;
-import dev.verba.transport.rdma.verbs.QueuePairChange.ReadyToSend;
-import dev.verba.transport.rdma.verbs.QueuePairChange.Route;
-import dev.verba.transport.rdma.verbs.VerbsException;
+import dev.verba.transport.rdma.PathPlanner.Pair;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One end's part in making a link. After each of four steps the ends swap verdicts, and both give up if either failed:
- * make a queue pair; point it at the peer's; prove the path; show the link to polls.
+ * One end's part in making a link. The ends swap their ports, and what they know of the paths between those. Then they prove the
+ * best paths, a lane at a time, until one can carry the frames.
  */
 final class LinkSetup {
-    private static final byte SUCCEEDED = 1;
-    private static final byte FAILED = 0;
-    private static final byte[] NOTHING = {};
-    private static final int SEQUENCE_LIMIT = 1 << 24;
-    private static final int HOP_LIMIT = 255;
+    /** About what one queue pair can read on today's cards. */
+    private static final long MEGABITS_PER_QUEUE_PAIR = 300_000;
 
-    /** To SoftRoCE 7 means for ever, and a dead peer would go unnoticed. */
-    private static final int RETRIES = 6;
+    private static final int MOST_QUEUE_PAIRS = 4;
+    private static final int MOST_REASON_CHARS = 700;
 
-    /** For ever: a peer that is computing posts no receives, however long that takes. */
-    private static final int RNR_RETRIES = 7;
-
-    /** 0.64 ms. */
-    private static final int RNR_TIMER = 12;
-
-    private static final long SHORTEST_PROOF_NANOS = 1_000_000_000L;
-    private static final long LONGEST_PROOF_NANOS = 15_000_000_000L;
-
-    private interface Step {
-        byte[] run() throws VerbsException, TransportUnavailableException, IOException;
-    }
-
-    private record Offer(Connection connection, PinnedMemory inbox, Endpoint endpoint) {}
+    // What an end knows of a path, from the best news to the worst.
+    private static final byte UNKNOWN = 0;
+    private static final byte DOUBTFUL = 1;
+    private static final byte BROKEN_CARD = 2;
+    private static final byte FAILED = 3;
 
     private final int peer;
     private final Negotiation negotiation;
-    private final Card card;
-    private final QueuePairs connections;
-    private final TransportContext context;
+    private final Cards cards;
     private final Params params;
-    private final Teardown inboxTeardown;
-    private final Teardown linkTeardown;
-    private @Nullable Offer offer;
 
-    LinkSetup(int peer, Negotiation negotiation, Card card, QueuePairs connections, TransportContext context) {
+    /** The link that this one renews, whose rails and terms it keeps. */
+    private final RdmaLink.@Nullable Found earlier;
+
+    private final List<Card> offered;
+    private final SequencedSet<String> setbacks = new LinkedHashSet<>();
+
+    LinkSetup(int peer, Negotiation negotiation, Cards cards, RdmaLink.@Nullable Found earlier) {
         this.peer = peer;
         this.negotiation = negotiation;
-        this.card = card;
-        this.connections = connections;
-        this.context = context;
-        params = context.params();
-        inboxTeardown = connections.newTeardown();
-        linkTeardown = connections.newTeardown();
+        this.cards = cards;
+        this.earlier = earlier;
+        params = cards.context().params();
+        offered = earlier == null ? cards.all() : earlier.rails();
     }
 
-    RdmaLink run(LinkTable table) throws TransportUnavailableException, IOException {
-        RdmaLink link;
+    RdmaLink run() throws TransportUnavailableException, IOException {
+        List<PortOffer> mine = offers();
+        // Ranks of two jobs may have one number, so a draw decides which end leads.
+        long draw = ThreadLocalRandom.current().nextLong();
+        byte[] ports = PortOffer.encode(mine);
+        ByteBuffer answer = ByteBuffer.wrap(negotiation.exchange(ByteBuffer.allocate(Long.BYTES + ports.length)
+                .putLong(draw)
+                .put(ports)
+                .array()));
+        boolean leads = draw < answer.getLong();
+        List<PortOffer> theirs = PortOffer.decode(Arrays.copyOfRange(answer.array(), Long.BYTES, answer.limit()));
+        List<Pair> possible = possiblePairs(mine, theirs, leads);
+        if (possible.isEmpty()) {
+            throw TransportUnavailableException.broken("there is no RDMA path between "
+                    + (leads ? mine : theirs).getFirst().describe() + " and "
+                    + (leads ? theirs : mine).getFirst().describe()
+                    + "; pick ports of one kind and one InfiniBand subnet with " + RdmaParams.IF_INCLUDE.name());
+        }
+        PathPlanner planner = new PathPlanner(mine, theirs, possible, leads);
+        swapHistory(planner, possible, leads);
+        for (List<Pair> pairs = planner.next(); !pairs.isEmpty(); pairs = planner.next()) {
+            RdmaLink link = attempt(planner, pairs, possible.size() > 1);
+            if (link != null) {
+                link.showToPolls();
+                var _ = negotiation.exchange(new byte[0]);
+                return link;
+            }
+        }
+        throw TransportUnavailableException.broken(
+                setbacks.getFirst() + (possible.size() > 1 ? "; and no other pair of ports works" : ""));
+    }
+
+    private List<PortOffer> offers() {
+        boolean wide = earlier != null ? earlier.lanes().size() > 1 : cards.admitWideLink();
+        List<LocalPort.Grade> grades =
+                offered.stream().map(card -> card.port().grade()).distinct().toList();
+        List<PortOffer> offers = new ArrayList<>();
+        for (Card card : offered) {
+            LocalPort port = card.port();
+            offers.add(new PortOffer(
+                    port.name().toString(),
+                    port.state().ethernet(),
+                    port.state().lid(),
+                    port.gid(),
+                    port.prefixBits(),
+                    port.pkey(),
+                    port.site().megabits(),
+                    grades.indexOf(port.grade()),
+                    wide
+                            && params.get(RdmaParams.MAX_RAILS) > 1
+                            && port.isEmulated() == offered.getFirst().port().isEmulated()
+                            && cards.isWorthStripingOver(card),
+                    wide ? queuePairsFor(port) : 1));
+        }
+        return offers;
+    }
+
+    /** A bond sends each queue pair out of one of its ports. */
+    private int queuePairsFor(LocalPort port) {
+        int wanted = params.get(RdmaParams.QUEUE_PAIRS);
+        int fewest = port.name().device().contains("bond") ? 2 : 1;
+        return wanted > 0
+                ? wanted
+                : Math.clamp(Math.ceilDiv(port.site().megabits(), MEGABITS_PER_QUEUE_PAIR), fewest, MOST_QUEUE_PAIRS);
+    }
+
+    /** {@return the pairs, in the same order at both ends} */
+    private List<Pair> possiblePairs(List<PortOffer> mine, List<PortOffer> theirs, boolean leads) {
+        List<Pair> pairs = new ArrayList<>();
+        for (int i = 0; i < mine.size() * theirs.size(); i++) {
+            Pair pair =
+                    leads ? new Pair(i / theirs.size(), i % theirs.size()) : new Pair(i % mine.size(), i / mine.size());
+            if ((earlier == null || pair.here() == pair.there())
+                    && mine.get(pair.here()).mayReach(theirs.get(pair.there()))) {
+                pairs.add(pair);
+            }
+        }
+        return pairs;
+    }
+
+    /** Each end sends a byte for each pair, and then why the first that it rules out is ruled out. */
+    private void swapHistory(PathPlanner planner, List<Pair> pairs, boolean leads) throws IOException {
+        byte[] known = new byte[pairs.size()];
+        String why = "";
+        for (int i = pairs.size() - 1; i >= 0; i--) {
+            Card card = offered.get(pairs.get(i).here());
+            PortOffer far = planner.there(pairs.get(i));
+            String failure = cards.history().failureOf(card, far);
+            if (failure != null || card.broken) {
+                known[i] = failure != null ? FAILED : BROKEN_CARD;
+                why = failure != null ? failure : card.port().name() + " has failed; see the kernel's log";
+            } else {
+                known[i] = card.down || cards.history().isDoubtful(card, far) ? DOUBTFUL : UNKNOWN;
+            }
+        }
+        why = why.substring(0, Math.min(why.length(), MOST_REASON_CHARS));
+        byte[] words = why.getBytes(StandardCharsets.UTF_8);
+        byte[] theirs = negotiation.exchange(ByteBuffer.allocate(known.length + words.length)
+                .put(known)
+                .put(words)
+                .array());
+        if (theirs.length < known.length) {
+            throw new ProtocolException("rank " + peer + " counts other RDMA paths");
+        }
+        for (int i = 0; i < known.length; i++) {
+            switch ((byte) Math.max(known[i], theirs[i])) {
+                case FAILED -> planner.noteFailure(pairs.get(i));
+                case BROKEN_CARD -> planner.drop(pairs.get(i));
+                case DOUBTFUL -> planner.noteDoubt(pairs.get(i));
+                default -> {}
+            }
+        }
+        String theirWhy = new String(theirs, known.length, theirs.length - known.length, StandardCharsets.UTF_8);
+        setbacks.addAll(leads ? List.of(why, theirWhy) : List.of(theirWhy, why));
+        setbacks.remove("");
+    }
+
+    /** {@return null if the first pair cannot carry frames} */
+    private @Nullable RdmaLink attempt(PathPlanner planner, List<Pair> pairs, boolean hasOtherPath) throws IOException {
+        List<List<LaneSetup>> paths = new ArrayList<>();
+        for (Pair pair : pairs) {
+            List<LaneSetup> path = new ArrayList<>();
+            int count = Math.min(
+                    planner.here(pair).queuePairs(), planner.there(pair).queuePairs());
+            while (path.size() < count) {
+                boolean carriesFrames = paths.isEmpty() && path.isEmpty();
+                path.add(new LaneSetup(peer, negotiation, cards, offered.get(pair.here()), carriesFrames));
+            }
+            paths.add(path);
+        }
+        List<LaneSetup> all = paths.stream().flatMap(List::stream).toList();
         try {
-            Endpoint theirs = Endpoint.decode(together(() -> connections.whileOpen(this::prepare)));
-            Offer mine = Objects.requireNonNull(offer);
-            LinkTerms terms = LinkTerms.between(mine.endpoint(), theirs);
-            together(() -> {
-                requireSameKind(theirs);
-                try {
-                    return connections.whileOpen(() -> connect(mine, theirs, terms));
-                } catch (VerbsException e) {
-                    // On RoCE the kernel looks for the peer's Ethernet address now, and times out if there is none.
-                    throw TransportUnavailableException.broken(card.port().describe() + " cannot connect to "
-                            + theirs.describe() + ": " + e.getMessage() + "; " + advice(theirs, terms));
-                }
-            });
-            together(() -> prove(mine, theirs, terms));
-            link = new RdmaLink(peer, mine.connection(), terms, card, table, context);
-        } catch (TransportUnavailableException | IOException | RuntimeException e) {
-            connections.finish(linkTeardown);
-            throw e;
+            LaneSetup.proveTogether(all);
+            for (int i = 0; i < pairs.size(); i++) {
+                learn(planner, pairs.get(i), paths.get(i).getFirst());
+            }
+            return all.getFirst().objection() == null ? assemble(planner, pairs, paths, hasOtherPath) : null;
         } finally {
-            connections.finish(inboxTeardown);
-        }
-        // From here on a poll may touch the link, so it stays until it is released, whatever happens.
-        connections.assign(link, linkTeardown);
-        table.add(link);
-        together(() -> NOTHING);
-        return link;
-    }
-
-    /** {@return what the peer's same step gave} If either step failed, both ends throw with the same words. */
-    private byte[] together(Step step) throws TransportUnavailableException, IOException {
-        byte[] mine;
-        try {
-            mine = verdict(SUCCEEDED, step.run());
-        } catch (VerbsException e) {
-            mine = objection(card.port().name() + ": " + card.budget().explain(e));
-        } catch (TransportUnavailableException e) {
-            mine = objection(String.valueOf(e.getMessage()));
-        }
-        byte[] theirs = negotiation.exchange(mine);
-        if (theirs.length == 0) {
-            throw new ProtocolException("rank " + peer + " gave no verdict on RDMA");
-        }
-        if (mine[0] == SUCCEEDED && theirs[0] == SUCCEEDED) {
-            return Arrays.copyOfRange(theirs, 1, theirs.length);
-        }
-        byte[] told = Arrays.compare(mine, theirs) < 0 ? mine : theirs; // An objection sorts before a success.
-        throw TransportUnavailableException.broken(new String(told, 1, told.length - 1, StandardCharsets.UTF_8));
-    }
-
-    private byte[] objection(String reason) {
-        return verdict(
-                FAILED, ("on rank " + context.bootstrap().rank() + ", " + reason).getBytes(StandardCharsets.UTF_8));
-    }
-
-    private static byte[] verdict(byte outcome, byte[] body) {
-        return ByteBuffer.allocate(1 + body.length).put(outcome).put(body).array();
-    }
-
-    private byte[] prepare() throws VerbsException {
-        PinnedMemory inbox =
-                PinnedMemory.allocate(card.domain(), Nonce.MAX_BYTES, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
-        inboxTeardown.add(inbox::close);
-        Connection connection = card.connect(linkTeardown);
-        LocalPort port = card.port();
-        Endpoint endpoint = new Endpoint(
-                port.state().ethernet(),
-                port.state().lid(),
-                port.gid(),
-                port.state().needsGlobalRoute(),
-                port.pkey(),
-                port.state().mtuBytes(),
-                port.state().maxMessageBytes(),
-                port.device().readsServed(),
-                port.device().readsStarted(),
-                connection.queuePair().inlineBytes(),
-                card.budget().frameBytes(),
-                connection.number(),
-                ThreadLocalRandom.current().nextInt(SEQUENCE_LIMIT),
-                card.nonce().seed(),
-                inbox.address(),
-                inbox.region().remoteKey());
-        offer = new Offer(connection, inbox, endpoint);
-        return endpoint.encode();
-    }
-
-    private void requireSameKind(Endpoint theirs) throws TransportUnavailableException {
-        if (theirs.ethernet() != card.port().state().ethernet()) {
-            throw TransportUnavailableException.broken(
-                    "the port is " + card.port().describe() + ", but the peer's is " + theirs.describe()
-                            + "; pick ports of one kind with " + RdmaParams.IF_INCLUDE.name());
+            all.forEach(LaneSetup::discardUnlessKept);
         }
     }
 
-    private byte[] connect(Offer mine, Endpoint theirs, LinkTerms terms) throws VerbsException {
-        QueuePair queuePair = mine.connection().queuePair();
-        queuePair.modify(new ReadyToReceive(
-                routeTo(theirs),
-                terms.mtuBytes(),
-                theirs.queuePairNumber(),
-                theirs.sequence(),
-                terms.readDepth(),
-                RNR_TIMER));
-        queuePair.modify(new ReadyToSend(
-                mine.endpoint().sequence(), terms.readDepth(), params.get(RdmaParams.TIMEOUT), RETRIES, RNR_RETRIES));
-        return NOTHING;
+    private void learn(PathPlanner planner, Pair pair, LaneSetup lane) {
+        Card card = offered.get(pair.here());
+        LaneSetup.Objection objection = lane.objection();
+        if (objection == null) {
+            cards.history().noteSuccess(card, planner.there(pair));
+            return;
+        }
+        setbacks.add(objection.reason());
+        if (objection.noPath()) {
+            cards.history().noteFailure(card, planner.there(pair), objection.reason());
+            planner.noteFailure(pair);
+        } else {
+            planner.drop(pair);
+        }
     }
 
-    /** Within an InfiniBand subnet the LID is enough, and spares each packet the global header. */
-    private Route routeTo(Endpoint theirs) {
-        LocalPort port = card.port();
-        boolean global = theirs.ethernet()
-                || theirs.needsGlobalRoute()
-                || port.state().needsGlobalRoute()
-                || theirs.gid().subnetPrefix() != port.gid().subnetPrefix();
-        return new Route(
-                port.name().number(),
-                theirs.lid(),
-                params.get(RdmaParams.SERVICE_LEVEL),
-                global
-                        ? new GlobalRoute(
-                                theirs.gid(), port.gidIndex(), HOP_LIMIT, params.get(RdmaParams.TRAFFIC_CLASS))
-                        : null);
-    }
-
-    private byte[] prove(Offer mine, Endpoint theirs, LinkTerms terms)
-            throws VerbsException, TransportUnavailableException, IOException {
-        connections.whileOpen(() -> {
-            card.nonce().write(mine.connection().queuePair(), theirs, terms.mtuBytes());
-            return NOTHING;
-        });
-        byte[] expected = Nonce.expectedFrom(theirs, terms.mtuBytes());
-        MemorySegment inbox = mine.inbox().segment().asSlice(0, expected.length);
-        // Long enough for the card to send a lost packet again, several times.
-        long patienceNanos =
-                Math.clamp(4 * (4096L << params.get(RdmaParams.TIMEOUT)), SHORTEST_PROOF_NANOS, LONGEST_PROOF_NANOS);
-        long start = System.nanoTime();
-        while (true) {
-            long waitedNanos = System.nanoTime() - start;
-            // A write's bytes land in no promised order, so all of them are compared.
-            if (connections.whileOpen(() -> Arrays.equals(inbox.toArray(JAVA_BYTE), expected))) {
-                return NOTHING;
+    private RdmaLink assemble(
+            PathPlanner planner, List<Pair> pairs, List<List<LaneSetup>> paths, boolean hasOtherPath) {
+        List<Card> rails = new ArrayList<>(earlier == null ? List.of() : earlier.rails());
+        List<Lane.Proved> lanes = new ArrayList<>();
+        List<String> routes = new ArrayList<>();
+        LinkTerms terms = paths.getFirst().getFirst().terms();
+        for (int i = 0; i < pairs.size(); i++) {
+            Pair pair = pairs.get(i);
+            Card card = offered.get(pair.here());
+            if (paths.get(i).getFirst().objection() != null) {
+                continue;
             }
-            if (waitedNanos > patienceNanos) {
-                throw TransportUnavailableException.broken(noPath(theirs, terms, patienceNanos));
+            if (earlier == null) {
+                rails.add(card);
             }
-            LockSupport.parkNanos(Math.min(waitedNanos / 4, 10_000_000));
+            List<LaneSetup> proved = paths.get(i).stream()
+                    .filter(lane -> lane.objection() == null)
+                    .toList();
+            for (LaneSetup lane : proved) {
+                lanes.add(lane.keep(rails.indexOf(card), Math.ceilDiv(planner.megabits(pair), proved.size())));
+                terms = terms.narrowedTo(lane.terms());
+            }
+            routes.add(card.port().name() + " (" + card.port().site().describe() + ") to "
+                    + planner.there(pair).name() + (proved.size() > 1 ? " by " + proved.size() + " queue pairs" : ""));
         }
-    }
-
-    private String noPath(Endpoint theirs, LinkTerms terms, long patienceNanos) {
-        return "there is no RDMA path: a write from " + theirs.describe() + " did not reach "
-                + card.port().describe()
-                + " within " + patienceNanos / 1_000_000 + " ms; " + advice(theirs, terms);
-    }
-
-    private static String advice(Endpoint theirs, LinkTerms terms) {
-        return (theirs.ethernet()
-                        ? "check that the network passes RoCE (UDP port 4791) with " + terms.mtuBytes()
-                                + "-byte payloads, or set " + RdmaParams.IPADDR_INCLUDE.name() + ", "
-                                + RdmaParams.GID_INDEX.name()
-                        : "check that both ports are on one fabric and in one partition, or set "
-                                + RdmaParams.PKEY.name())
-                + " or " + RdmaParams.IF_INCLUDE.name();
+        String route = String.join(" and ", routes) + (setbacks.isEmpty() ? "" : "; " + setbacks.getFirst());
+        return new RdmaLink(peer, cards, new RdmaLink.Found(lanes, rails, terms, hasOtherPath, route));
     }
 }

@@ -7,62 +7,66 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's links by queue-pair number, which is how a completion names its link, and their unreported failures. */
+/** A card's lanes by queue-pair number, which is how a completion names its lane, and its links' unreported failures. */
 final class LinkTable {
-    private record Failure(int peer, LinkFailure failure) {}
+    private record Failure(RdmaLink link, LinkFailure failure) {}
 
     /** Open addressing, at most half full. Threads that make links replace it, so polling takes no lock. */
     @SuppressWarnings("VolatileArrayField") // An array is never changed once it is here.
-    private volatile @Nullable RdmaLink[] slots = new RdmaLink[1];
+    private volatile @Nullable Lane[] slots = new Lane[1];
 
-    private final List<RdmaLink> links = new ArrayList<>();
+    private final List<Lane> lanes = new ArrayList<>();
 
     /** Used only by the thread that holds the engine. */
     private final ArrayDeque<Failure> unreported = new ArrayDeque<>();
 
-    synchronized void add(RdmaLink link) {
-        links.add(link);
+    synchronized void add(Lane lane) {
+        lanes.add(lane);
         rebuild();
     }
 
-    synchronized void remove(RdmaLink link) {
-        links.remove(link);
+    synchronized void remove(Lane lane) {
+        lanes.remove(lane);
         rebuild();
     }
 
     private void rebuild() {
-        @Nullable RdmaLink[] grown = new RdmaLink[Math.max(1, 4 * Integer.highestOneBit(links.size()))];
-        for (RdmaLink each : links) {
+        @Nullable Lane[] grown = new Lane[Math.max(1, 4 * Integer.highestOneBit(lanes.size()))];
+        for (Lane each : lanes) {
             grown[slotOf(each.connection().number(), grown)] = each;
         }
         slots = grown;
     }
 
     @Nullable
-    RdmaLink find(int queuePairNumber) {
-        @Nullable RdmaLink[] table = slots;
+    Lane find(int queuePairNumber) {
+        @Nullable Lane[] table = slots;
         return table[slotOf(queuePairNumber, table)];
     }
 
-    private static int slotOf(int queuePairNumber, @Nullable RdmaLink[] table) {
+    private static int slotOf(int queuePairNumber, @Nullable Lane[] table) {
         for (int slot = (queuePairNumber * 0x9e3779b9) >>> 12; ; slot++) {
-            RdmaLink link = table[slot & (table.length - 1)];
-            if (link == null || link.connection().number() == queuePairNumber) {
+            Lane lane = table[slot & (table.length - 1)];
+            if (lane == null || lane.connection().number() == queuePairNumber) {
                 return slot & (table.length - 1);
             }
         }
     }
 
     void failAll(String cause) {
-        for (RdmaLink link : slots) {
-            if (link != null) {
-                link.fail(false, cause);
+        for (Lane lane : slots) {
+            if (lane != null) {
+                lane.link().fail(false, cause);
             }
         }
     }
 
-    void noteFailure(int peer, LinkFailure failure) {
-        unreported.add(new Failure(peer, failure));
+    void noteFailure(RdmaLink link, LinkFailure failure) {
+        unreported.add(new Failure(link, failure));
+    }
+
+    void forgetFailure(RdmaLink link) {
+        unreported.removeIf(failure -> failure.link() == link);
     }
 
     /** {@return how many failures it reported} */
@@ -70,7 +74,7 @@ final class LinkTable {
         int count = 0;
         for (; !unreported.isEmpty(); count++) {
             Failure next = unreported.remove();
-            sink.onLinkFailure(next.peer(), next.failure());
+            sink.onLinkFailure(next.link().peer(), next.failure());
         }
         return count;
     }

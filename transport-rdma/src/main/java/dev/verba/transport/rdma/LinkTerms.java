@@ -24,4 +24,14 @@ record LinkTerms(int mtuBytes, int inlineBytes, int frameBytes, int readDepth, i
                 Math.min(MOST_READS, Math.min(readsServed, readsStarted)),
                 maxMessageBytes);
     }
+
+    /** {@return terms that another lane of the link can keep too} */
+    LinkTerms narrowedTo(LinkTerms other) {
+        return new LinkTerms(
+                mtuBytes,
+                inlineBytes,
+                Math.min(frameBytes, other.frameBytes),
+                Math.min(readDepth, other.readDepth),
+                Math.min(maxMessageBytes, other.maxMessageBytes));
+    }
 }

@@ -2,10 +2,31 @@ package dev.verba.transport.rdma;
 
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
+import dev.verba.transport.rdma.verbs.PortSite;
 
-/** The port that a rank uses, with the entries that it picked from the port's tables. */
+/** A port that a rank can use, with the entries that it picked from the port's tables. */
 record LocalPort(
-        PortName name, Device.Attributes device, Device.Port state, int gidIndex, Gid gid, int pkeyIndex, int pkey) {
+        PortName name,
+        Device.Attributes device,
+        Device.Port state,
+        PortSite site,
+        int gidIndex,
+        Gid gid,
+        int prefixBits,
+        int pkeyIndex,
+        int pkey,
+        int trafficClass) {
+    /** What ports have in common if only their place in the host tells them apart. */
+    record Grade(boolean emulated, boolean ethernet, long megabits) {}
+
+    boolean isEmulated() {
+        return name.device().startsWith("rxe");
+    }
+
+    Grade grade() {
+        return new Grade(isEmulated(), state.ethernet(), site.megabits());
+    }
+
     String describe() {
         return name + ", " + describeAddress(state.ethernet(), state.lid(), gid, pkey) + ", GID index " + gidIndex
                 + ", MTU " + state.mtuBytes();

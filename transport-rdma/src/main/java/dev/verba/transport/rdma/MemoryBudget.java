@@ -43,6 +43,11 @@ record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int sla
                 limitBytes / 8 * 3);
     }
 
+    /** {@return the budget of each of so many cards} Every card's registrations count, even of the same pages. */
+    MemoryBudget sharedAmong(int cards, Params params) throws TransportUnavailableException {
+        return limitBytes == Verbs.UNLIMITED ? this : within(limitBytes / cards, params);
+    }
+
     /** {@return a power of two, which is smaller where this many peers' queues would not fit their share} */
     int sendDepth(int peers) {
         long slots = limitBytes / 8 / peers / BYTES_PER_SEND_SLOT;

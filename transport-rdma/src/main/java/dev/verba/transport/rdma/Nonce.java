@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma;
 
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_WRITE;
 
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
@@ -25,12 +26,21 @@ final class Nonce implements AutoCloseable {
     private final PinnedMemory memory;
 
     Nonce(ProtectionDomain domain) throws VerbsException {
-        memory = PinnedMemory.allocate(domain, MAX_BYTES, 0);
+        memory = PinnedMemory.allocate(domain, MAX_BYTES + 1, IBV_ACCESS_LOCAL_WRITE);
         memory.segment().copyFrom(MemorySegment.ofArray(generate(seed)));
     }
 
     long seed() {
         return seed;
+    }
+
+    /** {@return a registered byte after the random ones, for reads whose result does not matter} */
+    long spareAddress() {
+        return memory.address() + MAX_BYTES;
+    }
+
+    int localKey() {
+        return memory.region().localKey();
     }
 
     void write(QueuePair queuePair, Endpoint peer, int mtuBytes) throws VerbsException {

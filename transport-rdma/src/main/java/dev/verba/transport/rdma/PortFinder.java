@@ -8,24 +8,39 @@ import dev.verba.engine.transport.TransportUnavailableException;
 import dev.verba.engine.transport.connect.Subnet;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
+import dev.verba.transport.rdma.verbs.PortSite;
 import dev.verba.transport.rdma.verbs.Verbs;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** Picks the device, port, address and partition that a rank will use. Leaves nothing open. */
+/** Ranks the ports that a rank may use, and picks the address and partition of each. Leaves nothing open. */
 final class PortFinder {
     private static final int FULL_MEMBER = 0x8000;
     private static final int PARTITION = 0x7fff;
     private static final int BEST_GID = 7;
     private static final int MOST_GIDS = 256;
 
+    /** What UCX takes, and so what sites make lossless: DSCP 26, with ECN. */
+    private static final int USUAL_ROCE_CLASS = 106;
+
+    /** Any card beats the kernel's emulation, and a host with both kinds at one rate has its InfiniBand for MPI. */
+    private static final Comparator<LocalPort> BEST_FIRST = Comparator.comparing(LocalPort::isEmulated)
+            .thenComparingLong(port -> -port.site().megabits())
+            .thenComparing(port -> port.state().ethernet())
+            .thenComparing(port -> port.name().device());
+
     private final Verbs verbs;
     private final List<PortName> included;
     private final List<Subnet> subnets;
     private final int wantedGidIndex;
     private final int wantedPkey;
+    private final int wantedTrafficClass;
     private final List<String> objections = new ArrayList<>();
 
     PortFinder(Verbs verbs, Params params) {
@@ -34,16 +49,18 @@ final class PortFinder {
         subnets = params.get(RdmaParams.IPADDR_INCLUDE);
         wantedGidIndex = params.get(RdmaParams.GID_INDEX);
         wantedPkey = partition(params.get(RdmaParams.PKEY));
+        wantedTrafficClass = params.get(RdmaParams.TRAFFIC_CLASS);
     }
 
-    LocalPort find() throws TransportUnavailableException {
+    /** {@return the usable ports, best first for the rank with this place among its host's} */
+    List<LocalPort> find(int localRank) throws TransportUnavailableException {
         List<String> devices = deviceNames();
         List<LocalPort> usable = new ArrayList<>();
         if (included.isEmpty()) {
             for (String device : devices) {
                 examine(new PortName(device, PortName.ANY), usable);
             }
-            usable.sort(Comparator.comparingInt(PortFinder::drawbacks));
+            usable.sort(BEST_FIRST);
         }
         for (PortName name : included) {
             if (devices.contains(name.device())) {
@@ -56,12 +73,26 @@ final class PortFinder {
         if (usable.isEmpty()) {
             throw TransportUnavailableException.broken("no RDMA port can be used: " + String.join("; ", objections));
         }
-        return usable.getFirst();
+        return spread(usable.stream().distinct().toList(), localRank);
     }
 
-    /** A host with both kinds of port has its InfiniBand for MPI, and any card beats the kernel's emulation. */
-    private static int drawbacks(LocalPort port) {
-        return port.name().device().startsWith("rxe") ? 2 : port.state().ethernet() ? 1 : 0;
+    /** Among ports of one grade the nearest come first, and a host's ranks take turns to be first on those equally near. */
+    private static List<LocalPort> spread(List<LocalPort> ports, int localRank) {
+        Map<LocalPort.Grade, Map<Integer, List<LocalPort>>> grades = new LinkedHashMap<>();
+        for (LocalPort port : ports) {
+            grades.computeIfAbsent(port.grade(), _ -> new TreeMap<>())
+                    .computeIfAbsent(port.site().distance(), _ -> new ArrayList<>())
+                    .add(port);
+        }
+        List<LocalPort> ranked = new ArrayList<>();
+        for (Map<Integer, List<LocalPort>> byDistance : grades.values()) {
+            for (List<LocalPort> equal : byDistance.values()) {
+                // Ranks that are dealt to two sockets in turn are all even on one, and all odd on the other.
+                Collections.rotate(equal, -(localRank + (byDistance.size() > 1 ? localRank / equal.size() : 0)));
+                ranked.addAll(equal);
+            }
+        }
+        return ranked;
     }
 
     List<String> deviceNames() throws TransportUnavailableException {
@@ -112,6 +143,12 @@ final class PortFinder {
                             ? "is down (check its cable and network interface)"
                             : "is not active (check that a subnet manager is running)");
         }
+        PortSite site = device.site(name.number());
+        if (site.management()
+                && included.stream().noneMatch(each -> each.device().equals(name.device()))) {
+            throw objection(
+                    name, "is for managing switches (name it in " + RdmaParams.IF_INCLUDE.name() + " to use it)");
+        }
         boolean automatic = wantedGidIndex == RdmaParams.AUTOMATIC;
         int gidIndex = automatic ? bestGid(device, name.number(), port) : wantedGidIndex;
         Gid gid = gidIndex < port.gidTableLength() ? device.gid(name.number(), gidIndex) : null;
@@ -138,7 +175,28 @@ final class PortFinder {
                                     + Integer.toHexString(wantedPkey));
         }
         int pkey = port.ethernet() ? 0 : device.pkey(name.number(), pkeyIndex);
-        return new LocalPort(name, attributes, port, gidIndex, gid, pkeyIndex, pkey);
+        int prefixBits = port.ethernet() ? device.prefixBits(gid) : 0;
+        return new LocalPort(
+                name,
+                attributes,
+                port,
+                site,
+                gidIndex,
+                gid,
+                prefixBits,
+                pkeyIndex,
+                pkey,
+                trafficClass(port, gid, site));
+    }
+
+    private int trafficClass(Device.Port port, Gid gid, PortSite site) {
+        if (wantedTrafficClass != RdmaParams.AUTOMATIC) {
+            return wantedTrafficClass;
+        }
+        if (!port.ethernet() || !gid.routable()) {
+            return 0;
+        }
+        return site.trafficClass() == PortSite.NOT_SAID ? USUAL_ROCE_CLASS : site.trafficClass();
     }
 
     private static TransportUnavailableException objection(PortName name, String text) {

@@ -2,8 +2,6 @@ package dev.verba.transport.rdma;
 
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.io.IOException;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -17,7 +15,6 @@ final class QueuePairs implements AutoCloseable {
 
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
     private final Set<Teardown> all = ConcurrentHashMap.newKeySet();
-    private final Map<RdmaLink, Teardown> ofLink = new ConcurrentHashMap<>();
     private boolean closed;
 
     /** {@return a teardown for one link, which runs at the latest when the transport closes} */
@@ -27,18 +24,10 @@ final class QueuePairs implements AutoCloseable {
         return teardown;
     }
 
-    void assign(RdmaLink link, Teardown teardown) {
-        ofLink.put(link, teardown);
-    }
-
     /** Runs a teardown now, and lets go of it. */
     void finish(Teardown teardown) {
         teardown.close();
         all.remove(teardown);
-    }
-
-    void finish(RdmaLink link) {
-        finish(Objects.requireNonNull(ofLink.remove(link)));
     }
 
     /** Runs work that does not wait for a peer. */

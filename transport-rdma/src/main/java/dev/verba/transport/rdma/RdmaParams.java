@@ -14,7 +14,8 @@ final class RdmaParams {
             "btl_rdma_if_include",
             "",
             "a comma list of DEVICE or DEVICE:PORT, such as mlx5_0:1",
-            "The ports that RDMA may use; it takes the first that is active. Empty means any, InfiniBand first.",
+            "The ports that RDMA may use, best first; ranks are spread over those of one kind and rate. Empty means any,"
+                    + " the fastest and nearest first.",
             PortName::parseList);
 
     static final Param<List<Subnet>> IPADDR_INCLUDE = new Param<>(
@@ -43,10 +44,31 @@ final class RdmaParams {
 
     static final Param<Integer> TRAFFIC_CLASS = Param.integer(
             "btl_rdma_traffic_class",
-            0,
-            0,
+            AUTOMATIC,
+            AUTOMATIC,
             255,
-            "The traffic class: DSCP times 4, plus ECN. RoCE is lossless only in the class that the site set up.");
+            "The traffic class: DSCP times 4, plus ECN. RoCE is lossless only in the class that the site set up."
+                    + " With -1, RoCE version 2 takes the port's own setting, or else 106, and other ports take 0.");
+
+    static final Param<Integer> MAX_RAILS = Param.integer(
+            "btl_rdma_max_rails",
+            2,
+            1,
+            2,
+            "The most ports over which one link stripes its long transfers. Each needs its own registration of the memory.");
+
+    static final Param<Integer> QUEUE_PAIRS = Param.integer(
+            "btl_rdma_queue_pairs",
+            0,
+            0,
+            4,
+            "The queue pairs of one link on each port. With 0, one for each 300 Gb/s, and at least two on a bond.");
+
+    static final Param<Boolean> RELAXED_ORDERING = Param.flag(
+            "btl_rdma_relaxed_ordering",
+            true,
+            "Let the card reorder its PCIe accesses to messages, though never to windows. Some hosts need it for full"
+                    + " bandwidth, and a few are slower with it.");
 
     static final Param<Integer> TIMEOUT = Param.integer(
             "btl_rdma_timeout",
@@ -88,6 +110,9 @@ final class RdmaParams {
             PKEY,
             SERVICE_LEVEL,
             TRAFFIC_CLASS,
+            MAX_RAILS,
+            QUEUE_PAIRS,
+            RELAXED_ORDERING,
             TIMEOUT,
             EAGER_LIMIT,
             POOL_SIZE,

@@ -10,6 +10,7 @@ import dev.verba.engine.transport.TransportUnavailableException;
 import dev.verba.transport.rdma.verbs.NativeVerbs;
 import dev.verba.transport.rdma.verbs.Verbs;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +54,12 @@ public final class RdmaProvider implements TransportProvider, ParamCatalog {
     @Override
     public List<String> probe(Params params) throws TransportUnavailableException {
         Verbs verbs = verbs();
-        LocalPort port = new PortFinder(verbs, params).find();
-        return List.of(
-                port.describe(),
-                MemoryBudget.within(verbs.lockedMemoryLimit(), params).describe());
+        List<String> lines = new ArrayList<>();
+        for (LocalPort port : new PortFinder(verbs, params).find(0)) {
+            lines.add(port.describe() + ", " + port.site().describe());
+        }
+        lines.add(MemoryBudget.within(verbs.lockedMemoryLimit(), params).describe());
+        return lines;
     }
 
     @Override

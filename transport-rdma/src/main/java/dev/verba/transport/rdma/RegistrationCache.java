@@ -34,6 +34,10 @@ final class RegistrationCache implements AutoCloseable {
     private final ProtectionDomain domain;
     private final long idleLimitBytes;
     private final long pinnedLimitBytes;
+
+    /** An access flag, or 0. Windows go without, since a program may watch one while a peer writes to it. */
+    private final int messageOrdering;
+
     private final Counter hits;
     private final Counter misses;
 
@@ -44,7 +48,13 @@ final class RegistrationCache implements AutoCloseable {
     private long idleBytes;
     private int idleEntries;
 
-    RegistrationCache(ProtectionDomain domain, long idleLimitBytes, long pinnedLimitBytes, Diagnostics diagnostics) {
+    RegistrationCache(
+            ProtectionDomain domain,
+            long idleLimitBytes,
+            long pinnedLimitBytes,
+            int messageOrdering,
+            Diagnostics diagnostics) {
+        this.messageOrdering = messageOrdering;
         this.domain = domain;
         this.idleLimitBytes = idleLimitBytes;
         this.pinnedLimitBytes = pinnedLimitBytes;
@@ -70,7 +80,7 @@ final class RegistrationCache implements AutoCloseable {
         }
         misses.increment();
         dropFreedMemory();
-        return register(address, bytes, scope, writable);
+        return register(address, bytes, scope, writable, messageOrdering);
     }
 
     /** The same for a buffer's next bytes. One that was here before is known without its scope, which would allocate. */
@@ -107,10 +117,11 @@ final class RegistrationCache implements AutoCloseable {
     @Nullable
     Registration acquireUnshared(long address, long bytes) {
         dropFreedMemory();
-        return register(address, bytes, GLOBAL, true);
+        return register(address, bytes, GLOBAL, true, 0);
     }
 
-    private @Nullable Entry register(long address, long bytes, MemorySegment.Scope scope, boolean writable) {
+    private @Nullable Entry register(
+            long address, long bytes, MemorySegment.Scope scope, boolean writable, int ordering) {
         long pageBytes = (Math.ceilDiv(address + bytes, Platform.PAGE_BYTES) - address / Platform.PAGE_BYTES)
                 * Platform.PAGE_BYTES;
         if (pinnedBytes - idleBytes + pageBytes > pinnedLimitBytes) {
@@ -119,7 +130,8 @@ final class RegistrationCache implements AutoCloseable {
         while (pinnedBytes + pageBytes > pinnedLimitBytes) {
             evictOldest();
         }
-        int access = IBV_ACCESS_REMOTE_READ | (writable ? IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE : 0);
+        int access =
+                IBV_ACCESS_REMOTE_READ | ordering | (writable ? IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE : 0);
         while (true) {
             try {
                 Entry entry =

@@ -7,24 +7,20 @@ import dev.verba.engine.memory.SlabPool;
 import dev.verba.transport.rdma.verbs.MemoryRegion;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
 import dev.verba.transport.rdma.verbs.VerbsException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where frames are written, for all of a rank's links: a scratch buffer for inline sends, and a pool of slabs.
+ * Where frames too long to go inline are written, for all of a card's links: a pool of slabs.
  *
  * <p>A slab comes back only when the peer has taken its frame, which a peer that is computing does not do. So a link
  * holds a limited number, and half the pool is kept for links that hold none. All slabs are of one size, so that small
  * frames cannot carve the pool up and leave no room for a large one.
  */
 final class SendBuffers implements AutoCloseable {
-    static final int MAX_INLINE_BYTES = 1024;
-
     private static final int MOST_SLABS_PER_LINK = 32;
 
-    private final MemorySegment scratch = Arena.ofAuto().allocate(MAX_INLINE_BYTES, 64);
     private final SlabPool pool;
     private final int slabBytes;
     private int capacity;
@@ -35,10 +31,12 @@ final class SendBuffers implements AutoCloseable {
 
     private @Nullable VerbsException refusal;
 
-    SendBuffers(ProtectionDomain domain, MemoryBudget budget, Diagnostics diagnostics) throws VerbsException {
+    SendBuffers(ProtectionDomain domain, MemoryBudget budget, int access, Diagnostics diagnostics)
+            throws VerbsException {
         slabBytes = budget.frameBytes();
         capacity = budget.slabs();
-        pool = new SlabPool("rdma_pool", (long) capacity * slabBytes, chunk -> register(domain, chunk), diagnostics);
+        pool = new SlabPool(
+                "rdma_pool", (long) capacity * slabBytes, chunk -> register(domain, chunk, access), diagnostics);
         // Sends wait for slabs, so there must be some.
         if (!pool.prepare(slabBytes)) {
             pool.close();
@@ -46,18 +44,13 @@ final class SendBuffers implements AutoCloseable {
         }
     }
 
-    private @Nullable Registration register(ProtectionDomain domain, MemorySegment chunk) {
+    private @Nullable Registration register(ProtectionDomain domain, MemorySegment chunk, int access) {
         try {
-            return new Chunk(domain.register(chunk.address(), chunk.byteSize(), 0));
+            return new Chunk(domain.register(chunk.address(), chunk.byteSize(), access));
         } catch (VerbsException e) {
             refusal = e;
             return null;
         }
-    }
-
-    /** The device copies an inline send as it is posted, so every link can use the same memory. */
-    long inlineAddress() {
-        return scratch.address();
     }
 
     /** {@return the slab that {@link #take} will give a link that already holds this many, or null if it must wait} */

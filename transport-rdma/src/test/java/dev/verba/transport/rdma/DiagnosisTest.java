@@ -34,15 +34,19 @@ class DiagnosisTest extends OnStrictFabric {
         assertEquals("""
                 mlx5_0: a shared receive queue, 16 reads at a time, queues of 32768
                   port mlx5_0:1: active, Ethernet, MTU 1024, largest message 1048576 bytes
+                    100 Gb/s
                     GID 0: RoCE v1 fe80:0:0:0:0:0:0:65
                     GID 1: RoCE v2 fe80:0:0:0:0:0:0:65
                     GID 5: RoCE v1 192.0.2.101
                     GID 6: RoCE v2 192.0.2.101
+                    traffic class 106
                 mlx5_1: a shared receive queue, 16 reads at a time, queues of 32768
                   port mlx5_1:1: active, InfiniBand, LID 102, MTU 4096, largest message 1048576 bytes (chosen)
+                    100 Gb/s
                     GID 0: fe80:0:0:0:0:0:0:66 (chosen)
                     P_Key 0x7fff: limited member
                     P_Key 0x8001: full member (chosen)
+                mlx5_0:1 comes after mlx5_1:1: InfiniBand goes before RoCE
                 memlock (ulimit -l): the locked-memory limit is unlimited""", String.join("\n", diagnose()));
     }
 

@@ -196,6 +196,9 @@ class FailuresTest extends OnStrictFabric {
         near = open(Profile.SMALL);
         Talk talk = new Talk(new LinkedBlockingQueue<>(), new LinkedBlockingQueue<>());
         Future<String> attempt = start(near, near, talk);
+        for (int step = 0; step < 2; step++) { // Its ports, and what it knows of their paths.
+            talk.in().add(talk.out().take());
+        }
         byte[] offer = talk.out().take();
         near.transport.close();
         assertEquals(List.of(), near.host.opened(Object.class));

@@ -64,8 +64,13 @@ class LinkSetupTest extends OnStrictFabric {
     @Test
     void infinibandAddsAGlobalRouteWhereItIsNeeded() throws Exception {
         Host elsewhere = fabric.addHost(Profile.INFINIBAND);
-        elsewhere.adapter().gids.set(0, new Gid(0xfec0L << 48, 77, false));
-        link(elsewhere, fabric.addHost(Profile.INFINIBAND), Map.of());
+        elsewhere.adapter().gids.set(0, new Gid(0xfec0_0000_4d00_0001L, 77, false));
+        assertMentions(
+                negotiate(open(elsewhere, Map.of()), open(Profile.INFINIBAND)).getFirst(), "one InfiniBand subnet");
+        Host routable = fabric.addHost(Profile.INFINIBAND);
+        routable.adapter().gids.set(0, new Gid(0xfec0_0000_4e00_0002L, 78, false));
+        Node routed = link(elsewhere, routable, Map.of()).getFirst();
+        assertEquals(0x4e00, routed.queuePair().receiving.route().peerLid());
         Host virtual = fabric.addHost(Profile.INFINIBAND);
         virtual.adapter().needsGlobalRoute = true;
         link(virtual, fabric.addHost(Profile.INFINIBAND), Map.of());
@@ -87,7 +92,8 @@ class LinkSetupTest extends OnStrictFabric {
         Host crowded = fabric.addHost(Profile.ROCE);
         crowded.adapter().addAddress("203.0.113.9");
         assertMentions(
-                negotiate(open(crowded, Map.of()), open(Profile.ROCE)).getFirst(),
+                negotiate(open(crowded, IMPATIENT), open(fabric.addHost(Profile.ROCE), IMPATIENT))
+                        .getFirst(),
                 "203.0.113.9",
                 "timed out",
                 "btl_rdma_ipaddr_include");
@@ -137,8 +143,9 @@ class LinkSetupTest extends OnStrictFabric {
         assertEquals(Map.of(), near.failures);
         assertEquals(List.of(), near.host.opened(QueuePair.class));
         fabric.dropPacketsOver(4096);
-        connect(near, far);
-        exchangeFrames(near, far);
+        Node other = open(Profile.ROCE);
+        connect(near, other);
+        exchangeFrames(near, other);
     }
 
     @Test

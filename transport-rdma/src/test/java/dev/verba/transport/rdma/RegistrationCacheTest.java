@@ -41,7 +41,7 @@ class RegistrationCacheTest extends OnStrictFabric {
     private RegistrationCache cache;
 
     private void limit(long idleBytes, long pinnedBytes) throws VerbsException {
-        cache = new RegistrationCache(host.open("mlx5_0").allocateDomain(), idleBytes, pinnedBytes, diagnostics);
+        cache = new RegistrationCache(host.open("mlx5_0").allocateDomain(), idleBytes, pinnedBytes, 0, diagnostics);
     }
 
     @BeforeEach

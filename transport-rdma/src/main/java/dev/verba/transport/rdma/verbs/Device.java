@@ -43,6 +43,15 @@ public interface Device extends AutoCloseable {
     @Nullable
     Gid gid(int port, int index);
 
+    default PortSite site(int port) {
+        return PortSite.UNKNOWN;
+    }
+
+    /** {@return the length of the subnet's prefix, for one of this device's RoCE addresses} */
+    default int prefixBits(Gid gid) {
+        return gid.isIpv4() ? 24 : 64;
+    }
+
     /** {@return an entry of the port's partition table, in host byte order} */
     int pkey(int port, int index) throws VerbsException;
 

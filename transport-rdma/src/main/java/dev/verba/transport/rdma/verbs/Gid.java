@@ -10,8 +10,20 @@ import java.nio.ByteBuffer;
  * @param routable whether it is of type RoCE v2, which travels in UDP
  */
 public record Gid(long subnetPrefix, long interfaceId, boolean routable) {
+    private static final long SITE_LOCAL = 0xfec00000L;
+
     public boolean isIpv4() {
         return subnetPrefix == 0 && interfaceId >>> 32 == 0xffff;
+    }
+
+    /** {@return the LID by which other InfiniBand subnets reach the port through a router, or 0 if it has none} */
+    public int routableLid() {
+        return subnetPrefix >>> 32 == SITE_LOCAL ? (int) (subnetPrefix >>> 16) & 0xffff : 0;
+    }
+
+    /** {@return what all ports of one InfiniBand subnet have in common} */
+    public long infinibandSubnet() {
+        return subnetPrefix & ~((long) routableLid() << 16);
     }
 
     byte[] bytes() {

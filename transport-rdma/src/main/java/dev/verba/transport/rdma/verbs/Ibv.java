@@ -6,6 +6,7 @@ public final class Ibv {
     public static final int IBV_ACCESS_REMOTE_WRITE = 2;
     public static final int IBV_ACCESS_REMOTE_READ = 4;
     public static final int IBV_ACCESS_ON_DEMAND = 1 << 6;
+    public static final int IBV_ACCESS_RELAXED_ORDERING = 1 << 20;
 
     public static final int IBV_WR_RDMA_WRITE = 0;
     public static final int IBV_WR_SEND = 2;
@@ -60,6 +61,7 @@ public final class Ibv {
     public static final int IBV_EVENT_PORT_ERR = 10;
     public static final int IBV_EVENT_LID_CHANGE = 11;
     public static final int IBV_EVENT_SRQ_ERR = 14;
+    public static final int IBV_EVENT_QP_LAST_WQE_REACHED = 16;
 
     static final int IBV_TRANSPORT_IB = 0;
     static final int IBV_LINK_LAYER_ETHERNET = 2;

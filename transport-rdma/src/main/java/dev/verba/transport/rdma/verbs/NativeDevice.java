@@ -7,9 +7,13 @@ import dev.verba.datatype.memory.NativeMemory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 final class NativeDevice implements Device {
@@ -83,6 +87,26 @@ final class NativeDevice implements Device {
     }
 
     @Override
+    public PortSite site(int port) {
+        return new SiteReader(Path.of("/"), String.valueOf(sysfs.getFileName())).read(port);
+    }
+
+    @Override
+    public int prefixBits(Gid gid) {
+        try {
+            NetworkInterface owner = NetworkInterface.getByInetAddress(gid.address());
+            for (InterfaceAddress each : owner == null ? List.<InterfaceAddress>of() : owner.getInterfaceAddresses()) {
+                if (each.getAddress().equals(gid.address())) {
+                    return each.getNetworkPrefixLength();
+                }
+            }
+        } catch (SocketException _) {
+            // The usual length will do, since it only orders the paths that are tried.
+        }
+        return Device.super.prefixBits(gid);
+    }
+
+    @Override
     public int pkey(int port, int index) throws VerbsException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment key = arena.allocate(JAVA_SHORT);
@@ -114,7 +138,10 @@ final class NativeDevice implements Device {
             int type = event.getInt("event_type");
             // Until the event is acknowledged, no thread can destroy the queue pair that it points to.
             int subject = switch (type) {
-                case Ibv.IBV_EVENT_QP_FATAL, Ibv.IBV_EVENT_QP_REQ_ERR, Ibv.IBV_EVENT_QP_ACCESS_ERR ->
+                case Ibv.IBV_EVENT_QP_FATAL,
+                        Ibv.IBV_EVENT_QP_REQ_ERR,
+                        Ibv.IBV_EVENT_QP_ACCESS_ERR,
+                        Ibv.IBV_EVENT_QP_LAST_WQE_REACHED ->
                     new StructView(Structs.QP, event.get("element")).getInt("qp_num");
                 case Ibv.IBV_EVENT_PORT_ACTIVE, Ibv.IBV_EVENT_PORT_ERR, Ibv.IBV_EVENT_LID_CHANGE ->
                     NativeMemory.getInt(event.addressOf("element"));

@@ -7,10 +7,12 @@ final class NativeDomain implements ProtectionDomain {
     private final SharedLibrary library;
     private final StructView context;
     private final long domain;
+    private final boolean takesOptionalFlags;
 
     NativeDomain(SharedLibrary library, StructView context) throws VerbsException {
         this.library = library;
         this.context = context;
+        takesOptionalFlags = library.has("ibv_reg_mr_iova2");
         domain = library.create("ibv_alloc_pd", context.address());
     }
 
@@ -20,7 +22,13 @@ final class NativeDomain implements ProtectionDomain {
 
     @Override
     public MemoryRegion register(long address, long bytes, int access) throws VerbsException {
-        StructView region = new StructView(Structs.MR, library.create("ibv_reg_mr", domain, address, bytes, access));
+        // Only the newer call takes optional flags, and drops them where the kernel knows none.
+        int required = access & ~Ibv.IBV_ACCESS_RELAXED_ORDERING;
+        StructView region = new StructView(
+                Structs.MR,
+                access != required && takesOptionalFlags
+                        ? library.create("ibv_reg_mr_iova2", domain, address, bytes, address, access)
+                        : library.create("ibv_reg_mr", domain, address, bytes, required));
         return new Region(library, region.address(), region.getInt("lkey"), region.getInt("rkey"));
     }
 

@@ -23,6 +23,10 @@ final class SharedLibrary {
         return symbols.findOrThrow(function);
     }
 
+    boolean has(String function) {
+        return symbols.find(function).isPresent();
+    }
+
     /** For a function that returns an {@code int}, or nothing. */
     int call(String function, long... arguments) {
         return (int) invoke(function, arguments).value();

@@ -4,6 +4,7 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_PORT_ACTIVE;
 
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
+import dev.verba.transport.rdma.verbs.PortSite;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -23,6 +24,16 @@ public final class Adapter {
     public boolean hasReliableConnections = true;
     public boolean needsGlobalRoute;
     public Device.Attributes attributes;
+    public PortSite site = new PortSite(100_000, PortSite.NOT_SAID, PortSite.LOCAL, false, PortSite.NOT_SAID);
+
+    /** Ports reach only those with the same number here, however healthy they look. */
+    public volatile int network;
+
+    /** So many of the next look-ups of a peer's Ethernet address time out. */
+    public int lookUpsToLose;
+
+    /** All that has gone out of the port, whichever end asked for it. */
+    public volatile long bytesSent;
 
     final Host host;
     final Profile profile;
@@ -49,6 +60,16 @@ public final class Adapter {
             gids.add(new Gid(linkLocal, number, false));
             pkeys = List.of(0x7fff, 0, 0x8001);
         }
+    }
+
+    public Adapter at(int gigabits, int numaDistance) {
+        site = new PortSite(1000L * gigabits, numaDistance / 20, numaDistance, false, PortSite.NOT_SAID);
+        return this;
+    }
+
+    /** From now on nothing passes, and no event says so. */
+    public void cutCable() {
+        network = -host.fabric.nextNumber();
     }
 
     public void removeSharedQueues() {

@@ -22,6 +22,8 @@ public final class Fabric {
     /** While set, a write lands from its end backwards, and stops before its first byte. */
     boolean tearing;
 
+    boolean placingLate;
+
     /** The only traffic class and service level that the switches keep lossless, or -1 for all. */
     volatile int losslessClass = -1;
 
@@ -63,6 +65,12 @@ public final class Fabric {
         run();
     }
 
+    /** From now on an acknowledged write reaches memory only when a send or a read follows on its queue pair, or that stops. */
+    public synchronized Fabric placingWritesLate() {
+        placingLate = true;
+        return this;
+    }
+
     public void keepLosslessOnly(int trafficClass, int serviceLevel) {
         losslessClass = trafficClass;
         losslessLevel = serviceLevel;
@@ -77,7 +85,7 @@ public final class Fabric {
         return payloadBytes <= largestPayloadBytes;
     }
 
-    int nextNumber() {
+    synchronized int nextNumber() {
         return ++lastNumber;
     }
 

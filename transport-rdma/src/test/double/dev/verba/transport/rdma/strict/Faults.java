@@ -10,6 +10,12 @@ public final class Faults {
     /** Stands for a posted request that the card ends with an error. */
     public static final String COMPLETION = "completion";
 
+    /** Stands for the cable's being cut as a request leaves, which is then lost. */
+    public static final String CUT_BEFORE = "cut before a request";
+
+    /** The same just after a request has been carried out, so that only its acknowledgement is lost. */
+    public static final String CUT_AFTER = "cut after a request";
+
     static final int EIO = 5;
 
     /** One call that is to fail: that which follows {@code earlier} others of its name. */

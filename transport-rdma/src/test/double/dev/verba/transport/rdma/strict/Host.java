@@ -17,6 +17,9 @@ public final class Host implements Verbs {
     /** Pinned by something other than the transport. */
     public long pinnedElsewhereBytes;
 
+    /** Shared receive buffers that went with a destroyed queue pair, and that nobody will post again. */
+    public int sharedBuffersLost;
+
     public final Faults faults = new Faults();
 
     final Fabric fabric;
@@ -35,6 +38,10 @@ public final class Host implements Verbs {
 
     public Adapter adapter() {
         return adapters.values().iterator().next();
+    }
+
+    public Adapter adapter(String name) {
+        return adapters.get(name);
     }
 
     public void removeAdapters() {

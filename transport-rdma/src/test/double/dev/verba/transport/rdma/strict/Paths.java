@@ -21,7 +21,8 @@ final class Paths {
         Route route = from.receiving.route();
         GlobalRoute global = route.global();
         Gid sourceGid = source.gids.get(global == null ? 0 : global.gidIndex());
-        if (source.profile.ethernet != target.profile.ethernet
+        if (source.network != target.network
+                || source.profile.ethernet != target.profile.ethernet
                 || source.state != IBV_PORT_ACTIVE
                 || target.state != IBV_PORT_ACTIVE) {
             return false;
@@ -36,12 +37,16 @@ final class Paths {
                     && sourceGid.isIpv4()
                     && global.peerGid().isIpv4();
         }
-        boolean needsGlobal = source.needsGlobalRoute
-                || target.needsGlobalRoute
-                || sourceGid.subnetPrefix() != target.gids.getFirst().subnetPrefix();
+        // A router takes packets for the LID in a site-local GID's third group. A port's own LID holds in its subnet
+        // alone.
+        long targetPrefix = target.gids.getFirst().subnetPrefix();
+        boolean routed = ((sourceGid.subnetPrefix() ^ targetPrefix) & ~0xffff0000L) != 0;
+        long lid = routed ? targetPrefix >>> 16 & 0xffff : target.lid;
+        boolean needsGlobal = source.needsGlobalRoute || target.needsGlobalRoute || routed;
         int ours = source.pkeys.get(from.initial.pkeyIndex());
         int theirs = target.pkeys.get(to.initial.pkeyIndex());
-        return route.peerLid() == target.lid
+        return route.peerLid() == lid
+                && lid != 0
                 && (global != null || !needsGlobal)
                 && (ours | FULL_MEMBER) == (theirs | FULL_MEMBER)
                 && ((ours | theirs) & FULL_MEMBER) != 0;

@@ -7,13 +7,14 @@ import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 
 /** Holds exactly as many completions as it was asked to, and is dead after one more. */
 final class StrictCompletionQueue implements CompletionQueue {
     private static final int ENTRY_BYTES = 64;
 
-    record Entry(long id, int status, int queuePair, int bytes, Runnable whenPolled) {}
+    record Entry(long id, boolean receive, int status, int queuePair, int bytes, Runnable whenPolled) {}
 
     int users;
     private final StrictDevice device;
@@ -39,6 +40,15 @@ final class StrictCompletionQueue implements CompletionQueue {
             overrun = true;
             host.fabric.note("completion queue overrun");
             device.adapter.raise(IBV_EVENT_CQ_ERR, 0, "CQ error");
+        }
+    }
+
+    /** As on a ConnectX, a destroyed queue pair takes its completions with it, and so the buffers that they name. */
+    void dropThoseOf(int queuePair, boolean sharesReceives) {
+        for (Entry entry : List.copyOf(waiting)) {
+            if (entry.queuePair() == queuePair && waiting.remove(entry) && entry.receive() && sharesReceives) {
+                host.sharedBuffersLost++;
+            }
         }
     }
 

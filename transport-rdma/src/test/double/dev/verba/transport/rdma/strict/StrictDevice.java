@@ -3,6 +3,7 @@ package dev.verba.transport.rdma.strict;
 import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
+import dev.verba.transport.rdma.verbs.PortSite;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
 import dev.verba.transport.rdma.verbs.VerbsException;
 
@@ -41,6 +42,11 @@ final class StrictDevice implements Device {
     @Override
     public Gid gid(int port, int index) {
         return host.faults.strike("ibv_query_gid") ? null : adapter.gids.get(index);
+    }
+
+    @Override
+    public PortSite site(int port) {
+        return adapter.site;
     }
 
     @Override

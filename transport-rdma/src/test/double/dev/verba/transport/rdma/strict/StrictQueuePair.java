@@ -1,9 +1,11 @@
 package dev.verba.transport.rdma.strict;
 
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_RELAXED_ORDERING;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_ACCESS_ERR;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_LAST_WQE_REACHED;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_INIT;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_QPS_RESET;
@@ -36,6 +38,8 @@ import dev.verba.transport.rdma.verbs.QueuePairChange.Stop;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 
@@ -43,8 +47,6 @@ import java.util.Queue;
 public final class StrictQueuePair implements QueuePair {
     /** In place of a completion's status, for a request that the card goes on trying. */
     private static final int NOT_YET = -1;
-
-    private static final int ETIMEDOUT = 110;
 
     /** The attributes that ibv_modify_qp(3) demands for each state, as the bits of {@code ibv_qp_attr_mask}. */
     private static final Map<Integer, Integer> MASKS =
@@ -61,6 +63,9 @@ public final class StrictQueuePair implements QueuePair {
             long peerAddress,
             int rkey,
             long position) {}
+
+    /** A peer's write that has been acknowledged, and is still on its way to memory. */
+    private record Unplaced(long address, byte[] bytes) {}
 
     public Initialize initial;
     public ReadyToReceive receiving;
@@ -79,6 +84,7 @@ public final class StrictQueuePair implements QueuePair {
     private final int inlineBytes;
     private final long pinnedBytes;
     private final Queue<Request> waiting = new ArrayDeque<>();
+    private final List<Unplaced> unplaced = new ArrayList<>();
     private int state = IBV_QPS_RESET;
     private long freed;
 
@@ -144,8 +150,8 @@ public final class StrictQueuePair implements QueuePair {
                     if (to.rnrTimer() == 0) {
                         fabric.note("the RNR timer's code 0 means 655 ms");
                     }
-                    if (adapter.profile.ethernet && !Paths.resolves(adapter, global)) {
-                        throw new VerbsException("ibv_modify_qp", ETIMEDOUT, "Connection timed out");
+                    if (adapter.profile.ethernet && (!Paths.resolves(adapter, global) || adapter.lookUpsToLose-- > 0)) {
+                        throw new VerbsException("ibv_modify_qp", Errno.ETIMEDOUT, "Connection timed out");
                     }
                     receiving = to;
                 }
@@ -238,17 +244,21 @@ public final class StrictQueuePair implements QueuePair {
 
     private void complete(Request request, int status) {
         if (request.signalled() || status != IBV_WC_SUCCESS) {
-            completions.add(
-                    new StrictCompletionQueue.Entry(request.id(), status, number, 0, () -> freed = request.position()));
+            completions.add(new StrictCompletionQueue.Entry(
+                    request.id(), false, status, number, 0, () -> freed = request.position()));
         }
     }
 
     private void completeReceive(int status, int bytes) {
         completions.add(new StrictCompletionQueue.Entry(
-                receives.posted.remove().id(), status, number, bytes, () -> receives.usedSlots--));
+                receives.posted.remove().id(), true, status, number, bytes, () -> receives.usedSlots--));
     }
 
     private void stop() {
+        placeWrites();
+        if (state != IBV_QPS_ERR && !ownReceives) {
+            domain.adapter.raise(IBV_EVENT_QP_LAST_WQE_REACHED, number, "last WQE reached");
+        }
         state = IBV_QPS_ERR;
         while (!waiting.isEmpty()) {
             complete(waiting.remove(), IBV_WC_WR_FLUSH_ERR);
@@ -271,6 +281,9 @@ public final class StrictQueuePair implements QueuePair {
         if (request.bytes() < 0 || request.bytes() > domain.adapter.maxMessageBytes) {
             return mistake(IBV_WC_LOC_LEN_ERR, "over max_msg_sz");
         }
+        if (host.faults.strike(Faults.CUT_BEFORE)) {
+            domain.adapter.cutCable();
+        }
         StrictQueuePair peer = fabric.queuePairs.get(receiving.peerNumber());
         if (peer == null
                 || peer.state == IBV_QPS_ERR
@@ -292,7 +305,27 @@ public final class StrictQueuePair implements QueuePair {
         if (read && (sending.readsStarted() == 0 || sending.readsStarted() > peer.receiving.readsServed())) {
             return mistake(IBV_WC_REM_INV_REQ_ERR, "over the peer's read depth");
         }
-        return request.opcode() == IBV_WR_SEND ? send(request, peer) : transfer(request, peer, read);
+        if (request.opcode() != IBV_WR_RDMA_WRITE) {
+            peer.placeWrites();
+        }
+        int status = request.opcode() == IBV_WR_SEND ? send(request, peer) : transfer(request, peer, read);
+        if (status != IBV_WC_SUCCESS) {
+            return status;
+        }
+        (read ? peer : this).domain.adapter.bytesSent += request.bytes();
+        if (host.faults.strike(Faults.CUT_AFTER)) {
+            domain.adapter.cutCable();
+            return IBV_WC_RETRY_EXC_ERR;
+        }
+        return IBV_WC_SUCCESS;
+    }
+
+    /** With relaxed ordering a write may pass an earlier one, and here it always does. */
+    private void placeWrites() {
+        for (Unplaced write : unplaced) {
+            MemorySegment.copy(write.bytes(), 0, NativeMemory.ALL, JAVA_BYTE, write.address(), write.bytes().length);
+        }
+        unplaced.clear();
     }
 
     private int send(Request request, StrictQueuePair peer) {
@@ -325,6 +358,12 @@ public final class StrictQueuePair implements QueuePair {
         } else if (fabric.tearing && request.inline() == null && request.bytes() > 1) {
             NativeMemory.copy(request.address() + 1, request.peerAddress() + 1, request.bytes() - 1);
             return NOT_YET;
+        } else if (fabric.placingLate && request.inline() == null && request.position() > 1) {
+            byte[] bytes =
+                    NativeMemory.ALL.asSlice(request.address(), request.bytes()).toArray(JAVA_BYTE);
+            boolean relaxed = peer.domain.allowsRemotely(
+                    request.rkey(), request.peerAddress(), request.bytes(), IBV_ACCESS_RELAXED_ORDERING);
+            peer.unplaced.add(relaxed ? 0 : peer.unplaced.size(), new Unplaced(request.peerAddress(), bytes));
         } else {
             copyOut(request, request.peerAddress());
         }
@@ -348,6 +387,7 @@ public final class StrictQueuePair implements QueuePair {
     public void close() {
         synchronized (fabric) {
             host.closing(this, false);
+            completions.dropThoseOf(number, !ownReceives);
             fabric.queuePairs.remove(number);
             fabric.busy.remove(this);
             host.pinnedBytes -= pinnedBytes;

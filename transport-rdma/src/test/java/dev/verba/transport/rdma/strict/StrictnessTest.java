@@ -1,6 +1,7 @@
 package dev.verba.transport.rdma.strict;
 
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_RELAXED_ORDERING;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_EVENT_QP_ACCESS_ERR;
@@ -20,6 +21,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.Gid;
@@ -35,6 +37,7 @@ import dev.verba.transport.rdma.verbs.SharedReceiveQueue;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +121,77 @@ class StrictnessTest {
 
     private void expect(String... mistakes) {
         assertEquals(List.of(mistakes), fabric.takeMistakes());
+    }
+
+    @Test
+    void anAcknowledgedWriteIsInMemoryOnlyAfterALaterReadAndRelaxedOnesPassEachOther() throws Exception {
+        fabric.placingWritesLate();
+        for (int ordering : new int[] {0, IBV_ACCESS_RELAXED_ORDERING}) {
+            connect(ALL_ACCESS | ordering, 4096, 4);
+            assertEquals(IBV_WC_SUCCESS, near.statusOf(IBV_WR_RDMA_READ, 1, far));
+            for (byte value = 1; value <= 2; value++) {
+                near.memory.fill(value);
+                assertEquals(IBV_WC_SUCCESS, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+            }
+            assertEquals(0, far.memory.get(ValueLayout.JAVA_BYTE, 0));
+            assertEquals(IBV_WC_SUCCESS, near.statusOf(IBV_WR_RDMA_READ, 1, far));
+            assertEquals(ordering == 0 ? 2 : 1, far.memory.get(ValueLayout.JAVA_BYTE, 0));
+        }
+    }
+
+    @Test
+    void anActivePortMayLeadNowhereAndAFailedRequestMayHaveArrived() throws Exception {
+        connect();
+        near.host.faults.failNext(Faults.CUT_AFTER);
+        near.memory.fill((byte) 7);
+        assertEquals(IBV_WC_RETRY_EXC_ERR, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+        assertEquals(7, far.memory.get(ValueLayout.JAVA_BYTE, 7));
+        connect();
+        far.host.adapter().cutCable();
+        assertEquals(IBV_WC_RETRY_EXC_ERR, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+    }
+
+    @Test
+    void aPortsOwnLidDoesNotCrossARouter() throws Exception {
+        near = new End(Profile.INFINIBAND, ALL_ACCESS);
+        far = new End(Profile.INFINIBAND, ALL_ACCESS);
+        Gid beyond = new Gid(0xfec0_0000_4d00_0001L, 77, false);
+        far.host.adapter().gids.set(0, beyond);
+        near.connect(far, new Route(1, far.host.adapter().lid, 0, new GlobalRoute(beyond, 0, 255, 0)), 14);
+        far.connect(near, near.host.adapter().lid, 1024, 4);
+        assertEquals(IBV_WC_RETRY_EXC_ERR, near.statusOf(IBV_WR_RDMA_WRITE, 8, far));
+    }
+
+    @Test
+    void aCallerThatGivesUpAtTheFirstLostLookUpHasNoConnection() throws Exception {
+        near = new End(Profile.ROCE, ALL_ACCESS);
+        far = new End(Profile.ROCE, ALL_ACCESS);
+        near.host.adapter().lookUpsToLose = 1;
+        Route route = near.routeTo(far, 0, 255, 0);
+        assertEquals(
+                Errno.ETIMEDOUT,
+                assertThrows(VerbsException.class, () -> near.connect(far, route, 14))
+                        .errno());
+        near.connect(far, route, 14);
+    }
+
+    @Test
+    void aQueuePairThatIsDestroyedUndrainedLosesItsSharedBuffers() throws Exception {
+        near = new End(Profile.INFINIBAND, ALL_ACCESS);
+        far = new End(Profile.INFINIBAND, ALL_ACCESS);
+        SharedReceiveQueue shared = far.domain.createSharedReceiveQueue(1);
+        assertEquals(0, shared.postReceive(1, far.memory.address(), 8, far.region.localKey()));
+        QueuePair sharing = far.domain.createQueuePair(far.completions, shared, 1, 0, 0);
+        sharing.modify(new Initialize(1, 2, ALL_ACCESS));
+        Route back = new Route(1, near.host.adapter().lid, 0, null);
+        sharing.modify(new ReadyToReceive(back, 1024, near.queuePair.number(), 0, 4, 12));
+        Route there = new Route(1, far.host.adapter().lid, 0, null);
+        near.queuePair.modify(new ReadyToReceive(there, 1024, sharing.number(), 0, 4, 12));
+        near.queuePair.modify(new ReadyToSend(0, 4, 14, 6, 0));
+        assertEquals(IBV_WC_SUCCESS, near.statusOf(IBV_WR_SEND, 8, far));
+        sharing.close();
+        assertEquals(0, far.completions.poll());
+        assertEquals(1, far.host.sharedBuffersLost);
     }
 
     @Test
