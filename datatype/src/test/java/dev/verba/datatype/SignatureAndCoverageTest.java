@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.datatype.RandomTypes.Items;
+import dev.verba.datatype.storage.RowBox;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -109,5 +110,23 @@ class SignatureAndCoverageTest {
         long[] ones = new long[members.length];
         Arrays.fill(ones, 1);
         return Type.struct(ones, new long[members.length], members);
+    }
+
+    @Property(tries = 200, seed = "7")
+    void boxesOfOneNestedArrayOverlapWhereTheirRangesDo(@ForAll Random random) {
+        RowBox whole = RowBox.of(new int[4][4][4]);
+        int[][] starts = {random.ints(3, 0, 3).toArray(), random.ints(3, 0, 3).toArray()};
+        int[][] sizes = {random.ints(3, 1, 3).toArray(), random.ints(3, 1, 3).toArray()};
+        Coverage[] boxes = new Coverage[2];
+        for (int i = 0; i < 2; i++) {
+            RowBox box = whole.box(starts[i], sizes[i]);
+            boxes[i] =
+                    new Coverage(box, 0, box.elements(), Type.of(Primitive.INT).compile());
+        }
+        boolean meet = true;
+        for (int d = 0; d < 3; d++) {
+            meet &= starts[0][d] < starts[1][d] + sizes[1][d] && starts[1][d] < starts[0][d] + sizes[0][d];
+        }
+        assertEquals(meet, boxes[0].overlaps(boxes[1]));
     }
 }
