@@ -92,10 +92,7 @@ final class RowBoxStorage extends Storage {
             int rows = (int) Math.min(count, step == 1 ? left : step >= left ? 1 : Math.ceilDiv(left, step));
             Object[] array = box.plane(plane);
             int index = box.starts[last - 1] + (int) row;
-            boolean done = packing
-                    ? loops.pack(array, index, (int) step, rowLength, offset, packed, packedStride, bytes, rows)
-                    : loops.unpack(array, index, (int) step, rowLength, offset, packed, packedStride, bytes, rows);
-            if (!done) {
+            if (!loops.move(packing, array, index, (int) step, rowLength, offset, packed, packedStride, bytes, rows)) {
                 throw box.changed();
             }
             row += rows * step;

@@ -29,7 +29,8 @@ class RowLoops {
         };
     }
 
-    boolean pack(
+    boolean move(
+            boolean packing,
             Object[] plane,
             int row,
             int step,
@@ -43,28 +44,11 @@ class RowLoops {
             Object array = plane[row];
             if (array == null || Array.getLength(array) != rowLength) {
                 return false;
+            } else if (packing) {
+                storage.pack(array, offset, packed, bytes);
+            } else {
+                storage.unpack(array, offset, packed, bytes);
             }
-            storage.pack(array, offset, packed, bytes);
-        }
-        return true;
-    }
-
-    boolean unpack(
-            Object[] plane,
-            int row,
-            int step,
-            int rowLength,
-            long offset,
-            long packed,
-            long packedStride,
-            long bytes,
-            int count) {
-        for (int i = 0; i < count; i++, row += step, packed += packedStride) {
-            Object array = plane[row];
-            if (array == null || Array.getLength(array) != rowLength) {
-                return false;
-            }
-            storage.unpack(array, offset, packed, bytes);
         }
         return true;
     }
