@@ -40,7 +40,11 @@ public final class RowBox {
         elements = product;
     }
 
-    /** @throws IllegalArgumentException if the array holds no primitives, or its first rows do not tell its shape */
+    /**
+     * {@return the whole array}
+     *
+     * @throws IllegalArgumentException if it holds no primitives, or its first rows do not tell its shape
+     */
     public static RowBox of(Object[] array) {
         int depth = 0;
         Class<?> element = array.getClass();
