@@ -29,10 +29,12 @@ final class PeerChannel extends NioSocketChannel {
     }
 
     private final CaughtError caught;
+    private final NettyLocals locals;
     private long progressBytes;
 
-    PeerChannel(SocketChannel socket, CaughtError caught) {
+    PeerChannel(SocketChannel socket, CaughtError caught, NettyLocals locals) {
         super(socket);
+        this.locals = locals;
         this.caught = caught;
         config().setKeepAlive(true);
         config().setAutoClose(false); // After a write fails, the peer's last frames are still there to be read.
@@ -88,6 +90,11 @@ final class PeerChannel extends NioSocketChannel {
         }
     }
 
+    void flushNow() {
+        flush();
+        locals.forget();
+    }
+
     void retryFlush() {
         unsafe().forceFlush();
     }
@@ -109,5 +116,6 @@ final class PeerChannel extends NioSocketChannel {
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do about a close that fails.
     void closeNow() {
         close();
+        locals.forget();
     }
 }

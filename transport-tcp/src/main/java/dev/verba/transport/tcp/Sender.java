@@ -156,7 +156,7 @@ final class Sender {
         } else {
             channel.lend(batch.view());
         }
-        channel.flush();
+        channel.flushNow();
         reclaim();
     }
 

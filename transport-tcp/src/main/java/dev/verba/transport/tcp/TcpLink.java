@@ -51,12 +51,13 @@ final class TcpLink implements Link, DirectAccess {
             BufferPool pool,
             ActiveLinks active,
             CaughtError caught,
+            NettyLocals locals,
             TcpCounters counters) {
         this.peer = peer;
         this.limits = limits;
         this.active = active;
         this.caught = caught;
-        this.channel = new PeerChannel(socket, caught);
+        this.channel = new PeerChannel(socket, caught, locals);
         this.coalescing = new Coalescing(socket);
         this.sender = new Sender(channel, pool, counters);
         this.receiver = new Receiver(peer, pool, ranges, counters);

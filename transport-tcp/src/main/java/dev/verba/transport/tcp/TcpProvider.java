@@ -63,7 +63,11 @@ public final class TcpProvider implements TransportProvider, ParamCatalog {
 
     @Override
     public Transport open(TransportContext context) {
-        return TcpTransport.open(limits(context.params()), context.params().get(AVOID_BBR), context.diagnostics());
+        return TcpTransport.open(
+                limits(context.params()),
+                context.params().get(AVOID_BBR),
+                new NettyLocals(context.bootstrap().isGuest()),
+                context.diagnostics());
     }
 
     private static LinkLimits limits(Params params) {

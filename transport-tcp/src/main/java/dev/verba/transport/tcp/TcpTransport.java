@@ -7,6 +7,7 @@ import dev.verba.engine.transport.LinkLimits;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.Transport;
+import io.netty.util.internal.PlatformDependent;
 import io.netty.util.internal.logging.InternalLoggerFactory;
 import io.netty.util.internal.logging.JdkLoggerFactory;
 import java.nio.channels.SocketChannel;
@@ -22,8 +23,21 @@ final class TcpTransport implements SocketTransport {
 
     private static final int POLLS_PER_TRIM = 256;
 
+    /** Relocating Netty renames it here too. */
+    private static final String NETTYS_EVENTS = "io.netty.jfr.enabled";
+
+    static {
+        // Left to itself, Netty would start and use whichever logging library the program has.
+        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
+        // It would also leave a listener with the flight recorder, which keeps the library's class loader for good.
+        System.setProperty(NETTYS_EVENTS, "false");
+        var _ = PlatformDependent.isJfrEnabled();
+        System.clearProperty(NETTYS_EVENTS);
+    }
+
     private final LinkLimits limits;
     private final boolean avoidsBbr;
+    private final NettyLocals locals;
     private final TcpCounters counters;
     private final PolledEventLoop loop = new PolledEventLoop();
     private final BufferPool pool;
@@ -32,18 +46,17 @@ final class TcpTransport implements SocketTransport {
     private final Queue<TcpLink> negotiated = new ConcurrentLinkedQueue<>();
     private final List<TcpLink> links = new ArrayList<>();
 
-    private TcpTransport(LinkLimits limits, boolean avoidsBbr, Diagnostics diagnostics) {
+    private TcpTransport(LinkLimits limits, boolean avoidsBbr, NettyLocals locals, Diagnostics diagnostics) {
         this.limits = limits;
+        this.locals = locals;
         this.avoidsBbr = avoidsBbr;
         this.counters = new TcpCounters(diagnostics);
         this.pool = new BufferPool(diagnostics);
     }
 
     /** Returns the interface, so that verifying the caller does not load this class. */
-    static Transport open(LinkLimits limits, boolean avoidsBbr, Diagnostics diagnostics) {
-        // Left to itself, Netty would start and use whichever logging library the program has.
-        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
-        return new TcpTransport(limits, avoidsBbr, diagnostics);
+    static Transport open(LinkLimits limits, boolean avoidsBbr, NettyLocals locals, Diagnostics diagnostics) {
+        return new TcpTransport(limits, avoidsBbr, locals, diagnostics);
     }
 
     /** The conversation so far has proved the socket both ways. */
@@ -53,7 +66,7 @@ final class TcpTransport implements SocketTransport {
         if (avoidsBbr) {
             Congestion.avoidPacing(socket);
         }
-        TcpLink link = new TcpLink(peer, socket, limits, pool, active, caught, counters);
+        TcpLink link = new TcpLink(peer, socket, limits, pool, active, caught, locals, counters);
         negotiated.add(link);
         return link;
     }
@@ -83,6 +96,7 @@ final class TcpTransport implements SocketTransport {
         if (active.turns() % POLLS_PER_TRIM == 0) {
             pool.trim(System.nanoTime());
         }
+        locals.forget();
         return work;
     }
 
@@ -99,5 +113,6 @@ final class TcpTransport implements SocketTransport {
         links.forEach(TcpLink::close);
         loop.close();
         pool.close();
+        locals.forget();
     }
 }
