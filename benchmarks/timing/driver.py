@@ -99,13 +99,13 @@ def commands(main: str, transport: str, ranks: int, work: Path, *, warm_up: Opti
     if not tolerant:
         program = str(work / DEBIAN)
         subprocess.run(["mpicc.openmpi", *C_OPTIONS, "-o", program, source, "-lm"], check=True)
-        peers[DEBIAN] = _open_mpi("mpirun.openmpi", "vader", transport, ranks) + [program]
+        peers[DEBIAN] = open_mpi("mpirun.openmpi", "vader", transport, ranks) + [program]
     for prefix in (Path(p) for p in os.environ.get("PEERS", "").split(":") if p):
         program = str(work / prefix.name)
         subprocess.run(["gcc", *C_OPTIONS, "-o", program, source, f"-I{prefix}/include", f"-L{prefix}/lib",
                         f"-Wl,-rpath,{prefix}/lib", "-lmpi", "-lm"], check=True)
         if (prefix / "bin/ompi_info").exists():
-            peers[prefix.name] = _open_mpi(f"{prefix}/bin/mpirun", "sm", transport, ranks) + [*tolerance, program]
+            peers[prefix.name] = open_mpi(f"{prefix}/bin/mpirun", "sm", transport, ranks) + [*tolerance, program]
         elif mpich and transport == "shm" and not _crowded(ranks):  # MPICH never gives up its core.
             peers[prefix.name] = ["env", "UCX_TLS=sm,self", f"{prefix}/bin/mpiexec", "-iface", "lo",
                                   "-bind-to", "core", "-n", str(ranks), program]
@@ -193,7 +193,7 @@ def _plain_java(main: str, transport: str, ranks: int, work: Path, extra: Sequen
             "-cp", f"{_verba_info('--classpath')}:{work}", main]
 
 
-def _open_mpi(mpirun: str, shm: str, transport: str, ranks: int) -> list[str]:
+def open_mpi(mpirun: str, shm: str, transport: str, ranks: int) -> list[str]:
     crowding = ["--oversubscribe", "--mca", "mpi_yield_when_idle", "1"] if _crowded(ranks) else []
     return [mpirun, "--allow-run-as-root", "-n", str(ranks), *crowding, "--mca", "pml", "ob1",
             "--mca", "btl_tcp_if_include", "lo", "--mca", "osc", "^sm,ucx" if transport == "tcp" else "^ucx",

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.MadeOfCalls;
 import java.util.Arrays;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * same on all ranks. Each call exchanges the lengths first, and returns new arrays. An array that is null or of another type
  * fails the call with {@link MPI#ERR_TYPE} on the ranks that were to receive it.
  */
+@MadeOfCalls
 public sealed interface UnequalArrayOperations permits Comm {
     /** {@return on the root all ranks' arrays in rank order, by {@code MPI_Gatherv}, and elsewhere null} */
     default <A> A @Nullable [] gatherArrays(A array, int root) throws MPIException {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -13,12 +15,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One output stream that many writers share without mixing their lines. A writer that stops in mid-line holds the
  * others off until it ends the line. If it takes too long, as with a prompt, or never does, the next writer starts on a
- * new line: that newline is the only byte ever added.
+ * new line. A status line, which ends by erasing the rest of the line and returning to its start, holds nobody off, and is
+ * erased before whatever comes next. No other bytes are ever added.
  */
 public final class LineMerger {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
+    private static final byte[] ERASE = "\033[K".getBytes(UTF_8);
+    private static final byte[] STATUS_END = "\033[K\r".getBytes(UTF_8);
+
     private final OutputStream out;
+
+    /** The stream, of this merger or a sibling, that shows a status line. */
+    private final AtomicReference<@Nullable OutputStream> status;
+
     private final ReentrantLock lock;
     private final Condition lineEnded;
     private final long patienceNanos;
@@ -33,10 +43,12 @@ public final class LineMerger {
     }
 
     LineMerger(OutputStream out, Duration patience) {
-        this(out, new ReentrantLock(true), patience.toNanos());
+        this(out, new ReentrantLock(true), new AtomicReference<>(), patience.toNanos());
     }
 
-    private LineMerger(OutputStream out, ReentrantLock lock, long patienceNanos) {
+    private LineMerger(
+            OutputStream out, ReentrantLock lock, AtomicReference<@Nullable OutputStream> status, long patienceNanos) {
+        this.status = status;
         this.out = out;
         this.lock = lock;
         this.lineEnded = lock.newCondition();
@@ -45,7 +57,7 @@ public final class LineMerger {
 
     /** {@return a merger for another stream that never writes while this one does, since both may be one pipe} */
     public LineMerger sibling(OutputStream other) {
-        return new LineMerger(other, lock, patienceNanos);
+        return new LineMerger(other, lock, status, patienceNanos);
     }
 
     /** {@return a writer that starts each of its lines with the tag} */
@@ -71,9 +83,16 @@ public final class LineMerger {
             lock.lock();
             try {
                 awaitTurn();
+                int end = Math.max(0, length - STATUS_END.length);
+                boolean isStatus = Arrays.equals(bytes, end, length, STATUS_END, 0, STATUS_END.length);
+                OutputStream shown = status.getAndSet(isStatus ? out : null);
+                if (shown != null) {
+                    shown.write(ERASE);
+                    shown.flush();
+                }
                 writeTagged(bytes, length, !equals(holder));
                 out.flush();
-                if (bytes[length - 1] == '\n') {
+                if (isStatus || bytes[length - 1] == '\n') {
                     holder = null;
                     lineEnded.signalAll();
                 } else if (!equals(holder)) {

@@ -58,6 +58,16 @@ class PumpTest {
         assertEquals("0:Name? \n1:news\n0:ok\n", merged.toString(UTF_8));
     }
 
+    @Test
+    void aStatusLineHoldsNobodyAndIsErased() throws Exception {
+        ByteArrayOutputStream screen = new ByteArrayOutputStream();
+        LineMerger errors = new LineMerger(screen, Duration.ofHours(1));
+        errors.writer("").write("5%\033[K\r".getBytes(UTF_8), 6);
+        errors.sibling(screen).writer("").write("a\n".getBytes(UTF_8), 2);
+        errors.writer("").write("b\n".getBytes(UTF_8), 2);
+        assertEquals("5%\033[K\r\033[Ka\nb\n", screen.toString(UTF_8));
+    }
+
     private static InputStream inPieces(String text, long seed) {
         Random random = new Random(seed);
         return new ByteArrayInputStream(text.getBytes(UTF_8)) {
