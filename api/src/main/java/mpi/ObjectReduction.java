@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.verba.api.hook.Communicates;
+import dev.verba.api.hook.MpiCall;
 import dev.verba.engine.comm.Channel;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.p2p.Receive;
@@ -29,7 +31,7 @@ final class ObjectReduction<T> {
     private @Nullable Mistake failure;
     private @Nullable Parcel excuse;
 
-    ObjectReduction(ObjectCall call, Class<? super T> type, BinaryOperator<T> merge, Class<?>[] others) {
+    private ObjectReduction(ObjectCall call, Class<? super T> type, BinaryOperator<T> merge, Class<?>[] others) {
         this.call = call;
         this.type = type;
         this.merge = merge;
@@ -38,8 +40,22 @@ final class ObjectReduction<T> {
         rank = channel.rank();
     }
 
-    @Nullable
-    T toRoot(T value, int root) {
+    @MpiCall("MPI_Reduce")
+    @Communicates(comm = "comm", root = "root")
+    static <T> @Nullable T reduce(
+            Comm comm, T value, Class<? super T> type, BinaryOperator<T> merge, int root, Class<?>[] others) {
+        return new ObjectCall(comm, true)
+                .<@Nullable T>raising(call -> new ObjectReduction<>(call, type, merge, others).toRoot(value, root));
+    }
+
+    @MpiCall("MPI_Allreduce")
+    @Communicates(comm = "comm")
+    static <T> T allReduce(Comm comm, T value, Class<? super T> type, BinaryOperator<T> merge, Class<?>[] others) {
+        return new ObjectCall(comm, true)
+                .raising(call -> new ObjectReduction<>(call, type, merge, others).toAll(value));
+    }
+
+    private @Nullable T toRoot(T value, int root) {
         call.state.checkRoot(root);
         T merged = climb(value);
         if (rank == 0 && root != 0) {
@@ -51,7 +67,7 @@ final class ObjectReduction<T> {
     }
 
     @SuppressWarnings("NullAway") // The result is null only if the program's values are.
-    T toAll(T value) {
+    private T toAll(T value) {
         T merged = climb(value);
         Parcel result = rank == 0 ? encode(merged) : receive(parent());
         for (int step = Integer.highestOneBit(reach() - 1); step > 0; step /= 2) {

@@ -1,7 +1,6 @@
 package mpi;
 
-import dev.verba.api.hook.Communicates;
-import dev.verba.api.hook.MpiCall;
+import dev.verba.api.hook.MadeOfCalls;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -10,22 +9,17 @@ import org.jspecify.annotations.Nullable;
  * commute: its first argument comes from lower ranks than its second. It is given copies, so it may change either and return
  * it. If it throws, so does the call on that rank, and the ranks that needed its result get {@link MPI#ERR_OP}.
  */
+@MadeOfCalls
 public sealed interface ObjectReductionOperations permits Intracomm {
     /** {@return on the root all ranks' objects merged in rank order, and elsewhere null} */
-    @MpiCall("MPI_Reduce")
-    @Communicates(root = "root")
     default <T> @Nullable T reduceObject(
             T value, Class<? super T> type, BinaryOperator<T> merge, int root, Class<?>... others) throws MPIException {
-        return new ObjectCall((Comm) this, true)
-                .<@Nullable T>raising(call -> new ObjectReduction<>(call, type, merge, others).toRoot(value, root));
+        return ObjectReduction.reduce((Comm) this, value, type, merge, root, others);
     }
 
     /** {@return all ranks' objects merged in rank order} Every rank gets a copy of the same result. */
-    @MpiCall("MPI_Allreduce")
-    @Communicates
     default <T> T allReduceObject(T value, Class<? super T> type, BinaryOperator<T> merge, Class<?>... others)
             throws MPIException {
-        return new ObjectCall((Comm) this, true)
-                .raising(call -> new ObjectReduction<>(call, type, merge, others).toAll(value));
+        return ObjectReduction.allReduce((Comm) this, value, type, merge, others);
     }
 }

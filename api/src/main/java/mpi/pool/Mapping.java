@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One function over many items. The thread that takes its results submits the items, a few batches ahead. */
 final class Mapping<T extends @Nullable Object, R extends @Nullable Object> implements Spliterator<R> {
     private static final int BATCHES_AHEAD = 4;
+    private static final int MAX_AHEAD = 1 << 20;
 
     private final TaskScheduler scheduler;
     private final Spliterator<T> items;
@@ -82,7 +83,7 @@ final class Mapping<T extends @Nullable Object, R extends @Nullable Object> impl
 
     /** {@return the task whose result comes next, or null at the end} */
     private @Nullable PoolTask<R> next() {
-        long ahead = (long) BATCHES_AHEAD * Math.max(1, scheduler.workers()) * group.batchSize();
+        long ahead = Math.min(MAX_AHEAD, (long) BATCHES_AHEAD * Math.max(1, scheduler.workers()) * group.batchSize());
         while (!isExhausted && pending.size() < ahead) {
             isExhausted = !items.tryAdvance(submitter);
         }

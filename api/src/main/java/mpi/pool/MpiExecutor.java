@@ -98,7 +98,8 @@ public final class MpiExecutor implements ExecutorService {
     public static <X extends Exception> void run(Intracomm comm, Body<X> body) throws X, MPIException {
         TaskCodec codec = new TaskCodec(body.getClass());
         // Unlike dup, this succeeds when ranks have died.
-        try (Intracomm ranks = InnerCalls.get("MpiExecutor.run", comm::shrink)) {
+        Intracomm ranks = InnerCalls.get("MpiExecutor.run", comm::shrink);
+        try {
             ranks.setName("MpiExecutor");
             ranks.setErrhandler(MPI.ERRORS_RETURN);
             if (ranks.getRank() > 0) {
@@ -108,6 +109,8 @@ public final class MpiExecutor implements ExecutorService {
             try (MpiExecutor pool = new MpiExecutor(TaskScheduler.among(ranks, codec))) {
                 pool.runBody(body);
             }
+        } finally {
+            InnerCalls.run("MpiExecutor.close", ranks::close);
         }
     }
 

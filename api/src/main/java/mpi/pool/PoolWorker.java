@@ -41,11 +41,7 @@ final class PoolWorker {
                     InnerCalls.get("MpiExecutor.awaitTasks", () -> codec.receive(comm, 0, TaskCodec.ORDER_TAG));
             List<Parcel> parcels = order.value();
             if (parcels.isEmpty()) {
-                TaskException noRoom = TaskCodec.noRoom("a worker's task", order.status());
-                function = _ -> {
-                    throw noRoom;
-                };
-                reply(0, List.of(codec.encodeFailure(noRoom)));
+                reply(null, List.of(codec.encodeFailure(TaskCodec.noRoom("a worker's task", order.status()))));
                 continue;
             }
             switch ((TaskCodec.Kind) Objects.requireNonNull(codec.decode(parcels.getFirst(), 0))) {
@@ -111,7 +107,7 @@ final class PoolWorker {
         }
     }
 
-    private void reply(long nanos, List<Parcel> outcomes) {
+    private void reply(@Nullable Long nanos, List<Parcel> outcomes) {
         List<Parcel> reply = new ArrayList<>(1 + outcomes.size());
         reply.add(codec.encode(nanos, "The time"));
         reply.addAll(outcomes);

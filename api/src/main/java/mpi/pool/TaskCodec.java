@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The pool's messages. Each is a bundle of parcels, so that one which cannot be read spoils no other. An order has a {@link
- * Kind} and then the tasks. A reply has the nanoseconds that it took, and then an outcome for each task that was run.
+ * Kind} and then the tasks. A reply has the nanoseconds that it took, or null if the order was lost, and then an outcome for each task that was run.
  */
 final class TaskCodec {
     static final int ORDER_TAG = 0;

@@ -11,6 +11,7 @@ final class TaskGroup {
 
     static final long BATCH_BYTES = 1 << 20;
     private static final int MAX_BATCH = 1024;
+    private static final int GROWTH = 8;
 
     /** Null if each task is its own code. */
     final @Nullable Parcel function;
@@ -29,6 +30,6 @@ final class TaskGroup {
     void learn(int tasks, long nanos, long bytes) {
         long fitting = Math.min(tasks * BATCH_NANOS / (nanos + 1), tasks * BATCH_BYTES / (bytes + 1));
         int before = batchSize;
-        batchSize = Math.clamp(fitting, 1, Math.min(MAX_BATCH, 2 * before));
+        batchSize = Math.clamp(fitting, 1, Math.min(MAX_BATCH, GROWTH * before));
     }
 }

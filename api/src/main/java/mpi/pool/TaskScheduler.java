@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -63,6 +62,7 @@ final class TaskScheduler {
     private long queuedBytes;
     private volatile int living;
     private volatile boolean isShutdown;
+    private boolean isCancelling;
 
     /** Why no task can run any more. */
     private @Nullable Throwable breakdown;
@@ -144,9 +144,8 @@ final class TaskScheduler {
     void shutdown(boolean cancels) {
         locked(() -> {
             isShutdown = true;
-            if (cancels) {
-                deliveries.fail(drainQueue(), () -> new CancellationException("The pool was shut down."));
-            }
+            isCancelling |= cancels;
+            dispatch();
             hasWork.signal();
             hasRoom.signalAll();
         });
@@ -154,6 +153,9 @@ final class TaskScheduler {
 
     /** Gives each idle worker a batch. Batches shrink as the queue does, so that all workers finish together. */
     private void dispatch() {
+        if (isCancelling) {
+            deliveries.fail(drainQueue(), () -> new CancellationException("The pool was shut down."));
+        }
         while (!idle.isEmpty() && !queue.isEmpty()) {
             TaskGroup group = queue.getFirst().group;
             int most = Math.min(group.batchSize(), Math.ceilDiv(queue.size(), 2 * living - 1));
@@ -169,9 +171,11 @@ final class TaskScheduler {
     private List<PoolTask<?>> takeBatch(TaskGroup group, int most) {
         List<PoolTask<?>> tasks = new ArrayList<>(most);
         long bytes = 0;
-        while (tasks.size() < most && bytes < TaskGroup.BATCH_BYTES && !queue.isEmpty()) {
+        while (tasks.size() < most && !queue.isEmpty()) {
             PoolTask<?> next = queue.getFirst();
-            if (!next.group.equals(group) || (!tasks.isEmpty() && next.losses + tasks.getFirst().losses > 0)) {
+            boolean fits = tasks.isEmpty()
+                    || (next.losses + tasks.getFirst().losses == 0 && bytes + next.bytes <= TaskGroup.BATCH_BYTES);
+            if (!fits || !next.group.equals(group)) {
                 break;
             }
             queuedBytes -= queue.removeFirst().bytes;
@@ -246,24 +250,31 @@ final class TaskScheduler {
         InnerCalls.despiteDeaths(batch.send::waitFor);
         idle.addLast(batch.worker);
         List<Parcel> parcels = reply.value();
-        List<PoolTask<?>> done = batch.tasks.subList(0, Math.max(1, parcels.size() - 1));
+        long replyBytes = reply.status().getLongCount(MPI.BYTE);
         if (parcels.isEmpty()) {
-            done = batch.tasks;
+            progress.drop(batch.tasks.size());
+            deliveries.fail(batch.tasks, () -> TaskCodec.noRoom("a batch of results", reply.status()));
+            dispatch();
+            return;
+        }
+        List<PoolTask<?>> done = batch.tasks.subList(0, parcels.size() - 1);
+        if (codec.decode(parcels.getFirst(), rank) instanceof Long nanos) {
+            done.getFirst()
+                    .group
+                    .learn(
+                            done.size(),
+                            nanos,
+                            replyBytes
+                                    + done.stream()
+                                            .mapToLong(task -> task.bytes)
+                                            .sum());
         } else {
-            long bytes = reply.status().getLongCount(MPI.BYTE)
-                    + done.stream().mapToLong(task -> task.bytes).sum();
-            long nanos = (Long) Objects.requireNonNull(codec.decode(parcels.getFirst(), rank));
-            done.getFirst().group.learn(done.size(), nanos, bytes);
+            batch.worker.group = null;
         }
         requeue(batch.tasks.subList(done.size(), batch.tasks.size()));
         dispatch();
         progress.advance(done.size());
-        List<PoolTask<?>> tasks = done;
-        if (parcels.isEmpty()) {
-            deliveries.fail(tasks, () -> TaskCodec.noRoom("a batch of results", reply.status()));
-        } else {
-            deliveries.start(tasks, i -> tasks.get(i).finish(parcels.get(1 + i), rank, codec));
-        }
+        deliveries.start(done, i -> done.get(i).finish(parcels.get(1 + i), rank, codec));
     }
 
     private void onDeaths(int[] dead) {

@@ -22,7 +22,7 @@ final class StandardClasses {
             List.of(Number.class, CharSequence.class, Boolean.class, Character.class, Enum.class, Record.class);
 
     private static final Pattern KOTLIN = Pattern.compile(
-            "kotlin\\.((collections|comparisons|enums|ranges|uuid)\\..+|Pair|Triple|Result(\\$Failure)?|InitializedLazyImpl)");
+            "kotlin\\.((collections|enums|uuid)\\..+|Pair|Triple|Result(\\$Failure)?|InitializedLazyImpl)");
 
     /** Arrays and sorted collections carry class tags and orderings, and a singleton travels as a proxy. */
     private static final Pattern SCALA = Pattern.compile("scala\\.((collection|math)\\..+"

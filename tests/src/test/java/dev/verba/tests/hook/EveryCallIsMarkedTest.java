@@ -38,7 +38,7 @@ class EveryCallIsMarkedTest {
 
     /** The methods that are made of MPI operations, which tools are to see one by one. */
     private static final String CONVENIENCES =
-            "(Scalar|ScalarScan|AdjacentBlock|Halo|WholeMessage|UnequalArray|Object)Operations\\..*"
+            "(Scalar|ScalarScan|AdjacentBlock|Halo|WholeMessage|UnequalArray|ObjectReduction|Object)Operations\\..*"
                     + "|ObjectRequest\\..*|Op\\.of\\w+s|MPI\\.(start|run)|(Library|Message)\\.close";
 
     @Test
