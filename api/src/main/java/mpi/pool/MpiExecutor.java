@@ -237,13 +237,14 @@ public final class MpiExecutor implements ExecutorService {
      */
     public <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
             Iterable<T> items, Mapper<T, R> function) {
-        return new Mapping<>(scheduler, items.spliterator(), function, false).toList(items instanceof Collection<?>);
+        return new MappedItems<>(scheduler, items.spliterator(), function, false)
+                .toList(items instanceof Collection<?>);
     }
 
     /** {@return what {@link #map(Iterable, Mapper)} would, for a stream of items, such as an {@code IntStream}} */
     public <T extends @Nullable Object, R extends @Nullable Object> List<R> map(
             BaseStream<T, ?> items, Mapper<T, R> function) {
-        return new Mapping<>(scheduler, items.spliterator(), function, false).toList(false);
+        return new MappedItems<>(scheduler, items.spliterator(), function, false).toList(false);
     }
 
     /**
@@ -276,7 +277,7 @@ public final class MpiExecutor implements ExecutorService {
 
     private <T extends @Nullable Object, R extends @Nullable Object> Stream<R> stream(
             Spliterator<T> items, Mapper<T, R> function, boolean inOrder) {
-        Mapping<T, R> mapping = new Mapping<>(scheduler, items, function, inOrder);
+        MappedItems<T, R> mapping = new MappedItems<>(scheduler, items, function, inOrder);
         return StreamSupport.stream(mapping, false).onClose(mapping::cancel);
     }
 

@@ -77,14 +77,13 @@ public final class IncomingParcel extends Chain {
             if (!Parcel.hasSoundTable(head)) {
                 return null;
             }
-            arrays = new Object[Parcel.arrayCount(head)];
+            arrays = Parcel.newLargeArrays(head);
         }
         if (index == arrays.length) {
             isWhole = true;
             return null;
         }
-        arrays[index] = Parcel.newArray(head, index);
-        return arrays[index];
+        return Parcel.fill(arrays, head, index);
     }
 
     /** {@return what a completed receive of so many bytes has brought} Throws {@link ObjectException} if no parcel. */

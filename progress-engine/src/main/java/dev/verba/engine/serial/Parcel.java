@@ -6,10 +6,13 @@ import dev.verba.datatype.storage.ArrayChain;
 import dev.verba.datatype.storage.Chain;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The message of one object: a head, and then the object's own primitive arrays, which are not copied into it.
@@ -43,6 +46,9 @@ public final class Parcel {
             byte.class, double.class, int.class, long.class, float.class, short.class, char.class, boolean.class);
 
     private static final List<Format> FORMATS = List.of(Format.values());
+    /** A smaller array is made just before it is filled, while it is still in the cache. */
+    private static final long LARGE_BYTES = 1 << 20;
+
     private static final int HEAD_BYTES_AT = 4;
     private static final int ALL_BYTES_AT = 8;
 
@@ -70,9 +76,9 @@ public final class Parcel {
         if (head.length < HEADER_BYTES || headBytesIn(head) != head.length || !hasSoundTable(head)) {
             throw ObjectException.noObject(sender);
         }
-        Object[] arrays = new Object[arrayCount(head)];
+        Object[] arrays = newLargeArrays(head);
         for (int i = 0; i < arrays.length; i++) {
-            arrays[i] = newArray(head, i);
+            fill(arrays, head, i);
         }
         return new Parcel(head, arrays);
     }
@@ -139,7 +145,7 @@ public final class Parcel {
             if (head[at] < 0 || head[at] >= ELEMENT_TYPES.size() || length < 0) {
                 return false;
             }
-            bytes += (long) length * Chain.elementBytes(ELEMENT_TYPES.get(head[at]));
+            bytes += arrayBytes(head, i);
         }
         return bytes == allBytesIn(head);
     }
@@ -148,7 +154,40 @@ public final class Parcel {
         return (int) INT.get(head, head.length - Integer.BYTES);
     }
 
-    static Object newArray(byte[] head, int index) {
+    /**
+     * {@return a place for each array, and in it the array if that is large} They are held weakly until all are made. A
+     * collection that one of them sets off would otherwise copy the earlier ones, and move them among the old objects.
+     */
+    static Object[] newLargeArrays(byte[] head) {
+        Object[] arrays = new Object[arrayCount(head)];
+        if (allBytesIn(head) < 2 * LARGE_BYTES) {
+            return arrays;
+        }
+        Map<Integer, WeakReference<Object>> made = new HashMap<>();
+        for (int i = 0; i < arrays.length; i++) {
+            if (arrayBytes(head, i) >= LARGE_BYTES) {
+                made.put(i, new WeakReference<>(newArray(head, i)));
+            }
+        }
+        made.forEach((i, array) -> arrays[i] = array.get());
+        made.keySet().forEach(i -> fill(arrays, head, i));
+        return arrays;
+    }
+
+    /** {@return the array in that place, which is made if there is none} */
+    static Object fill(Object[] arrays, byte[] head, int index) {
+        if (arrays[index] == null) {
+            arrays[index] = newArray(head, index);
+        }
+        return arrays[index];
+    }
+
+    private static long arrayBytes(byte[] head, int index) {
+        int at = entryAt(head, index);
+        return (long) (int) INT.get(head, at + 1) * Chain.elementBytes(ELEMENT_TYPES.get(head[at]));
+    }
+
+    private static Object newArray(byte[] head, int index) {
         int at = entryAt(head, index);
         return Array.newInstance(ELEMENT_TYPES.get(head[at]), (int) INT.get(head, at + 1));
     }

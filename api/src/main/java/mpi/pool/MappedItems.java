@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One function over many items. The thread that takes its results submits the items, a few batches ahead. */
-final class Mapping<T extends @Nullable Object, R extends @Nullable Object> implements Spliterator<R> {
+final class MappedItems<T extends @Nullable Object, R extends @Nullable Object> implements Spliterator<R> {
     private static final int BATCHES_AHEAD = 4;
     private static final int MAX_AHEAD = 1 << 20;
 
@@ -38,7 +38,7 @@ final class Mapping<T extends @Nullable Object, R extends @Nullable Object> impl
     private boolean isExhausted;
     private boolean copiesItems = true;
 
-    Mapping(TaskScheduler scheduler, Spliterator<T> items, MpiExecutor.Mapper<T, R> function, boolean inOrder) {
+    MappedItems(TaskScheduler scheduler, Spliterator<T> items, MpiExecutor.Mapper<T, R> function, boolean inOrder) {
         this.scheduler = scheduler;
         this.items = items;
         try {
