@@ -17,8 +17,10 @@ public final class Sweep {
             List<Double> ranges = pool.map(IntStream.range(0, 90), angle -> range(angle, drag));
 
             int best = ranges.indexOf(ranges.stream().max(Double::compare).orElseThrow());
-            System.out.printf("The best of %d angles is %d degrees, for %.1f m.%n", ranges.size(), best, ranges.get(best));
-            if (!ranges.equals(IntStream.range(0, 90).mapToObj(angle -> range(angle, drag)).toList())) {
+            System.out.printf(
+                    "The best of %d angles is %d degrees, for %.1f m.%n", ranges.size(), best, ranges.get(best));
+            if (!ranges.equals(
+                    IntStream.range(0, 90).mapToObj(angle -> range(angle, drag)).toList())) {
                 throw new IllegalStateException("The ranges differ from those that one process finds.");
             }
         });

@@ -27,8 +27,9 @@ public final class WordCount {
     public static void main(String[] args) {
         MPI.run(args, world -> {
             List<String> lines = args.length > 0 ? Files.readAllLines(Path.of(args[0])) : RHYME;
-            Map<String, Long> own = count(IntStream.iterate(world.getRank(), i -> i < lines.size(), i -> i + world.getSize())
-                    .mapToObj(lines::get));
+            Map<String, Long> own =
+                    count(IntStream.iterate(world.getRank(), i -> i < lines.size(), i -> i + world.getSize())
+                            .mapToObj(lines::get));
 
             Map<String, Long> all = world.allReduceObject(own, Map.class, (left, right) -> {
                 right.forEach((word, times) -> left.merge(word, times, Long::sum));
@@ -40,7 +41,9 @@ public final class WordCount {
             }
             if (world.getRank() == 0) {
                 all.entrySet().stream()
-                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
+                        .sorted(Map.Entry.<String, Long>comparingByValue()
+                                .reversed()
+                                .thenComparing(Map.Entry::getKey))
                         .limit(5)
                         .forEach(entry -> System.out.println(entry.getValue() + " " + entry.getKey()));
             }

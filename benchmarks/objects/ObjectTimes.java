@@ -36,7 +36,10 @@ public final class ObjectTimes {
             }
             time(world, "record", sample(7));
             time(world, "plain-class", new Bean());
-            time(world, "1000-records", IntStream.range(0, 1000).mapToObj(ObjectTimes::sample).toList());
+            time(
+                    world,
+                    "1000-records",
+                    IntStream.range(0, 1000).mapToObj(ObjectTimes::sample).toList());
             time(world, "map-1000x8KiB", arrays(1000, 1 << 10));
             time(world, "map-8x256KiB", arrays(8, 1 << 15));
             time(world, "map-8x8MiB", arrays(8, 1 << 20));
@@ -49,7 +52,9 @@ public final class ObjectTimes {
 
     private static Map<String, double[]> arrays(int count, int length) {
         Map<String, double[]> all = new HashMap<>();
-        IntStream.range(0, count).forEach(i -> all.put("field " + i, new Random(i).doubles(length).toArray()));
+        IntStream.range(0, count)
+                .forEach(
+                        i -> all.put("field " + i, new Random(i).doubles(length).toArray()));
         return all;
     }
 
@@ -67,7 +72,10 @@ public final class ObjectTimes {
 
     private static void timeTasks(MpiExecutor pool) {
         List<Integer> items = IntStream.range(0, TASKS).boxed().toList();
-        timeAlone("submit", TASKS, () -> items.stream().map(x -> pool.submit(() -> x)).toList().forEach(CompletableFuture::join));
+        timeAlone(
+                "submit",
+                TASKS,
+                () -> items.stream().map(x -> pool.submit(() -> x)).toList().forEach(CompletableFuture::join));
         timeAlone("map", TASKS, () -> pool.map(items, x -> x));
         timeAlone("one-at-a-time", 1, () -> pool.submit(() -> 0).join());
     }
@@ -82,7 +90,8 @@ public final class ObjectTimes {
                 step.run();
             }
             if (batch > 0) {
-                System.out.println(name + " " + (double) (System.nanoTime() - start) / 1e3 / (double) (steps * tasksInStep));
+                System.out.println(
+                        name + " " + (double) (System.nanoTime() - start) / 1e3 / (double) (steps * tasksInStep));
             }
         }
     }
