@@ -41,7 +41,7 @@ public final class BesideOwn {
             compare("allreduce-" + bytes, steps -> allReduce(steps, data, result), steps -> ownAllReduce(steps, data, result));
             compare("bcast-" + bytes, steps -> broadcast(steps, data), steps -> ownBroadcast(steps, data));
         }
-        for (int[] shape : new int[][] {{32, 32}, {100, 100}, {256, 256}, {64, 8192}, {724, 724}, {2000, 2000}}) {
+        for (int[] shape : new int[][] {{32, 32}, {100, 100}, {256, 256}, {64, 8192}, {1000, 1000}, {2000, 2000}}) {
             double[] flat = new Random(rank).doubles(shape[0] * shape[1]).toArray();
             double[][] rows = new double[shape[0]][];
             Arrays.setAll(rows, i -> Arrays.copyOfRange(flat, i * shape[1], (i + 1) * shape[1]));

@@ -54,6 +54,10 @@ enum Base {
         return Internals.datatype(Type.of(Primitive.BYTE), count << BITS | OBJECT.ordinal());
     }
 
+    int elementsIn(long messageBytes) {
+        return (int) (messageBytes >> Integer.numberOfTrailingZeros(bytes));
+    }
+
     static Base inNote(int note) {
         return ALL[note & ((1 << BITS) - 1)];
     }

@@ -49,10 +49,8 @@ final class Items {
 
     /** {@return how many of the items lie within the array} A receive may ask for more. */
     static long room(@Nullable Object buf, long offset, long count, Datatype type) {
-        if (count <= 0 || !isPlain(buf, type)) {
-            if (!needsArray(buf, count, type)) {
-                return count;
-            }
+        if ((count <= 0 || !isPlain(buf, type) || type.size == 0) && !needsArray(buf, count, type)) {
+            return count;
         }
         long length = Array.getLength(buf);
         long lastItem = offset + (count - 1) * type.extent;

@@ -72,15 +72,27 @@ abstract class MessageOperations extends CollectiveOperations {
     /** Receives a message of at most so many items. The array need only hold those that come. */
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag)
             throws MPIException {
-        if (Items.isPlain(buf, type) && source != Numbers.PROC_NULL) {
-            Span room = Items.roomFor(buf, offset, count, type);
-            return Status.of(self().core().recv(room, self().source(source), Numbers.wantedTag(tag)), type);
+        if (Items.isPlain(buf, type) && type.size == 1 && source != Numbers.PROC_NULL && tag != Numbers.ANY) {
+            // Made outside the JIT's boundaries, so that a caller who ignores it allocates nothing.
+            long got = receiveElements(buf, offset, count, type, source, tag);
+            return new Status((int) (got >>> Integer.SIZE), tag, (int) got, type.base);
         }
         return receiveOther(buf, offset, count, type, source, tag);
     }
 
+    /** {@return the message's source in the upper half, and its elements in the lower} */
+    private long receiveElements(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+        Span room = Items.roomFor(buf, offset, count, type);
+        Status status = Status.of(self().core().recv(room, self().source(source), Numbers.wantedTag(tag)), type);
+        return (long) status.source << Integer.SIZE | Integer.toUnsignedLong(status.numEls);
+    }
+
     private Status receiveOther(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
         mpi.Comm core = self().core();
+        if (Items.isPlain(buf, type) && source != Numbers.PROC_NULL) {
+            Span room = Items.roomFor(buf, offset, count, type);
+            return Status.of(core.recv(room, self().source(source), Numbers.wantedTag(tag)), type);
+        }
         if (buf instanceof mpjbuf.Buffer && Messages.isPacked(type) && source != Numbers.PROC_NULL) {
             mpi.Message message = new mpi.Message();
             mpi.Status probed = message.mProbe(self().source(source), Numbers.wantedTag(tag), core);

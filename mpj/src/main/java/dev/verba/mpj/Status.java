@@ -25,26 +25,34 @@ public class Status {
     /** An empty status. */
     public Status() {}
 
+    Status(int source, int tag, int elements, Base base) {
+        this.source = source;
+        this.tag = tag;
+        bytes = (long) elements * base.bytes;
+        numEls = elements;
+        count = elements;
+    }
+
     /** The status of a probe or a send. */
     Status(mpi.Status core) {
         int note = Internals.noteOf(core);
-        Base sent = Base.inNote(note);
         source = Numbers.shownRank(core.getSource());
         tag = Numbers.shownTag(core.getTag());
         bytes = Internals.bytesOf(core);
         cancelled = Internals.isCancelled(core);
         numObj = Base.objectsInNote(note);
-        numEls = sent == Base.OBJECT ? numObj : (int) (bytes >> Integer.numberOfTrailingZeros(sent.bytes));
+        numEls = numObj > 0 ? numObj : Base.inNote(note).elementsIn(bytes);
         count = numEls;
     }
 
     /** {@return the status of a receive} It refuses a message of another base type. */
     static Status of(mpi.Status core, Datatype type) {
-        Status status = new Status(core);
-        Base sent = Base.inNote(Internals.noteOf(core));
-        if (sent != type.base || type.size != 1) {
-            status.receiveAs(sent, type);
+        if (Internals.noteOf(core) == type.base.ordinal() && type.size == 1) {
+            int elements = type.base.elementsIn(Internals.bytesOf(core));
+            return new Status(core.getSource(), Numbers.shownTag(core.getTag()), elements, type.base);
         }
+        Status status = new Status(core);
+        status.receiveAs(Base.inNote(Internals.noteOf(core)), type);
         return status;
     }
 

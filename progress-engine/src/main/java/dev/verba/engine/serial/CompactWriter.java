@@ -1,6 +1,5 @@
 package dev.verba.engine.serial;
 
-import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +31,8 @@ final class CompactWriter {
 
     static final int MAX_DEPTH = 100;
 
-    /** So many are searched in turn, since an object's first identity hash costs more than that. */
-    private static final int FEW = 16;
-
     private final ParcelBuilder out;
-    private final Object[] first = new Object[FEW];
-    private @Nullable IdentityHashMap<Object, Integer> numbers;
-    private int count;
+    private final Numbering numbers = new Numbering();
 
     private CompactWriter(ParcelBuilder out) {
         this.out = out;
@@ -61,7 +55,7 @@ final class CompactWriter {
         if (writeBox(value)) {
             return true;
         }
-        int number = numberOf(value);
+        int number = numbers.of(value);
         if (number >= 0) {
             writeInt(AGAIN, number);
             return true;
@@ -75,7 +69,7 @@ final class CompactWriter {
         } else if (levelsLeft == 0 || !writeComposite(value, levelsLeft - 1)) {
             return false;
         }
-        remember(value);
+        numbers.add(value);
         return true;
     }
 
@@ -126,13 +120,13 @@ final class CompactWriter {
     }
 
     private void writeForm(CompactForm form) {
-        int number = numberOf(form);
+        int number = numbers.of(form);
         if (number >= 0) {
             writeInt(FORM_AGAIN, number);
         } else {
             writeInt(NEW_FORM, form.fingerprint());
             out.writeString(form.name());
-            remember(form);
+            numbers.add(form);
         }
     }
 
@@ -144,32 +138,5 @@ final class CompactWriter {
     private void writeLong(byte tag, long value) {
         out.write(tag);
         out.writeLong(value);
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private int numberOf(Object value) {
-        if (numbers != null) {
-            return numbers.getOrDefault(value, -1);
-        }
-        for (int i = 0; i < count; i++) {
-            if (first[i] == value) {
-                return i;
-            }
-        }
-        return -1;
-    }
-
-    private void remember(Object value) {
-        if (count < FEW) {
-            first[count++] = value;
-            return;
-        }
-        if (numbers == null) {
-            numbers = new IdentityHashMap<>();
-            for (int i = 0; i < FEW; i++) {
-                numbers.put(first[i], i);
-            }
-        }
-        numbers.put(value, count++);
     }
 }

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.tests.support.Checkout;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +22,7 @@ class JitBoundariesTest {
         assertFalse(names.isEmpty());
         for (String name : names) {
             String[] parts = name.split("::", -1);
-            Class<?> type = load(parts[0]);
+            Class<?> type = load(parts[0].replace("*", ""));
             assertTrue(
                     Arrays.stream(type.getDeclaredMethods())
                             .anyMatch(m -> m.getName().equals(parts[1])),
@@ -28,13 +30,14 @@ class JitBoundariesTest {
         }
     }
 
-    /** Before the phase "package", Netty still has its own name. */
-    private Class<?> load(String name) throws ClassNotFoundException {
+    /** Before the phase "package", Netty and the mpiJava API still have their own names. */
+    private Class<?> load(String name) throws Exception {
         try {
             return Class.forName(name, false, getClass().getClassLoader());
         } catch (ClassNotFoundException e) {
-            return Class.forName(
-                    name.replace("dev.verba.shaded.", "io."), false, getClass().getClassLoader());
+            URL[] mpj = {Checkout.path("mpj/target/classes").toUri().toURL()};
+            String source = name.replace("dev.verba.shaded.", "io.").replaceFirst("^mpi\\.", "dev.verba.mpj.");
+            return Class.forName(source, false, new URLClassLoader(mpj, getClass().getClassLoader()));
         }
     }
 }
