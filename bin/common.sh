@@ -76,6 +76,9 @@ for verba_jar in "$verba_lib"/*.jar; do
     esac
 done
 
+# The whole library again, with the mpiJava API.
+verba_mpj=$VERBA_HOME/mpj/lib/mpj.jar
+
 verba_cache=
 if [ "${VERBA_AOT:-on}" != off ]; then
     # shellcheck source=bin/aot.sh

@@ -38,14 +38,20 @@ public final class BesideOwn {
             double[] data = new Random(rank).doubles(bytes / Double.BYTES).toArray();
             double[] result = new double[data.length];
             compare("ping-pong-" + bytes, steps -> pingPong(steps, data), steps -> ownPingPong(steps, data));
-            compare("allreduce-" + bytes, steps -> allReduce(steps, data, result), steps -> ownAllReduce(steps, data, result));
+            compare(
+                    "allreduce-" + bytes,
+                    steps -> allReduce(steps, data, result),
+                    steps -> ownAllReduce(steps, data, result));
             compare("bcast-" + bytes, steps -> broadcast(steps, data), steps -> ownBroadcast(steps, data));
         }
         for (int[] shape : new int[][] {{32, 32}, {100, 100}, {256, 256}, {64, 8192}, {1000, 1000}, {2000, 2000}}) {
             double[] flat = new Random(rank).doubles(shape[0] * shape[1]).toArray();
             double[][] rows = new double[shape[0]][];
             Arrays.setAll(rows, i -> Arrays.copyOfRange(flat, i * shape[1], (i + 1) * shape[1]));
-            compare("rows-" + shape[0] + "x" + shape[1], steps -> pingPong(steps, rows), steps -> pingPong(steps, flat));
+            compare(
+                    "rows-" + shape[0] + "x" + shape[1],
+                    steps -> pingPong(steps, rows),
+                    steps -> pingPong(steps, flat));
         }
         MPI.Finalize();
     }
@@ -80,7 +86,12 @@ public final class BesideOwn {
         if (rank == 0) {
             int middle = BATCHES / 2;
             System.out.printf(
-                    Locale.ROOT, "%-22s %12.3f %12.3f %7.2f%n", name, figures[0][middle], figures[1][middle], figures[2][middle]);
+                    Locale.ROOT,
+                    "%-22s %12.3f %12.3f %7.2f%n",
+                    name,
+                    figures[0][middle],
+                    figures[1][middle],
+                    figures[2][middle]);
         }
     }
 

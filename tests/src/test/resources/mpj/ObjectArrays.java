@@ -53,6 +53,17 @@ public class ObjectArrays extends Habits {
         same(words(previous, 20_000), many);
     }
 
+    public static void sharedRowsStaySharedAmongManyThatLookAlike() {
+        double[][] rows = new double[600][];
+        Arrays.setAll(rows, i -> i < 300 ? new double[] {i % 100, i, rank, 7, 7} : rows[i - 300]);
+        double[][] got = new double[600][];
+        world.Sendrecv(rows, 0, 600, MPI.OBJECT, next, 0, got, 0, 600, MPI.OBJECT, previous, 0);
+        for (int i = 0; i < 300; i++) {
+            same(new double[] {i % 100, i, previous, 7, 7}, got[i]);
+            same(true, got[i] == got[i + 300]);
+        }
+    }
+
     public static void unfitObjectsAreErrors() {
         fails(
                 "java.lang.Thread is not Serializable",

@@ -3,6 +3,8 @@ package dev.verba.hwtests;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.tests.support.Checkout;
+import dev.verba.tests.support.Command;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,6 +58,22 @@ class OverRdmaTest {
         assertEquals(
                 List.of("generation 0 is content", "generation 1 is content", "generation 2 is content"),
                 job.succeeded().out().lines().sorted().toList());
+    }
+
+    @Test
+    void carriesAProgramInTheMpiJavaApi(@TempDir Path classes) throws Exception {
+        Path sources = Checkout.path("tests/src/test/resources/mpj");
+        Command.bin("mpijavac", "-d", classes, "-sourcepath", sources)
+                .arguments(sources.resolve("Messages.java"), sources.resolve("ObjectArrays.java"))
+                .run()
+                .expectStatus(0);
+        String command = "mpj/bin/mpjrun.sh -np 4 --mca btl self,rdma --mca mpi_show_counters true";
+        List<String> words = new ArrayList<>(List.of(command.split(" ")));
+        words.addAll(List.of("-wdir", classes.toString(), "Habits", "Messages", "ObjectArrays"));
+        Outcome job = host.run(Jobs.LIMIT, words).succeeded();
+        assertTrue(job.out().contains("passed unsafeSendsOfUpTo128KiBReturnBeforeTheirReceives 3"), job::toString);
+        // One habit alone has each rank send 2.4 MB four times, and no packet holds more than 4 KiB.
+        assertTrue(job.packets() > 16 * 2_400_000 / 4096, job::toString);
     }
 
     @Test

@@ -67,6 +67,19 @@ class InstallationTest {
         target = project.resolve("target");
     }
 
+    @Test
+    void theArchiveStandsInForMpjExpress(@TempDir Path work) {
+        Path mpj = Path.of(succeed(Command.of(home.resolve("bin/verba-info"), "--mpj-home"))
+                .strip());
+        Path source = Checkout.path("tests/src/test/resources/mpj/Course.java");
+        Object javac = Files.exists(Path.of("/usr/bin/javac")) ? "/usr/bin/javac" : JDK.resolve("bin/javac");
+        succeed(Command.of(javac, "-cp", mpj.resolve("lib/mpj.jar"), "-d", work, source));
+        assertEquals(
+                "sum 3840.0\n",
+                succeed(Command.of(mpj.resolve("bin/mpjrun.sh"), "-np", 2, "Course", "multiply")
+                        .in(work)));
+    }
+
     private static String systemJdk() {
         return Files.exists(Path.of("/usr/bin/java")) ? "" : JDK.toString();
     }

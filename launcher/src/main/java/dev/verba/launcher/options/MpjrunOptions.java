@@ -12,7 +12,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,6 +71,8 @@ public final class MpjrunOptions {
         if (word.equals("-jar") || word.equals("-class")) {
             program = value(word, words);
             passedOn.addAll(word.equals("-jar") ? List.of(word) : List.of());
+        } else if (word.equals("-n")) {
+            values.put("-np", value(word, words));
         } else if (word.equals("-hostfile")) {
             values.put("-machinesfile", value(word, words));
         } else if (IGNORED_WITH_VALUE.contains(word)) {
@@ -147,8 +148,7 @@ public final class MpjrunOptions {
 
     /** {@return a list of hosts whose slots are their shares of the ranks} */
     private static String evenBlocks(List<Host> lines, int ranks) {
-        List<String> hosts = List.copyOf(
-                new LinkedHashSet<>(lines.stream().map(MpjrunOptions::login).toList()));
+        List<String> hosts = lines.stream().map(MpjrunOptions::login).distinct().toList();
         StringJoiner list = new StringJoiner(",");
         for (int i = 0; i < Math.min(hosts.size(), ranks); i++) {
             list.add(hosts.get(i) + ":" + (ranks / hosts.size() + (i < ranks % hosts.size() ? 1 : 0)));

@@ -24,10 +24,12 @@ final class AotCache {
 
     /** {@return the options that name the cache, or none} The user's options are given as one text. */
     static List<String> options(String classPath, double heapPercent, String userOptions) {
-        Path cache = Path.of(System.getProperty("verba.cache", ""), "rank.aot");
+        String mpj = Api.mpiJavaLibrary();
+        boolean isMpj = mpj != null && classPath.startsWith(mpj);
+        Path cache = Path.of(System.getProperty("verba.cache", ""), isMpj ? "mpj.aot" : "rank.aot");
         if (!cache.isAbsolute()
                 || !Files.isReadable(cache)
-                || !classPath.startsWith(System.getProperty("verba.library", ""))) {
+                || !(isMpj || classPath.startsWith(System.getProperty("verba.library", "")))) {
             return List.of();
         }
         long heapBytes = 0;

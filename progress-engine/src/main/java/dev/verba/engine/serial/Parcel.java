@@ -189,7 +189,13 @@ public final class Parcel {
 
     private static Object newArray(byte[] head, int index) {
         int at = entryAt(head, index);
-        return Array.newInstance(ELEMENT_TYPES.get(head[at]), (int) INT.get(head, at + 1));
+        Class<?> element = ELEMENT_TYPES.get(head[at]);
+        int length = (int) INT.get(head, at + 1);
+        // By reflection, a matrix's short row takes twice as long to make.
+        if (element == double.class) {
+            return new double[length];
+        }
+        return element == int.class ? new int[length] : Array.newInstance(element, length);
     }
 
     private static int entryAt(byte[] head, int index) {

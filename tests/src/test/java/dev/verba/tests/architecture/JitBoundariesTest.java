@@ -37,7 +37,8 @@ class JitBoundariesTest {
         } catch (ClassNotFoundException e) {
             URL[] mpj = {Checkout.path("mpj/target/classes").toUri().toURL()};
             String source = name.replace("dev.verba.shaded.", "io.").replaceFirst("^mpi\\.", "dev.verba.mpj.");
-            return Class.forName(source, false, new URLClassLoader(mpj, getClass().getClassLoader()));
+            return Class.forName(
+                    source, false, new URLClassLoader(mpj, getClass().getClassLoader()));
         }
     }
 }

@@ -90,7 +90,7 @@ class ScriptsTest {
         Path home = Installation.copyInto(folder);
         Files.createFile(home.resolve("pom.xml"));
         for (String module : new String[] {
-            "datatype", "progress-engine", "transport-shm", "disni", "api", "tools", "bundle", "launcher"
+            "datatype", "progress-engine", "transport-shm", "disni", "api", "tools", "bundle", "mpj", "launcher"
         }) {
             Files.createFile(
                     Files.createDirectories(home.resolve(module + "/src/main")).resolve("A.java"));

@@ -51,7 +51,7 @@ class MpjCommandsTest {
         Command.of(Command.JAVA.resolveSibling("jar"), "cfe", work.resolve("app.jar"), "Course", "-C", folder, ".")
                 .run()
                 .expectStatus(0);
-        Files.writeString(work.resolve("machines"), "localhost\r\n\r\nlocalhost\r\n");
+        Files.writeString(work.resolve("machines"), "localhost\r\n\r\nlocalhost\r\n127.0.2.1\r\n");
         for (String harmless : List.of("bin/mpjboot", "bin/mpjhalt")) {
             Command.of(MpjHome.FOLDER.resolve(harmless), "machines")
                     .in(work)
@@ -59,11 +59,13 @@ class MpjCommandsTest {
                     .expectStatus(0);
         }
         Result job = Command.of(Command.JAVA, "-jar", MpjHome.FOLDER.resolve("lib/starter.jar"))
-                .arguments("-np", 1, "-dev", "niodev", "-jar", "app.jar", "arguments")
+                .arguments("--mca", "plm_rsh_agent", "sh -c 'exec $1'")
+                .arguments("-np", 2, "-dev", "niodev", "-jar", "app.jar", "arguments")
                 .in(work)
                 .run();
         assertEquals(
-                "0 1 niodev arguments | arguments | null\n", job.expectStatus(0).out());
+                List.of("0 2 niodev arguments | arguments | null", "1 2 niodev arguments | arguments | null"),
+                job.expectStatus(0).sortedLines());
     }
 
     @Test
