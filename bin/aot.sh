@@ -36,7 +36,7 @@ verba_rehearse() {
     verba_assemble compiler -cp "$verba_launcher" &
     verba_plain_java -XX:AOTMode=record -XX:AOTConfiguration=launcher.record -Dverba.library="$verba_library" \
         -cp "$verba_launcher" dev.verba.launcher.Mpiexec --timeout 120 -n 2 "$verba_main" \
-        : -n 1 -env VERBA_API mpijava -XX:AOTMode=record -XX:AOTConfiguration=mpj.record -cp "$verba_mpj" "$verba_main" &&
+        : -n 1 -env VERBA_API mpijava -XX:AOTMode=record -XX:AOTConfiguration=mpj.record -cp "${verba_mpj:?}" "$verba_main" &&
         verba_assemble launcher -cp "$verba_launcher" && verba_assemble mpj -cp "$verba_mpj" &
     verba_assemble rank -cp "$verba_library"
     wait
