@@ -162,7 +162,8 @@ public final class ResilientHeat {
 
     /** Returns this rank's share of the checkpoint, each part from its old owner or else from the rank after that. */
     private Rows restore() {
-        List<Integer> oldRanks = Arrays.stream(comm.allGather(checkpoint.rank)).boxed().toList();
+        List<Integer> oldRanks =
+                Arrays.stream(comm.allGather(checkpoint.rank)).boxed().toList();
         Rows share = new Rows(comm.getRank(), comm.getSize());
         List<Request> requests = new ArrayList<>();
         for (int old = 0; old < checkpoint.ranks; old++) {

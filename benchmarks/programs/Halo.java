@@ -55,7 +55,8 @@ public final class Halo {
         List<String> shapes =
                 args.length > 0 ? List.of(args) : List.of("32x32", "1000x1000", "16x16x16", "50x60x70", "128x128x128");
         MPI.run(args, world -> {
-            print(
+            print(String.format(
+                    Locale.ROOT,
                     "%-12s %-8s %15s   as ratios: %6s %18s %14s %16s",
                     "interior",
                     "ghosts",
@@ -63,7 +64,7 @@ public final class Halo {
                     "call, flat",
                     "datatypes, nested",
                     "call, nested",
-                    "packed, nested");
+                    "packed, nested"));
             for (String interior : shapes) {
                 int[] shape = Arrays.stream(interior.split("x", -1))
                         .mapToInt(size -> Integer.parseInt(size) + 2)
@@ -111,9 +112,16 @@ public final class Halo {
         }
         double[] medians =
                 Arrays.stream(times).mapToDouble(way -> Spread.of(way).median()).toArray();
-        print(
+        print(String.format(
+                Locale.ROOT,
                 "%-12s %-8s %12.2f us %24.2f %18.2f %14.2f %16.2f",
-                interior, corners ? "all" : "faces", medians[0], medians[1], medians[2], medians[3], medians[4]);
+                interior,
+                corners ? "all" : "faces",
+                medians[0],
+                medians[1],
+                medians[2],
+                medians[3],
+                medians[4]));
     }
 
     private void inOneCall(Span grid, int... sizes) {
@@ -210,9 +218,9 @@ public final class Halo {
         MPI.COMM_SELF.sendRecv(from, 0, 0, to, 0, 0);
     }
 
-    private static void print(String format, Object... values) {
+    private static void print(String line) {
         if (MPI.COMM_WORLD.getRank() == 0) {
-            System.out.println(String.format(Locale.ROOT, format, values));
+            System.out.println(line);
         }
     }
 }

@@ -227,7 +227,7 @@ class InstallationTest {
         ProjectsPage.section("Maven").saveFiles(project);
         ProjectsPage page = ProjectsPage.section("Gradle");
         page.saveFiles(project);
-        String log = follow(page, "gradle ", gradle, project);
+        String log = follow(page, "gradle ", "JAVA_HOME=" + systemJdk() + " " + gradle, project);
         assertEquals(2, log.lines().filter(line -> line.endsWith(" PASSED")).count(), log);
         assertTrue(log.endsWith("4 ranks found 3.1415927\n"), log);
 

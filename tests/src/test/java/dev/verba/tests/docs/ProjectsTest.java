@@ -21,7 +21,10 @@ class ProjectsTest {
     void jshellRunsRanksAsThreads(@TempDir Path folder) throws IOException {
         ProjectsPage page = ProjectsPage.section("JShell");
         Files.writeString(folder.resolve("typed"), page.block("jshell"));
-        Result session = ProjectsPage.shell(page.block("sh").strip() + " - <typed", Checkout.path("bin"), folder)
+        Result session = ProjectsPage.shell(
+                        "'" + Command.JAVA.getParent() + "'/" + page.block("sh").strip() + " - <typed",
+                        Checkout.path("bin"),
+                        folder)
                 .run()
                 .expectStatus(0);
         assertEquals("[0, 1, 4, 9]\n", session.out(), session::err);

@@ -44,12 +44,10 @@ public record ProjectsPage(String text) {
                 .group(3);
     }
 
-    /** {@return shell commands, with this folder's commands and this JDK's first on the PATH} */
+    /** {@return shell commands, with this folder's commands first on the PATH} */
     public static Command shell(String commands, Path bin, Path folder) {
-        String path = String.join(
-                File.pathSeparator, bin.toString(), Command.JAVA.getParent().toString(), System.getenv("PATH"));
         return Command.of("sh", "-ec", commands)
-                .variable("PATH", path)
+                .variable("PATH", bin + File.pathSeparator + System.getenv("PATH"))
                 .timeout(Duration.ofMinutes(10))
                 .in(folder);
     }
