@@ -32,6 +32,8 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- Through javax.tools, the option would not reach the file manager that reads it. -->
+          <forceLegacyJavacApi>true</forceLegacyJavacApi>
           <compilerArgs combine.children="append">
             <arg>-XDignore.symbol.file</arg>
           </compilerArgs>

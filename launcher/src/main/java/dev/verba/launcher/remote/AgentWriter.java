@@ -74,7 +74,7 @@ final class AgentWriter {
         return new Item(heartbeatAddress, new AgentMessage(AgentMessage.Kind.HEARTBEAT), null);
     }
 
-    @SuppressWarnings("EmptyCatch") // the reader finds a broken line, and says why
+    @SuppressWarnings({"EmptyCatch", "ThreadPriorityCheck"}) // the reader finds a broken line, and says why
     private void write(OutputStream out) {
         try (out) {
             out.write('\n'); // A login script may have left a line unfinished.

@@ -34,6 +34,7 @@ final class Flows {
     /** Taken bytes are reported together. With the longest piece, this is well within the window. */
     private static final int REPORT_BYTES = WINDOW_BYTES / 4;
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Piece(byte[] bytes, boolean goesOn) {}
 
     private static final Piece END = new Piece(new byte[0], false);

@@ -42,17 +42,6 @@ final class SlurmStep {
 
     private static final Pattern GPUS = Pattern.compile("(?:^|,)gpu(?::[^:,(]+)?(?::|\\(CNT:)(\\d{1,6})(?![^(),])");
 
-    /**
-     * The shell outlives the agent to report its end, of which srun tells no one while other tasks run. Slurm signals a
-     * task's shell as well, and would take its death for the task's.
-     */
-    private static final String TASK = """
-            verba_node="$SLURMD_NODENAME"
-            trap : HUP INT TERM USR1 USR2 ALRM
-            (%s)
-            printf '\\n%s%%s %%s%s\\n' "$SLURMD_NODENAME" $?
-            """;
-
     private final Map<String, String> environment;
     private final List<String> usersWords;
     private @Nullable Map<String, Integer> gpusAt;
@@ -111,10 +100,23 @@ final class SlurmStep {
         words.addAll(usersWords);
         // srun carries the environment itself, and knows which variables differ from node to node.
         String agent = Login.script(environment, OF_THE_JOB.asMatchPredicate());
-        words.addAll(List.of("/bin/sh", "-c", TASK.formatted(agent, AgentWriter.MARK, AgentReader.EXITED)));
+        words.addAll(List.of("/bin/sh", "-c", task(agent)));
         ProcessBuilder builder = new ProcessBuilder(OwnGroup.command(words));
         builder.environment().keySet().removeIf(OF_THE_JOB.asMatchPredicate());
         return new LoginProcess(builder.start(), "srun", "", _ -> "");
+    }
+
+    /**
+     * The shell outlives the agent to report its end, of which srun tells no one while other tasks run. Slurm signals a
+     * task's shell as well, and would take its death for the task's.
+     */
+    private static String task(String agent) {
+        return """
+            verba_node="$SLURMD_NODENAME"
+            trap : HUP INT TERM USR1 USR2 ALRM
+            (%s)
+            printf '\\n%s%%s %%s%s\\n' "$SLURMD_NODENAME" $?
+            """.formatted(agent, AgentWriter.MARK, AgentReader.EXITED);
     }
 
     private Map<String, Integer> gpusAt() {

@@ -150,7 +150,7 @@ public final class LocalSite implements LaunchSite {
     public void awaitEnd() throws InterruptedException {
         while (!doomed.isEmpty()) {
             boolean timeIsUp = System.nanoTime() - graceEndNanos >= 0;
-            for (ProcessTree rank : doomed.values()) {
+            for (ProcessTree rank : List.copyOf(doomed.values())) {
                 if (timeIsUp || rank.members().stream().noneMatch(ProcessTree::runs)) {
                     rank.members().forEach(ProcessHandle::destroyForcibly);
                     rank.root().toHandle().destroyForcibly();
