@@ -3,9 +3,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.*;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mpi.MPI;
