@@ -75,6 +75,9 @@ public final class Login {
                 script.append("export " + name + "=" + quoted(value) + (name.equals("PATH") ? ":\"$PATH\"\n" : "\n"));
             }
         });
+        if (travels.test("TMPDIR") && !environment.containsKey("TMPDIR")) {
+            script.append("unset TMPDIR\n"); // Compiled classes must get the same path there.
+        }
         return script
                 + """
                 verba_java=%s verba_home=%s
