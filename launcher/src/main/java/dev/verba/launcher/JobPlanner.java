@@ -85,6 +85,7 @@ final class JobPlanner {
         Program program = new ProgramResolver(System.getProperty("verba.library"), environment, classes, app.folder())
                 .resolve(app.javaOptions(), words(app));
         ProgramParams.check(Params.load(environment, app.javaOptions().properties()), program, app.folder());
+        WorldPlan.describe(app.words(), variables);
         return new WorldPlan.Part(program, ranks, app.folder().toAbsolutePath(), variables);
     }
 

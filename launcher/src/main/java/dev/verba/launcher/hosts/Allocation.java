@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scheduler has given to the job around this process.
@@ -16,8 +17,17 @@ import java.util.Map;
  * @param hosts in the scheduler's order, in which a host may come again; none outside a job
  * @param cpus by a host's key, those that the scheduler names for the job there
  */
-public record Allocation(String title, List<Host> hosts, Map<String, CpuList> cpus) {
-    public static final Allocation NONE = new Allocation("allocation", List.of(), Map.of());
+public record Allocation(@Nullable Scheduler scheduler, List<Host> hosts, Map<String, CpuList> cpus) {
+    public static final Allocation NONE = new Allocation(null, List.of(), Map.of());
+
+    String title() {
+        return scheduler == null ? "allocation" : scheduler.title() + " allocation";
+    }
+
+    /** {@return whether it lists slots in the order of the ranks, where Slurm only counts them} */
+    public boolean isBySlot() {
+        return scheduler != null && scheduler != Scheduler.SLURM;
+    }
 
     public static Allocation of(Map<String, String> environment, Params params, ThisHost here) {
         Components allowed = params.get(LauncherParams.SCHEDULERS);
@@ -78,7 +88,7 @@ public record Allocation(String title, List<Host> hosts, Map<String, CpuList> cp
                             String.join(";", lists),
                             lsf ? CpuList.Numbers.SYSTEM : CpuList.Numbers.CORES,
                             lsf ? LSF_AFFINITY : variable)));
-            return new Allocation(scheduler.title() + " allocation", hosts, granted);
+            return new Allocation(scheduler, hosts, granted);
         }
 
         /** A line has a host, its slots, the queue, and after {@code -binding pe} the cores as {@code 0,0:0,1}. */

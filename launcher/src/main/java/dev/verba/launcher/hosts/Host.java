@@ -71,9 +71,16 @@ public record Host(String name, String user, String port, String binding, int sl
                 name,
                 agreed("users", user, other.user),
                 agreed("ports", port, other.port),
-                agreed("bindings", binding, other.binding),
+                bindingWith(other),
                 Math.min(sum, MAX_RANKS),
                 Math.min(maxSlots + other.maxSlots, MAX_RANKS));
+    }
+
+    /** Each line's list of CPUs is for that line's ranks. */
+    private String bindingWith(Host other) {
+        return binding.startsWith("user:") && other.binding.startsWith("user:") && !binding.equals(other.binding)
+                ? binding + "," + other.binding.substring("user:".length())
+                : agreed("bindings", binding, other.binding);
     }
 
     private String agreed(String what, String one, String other) {

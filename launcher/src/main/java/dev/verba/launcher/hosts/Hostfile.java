@@ -14,14 +14,9 @@ public final class Hostfile {
 
     private Hostfile() {}
 
-    /**
-     * {@return the hosts, in the order of their lines}
-     *
-     * @param defaultSlots for a line that gives none
-     */
-    public static List<Host> read(String file, int defaultSlots) {
+    public static String text(String file) {
         try {
-            return parse(TextFile.read(file, MAX_MEBIBYTES), file, defaultSlots);
+            return TextFile.read(file, MAX_MEBIBYTES);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -31,6 +26,11 @@ public final class Hostfile {
         return new HostException("Cannot read the hostfile " + cause.getMessage() + ".");
     }
 
+    /**
+     * {@return the hosts, in the order of their lines}
+     *
+     * @param defaultSlots for a line that gives none
+     */
     public static List<Host> parse(String text, String file, int defaultSlots) {
         String plain;
         try {

@@ -77,6 +77,7 @@ final class Spawner {
         ProgramParams.check(Params.load(added, options.properties()), program, folder);
         added.put(SpawnRequest.PARENT_PORT, request.parentPort());
         added.put(SpawnRequest.APP_NUMBER, Integer.toString(index));
+        WorldPlan.describe(app.words(), added);
         return new WorldPlan.Part(program, app.ranks(), folder, added);
     }
 

@@ -18,6 +18,8 @@ public record WorldPlan(JobIdentity identity, List<Part> parts, Placement placem
     /** Linux allows a variable 128 KiB. */
     private static final int MAX_PARTS_TOLD = 8192;
 
+    private static final int MAX_ARGUMENT_CHARS = 1 << 15;
+
     /**
      * Consecutive ranks that run one program.
      *
@@ -40,6 +42,14 @@ public record WorldPlan(JobIdentity identity, List<Part> parts, Placement placem
         variables.put("OMPI_FIRST_RANKS", firsts.toString());
         variables.put("OMPI_APP_CTX_NUM_PROCS", counts.toString());
         return variables;
+    }
+
+    /** Adds the variables in which Open MPI tells wrappers of their command. */
+    public static void describe(List<String> words, Map<String, String> variables) {
+        String arguments = String.join(" ", words.subList(1, words.size()));
+        variables.put(
+                "OMPI_COMMAND", words.getFirst().substring(words.getFirst().lastIndexOf('/') + 1));
+        variables.put("OMPI_ARGV", arguments.length() <= MAX_ARGUMENT_CHARS ? arguments : "");
     }
 
     Part partOf(int rank) {

@@ -38,7 +38,7 @@ final class Defaults {
             EnumSet.of(Option.BIND_TO, Option.BIND_TO_CORE, Option.BIND_TO_SOCKET, Option.BIND_TO_NONE),
             EnumSet.of(Option.OVERSUBSCRIBE, Option.NO_OVERSUBSCRIBE));
 
-    /** On each line an option, the parameter that it sets or a dash, and the variables of MPICH and its kin for it. */
+    /** On each line an option, the parameter that it sets or a dash, and MPICH's variables for it. Intel's are those that Kubeflow sets. */
     private static final String VARIABLES = """
             -f - HYDRA_HOST_FILE I_MPI_HYDRA_HOST_FILE
             -ppn - I_MPI_PERHOST
@@ -47,12 +47,12 @@ final class Defaults {
             -membind - HYDRA_MEMBIND
             -usize - MPIEXEC_UNIVERSE_SIZE
             -timeout - MPIEXEC_TIMEOUT
-            -rmk ras HYDRA_RMK I_MPI_HYDRA_RMK
-            -launcher plm HYDRA_LAUNCHER HYDRA_BOOTSTRAP I_MPI_HYDRA_BOOTSTRAP
-            -launcher-exec plm_rsh_agent HYDRA_LAUNCHER_EXEC HYDRA_BOOTSTRAP_EXEC I_MPI_HYDRA_BOOTSTRAP_EXEC
+            -rmk ras HYDRA_RMK
+            -launcher plm HYDRA_LAUNCHER HYDRA_BOOTSTRAP
+            -launcher-exec plm_rsh_agent HYDRA_LAUNCHER_EXEC HYDRA_BOOTSTRAP_EXEC
             -bootstrap-exec-args plm_rsh_args HYDRA_LAUNCHER_EXTRA_ARGS HYDRA_LAUNCH_EXTRA_ARGS\
              I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS
-            -iface btl_tcp_if_include HYDRA_IFACE I_MPI_HYDRA_IFACE""";
+            -iface btl_tcp_if_include HYDRA_IFACE""";
 
     /** Open MPI's parameters on placement and login, apart from those that are {@link #HARMLESS} or declared. */
     private static final Pattern BEARING = Pattern.compile("(rmaps|hwloc)_.*|ras_(simulator_.*|base_multiplier)"
@@ -124,7 +124,7 @@ final class Defaults {
             for (int i = 2; i < words.length && open; i++) {
                 // Slurm sets this argument for its own srun.
                 String value = environment.getOrDefault(words[i], "").replace("--external-launcher", "");
-                if (!value.isBlank()) {
+                if (!value.isBlank() && !(words[i].equals("I_MPI_PERHOST") && value.startsWith("all"))) {
                     add(Objects.requireNonNull(byName.get(words[0])), words[i], List.of(value.strip()));
                     open = false;
                 }

@@ -33,6 +33,7 @@ final class MappingOptions {
     private boolean sequential;
     private boolean inRounds;
     private boolean byMachinefile;
+    private boolean evensOut;
     private boolean spans;
     private boolean strict;
     private int ranksPerUnit;
@@ -77,16 +78,22 @@ final class MappingOptions {
                 case CPU_SET -> cpuList = use;
                 case RANKFILE -> rankfile = use.value();
                 case NOT_HERE -> skipsThisHost = true;
-                case OVERSUBSCRIBE -> strict = false;
+                case OVERSUBSCRIBE -> modify("oversubscribe", use);
                 case NO_OVERSUBSCRIBE -> strict = true;
                 case DEFAULT_SLOTS -> defaultSlots = use;
                 case MPICH_HOSTS, MPICH_HOSTFILE -> inRounds = true;
-                case MACHINEFILE -> byMachinefile = true;
+                case MACHINEFILE -> byMachinefile = !use.name().startsWith("--"); // MPICH knows only one dash.
                 default -> {}
             }
             inRounds |= use.option() == Option.MPICH_PER_NODE;
         }
-        if (rankfile != null && (byNode || sequential || ranksPerUnit > 0 || coresPerRank > 1 || cpuList != null)) {
+        if (rankfile != null
+                && (byNode
+                        || sequential
+                        || unit != Unit.NODE
+                        || ranksPerUnit > 0
+                        || coresPerRank > 1
+                        || cpuList != null)) {
             throw new UsageException("A rankfile places and binds every rank itself. Leave out the other mapping.");
         }
     }
@@ -95,8 +102,11 @@ final class MappingOptions {
         return ranksPerUnit > 0;
     }
 
-    /** {@code allocated} is whether the hosts come from a scheduler alone, whose order of slots then holds. */
-    Mapping mapping(boolean allocated) {
+    /**
+     * @param byNodeFile whether the hosts come from a scheduler's list of slots alone, whose order then holds
+     * @param withColons whether the hostfile gives counts as only MPICH does
+     */
+    Mapping mapping(boolean byNodeFile, boolean withColons) {
         Unit counted = ranksPerUnit > 0 && counting != null ? counting : spans ? unit : Unit.NODE;
         Deal deal = Deal.BY_SLOT;
         if (sequential) {
@@ -105,8 +115,9 @@ final class MappingOptions {
             deal = Deal.BY_NODE;
         } else if (inRounds) {
             deal = Deal.IN_ROUNDS;
-        } else if (policy == null && ranksPerUnit == 0 && (allocated || byMachinefile)) {
-            deal = Deal.BY_LINE;
+        } else if (policy == null && ranksPerUnit == 0 && (byNodeFile || byMachinefile)) {
+            // Open MPI takes more ranks than slots only if it is told to.
+            deal = evensOut || !(byNodeFile || withColons) ? Deal.BY_LINE : Deal.IN_ROUNDS;
         }
         Numbering numbering = deal == Deal.BY_SLOT ? Numbering.BY_SLOT : Numbering.AS_DEALT;
         Unit rankUnit = Unit.NODE;
@@ -209,7 +220,10 @@ final class MappingOptions {
     private void modify(String modifier, Use use) {
         switch (modifier) {
             case "span" -> spans = true;
-            case "oversubscribe" -> strict = false;
+            case "oversubscribe" -> {
+                strict = false;
+                evensOut = true;
+            }
             case "nooversubscribe" -> strict = true;
             case "nolocal" -> skipsThisHost = true;
             case "hwtcpus" -> threadsAreCpus = true;

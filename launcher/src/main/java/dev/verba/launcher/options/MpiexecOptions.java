@@ -46,6 +46,7 @@ public final class MpiexecOptions {
     /** The options that were typed, and in front of them those that parameters and variables stand for. */
     private final List<Use> all = new ArrayList<>();
 
+    private final Map<String, String> hostfiles = new HashMap<>();
     private final Params params;
 
     public MpiexecOptions(String... args) {
@@ -148,7 +149,7 @@ public final class MpiexecOptions {
         }
         typed.addAll(section.uses);
         typed.addAll(0, new Defaults(typed, params, environment).uses());
-        return new Placing(typed);
+        return new Placing(typed, hostfiles);
     }
 
     /** {@code --path} is searched for the program before anything else. */

@@ -72,7 +72,7 @@ enum Option {
     INPUT("--stdin", "N|none", "The rank that reads standard input. Default: 0."),
     AS_ROOT("--allow-run-as-root", "", "No effect: root may always run jobs."),
     HELP("-h --help", "", "Shows this help."),
-    VERSION("-V --version", "", "Shows the version."),
+    VERSION("-V --version info", "", "Shows the version."),
 
     ONE_PER_NODE("pernode", "", ""),
     PER_SOCKET("npersocket", "N", ""),
@@ -106,11 +106,14 @@ enum Option {
                     + " display-devel-allocation display-topo output-proctable show-progress xml d debug-devel"
                     + " debug-daemons debug-daemons-file leave-session-attached enable-mpirun-prefix-by-default"
                     + " print-all-exitcodes print-rank-map profile disable-x novm do-not-resolve use-regexp"
+                    + " display-comm display-comm-finalize"
                     + " disable-recovery fwd-mpirun-port enable-hostname-propagation disable-hostname-propagation",
             "",
             ""),
     HARMLESS_WITH_VALUE(
-            "prefix report-uri report-events xml-file xterm personality demux topolib localhost", "VALUE", "");
+            "prefix report-uri report-events xml-file xterm personality demux topolib localhost stream-buffering",
+            "VALUE",
+            "");
 
     /** Parted by spaces. Those with dashes are the ones that stand beside its help. */
     private final String names;

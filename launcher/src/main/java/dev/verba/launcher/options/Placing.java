@@ -14,21 +14,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Where some ranks are to run, by the options of one program or the hints of one spawned command. */
 public final class Placing {
     private final List<Use> uses;
+    private final Map<String, String> texts;
     private final MappingOptions mapping;
     private final Map<String, Binding> ofHosts = new HashMap<>();
+    private boolean withColons;
 
-    Placing(List<Use> uses) {
+    /** {@code texts} keeps the hostfiles that have been read, by name, since one may be a pipe. */
+    Placing(List<Use> uses, Map<String, String> texts) {
+        this.texts = texts;
         this.uses = uses;
         this.mapping = new MappingOptions(uses);
     }
 
     /** The keys are the standard's, Open MPI's and MPICH's. */
-    public static Placing ofHints(Map<String, String> hints) {
+    static Placing ofHints(Map<String, String> hints) {
         List<Use> uses = new ArrayList<>();
         new TreeMap<>(hints).forEach((key, value) -> {
             Option option = switch (key) {
@@ -44,11 +49,11 @@ public final class Placing {
             };
             uses.add(new Use(option, "The hint " + key, List.of(value)));
         });
-        return new Placing(uses);
+        return new Placing(uses, new HashMap<>());
     }
 
-    /** It reads the hostfiles. */
-    public HostRequest hosts() {
+    /** It reads the hostfiles, and so comes before {@link #mapping}. */
+    HostRequest hosts() {
         List<Host> list = new ArrayList<>();
         for (Use use : uses) {
             if (use.option() == Option.HOSTS || use.option() == Option.MPICH_HOSTS) {
@@ -57,25 +62,35 @@ public final class Placing {
         }
         Use known = Section.only(uses, Option.DEFAULT_HOSTFILE);
         Use file = Section.only(uses, Option.HOSTFILE, Option.MACHINEFILE, Option.MPICH_HOSTFILE);
-        List<Host> hostfile = mapping.sequenceFile != null
-                ? Hostfile.read(mapping.sequenceFile, 1)
-                : file == null
-                        ? List.of()
-                        : Hostfile.read(file.value(), file.option() == Option.MPICH_HOSTFILE ? 1 : Host.CORES);
+        List<Host> hostfile = List.of();
+        if (mapping.sequenceFile != null) {
+            hostfile = read(mapping.sequenceFile, 1);
+        } else if (file != null) {
+            hostfile = read(file.value(), file.option() == Option.MPICH_HOSTFILE ? 1 : Host.CORES);
+            withColons = Pattern.compile("(?m)^\\h*[\\w.@-]+:[0-9]+(\\s|$)")
+                    .matcher(text(file.value()))
+                    .find();
+        }
         return new HostRequest(
-                known == null ? List.of() : Hostfile.read(known.value(), Host.CORES),
-                hostfile,
-                list,
-                mapping.skipsThisHost);
+                known == null ? List.of() : read(known.value(), Host.CORES), hostfile, list, mapping.skipsThisHost);
     }
 
-    /** {@code byScheduler} is whether the hosts are a scheduler's alone, whose order of slots then holds. */
-    public Mapping mapping(boolean byScheduler) {
-        return mapping.mapping(byScheduler);
+    private List<Host> read(String file, int defaultSlots) {
+        return Hostfile.parse(text(file), file, defaultSlots);
+    }
+
+    private String text(String file) {
+        return texts.computeIfAbsent(file, Hostfile::text);
+    }
+
+    /** {@code byNodeFile} is whether the hosts come from a scheduler's list of slots alone, whose order then holds. */
+    Mapping mapping(boolean byNodeFile) {
+        return mapping.mapping(byNodeFile, withColons);
     }
 
     /** It reads the file. */
-    public @Nullable Rankfile rankfile() {
+    @Nullable
+    Rankfile rankfile() {
         if (mapping.rankfile == null) {
             return null;
         }
@@ -87,7 +102,7 @@ public final class Placing {
     }
 
     /** {@return the binding on a host, whose own policy beats the job's} */
-    public Binding binding(Host host) {
+    Binding binding(Host host) {
         return ofHosts.computeIfAbsent(host.binding(), own -> {
             List<Use> all = new ArrayList<>(uses);
             if (!own.isEmpty()) {

@@ -87,7 +87,7 @@ public final class Seating {
     }
 
     private List<Seat> mapped(Placing placing, HostRequest request, int ranks, Mapper mapper) {
-        Mapping mapping = placing.mapping(!allocation.hosts().isEmpty() && !request.namesHosts());
+        Mapping mapping = placing.mapping(allocation.isBySlot() && !request.namesHosts());
         List<Host> mentions = choice.of(request, mapper.busy());
         Host.merge(mentions).stream()
                 .limit(ranks == 0 ? mentions.size() : ranks)

@@ -25,7 +25,8 @@ public final class Login {
             + "|SLURMD_NODENAME|VERBA_(JOB|LAUNCHER)_.*");
 
     /** What a scheduler's own start sets for each node, where the values of the first would be wrong. */
-    private static final Pattern OF_THE_NODE = Pattern.compile("(PBS|LSB|LSF|SGE)_.*|QUEUE|NCPUS");
+    private static final Pattern OF_THE_NODE =
+            Pattern.compile("(PBS|LSB|LSF|SGE)_.*|QUEUE|NCPUS|(CUDA|ROCR|HIP)_VISIBLE_DEVICES");
 
     private final Params params;
     private final Map<String, String> environment;
@@ -69,9 +70,10 @@ public final class Login {
     /** {@return one compound command, so that the shell has read it all before the agent reads on} */
     static String script(Map<String, String> environment, Predicate<String> travels) {
         StringBuilder script = new StringBuilder("{\n");
+        boolean inJob = Scheduler.around(environment) != null;
         environment.forEach((name, value) -> {
             if (travels.test(name)) {
-                script.append(OF_THE_NODE.matcher(name).matches() ? "[ \"${" + name + "+set}\" ] || " : "");
+                script.append(inJob && OF_THE_NODE.matcher(name).matches() ? "[ \"${" + name + "+set}\" ] || " : "");
                 script.append("export " + name + "=" + quoted(value) + (name.equals("PATH") ? ":\"$PATH\"\n" : "\n"));
             }
         });

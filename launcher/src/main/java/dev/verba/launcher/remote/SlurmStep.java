@@ -48,7 +48,10 @@ final class SlurmStep {
 
     SlurmStep(Params params, Map<String, String> environment) {
         this.environment = environment;
-        this.usersWords = TextFile.words(params.get(LauncherParams.SRUN_ARGUMENTS));
+        this.usersWords = TextFile.words(
+                params.given().containsKey(LauncherParams.SRUN_ARGUMENTS.name())
+                        ? params.get(LauncherParams.SRUN_ARGUMENTS)
+                        : environment.getOrDefault("HYDRA_LAUNCHER_EXTRA_ARGS", ""));
     }
 
     void requireSrun(Host host) {

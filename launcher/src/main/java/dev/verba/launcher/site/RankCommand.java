@@ -67,6 +67,8 @@ public final class RankCommand {
         environment.put("OMPI_COMM_WORLD_SIZE", Integer.toString(ticket.size()));
         environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(launch.indexOnHost()));
         environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", localSize);
+        environment.put("OMPI_WORLD_SIZE", Integer.toString(ticket.size()));
+        environment.put("OMPI_WORLD_LOCAL_SIZE", localSize);
         environment.put("OMPI_COMM_WORLD_NODE_RANK", Integer.toString(launch.othersOnHost() + launch.indexOnHost()));
         return OwnGroup.besideOtherRanks(builder);
     }

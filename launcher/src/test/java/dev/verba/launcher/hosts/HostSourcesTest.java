@@ -105,7 +105,7 @@ class HostSourcesTest {
     }
 
     private static List<Host> choose(List<Host> allocation, List<Host> file, List<Host> list, ThisHost here) {
-        return Host.merge(new HostChoice(new Allocation("Slurm allocation", allocation, Map.of()), here)
+        return Host.merge(new HostChoice(new Allocation(Scheduler.SLURM, allocation, Map.of()), here)
                 .of(new HostRequest(List.of(), file, list, false), Set.of()));
     }
 

@@ -82,6 +82,7 @@ class BindingOptionsTest {
             -n 1 --cpu-set 0 P : -n 1 --cpu-set 1:* Q                           | 04 1357
             -n 1 P : -n 1 --bind-to core Q                                      | 04 26
             -n 3 -bind-to user:0+1,7 P                                          | 01 7 01
+            -f <h binding=user:3/h binding=user:2> P                            | 3 2
             -f <h:2 binding=user:3,2> -bind-to core P                           | 3 2
             -rf <rank 0=h slot=1:0-1/rank 1=h slot=0,3/rank 2=h slot=0:1;1:0> P | 1357 0347 1256
             -rf <rank 0=h slot=5> --mca rmaps_rank_file_physical 1 P            | 15

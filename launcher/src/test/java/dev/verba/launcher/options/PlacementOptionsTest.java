@@ -53,6 +53,8 @@ class PlacementOptionsTest {
             -f <a/a/b/a/b> -n 7 P                                                          | aababaa
             -hosts a:2,b,a -n 4 P                                                          | aaba
             -machinefile <a/b/a/b> P                                                       | abab
+            --machinefile <a/b/a/b> P                                                      | aabb
+            -machinefile <a:2/b:1> -n 5 P                                                  | aabaa
             --hostfile <a/b/a/b> P                                                         | aabb
             -H b,h,a P                                                                     | bha
             -hosts a,b -n 3 P : -n 3 Q                                                     | aba:bab
@@ -83,6 +85,8 @@ class PlacementOptionsTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             PBS_NODEFILE=<a/a/b/b> P                                                       | aabb
+            PBS_NODEFILE=<a/a/b/b> -n 6 P                                                  | aabbaa
+            PBS_NODEFILE=<a/a/b/b> -n 6 --oversubscribe P                                  | aaabbb
             PBS_NODEFILE=<a/b/a/b> -n 3 P                                                  | aba
             PBS_NODEFILE=<a/b/a/b> --map-by slot P                                         | aabb
             PBS_NODEFILE=<a/a/b/b> -ppn 1 P                                                | ab

@@ -43,6 +43,9 @@ final class OpenMpiNames {
                     + " mca memory mpi mpool mtl odls ompi oob op opal orte osc part patcher plm pmix pml prte ras rcache rmaps"
                     + " rml routed schizo sharedfp shmem smsc sshmem state topo vprotocol ";
 
+    /** Scripts and Kubeflow set these to get what is so here anyway. */
+    private static final String SO_ANYWAY = "(orte|prte)_keep_fqdn_hostnames|plm_(rsh|ssh)_no_tree_spawn";
+
     private OpenMpiNames() {}
 
     /** Gives one source's values our names. */
@@ -72,12 +75,13 @@ final class OpenMpiNames {
         }
     }
 
-    /** {@return the one notice for all these names, which are not declared and are {@link #isTheirs}} */
+    /** {@return the one notice for all these names, which are not declared and are {@link #isTheirs}} It may be empty. */
     static String notice(List<String> names, Map<String, Setting> settings) {
         Setting pml = settings.get("pml");
         boolean ucx = pml != null && asksForUcx(pml);
-        List<String> ignored =
-                names.stream().filter(name -> !(ucx && name.equals("pml"))).toList();
+        List<String> ignored = names.stream()
+                .filter(name -> !(ucx && name.equals("pml")) && !name.matches(SO_ANYWAY))
+                .toList();
         String first = ucx ? "pml ucx means RDMA between hosts that have it, whatever btl says. " : "";
         String second = ignored.isEmpty()
                 ? ""

@@ -145,8 +145,9 @@ public final class Params {
                         + (nearest == null ? "verba-info lists the known ones." : "Did you mean " + nearest + "?"));
             }
         }
-        if (!foreign.isEmpty()) {
-            warnings.add(OpenMpiNames.notice(foreign, settings));
+        String notice = foreign.isEmpty() ? "" : OpenMpiNames.notice(foreign, settings);
+        if (!notice.isEmpty()) {
+            warnings.add(notice);
         }
         return warnings;
     }
