@@ -124,6 +124,43 @@ class SshTest {
     }
 
     @Test
+    void aJobOnOneHostSpawnsItsSourceFileOnAFreeOneAtThatOnesPort() throws IOException {
+        Files.writeString(folder.resolve("hosts"), "node1 slots=1\nnode2 slots=1 port=2000\n");
+        Files.writeString(folder.resolve("Boss.java"), """
+                import mpi.*;
+                void main(String[] args) {
+                    MPI.Init(args);
+                    Intercomm other = args.length > 0
+                            ? Intercomm.getParent()
+                            : MPI.COMM_SELF.spawn("java", new String[] {"Boss", "child"}, 1, MPI.INFO_NULL, 0, null);
+                    int[] number = {args.length + 5};
+                    other.sendRecvReplace(number, 1, MPI.INT, 0, 0, 0, 0);
+                    String login = System.getenv().getOrDefault("SSH_CONNECTION", "none");
+                    IO.println(MPI.getProcessorName() + " " + number[0] + " " + login.replaceAll(".* ", ""));
+                    other.disconnect();
+                    MPI.Finalize();
+                }
+                """);
+        Result result =
+                hosts.run("cd " + folder + "; unset SSH_CONNECTION; " + MPIEXEC + "--hostfile hosts -n 1 Boss.java");
+        assertEquals(
+                List.of("node1 6 none", "node2 5 2000"), result.expectStatus(0).sortedLines());
+    }
+
+    /** Like PBS's own, the stand-in passes on no input, output or variables. */
+    @Test
+    void underPbsAnotherHostCallsBack() throws IOException {
+        Files.writeString(folder.resolve("nodes"), "node2\nnode1\n");
+        Files.writeString(
+                folder.resolve("pbs_tmrsh"), "#!/bin/sh\nexec " + Hosts.ON + " \"$@\" </dev/null >/dev/null\n");
+        Result result = hosts.run("cd " + folder + "; chmod +x pbs_tmrsh; seq 200000 | HOME=$PWD PATH=$PWD:$PATH"
+                + " PBS_NODEFILE=nodes " + Checkout.path("bin/mpiexec") + " sh -c 'echo $(hostname) $(wc -l)'; ls -A");
+        assertEquals(
+                List.of("node1 0", "node2 200000", "nodes", "pbs_tmrsh"),
+                result.expectStatus(0).sortedLines());
+    }
+
+    @Test
     void theTimeLimitShowsTheStacksOfEveryHost() {
         Result result = hosts.run(MPIEXEC + "-H node1,node2 --timeout 6 -cp " + Checkout.classPathOf(Family.class) + " "
                 + Family.class.getName() + " stuck");
