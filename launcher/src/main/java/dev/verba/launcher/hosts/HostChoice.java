@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 public final class HostChoice {
     private static final int MAX_NAMES_SHOWN = 8;
 
-    private final Allocation allocation;
     private final ThisHost here;
+    private final Source allocated;
 
     public HostChoice(Allocation allocation, ThisHost here) {
-        this.allocation = allocation;
         this.here = here;
+        this.allocated = new Source(allocation.title(), unified(allocation.hosts()), true);
     }
 
     /**
@@ -27,7 +27,7 @@ public final class HostChoice {
      * @param busy the keys of the hosts that have ranks already, which Open MPI's {@code +e} passes over
      */
     public List<Host> of(HostRequest request, Set<String> busy) {
-        Source hosts = new Source(allocation.title(), unified(allocation.hosts()), true);
+        Source hosts = allocated;
         if (!request.namesHosts() || hosts.mentions.isEmpty()) {
             hosts = hosts.narrowed("default hostfile", request.known(), busy, false);
         }
@@ -45,13 +45,13 @@ public final class HostChoice {
 
     /** {@return each host of the widest source once} They make the universe, in which further ranks can be spawned. */
     public List<Host> universe(HostRequest request) {
-        boolean allocated = !allocation.hosts().isEmpty();
+        boolean inJob = !allocated.mentions.isEmpty();
         boolean byFile = !request.hostfile().isEmpty();
         return Host.merge(of(
                 new HostRequest(
-                        allocated ? List.of() : request.known(),
-                        allocated ? List.of() : request.hostfile(),
-                        allocated || byFile || request.list().stream().anyMatch(HostList::isRelative)
+                        inJob ? List.of() : request.known(),
+                        inJob ? List.of() : request.hostfile(),
+                        inJob || byFile || request.list().stream().anyMatch(HostList::isRelative)
                                 ? List.of()
                                 : request.list(),
                         request.skipsThisHost()),
@@ -60,7 +60,7 @@ public final class HostChoice {
 
     /** {@return the host that each of these names, which may be relative to the hosts of the request} */
     public List<Host> resolve(List<Host> names, HostRequest request) {
-        boolean closed = request.namesHosts() || !allocation.hosts().isEmpty();
+        boolean closed = request.namesHosts() || !allocated.mentions.isEmpty();
         List<Host> outer = closed || !request.known().isEmpty() ? of(request, Set.of()) : List.of();
         List<Host> hosts = new Source("job's hosts", outer, closed).narrowed("", names, Set.of(), true).mentions;
         if (request.skipsThisHost() && hosts.stream().anyMatch(here::is)) {

@@ -15,8 +15,8 @@ import java.util.StringJoiner;
  * @param commands what a spawn asked for, by which the user can tell it from others; empty for the first world
  */
 public record WorldPlan(JobIdentity identity, List<Part> parts, Placement placement, String commands) {
-    /** Linux allows a variable 128 KiB. */
-    private static final int MAX_PARTS_TOLD = 8192;
+    /** Longer lists would make every rank's start grow with the job. */
+    private static final int MAX_PARTS_TOLD = 256;
 
     private static final int MAX_ARGUMENT_CHARS = 1 << 15;
 
@@ -34,7 +34,7 @@ public record WorldPlan(JobIdentity identity, List<Part> parts, Placement placem
         StringJoiner firsts = new StringJoiner(" ");
         StringJoiner counts = new StringJoiner(" ");
         int first = 0;
-        for (Part each : parts.subList(0, Math.min(parts.size(), MAX_PARTS_TOLD))) {
+        for (Part each : parts.size() <= MAX_PARTS_TOLD ? parts : List.<Part>of()) {
             firsts.add(Integer.toString(first));
             counts.add(Integer.toString(each.ranks));
             first += each.ranks;

@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * The options that parameters and variables stand for. One that is typed beats a parameter of its kind, and that beats a
- * variable of MPICH's. What bears on placement or login and cannot be done is refused.
+ * The options that parameters and variables stand for. Of one kind, a typed option is the strongest, then a parameter,
+ * then a variable of MPICH's, and then a parameter file. What bears on placement or login and cannot be done is refused.
  */
 final class Defaults {
     /** Options that answer the same question. */
@@ -54,6 +54,10 @@ final class Defaults {
              I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS
             -iface btl_tcp_if_include HYDRA_IFACE""";
 
+    /** What Slurm sets in every job, and Intel's words for one rank in each slot. */
+    private static final Pattern SAYS_NOTHING =
+            Pattern.compile("HYDRA_BOOTSTRAP=slurm|.*=--external-launcher|I_MPI_PERHOST=all.*");
+
     /** Open MPI's parameters on placement and login, apart from those that are {@link #HARMLESS} or declared. */
     private static final Pattern BEARING = Pattern.compile("(rmaps|hwloc)_.*|ras_(simulator_.*|base_multiplier)"
             + "|(orte|prte)_(max_vm_size|launch_agent|fork_agent|exec_agent|node_regex|soft_locations|daemon_cores)"
@@ -69,9 +73,19 @@ final class Defaults {
     /** {@code params} are those in force with the typed options. */
     Defaults(List<Use> typed, Params params, Map<String, String> environment) {
         stronger = new ArrayList<>(typed);
-        addParameters(params);
+        refuseWhatCannotBeDone(params);
+        addParameters(params, false);
         stronger.addAll(found);
         addVariables(params, environment);
+        stronger.addAll(found);
+        addParameters(params, true);
+        // To MPICH, rsh is the command of that name, where to Open MPI it is the kind that includes ssh.
+        if (stronger.stream()
+                        .anyMatch(use ->
+                                use.option() == Option.LAUNCHER && use.value().equals("rsh"))
+                && !params.given().containsKey(LauncherParams.SHELL.name())) {
+            add(Option.LAUNCHER_COMMAND, "-launcher", List.of("rsh : ssh"));
+        }
         addExports(params);
     }
 
@@ -79,11 +93,11 @@ final class Defaults {
         return found;
     }
 
-    private void addParameters(Params params) {
-        Map<String, String> others = params.given();
+    private void addParameters(Params params, boolean ofFiles) {
+        Map<String, String> given = params.given();
         for (OptionParams.Equivalent each : OptionParams.ALL) {
             Param<?> param = each.param();
-            if (others.remove(param.name()) == null) {
+            if (!given.containsKey(param.name()) || params.setting(param).isOfFile() != ofFiles) {
                 continue;
             }
             String name = "The parameter " + param.name() + " (from "
@@ -96,9 +110,15 @@ final class Defaults {
                 add(option, name, List.of());
             }
         }
-        if (params.get(LauncherParams.MAPPER).equals("seq")) {
+        if (params.get(LauncherParams.MAPPER).equals("seq")
+                && params.setting(LauncherParams.MAPPER).isOfFile() == ofFiles) {
             add(Option.MAP_BY, "The parameter rmaps", List.of("seq"));
         }
+    }
+
+    private static void refuseWhatCannotBeDone(Params params) {
+        Map<String, String> others = params.given();
+        OptionParams.ALL.forEach(each -> others.remove(each.param().name()));
         others.forEach((name, value) -> {
             if (BEARING.matcher(name).matches()
                     && !HARMLESS.matcher(name).matches()
@@ -118,13 +138,12 @@ final class Defaults {
     private void addVariables(Params params, Map<String, String> environment) {
         for (String line : VARIABLES.split("\n", -1)) {
             String[] words = line.split(" ", -1);
-            // A file is the weakest source of all.
-            String origin = params.setting(Param.text(words[1], "", "", "")).origin();
-            boolean open = origin.equals("the default") || origin.matches(".*, line [0-9]+");
+            boolean open = !params.given().containsKey(words[1])
+                    || params.setting(Param.text(words[1], "", "", "")).isOfFile();
             for (int i = 2; i < words.length && open; i++) {
-                // Slurm sets this argument for its own srun.
-                String value = environment.getOrDefault(words[i], "").replace("--external-launcher", "");
-                if (!value.isBlank() && !(words[i].equals("I_MPI_PERHOST") && value.startsWith("all"))) {
+                String value = environment.getOrDefault(words[i], "");
+                if (!value.isBlank()
+                        && !SAYS_NOTHING.matcher(words[i] + "=" + value).matches()) {
                     add(Objects.requireNonNull(byName.get(words[0])), words[i], List.of(value.strip()));
                     open = false;
                 }
@@ -178,7 +197,8 @@ final class Defaults {
         }
         return one.option() == other.option()
                 || KINDS.stream().anyMatch(kind -> kind.contains(plain(one)) && kind.contains(plain(other)))
-                || (one.option() == Option.MPICH_HOSTFILE && other.option() == Option.DEFAULT_HOSTFILE);
+                || (one.option() == Option.MPICH_HOSTFILE && other.option() == Option.DEFAULT_HOSTFILE)
+                || (one.option() == Option.DEFAULT_HOSTFILE && other.option() == Option.MPICH_HOSTFILE);
     }
 
     private static boolean isModifier(Use use) {

@@ -78,11 +78,10 @@ public final class MpiexecOptions {
         String file = typed != null ? typed.value() : environment.getOrDefault("HYDRA_CONFIG_FILE", "");
         if (typed == null && file.isEmpty()) {
             return;
-        } else if (sections.size() > 1 || !sections.getFirst().programWords.isEmpty()) {
-            throw new UsageException((typed != null ? typed.name() : "HYDRA_CONFIG_FILE")
-                    + " names a file of programs, and the command line has one too. Keep one of the two.");
         }
-        sections.addAll(ProgramFile.read(file, sections.removeFirst()));
+        List<Section> programs = ProgramFile.read(file, List.copyOf(sections));
+        sections.clear();
+        sections.addAll(programs);
         // The lines share the uses of the command line, and each is to count once.
         Set<Use> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         all.clear();

@@ -21,20 +21,39 @@ final class ProgramFile {
 
     private final List<String> sharedJavaWords;
 
-    private ProgramFile(Section commandLine) {
-        shared = new ArrayList<>(commandLine.uses);
+    private ProgramFile(List<Use> uses, List<String> javaWords) {
+        shared = new ArrayList<>(uses);
         shared.removeIf(use -> use.option() == Option.PROGRAM_FILE);
-        sharedJavaWords = new ArrayList<>(commandLine.javaWords);
+        sharedJavaWords = new ArrayList<>(javaWords);
     }
 
-    static List<Section> read(String file, Section commandLine) {
+    /** {@return the job's programs} If the command line has any, the file may hold only options for them, as MPICH's does. */
+    static List<Section> read(String file, List<Section> commandLine) {
+        Section first = commandLine.getFirst();
+        if (commandLine.size() == 1 && first.programWords.isEmpty()) {
+            List<Section> sections = new ProgramFile(first.uses, first.javaWords).read(file).sections;
+            if (sections.isEmpty()) {
+                throw new UsageException("The file " + file + " names no program.");
+            }
+            return sections;
+        }
+        ProgramFile options = new ProgramFile(List.of(), List.of()).read(file);
+        if (!options.sections.isEmpty() || !options.sharedJavaWords.isEmpty()) {
+            throw new UsageException("Both " + file + " and the command line name programs, or options for their JVMs."
+                    + " Keep one of the two.");
+        }
+        options.shared.removeIf(use -> isReplaced(use.option(), first.uses));
+        first.uses.addAll(0, options.shared);
+        return commandLine;
+    }
+
+    private ProgramFile read(String file) {
         List<String> lines;
         try {
             lines = TextFile.lines(TextFile.read(file, MAX_MEBIBYTES), file);
         } catch (IOException e) {
             throw new UsageException("Cannot read the file of programs " + e.getMessage() + ".");
         }
-        ProgramFile programs = new ProgramFile(commandLine);
         Deque<String> words = new ArrayDeque<>();
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
@@ -42,17 +61,14 @@ final class ProgramFile {
             words.addAll(TextFile.words(goesOn ? line.substring(0, line.length() - 1) : line));
             try {
                 while (!words.isEmpty() && (!goesOn || index == lines.size() - 1)) {
-                    programs.take(words);
+                    take(words);
                     words.pollFirst();
                 }
             } catch (UsageException e) {
                 throw new UsageException(file + ", line " + (index + 1) + ": " + e.getMessage());
             }
         }
-        if (programs.sections.isEmpty()) {
-            throw new UsageException("The file " + file + " names no program.");
-        }
-        return programs.sections;
+        return this;
     }
 
     private void take(Deque<String> words) {
@@ -76,7 +92,8 @@ final class ProgramFile {
 
     private static boolean isReplaced(Option option, List<Use> own) {
         return switch (option) {
-            case RANKS, FOLDER, PATH, HOSTFILE, MACHINEFILE, MPICH_HOSTFILE -> Section.has(own, option);
+            case RANKS, FOLDER, PATH, BIND_TO, CPU_SET, HOSTFILE, MACHINEFILE, MPICH_HOSTFILE ->
+                Section.has(own, option);
             case HOSTS, MPICH_HOSTS -> Section.has(own, Option.HOSTS, Option.MPICH_HOSTS);
             default -> false;
         };

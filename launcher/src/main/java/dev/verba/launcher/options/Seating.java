@@ -66,7 +66,7 @@ public final class Seating {
         int rank = 0;
         for (App app : apps) {
             HostRequest request = app.placing().hosts();
-            if (rankfile == null || request.namesHosts() || !allocation.hosts().isEmpty()) {
+            if (allocation.hosts().isEmpty() ? rankfile == null || request.namesHosts() : universe.isEmpty()) {
                 choice.universe(request).forEach(host -> universe.putIfAbsent(host.key(), host));
             }
             seats.add(

@@ -44,11 +44,6 @@ final class Variables {
         if (!tunings.isEmpty()) {
             setParameter(variables, Params.FILE_LISTS.getLast(), String.join(",", tunings));
         }
-        // To MPICH, rsh is the command of that name, where to Open MPI it is the kind that includes ssh.
-        if (all.stream()
-                .anyMatch(use -> use.option() == Option.LAUNCHER && use.value().equals("rsh"))) {
-            variables.putIfAbsent(Params.COMMAND_LINE_PREFIX + "plm_rsh_agent", "rsh : ssh");
-        }
         for (Use use : own) {
             if (use.option() == Option.EXPORT || use.option() == Option.VARIABLE) {
                 setVariables(variables, use, environment);

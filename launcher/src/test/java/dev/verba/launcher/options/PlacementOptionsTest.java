@@ -76,6 +76,7 @@ class PlacementOptionsTest {
             -H c,d --map-by rankfile:file=<rank 0=+n1 slot=0/rank 1=+n0 slot=0> -n 1 P : Q | d:c
             --app <-n 1 -H a P/# c/-np 2 -H b Q>                                           | a:bb
             -hosts a,b -configfile <-n 1 P : -n 2 Q/-n 1 R>                                | a:ba:b
+            HYDRA_CONFIG_FILE=<-hosts b,a/-n 1> -n 3 P                                     | bab
             HYDRA_CONFIG_FILE=<-hosts b,a/-n 2 P>                                          | ba
             """)
     void ranksGoWhereOpenMpiOrMpichPutsThem(String line, String expected) {
@@ -109,6 +110,7 @@ class PlacementOptionsTest {
             OMPI_MCA_orte_default_dash_host=a:2,b P                                        | aab
             OMPI_MCA_orte_set_default_slots=sockets P                                      | hh
             HYDRA_HOST_FILE=<a:2/b> -n 4 P                                                 | aaba
+            HYDRA_HOST_FILE=<a> --tune <orte_default_hostfile=x> P                         | a
             HYDRA_HOST_FILE=<a> -hosts b P                                                 | b
             I_MPI_HYDRA_HOST_FILE=<a/b> I_MPI_PERHOST=2 P                                  | aabb
             OMPI_MCA_rmaps_base_mapping_policy=node -H a:2,b:2 P                           | abab

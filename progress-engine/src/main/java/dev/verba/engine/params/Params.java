@@ -21,9 +21,10 @@ public final class Params {
 
     private Params(Map<String, Setting> settings) {
         this.settings = new TreeMap<>(settings);
-        for (String key : settings.keySet()) {
-            if (key.startsWith(ParamFile.EXPORT)) {
-                exports.add(this.settings.remove(key).text());
+        for (Map.Entry<String, Setting> each : settings.entrySet()) {
+            if (each.getKey().startsWith(ParamFile.EXPORT)) {
+                exports.add(each.getValue().text());
+                this.settings.remove(each.getKey());
             }
         }
         OpenMpiNames.followUcx(this.settings);

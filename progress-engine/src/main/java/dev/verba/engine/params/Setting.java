@@ -5,4 +5,8 @@ package dev.verba.engine.params;
  *
  * @param origin where, in words that can follow "from"
  */
-public record Setting(String text, String origin) {}
+public record Setting(String text, String origin) {
+    public boolean isOfFile() {
+        return origin.matches("(?s).*, line [0-9]+");
+    }
+}
