@@ -14,6 +14,10 @@ public final class Hostfile {
 
     private Hostfile() {}
 
+    public static List<Host> read(String file, int defaultSlots) {
+        return parse(text(file), file, defaultSlots);
+    }
+
     public static String text(String file) {
         try {
             return TextFile.read(file, MAX_MEBIBYTES);
