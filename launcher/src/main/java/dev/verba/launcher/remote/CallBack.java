@@ -36,12 +36,6 @@ final class CallBack extends Process {
 
     private static final int LOOK_MILLIS = 250;
     private static final int GREETING_MILLIS = 5000;
-    private static final String SCRIPT = """
-            rm -f -- "$0"
-            exec 3<>/dev/tcp/%s/%d || exit
-            echo %s >&3
-            read -r answer <&3 && [ "$answer" = %s ] && exec /bin/sh <&3 >&3 3>&-
-            """;
 
     private final String greeting = JobIdentity.random().secretHex();
     private final String answer = JobIdentity.random().secretHex();
@@ -58,8 +52,12 @@ final class CallBack extends Process {
         InetAddress address = addressTowards(host);
         listener = new ServerSocket(0, 0, address);
         listener.setSoTimeout(LOOK_MILLIS);
-        Files.writeString(
-                script, SCRIPT.formatted(address.getHostAddress(), listener.getLocalPort(), greeting, answer));
+        Files.writeString(script, """
+            rm -f -- "$0"
+            exec 3<>/dev/tcp/%s/%d || exit
+            echo %s >&3
+            read -r answer <&3 && [ "$answer" = %s ] && exec /bin/sh <&3 >&3 3>&-
+            """.formatted(address.getHostAddress(), listener.getLocalPort(), greeting, answer));
         List<String> all = new ArrayList<>(words);
         all.addAll(List.of("/bin/bash", script.toString()));
         command = new ProcessBuilder(OwnGroup.command(all))
