@@ -10,5 +10,10 @@ public interface LinkMaker {
     /** If this throws, {@link #failed} follows. */
     void connected(int peer, Negotiation negotiation) throws IOException;
 
+    /** Like {@link #connected}, to replace the failed link of the round before. The peer may be slow to answer, without limit. */
+    default void reconnected(int peer, int round, Negotiation negotiation) throws IOException {
+        throw new IOException("this rank replaces no link");
+    }
+
     void failed(int peer, LinkFailure failure);
 }

@@ -236,7 +236,9 @@ final class LinkSetup {
             routes.add(card.port().name() + " (" + card.port().site().describe() + ") to "
                     + planner.there(pair).name() + (proved.size() > 1 ? " by " + proved.size() + " queue pairs" : ""));
         }
-        String route = String.join(" and ", routes) + (setbacks.isEmpty() ? "" : "; " + setbacks.getFirst());
+        // A link that is renewed has a cause of its own to tell.
+        String route = String.join(" and ", routes)
+                + (setbacks.isEmpty() || earlier != null ? "" : "; " + setbacks.getFirst());
         return new RdmaLink(peer, cards, new RdmaLink.Found(lanes, rails, terms, hasOtherPath, route));
     }
 }

@@ -26,7 +26,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * Gets exactly one authenticated socket to each peer that this rank calls or is called by. When both call at once, the
  * lower rank keeps the socket that it authenticates first and says so on each. The first link to another host
- * is followed by a second call, whose socket goes to the {@link KeepAliveMonitor} at both ends.
+ * is followed by a second call, whose socket goes to the {@link KeepAliveMonitor} at both ends. Each link that fails may be
+ * followed by a further <i>round</i>, with one socket again.
  */
 public final class Connector implements AutoCloseable {
     private enum State {
@@ -34,8 +35,11 @@ public final class Connector implements AutoCloseable {
         FAILED
     }
 
+    private record Meeting(int peer, int round) {}
+
     private static final String KEY = "listener";
     private static final Duration ANSWER_TIME = Duration.ofMinutes(2);
+    private static final int MOST_ADDRESS_BYTES = 64 << 10;
     private static final byte KEEP = 1;
     private static final byte SPARE = 2;
     private static final char WATCH = '+';
@@ -46,7 +50,7 @@ public final class Connector implements AutoCloseable {
     private final LinkMaker handler;
     private final Dialer dialer;
     private final Listener listener;
-    private final Map<Integer, State> states = new ConcurrentHashMap<>();
+    private final Map<Meeting, State> states = new ConcurrentHashMap<>();
     private final Map<Integer, Integer> callsFrom = new ConcurrentHashMap<>();
     private final AtomicInteger lookUpsDue = new AtomicInteger();
     private final KeepAlive keepAlive;
@@ -55,17 +59,25 @@ public final class Connector implements AutoCloseable {
     private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
     private final Set<Integer> told = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
-    private final Map<Integer, byte[]> lookedUpAhead = new ConcurrentHashMap<>();
+
+    /** Where peers listen, for calls that may be made when the launcher cannot be asked. */
+    private final Map<Integer, byte[]> addresses = new ConcurrentHashMap<>();
 
     // Kept apart so that ranks whose threads are all calling each other can still answer.
     private final HelperThreads calling;
     private final HelperThreads answering;
+
+    // These wait for the two ranks to poll, which a first link must never do.
+    private final HelperThreads callingAgain;
+    private final HelperThreads answeringAgain;
 
     private Connector(Bootstrap bootstrap, Params params, List<Subnet> subnets, LinkMaker handler) throws IOException {
         this.bootstrap = bootstrap;
         this.guard = CrashReport.forHelpers(bootstrap);
         this.calling = new HelperThreads("verba-link-call", guard);
         this.answering = new HelperThreads("verba-link-answer", guard);
+        this.callingAgain = new HelperThreads("verba-link-recall", guard);
+        this.answeringAgain = new HelperThreads("verba-link-reanswer", guard);
         this.keepAlive = new KeepAlive(params);
         this.watch = new KeepAliveMonitor(keepAlive, this::hostLost, guard);
         this.handler = handler;
@@ -107,10 +119,26 @@ public final class Connector implements AutoCloseable {
 
     /** Starts calling a peer, unless it has called first. Call it once for a peer. */
     public void connect(int peer) {
-        if (!states.containsKey(peer)) {
+        if (!states.containsKey(new Meeting(peer, 0))) {
             lookUpsDue.incrementAndGet();
             calling.run(() -> call(peer));
         }
+    }
+
+    /** Starts calling a peer whose link has failed, unless it has called first. */
+    public void reconnect(int peer, int round) {
+        Meeting meeting = new Meeting(peer, round);
+        callingAgain.run(() -> {
+            if (states.containsKey(meeting)) {
+                return;
+            }
+            try (SetupSocket conversation = dialer.dial(peer, round, lookUp(peer))) {
+                conversation.waitWithoutLimit(keepAlive);
+                settle(meeting, conversation, true);
+            } catch (IOException | RuntimeException e) {
+                failUnlessSettled(meeting, e);
+            }
+        });
     }
 
     /** Starts asking where a peer listens, for a call that may be made when the launcher cannot be asked. */
@@ -118,7 +146,7 @@ public final class Connector implements AutoCloseable {
         lookUpsDue.incrementAndGet();
         calling.run(() -> {
             try {
-                lookedUpAhead.put(peer, published(peer));
+                addresses.put(peer, published(peer));
             } catch (IOException | RuntimeException _) {
                 // A call will ask again, and report it.
             } finally {
@@ -136,7 +164,7 @@ public final class Connector implements AutoCloseable {
         try {
             List<InetSocketAddress> endpoints;
             try {
-                if (states.containsKey(peer)) {
+                if (states.containsKey(new Meeting(peer, 0))) {
                     return;
                 }
                 endpoints = lookUp(peer);
@@ -144,16 +172,20 @@ public final class Connector implements AutoCloseable {
                 lookUpsDue.decrementAndGet();
             }
             try (SetupSocket conversation = dialer.dial(peer, endpoints)) {
-                settle(peer, conversation, true);
+                settle(new Meeting(peer, 0), conversation, true);
             }
         } catch (IOException | RuntimeException e) {
-            failUnlessSettled(peer, e);
+            failUnlessSettled(new Meeting(peer, 0), e);
         }
     }
 
     private List<InetSocketAddress> lookUp(int peer) throws IOException {
-        byte[] known = lookedUpAhead.get(peer);
-        return Endpoints.decode(known != null ? known : published(peer));
+        byte[] known = addresses.get(peer);
+        if (known == null) {
+            known = published(peer);
+            addresses.put(peer, known);
+        }
+        return Endpoints.decode(known);
     }
 
     /** Excludes {@link #close}, whose interrupt could otherwise close the launcher's channel. */
@@ -169,6 +201,10 @@ public final class Connector implements AutoCloseable {
     }
 
     private void admit(Handshake.Caller caller, SocketChannel socket) {
+        if (caller.round() > 0) {
+            admitAgain(caller, socket);
+            return;
+        }
         switch (callsFrom.merge(caller.rank(), 1, Integer::sum)) {
             case 1 -> answering.run(() -> answer(caller, socket));
             case 2 -> admitWatch(caller, socket);
@@ -186,33 +222,64 @@ public final class Connector implements AutoCloseable {
         }
     }
 
+    /** The proof is sent from the listener's thread, since the caller waits for it only so long. */
+    private void admitAgain(Handshake.Caller caller, SocketChannel socket) {
+        Meeting meeting = new Meeting(caller.rank(), caller.round());
+        SetupSocket conversation = new SetupSocket(socket);
+        try {
+            conversation.answer(caller);
+            conversation.waitWithoutLimit(keepAlive);
+        } catch (IOException e) {
+            conversation.close();
+            failUnlessSettled(meeting, e);
+            return;
+        }
+        answeringAgain.run(() -> {
+            try (conversation) {
+                settle(meeting, conversation, false);
+            } catch (IOException | RuntimeException e) {
+                failUnlessSettled(meeting, e);
+            }
+        });
+    }
+
     private void answer(Handshake.Caller caller, SocketChannel socket) {
         try (SetupSocket conversation = new SetupSocket(socket)) {
             conversation.answer(caller);
-            settle(caller.rank(), conversation, false);
+            settle(new Meeting(caller.rank(), 0), conversation, false);
         } catch (IOException | RuntimeException e) {
-            failUnlessSettled(caller.rank(), e);
+            failUnlessSettled(new Meeting(caller.rank(), 0), e);
         }
     }
 
     /** Where this rank has already given up on the peer it says nothing, and the closed socket tells the peer. */
-    private void settle(int peer, SetupSocket conversation, boolean called) throws IOException {
-        boolean decides = bootstrap.rank() < peer;
+    private void settle(Meeting meeting, SetupSocket conversation, boolean called) throws IOException {
+        boolean decides = bootstrap.rank() < meeting.peer();
         if (!decides && conversation.read(1)[0] == SPARE) {
             return;
         }
-        State earlier = states.putIfAbsent(peer, State.CONNECTED);
+        State earlier = states.putIfAbsent(meeting, State.CONNECTED);
         if (earlier == null) {
-            use(peer, conversation, decides, called);
+            use(meeting, conversation, decides, called);
         } else if (decides && earlier == State.CONNECTED) {
             conversation.write(ByteBuffer.wrap(new byte[] {SPARE}));
         }
     }
 
-    private void use(int peer, SetupSocket conversation, boolean decides, boolean called) {
+    private void use(Meeting meeting, SetupSocket conversation, boolean decides, boolean called) {
+        int peer = meeting.peer();
         try {
             if (decides) {
                 conversation.write(ByteBuffer.wrap(new byte[] {KEEP}));
+            }
+            if (meeting.round() > 0) {
+                handler.reconnected(peer, meeting.round(), conversation);
+                return;
+            }
+            if (called) {
+                conversation.send(Endpoints.encode(listener.endpoints()));
+            } else {
+                addresses.put(peer, conversation.receive(MOST_ADDRESS_BYTES));
             }
             if (bootstrap.hostOf(peer) != bootstrap.hostOf(bootstrap.rank())) {
                 watchHost(peer, conversation, called);
@@ -255,9 +322,9 @@ public final class Connector implements AutoCloseable {
         }
     }
 
-    private void failUnlessSettled(int peer, Throwable cause) {
-        if (states.putIfAbsent(peer, State.FAILED) == null) {
-            fail(peer, cause);
+    private void failUnlessSettled(Meeting meeting, Throwable cause) {
+        if (states.putIfAbsent(meeting, State.FAILED) == null) {
+            fail(meeting.peer(), cause);
         }
     }
 
@@ -289,6 +356,8 @@ public final class Connector implements AutoCloseable {
         listener.close();
         calling.close();
         answering.close();
+        callingAgain.close();
+        answeringAgain.close();
         watch.close();
     }
 }

@@ -30,6 +30,10 @@ final class Dialer {
 
     /** {@return an authenticated conversation} The exception says what happened at each address. */
     SetupSocket dial(int peer, List<InetSocketAddress> endpoints) throws IOException {
+        return dial(peer, 0, endpoints);
+    }
+
+    SetupSocket dial(int peer, int round, List<InetSocketAddress> endpoints) throws IOException {
         Map<InetSocketAddress, Integer> hangUps = new HashMap<>();
         try (ParallelConnect race = new ParallelConnect(likeliestFirst(endpoints))) {
             while (true) {
@@ -37,7 +41,7 @@ final class Dialer {
                 SetupSocket conversation = new SetupSocket(call.socket);
                 try {
                     conversation.begin();
-                    handshake.call(peer, call.challenge.array(), conversation);
+                    handshake.call(peer, round, call.challenge.array(), conversation);
                     answered.add(call.endpoint.getAddress());
                     return conversation;
                 } catch (RuntimeException | LinkageError | InternalError e) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * challenge  listener → caller   magic, nonce
- * answer     caller → listener   claim (caller's rank, listener's rank, nonce), HMAC(CALLER, challenge, claim)
+ * answer     caller → listener   claim (caller's rank, listener's rank, round, nonce), HMAC(CALLER, challenge, claim)
  * proof      listener → caller   HMAC(LISTENER, challenge, claim)
  * </pre>
  */
@@ -30,13 +30,13 @@ final class Handshake {
     private static final byte LISTENER = 2;
     private static final int NONCE_BYTES = 16;
     private static final int SIGNATURE_BYTES = 32;
-    private static final int CLAIM_BYTES = 2 * Integer.BYTES + NONCE_BYTES;
+    private static final int CLAIM_BYTES = 3 * Integer.BYTES + NONCE_BYTES;
 
     static final int CHALLENGE_BYTES = MAGIC.length + NONCE_BYTES;
     static final int ANSWER_BYTES = CLAIM_BYTES + SIGNATURE_BYTES;
 
-    /** A caller who has proved itself, and is still owed the listener's proof. */
-    record Caller(int rank, ByteBuffer proof) {}
+    /** A caller who has proved itself, and is still owed the listener's proof. A round after 0 replaces a failed link. */
+    record Caller(int rank, int round, ByteBuffer proof) {}
 
     private final int rank;
     private final int size;
@@ -70,14 +70,15 @@ final class Handshake {
         if (called != rank || caller == rank || caller < 0 || caller >= size) {
             return null;
         }
-        return new Caller(caller, ByteBuffer.wrap(sign(LISTENER, challenge, claim)));
+        return new Caller(caller, ranks.getInt(), ByteBuffer.wrap(sign(LISTENER, challenge, claim)));
     }
 
     /** Plays the caller's part, once the challenge has come. */
-    void call(int peer, byte[] challenge, SetupSocket conversation) throws IOException {
+    void call(int peer, int round, byte[] challenge, SetupSocket conversation) throws IOException {
         byte[] claim = ByteBuffer.allocate(CLAIM_BYTES)
                 .putInt(rank)
                 .putInt(peer)
+                .putInt(round)
                 .put(nonce())
                 .array();
         if (!Arrays.equals(challenge, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {

@@ -2,8 +2,10 @@ package dev.verba.engine.transport.select;
 
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Param;
+import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportProvider;
+import dev.verba.engine.transport.failover.Move;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,7 +35,7 @@ final class ChoiceLog {
         this.diagnostics = context.diagnostics();
     }
 
-    void chose(int peer, String transport, List<Rejection> passedOver) {
+    void chose(int peer, String transport, String route, List<Rejection> passedOver) {
         for (Rejection rejection : passedOver) {
             if (isOursToTell(rejection)) {
                 diagnostics.notice("using " + transport + " instead of " + rejection.transport() + " to reach "
@@ -43,10 +45,23 @@ final class ChoiceLog {
         if (verbose) {
             StringBuilder line = new StringBuilder("link to " + Rejection.nameOf(peer) + " uses " + transport);
             line.append(peer == rank ? ", as it is this rank" : ", the best that works");
+            line.append(route.isEmpty() ? "" : ", from " + route);
             for (Rejection rejection : passedOver) {
                 line.append("; not " + rejection.transport() + ": " + rejection.reason());
             }
             diagnostics.notice(line.toString());
+        }
+    }
+
+    void moved(Move move, Link to) {
+        String cause = move.causeToTell(rank < move.peer());
+        String name = to.transportName();
+        if (cause != null && (toldCauses.add(name + cause.replaceAll(NUMBERS, "")) || verbose)) {
+            diagnostics.notice(
+                    "using " + name + (name.equals(move.oldTransport()) ? "" : " instead of " + move.oldTransport())
+                            + " to reach rank " + move.peer() + " from now on"
+                            + (to.route().isEmpty() ? "" : ", from " + to.route())
+                            + ", since " + cause);
         }
     }
 

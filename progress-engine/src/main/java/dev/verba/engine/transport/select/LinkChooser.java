@@ -6,10 +6,12 @@ import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.Negotiation;
+import dev.verba.engine.transport.Resumable;
 import dev.verba.engine.transport.SocketTransport;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.TransportUnavailableException;
+import dev.verba.engine.transport.failover.Move;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -33,10 +35,14 @@ final class LinkChooser implements LinkMaker {
     sealed interface Outcome {
         record Made(int peer, Link link, TransportProvider provider, SocketTransport transport) implements Outcome {}
 
+        /** The link has failed at one end or both, and a helper thread needs the engine to stop it. */
+        record Moving(Move move) implements Outcome {}
+
         record Failed(int peer, LinkFailure failure) implements Outcome {}
     }
 
     private static final Verdict NO_PROVIDER = new Verdict(Verdict.Kind.ABSENT, "it is not on the class path");
+    private static final Verdict FLAPPING = new Verdict(Verdict.Kind.BROKEN, "its links keep failing");
     private static final int PRIORITY_DIGITS = 8;
 
     private final TransportContext context;
@@ -56,7 +62,7 @@ final class LinkChooser implements LinkMaker {
         }
     }
 
-    /** Takes no lock. Each peer has one outcome. */
+    /** Takes no lock. */
     @Nullable
     Outcome nextOutcome() {
         return outcomes.poll();
@@ -64,14 +70,48 @@ final class LinkChooser implements LinkMaker {
 
     @Override
     public void connected(int peer, Negotiation negotiation) throws IOException {
+        choose(peer, negotiation, null);
+    }
+
+    @Override
+    public void reconnected(int peer, int round, Negotiation negotiation) throws IOException {
+        Move move = new Move(peer, round);
+        outcomes.add(new Outcome.Moving(move));
+        move.agree(negotiation);
+        Link renewed = move.tryRenewing(negotiation);
+        if (renewed == null) {
+            choose(peer, negotiation, move);
+        } else {
+            Candidate same = Objects.requireNonNull(candidates.get(move.oldTransport()));
+            log.moved(move, renewed);
+            outcomes.add(new Outcome.Made(peer, renewed, same.provider, same.transport()));
+        }
+    }
+
+    /** {@return whether another link could be made if this one failed} */
+    boolean couldReplace(Link link) {
+        Resumable resumable = link.resumable();
+        if (resumable == null) {
+            return false;
+        }
+        return resumable.hasOtherPath()
+                || candidates.values().stream()
+                        .map(candidate -> candidate.provider)
+                        .anyMatch(other -> !other.isHostLocal()
+                                && !other.name().equals(link.transportName())
+                                && btl.allows(other.name()));
+    }
+
+    private void choose(int peer, Negotiation negotiation, @Nullable Move move) throws IOException {
         // Within a job, the host-local transport has had its turn at start-up.
         boolean foreign = peer >= context.bootstrap().size();
         int shown = foreign ? Rejection.FOREIGN : peer;
         List<Rejection> passedOver = new ArrayList<>(foreign ? List.of() : hostLinks.rejection(peer));
         for (String name : agreeOnOrder(negotiation, foreign)) {
             Candidate candidate = candidates.get(name);
-            Rejection rejection =
-                    compare(name, shown, candidate == null ? NO_PROVIDER : Verdict.of(btl, name), negotiation);
+            boolean shunned = move != null && move.isFlapping() && name.equals(move.oldTransport());
+            Verdict verdict = shunned ? FLAPPING : Verdict.of(btl, name);
+            Rejection rejection = compare(name, shown, candidate == null ? NO_PROVIDER : verdict, negotiation);
             if (candidate != null && rejection == null) {
                 rejection = compare(name, shown, candidate.open(), negotiation);
             }
@@ -79,7 +119,11 @@ final class LinkChooser implements LinkMaker {
                 try {
                     SocketTransport transport = candidate.transport();
                     Link link = transport.negotiate(peer, negotiation);
-                    log.chose(shown, name, passedOver);
+                    if (move == null) {
+                        log.chose(shown, name, link.route(), passedOver);
+                    } else {
+                        log.moved(move, link);
+                    }
                     outcomes.add(new Outcome.Made(peer, link, candidate.provider, transport));
                     return;
                 } catch (TransportUnavailableException e) {

@@ -77,7 +77,7 @@ public final class SelectedNetwork implements Network {
         local = hostLinks.transport();
         for (Map.Entry<Integer, Link> each : hostLinks.links().entrySet()) {
             links[each.getKey()] = each.getValue();
-            log.chose(each.getKey(), hostLinks.name(), List.of());
+            log.chose(each.getKey(), hostLinks.name(), "", List.of());
         }
         for (int peer = 0; peer < links.length && sockets == null; peer++) {
             if (peer != rank && links[peer] == null) {
@@ -118,7 +118,7 @@ public final class SelectedNetwork implements Network {
         LinkChooser chooser = new LinkChooser(context, transports, btl, hostLinks, log);
         try {
             Connector connector = Connector.listen(context.bootstrap(), interfaces, chooser);
-            sockets = new SocketLinks(connector, chooser, links, local != null);
+            sockets = new SocketLinks(connector, chooser, links, local != null, context.diagnostics());
         } catch (TransportUnavailableException e) {
             throw new NoTransportException(
                     "Rank " + rank + " needs a socket to set up its links, but has none: " + e.getMessage() + ".");
@@ -129,7 +129,11 @@ public final class SelectedNetwork implements Network {
     public LinkMaker foreignLinkMaker() {
         if (sockets == null) {
             sockets = new SocketLinks(
-                    null, new LinkChooser(context, transports, btl, hostLinks, log), links, local != null);
+                    null,
+                    new LinkChooser(context, transports, btl, hostLinks, log),
+                    links,
+                    local != null,
+                    context.diagnostics());
         }
         return sockets.chooser();
     }
@@ -150,7 +154,7 @@ public final class SelectedNetwork implements Network {
             if (peer == rank) {
                 self = new SelfLink(rank);
                 links[peer] = self;
-                log.chose(peer, Btl.SELF, List.of());
+                log.chose(peer, Btl.SELF, "", List.of());
             } else if (sockets != null) {
                 sockets.request(peer);
             }

@@ -1,10 +1,12 @@
 package dev.verba.engine.transport.select;
 
+import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.Transport;
 import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.connect.Connector;
+import dev.verba.engine.transport.failover.Failover;
 import dev.verba.engine.transport.select.LinkChooser.Outcome;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -12,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's side of the links that open on first use: asks for them, takes them over, and polls their transports. */
@@ -22,6 +25,8 @@ final class SocketLinks implements Transport {
     private final LinkChooser chooser;
     private final @Nullable Link[] links;
     private final boolean besideHostLinks;
+    private final Diagnostics diagnostics;
+    private final Failover failover;
     private final BitSet requested = new BitSet();
     private final BitSet released = new BitSet();
     private final Map<Integer, Outcome.Made> open = new HashMap<>();
@@ -32,7 +37,14 @@ final class SocketLinks implements Transport {
     private PacedPoller[] paced = {};
 
     /** Puts each finished link into {@code links}, at its peer's index. */
-    SocketLinks(@Nullable Connector connector, LinkChooser chooser, @Nullable Link[] links, boolean besideHostLinks) {
+    SocketLinks(
+            @Nullable Connector connector,
+            LinkChooser chooser,
+            @Nullable Link[] links,
+            boolean besideHostLinks,
+            Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+        failover = new Failover(links.length, this::redial, this::releaseCarrier);
         this.connector = connector;
         this.chooser = chooser;
         this.links = links;
@@ -51,6 +63,15 @@ final class SocketLinks implements Transport {
 
     void release(int peer) {
         released.set(peer, peer < links.length);
+        failover.release(peer);
+        releaseCarrier(peer);
+    }
+
+    private void redial(int peer, int round) {
+        Objects.requireNonNull(connector).reconnect(peer, round);
+    }
+
+    private void releaseCarrier(int peer) {
         Outcome.Made made = open.remove(peer);
         if (made != null) {
             made.transport().release(made.link());
@@ -75,13 +96,12 @@ final class SocketLinks implements Transport {
     }
 
     @Override
-    public int poll(FrameSink sink) {
+    public int poll(FrameSink engine) {
         int work = 0;
+        FrameSink sink = failover.before(engine);
         for (Outcome outcome = chooser.nextOutcome(); outcome != null; outcome = chooser.nextOutcome()) {
-            switch (outcome) {
-                case Outcome.Made made -> adopt(made);
-                case Outcome.Failed failed -> sink.onLinkFailure(failed.peer(), failed.failure());
-            }
+            handle(outcome);
+            sink = failover.before(engine);
             work++;
         }
         for (Transport transport : unpaced) {
@@ -90,12 +110,23 @@ final class SocketLinks implements Transport {
         for (PacedPoller poller : paced) {
             work += poller.poll(sink);
         }
-        return work;
+        return work + failover.poll(work == 0);
+    }
+
+    private void handle(Outcome outcome) {
+        switch (outcome) {
+            case Outcome.Made made -> adopt(made);
+            case Outcome.Moving moving -> failover.begin(moving.move());
+            case Outcome.Failed failed -> failover.onUnreachable(failed.peer(), failed.failure());
+        }
     }
 
     private void adopt(Outcome.Made made) {
         if (made.peer() < links.length) {
-            links[made.peer()] = made.link();
+            if (links[made.peer()] != null) {
+                diagnostics.counter("link_moves").increment();
+            }
+            links[made.peer()] = failover.adopt(made.peer(), made.link(), chooser.couldReplace(made.link()));
         }
         open.put(made.peer(), made);
         if (released.get(made.peer())) {
@@ -104,6 +135,7 @@ final class SocketLinks implements Transport {
         if (inUse.put(made.transport(), made.provider()) == null) {
             arrangePolling();
         }
+        failover.catchUp(made.peer());
     }
 
     private void arrangePolling() {

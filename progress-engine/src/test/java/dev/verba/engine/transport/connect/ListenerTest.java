@@ -152,7 +152,7 @@ class ListenerTest {
         SetupSocket caller = dial(1, SECRET, 0);
         SetupSocket called = conversations.getFirst();
         FutureTask<Void> call = new FutureTask<>(() -> {
-            new Handshake(1, 3, SECRET).call(0, caller.read(Handshake.CHALLENGE_BYTES), caller);
+            new Handshake(1, 3, SECRET).call(0, 0, caller.read(Handshake.CHALLENGE_BYTES), caller);
             return null;
         });
         new Thread(call).start();

@@ -44,10 +44,22 @@ public final class Rack {
 
     private final Fabric fabric;
     private final List<Host> hosts;
+    private int cards = 1;
 
     public Rack(Profile profile, int ranks, long seed) {
-        fabric = new Fabric().lagging(seed);
+        fabric = new Fabric().lagging(seed).placingWritesLate();
         hosts = Stream.generate(() -> fabric.addHost(profile)).limit(ranks).toList();
+    }
+
+    /** Gives every rank one more card, which is numbered after the others. */
+    public Rack withCard(Profile profile, int gigabits) {
+        hosts.forEach(host -> host.addAdapter("mlx5_" + cards, profile).at(gigabits, 10));
+        cards++;
+        return this;
+    }
+
+    public Host host(int rank) {
+        return hosts.get(rank);
     }
 
     /** {@return the installed transports, with this rank's card under {@code rdma}} */
