@@ -193,7 +193,7 @@ class CutCableTest {
                         assertArrayEquals(Ints.array(count, i -> Trials.value(other, i) + salt), data);
                     }
                     assertEquals("tcp", world.getTransport(other));
-                    assertEquals(0, Cluster.counter("pml_pipelined_sends"));
+                    assertEquals(0, Cluster.counter("pipelined_sends"));
                 });
         rack.assertNoMistakeAndNoLeak();
     }

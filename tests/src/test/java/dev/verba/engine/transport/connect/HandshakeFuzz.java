@@ -37,7 +37,7 @@ public final class HandshakeFuzz {
         assertNull(LISTENER.check(challenge, noise));
 
         strangerEnd.write(ByteBuffer.wrap(noise, 0, PROOF_BYTES));
-        assertThrows(ProtocolException.class, () -> CALLER.call(0, challenge, callerEnd));
+        assertThrows(ProtocolException.class, () -> CALLER.call(0, 0, challenge, callerEnd));
         byte[] answer = strangerEnd.read(Handshake.ANSWER_BYTES);
         for (int i = 0; i < answer.length; i++) {
             answer[i] ^= noise[i];
