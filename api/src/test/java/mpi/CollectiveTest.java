@@ -16,6 +16,7 @@ import mpi.Ints.Kind;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every algorithm at 1 to 17 ranks, with data, and kinds of buffer, that differ from rank to rank. */
@@ -30,7 +31,7 @@ class CollectiveTest {
             Cluster cluster = Cluster.simulated(ranks)
                     .with("coll_" + collective + "_algorithm", algorithm)
                     .seeds(1);
-            if (algorithm.equals("host_aware")) {
+            if (algorithm.equals("host_aware") || algorithm.equals("lanes")) {
                 cluster.onHosts(PLACEMENTS.getFirst()).run(program);
                 cluster.onHosts(PLACEMENTS.get(1 + ranks % 3));
             }
@@ -71,25 +72,25 @@ class CollectiveTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"binomial", "scatter_ring", "host_aware"})
+    @ValueSource(strings = {"binomial", "halving", "scatter_ring", "host_aware"})
     void broadcast(String algorithm) {
         atEverySize("bcast", algorithm, 101, Trials::broadcast);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"binomial", "ring", "host_aware"})
+    @ValueSource(strings = {"binomial", "halving", "ring", "host_aware"})
     void reduce(String algorithm) {
         atEverySize("reduce", algorithm, 41, Trials::reduce);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"recursive_doubling", "halving_doubling", "ring", "star", "host_aware"})
+    @ValueSource(strings = {"recursive_doubling", "halving_doubling", "ring", "star", "host_aware", "lanes"})
     void allReduce(String algorithm) {
         atEverySize("allreduce", algorithm, 41, Trials::allReduce);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"doubling", "pairwise", "host_aware"})
+    @ValueSource(strings = {"doubling", "halving", "pairwise", "host_aware"})
     void reduceScatter(String algorithm) {
         atEverySize("reducescatter", algorithm, world -> new Trials(world, Trials.Style.BLOCKING).reduceScatter(5));
     }
@@ -108,6 +109,31 @@ class CollectiveTest {
     @ValueSource(strings = {"bruck", "direct", "pairwise", "host_aware"})
     void allToAll(String algorithm) {
         atEverySize("alltoall", algorithm, world -> new Trials(world, Trials.Style.BLOCKING).allToAll(9));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"linear", "binomial"})
+    void gatherAndScatter(String algorithm) {
+        atEverySize("gather", algorithm, 7, Trials::gatherAndScatter);
+        atEverySize("scatter", algorithm, 7, Trials::gatherAndScatter);
+    }
+
+    /** Hosts of 5 and of 8 ranks, and a last one with a single rank or none. */
+    @ParameterizedTest
+    @CsvSource({"15, 5", "16, 5", "16, 8"})
+    void longMessagesAreCutWithinHostsToo(int ranks, int perHost) {
+        Cluster.simulated(ranks)
+                .forLongMessages()
+                .seeds(1)
+                .onHosts(rank -> rank / perHost)
+                .run(world -> {
+                    Trials trials = new Trials(world, Trials.Style.BLOCKING);
+                    trials.broadcast(25_001);
+                    trials.reduce(25_001);
+                    trials.allReduce(25_001);
+                    trials.allGather(1_601);
+                    trials.reduceScatter(1_601);
+                });
     }
 
     @Test

@@ -31,7 +31,7 @@ public enum Collective {
 
     /** Those that have a choice of algorithms, and a parameter to force one. */
     static final List<Collective> TUNABLE =
-            List.of(BARRIER, BROADCAST, REDUCE, ALL_REDUCE, ALL_GATHER, ALL_TO_ALL, REDUCE_SCATTER);
+            List.of(BARRIER, BROADCAST, GATHER, SCATTER, REDUCE, ALL_REDUCE, ALL_GATHER, ALL_TO_ALL, REDUCE_SCATTER);
 
     final String methodName;
 

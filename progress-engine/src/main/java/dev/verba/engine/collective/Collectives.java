@@ -8,6 +8,7 @@ import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
+import dev.verba.engine.collective.schedule.Way;
 import dev.verba.engine.group.ProcessGroup;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -125,12 +126,19 @@ public final class Collectives {
 
     /** The input is one block, and the root's output a row. */
     public void gather(CollectiveCall call, boolean inPlace, int root) {
-        prepare(call, Method.GATHER, 0, root, inPlace, null);
+        Operand own = members.rank() == root ? call.output() : call.input();
+        prepare(call, pickForBlocks(call, Collective.GATHER, own, Method.GATHER_LINEAR), 0, root, inPlace, null);
     }
 
     /** The root's input is a row, and the output one block. In place, the root has no output. */
     public void scatter(CollectiveCall call, boolean inPlace, int root) {
-        prepare(call, Method.SCATTER, 0, root, inPlace, null);
+        Operand own = members.rank() == root ? call.input() : call.output();
+        prepare(call, pickForBlocks(call, Collective.SCATTER, own, Method.SCATTER_LINEAR), 0, root, inPlace, null);
+    }
+
+    /** Blocks go straight to their ranks unless every rank knows the length of all. */
+    private Method pickForBlocks(CollectiveCall call, Collective equalForm, Operand blocks, Method straight) {
+        return betweenGroups || call.form != equalForm ? straight : pick(equalForm, blocks.blockBytes(0), false, null);
     }
 
     /** The input is one block, and the output a row. */
@@ -213,7 +221,7 @@ public final class Collectives {
     }
 
     private Schedule planNeighbours(int slot, Algorithm exchange) {
-        Schedule schedule = Planner.schedule(exchange, members, new Shape(0, false, true, false));
+        Schedule schedule = Planner.schedule(exchange, members, new Shape(0, false, true, Way.WHOLE, Way.WHOLE));
         neighbourSchedules[slot] = schedule;
         return schedule;
     }
@@ -226,14 +234,18 @@ public final class Collectives {
     private void prepare(
             CollectiveCall call, Method method, long bytes, int root, boolean inPlace, @Nullable Reduction reduction) {
         boolean commutative = reduction == null || reduction.isCommutative();
-        boolean isLong =
-                method.hostAware && MethodTable.ringPays(members.hosts().count(), bytes);
+        Way between = Way.WHOLE;
+        Way within = Way.WHOLE;
+        if (method.hostAware) {
+            between = MethodTable.betweenHosts(method, members.hosts(), bytes, commutative);
+            within = MethodTable.withinHosts(method, members.hosts(), bytes, commutative);
+        }
         if (engine.choices.isWatched()) {
             engine.choices.raise(
                     call.form.methodName, method.label.isEmpty() ? "default" : method.label, members.size());
         }
-        Schedule schedule = schedules.get(method, root, inPlace, commutative, isLong);
-        int stamp = Stamp.of(call.form, method, isLong, root == Shape.HERE ? members.rank() : root);
+        Schedule schedule = schedules.get(method, root, inPlace, commutative, between, within);
+        int stamp = Stamp.of(call.form, method, between, within, root == Shape.HERE ? members.rank() : root);
         call.prepare(this, marked(stamp), schedule, bytes, inPlace, reduction);
         call.tag(nextTag());
     }

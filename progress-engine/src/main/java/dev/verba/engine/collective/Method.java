@@ -1,14 +1,17 @@
 package dev.verba.engine.collective;
 
 import dev.verba.engine.collective.algorithm.BinomialBroadcast;
+import dev.verba.engine.collective.algorithm.BinomialGather;
 import dev.verba.engine.collective.algorithm.BinomialReduce;
+import dev.verba.engine.collective.algorithm.BinomialScatter;
 import dev.verba.engine.collective.algorithm.BruckAllToAll;
 import dev.verba.engine.collective.algorithm.DirectAllToAll;
 import dev.verba.engine.collective.algorithm.DisseminationBarrier;
 import dev.verba.engine.collective.algorithm.DoublingAllGather;
-import dev.verba.engine.collective.algorithm.DoublingReduceScatter;
 import dev.verba.engine.collective.algorithm.DoublingScan;
+import dev.verba.engine.collective.algorithm.HalvingBroadcast;
 import dev.verba.engine.collective.algorithm.HalvingDoublingAllReduce;
+import dev.verba.engine.collective.algorithm.HalvingReduce;
 import dev.verba.engine.collective.algorithm.HostAwareAllGather;
 import dev.verba.engine.collective.algorithm.HostAwareAllReduce;
 import dev.verba.engine.collective.algorithm.HostAwareAllToAll;
@@ -22,6 +25,8 @@ import dev.verba.engine.collective.algorithm.IntergroupBarrier;
 import dev.verba.engine.collective.algorithm.IntergroupBroadcast;
 import dev.verba.engine.collective.algorithm.IntergroupReduce;
 import dev.verba.engine.collective.algorithm.IntergroupReduceScatter;
+import dev.verba.engine.collective.algorithm.KeepingReduceScatter;
+import dev.verba.engine.collective.algorithm.LanesAllReduce;
 import dev.verba.engine.collective.algorithm.LinearGather;
 import dev.verba.engine.collective.algorithm.LinearScatter;
 import dev.verba.engine.collective.algorithm.PairwiseAllToAll;
@@ -36,6 +41,7 @@ import dev.verba.engine.collective.algorithm.StarAllReduce;
 import dev.verba.engine.collective.algorithm.TreeBarrier;
 import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Participants;
+import dev.verba.engine.collective.schedule.Way;
 import org.jspecify.annotations.Nullable;
 
 /** Every algorithm. One of several for a collective has the name by which a parameter forces it. */
@@ -44,9 +50,11 @@ enum Method {
     BARRIER_TREE(Collective.BARRIER, "tree"),
     BARRIER_HOST_AWARE(Collective.BARRIER, "host_aware"),
     BROADCAST_BINOMIAL(Collective.BROADCAST, "binomial"),
+    BROADCAST_HALVING(Collective.BROADCAST, "halving"),
     BROADCAST_SCATTER_RING(Collective.BROADCAST, "scatter_ring"),
     BROADCAST_HOST_AWARE(Collective.BROADCAST, "host_aware"),
     REDUCE_BINOMIAL(Collective.REDUCE, "binomial"),
+    REDUCE_HALVING(Collective.REDUCE, "halving"),
     REDUCE_RING(Collective.REDUCE, "ring"),
     REDUCE_HOST_AWARE(Collective.REDUCE, "host_aware"),
     ALL_REDUCE_RECURSIVE_DOUBLING(Collective.ALL_REDUCE, "recursive_doubling"),
@@ -54,6 +62,7 @@ enum Method {
     ALL_REDUCE_RING(Collective.ALL_REDUCE, "ring"),
     ALL_REDUCE_STAR(Collective.ALL_REDUCE, "star"),
     ALL_REDUCE_HOST_AWARE(Collective.ALL_REDUCE, "host_aware"),
+    ALL_REDUCE_LANES(Collective.ALL_REDUCE, "lanes"),
     ALL_GATHER_DOUBLING(Collective.ALL_GATHER, "doubling"),
     ALL_GATHER_RING(Collective.ALL_GATHER, "ring"),
     ALL_GATHER_HOST_AWARE(Collective.ALL_GATHER, "host_aware"),
@@ -62,10 +71,13 @@ enum Method {
     ALL_TO_ALL_PAIRWISE(Collective.ALL_TO_ALL, "pairwise"),
     ALL_TO_ALL_HOST_AWARE(Collective.ALL_TO_ALL, "host_aware"),
     REDUCE_SCATTER_DOUBLING(Collective.REDUCE_SCATTER, "doubling"),
+    REDUCE_SCATTER_HALVING(Collective.REDUCE_SCATTER, "halving"),
     REDUCE_SCATTER_PAIRWISE(Collective.REDUCE_SCATTER, "pairwise"),
     REDUCE_SCATTER_HOST_AWARE(Collective.REDUCE_SCATTER, "host_aware"),
-    GATHER,
-    SCATTER,
+    GATHER_LINEAR(Collective.GATHER, "linear"),
+    GATHER_BINOMIAL(Collective.GATHER, "binomial"),
+    SCATTER_LINEAR(Collective.SCATTER, "linear"),
+    SCATTER_BINOMIAL(Collective.SCATTER, "binomial"),
     SCAN,
     EXCLUSIVE_SCAN,
     INTERGROUP_BARRIER,
@@ -82,7 +94,7 @@ enum Method {
     Method(@Nullable Collective collective, String label) {
         this.collective = collective;
         this.label = label;
-        this.hostAware = label.equals("host_aware");
+        this.hostAware = label.equals("host_aware") || label.equals("lanes");
     }
 
     Method() {
@@ -96,9 +108,11 @@ enum Method {
             case BARRIER_TREE -> new TreeBarrier();
             case BARRIER_HOST_AWARE -> new HostAwareBarrier();
             case BROADCAST_BINOMIAL -> new BinomialBroadcast();
+            case BROADCAST_HALVING -> new HalvingBroadcast();
             case BROADCAST_SCATTER_RING -> new ScatterRingBroadcast();
             case BROADCAST_HOST_AWARE -> new HostAwareBroadcast();
             case REDUCE_BINOMIAL -> new BinomialReduce();
+            case REDUCE_HALVING -> new HalvingReduce();
             case REDUCE_RING -> new RingReduce();
             case REDUCE_HOST_AWARE -> new HostAwareReduce();
             case ALL_REDUCE_RECURSIVE_DOUBLING -> new RecursiveDoublingAllReduce();
@@ -106,6 +120,7 @@ enum Method {
             case ALL_REDUCE_RING -> new RingAllReduce();
             case ALL_REDUCE_STAR -> new StarAllReduce();
             case ALL_REDUCE_HOST_AWARE -> new HostAwareAllReduce();
+            case ALL_REDUCE_LANES -> new LanesAllReduce();
             case ALL_GATHER_DOUBLING -> new DoublingAllGather();
             case ALL_GATHER_RING -> new RingAllGather();
             case ALL_GATHER_HOST_AWARE -> new HostAwareAllGather();
@@ -113,11 +128,14 @@ enum Method {
             case ALL_TO_ALL_DIRECT -> new DirectAllToAll();
             case ALL_TO_ALL_PAIRWISE -> new PairwiseAllToAll();
             case ALL_TO_ALL_HOST_AWARE -> new HostAwareAllToAll();
-            case REDUCE_SCATTER_DOUBLING -> new DoublingReduceScatter();
+            case REDUCE_SCATTER_DOUBLING -> new KeepingReduceScatter(Way.WHOLE);
+            case REDUCE_SCATTER_HALVING -> new KeepingReduceScatter(Way.HALVING);
             case REDUCE_SCATTER_PAIRWISE -> new PairwiseReduceScatter();
             case REDUCE_SCATTER_HOST_AWARE -> new HostAwareReduceScatter();
-            case GATHER -> new LinearGather();
-            case SCATTER -> new LinearScatter();
+            case GATHER_LINEAR -> new LinearGather();
+            case GATHER_BINOMIAL -> new BinomialGather();
+            case SCATTER_LINEAR -> new LinearScatter();
+            case SCATTER_BINOMIAL -> new BinomialScatter();
             case SCAN -> new DoublingScan();
             case EXCLUSIVE_SCAN -> new ShiftedScan();
             case INTERGROUP_BARRIER -> new IntergroupBarrier();
@@ -132,8 +150,13 @@ enum Method {
     /** {@return whether it gives the right answer for such a call} */
     boolean suits(Participants members, boolean commutative, boolean inPlace) {
         return switch (this) {
-            case REDUCE_RING, ALL_REDUCE_RING -> members.size() > 1 && commutative;
-            case ALL_REDUCE_HALVING_DOUBLING, ALL_REDUCE_STAR -> members.size() > 1;
+            case REDUCE_HALVING, REDUCE_RING, ALL_REDUCE_RING -> members.size() > 1 && commutative;
+            case ALL_REDUCE_HALVING_DOUBLING, ALL_REDUCE_STAR, REDUCE_SCATTER_HALVING -> members.size() > 1;
+            case ALL_REDUCE_LANES ->
+                members.hosts().count() > 1
+                        && members.hosts().largestSize() > 1
+                        && members.hosts().areEquallyLarge()
+                        && (commutative || members.hosts().areConsecutive());
             case ALL_TO_ALL_DIRECT -> !inPlace;
             default -> !hostAware || commutative || members.hosts().areConsecutive();
         };

@@ -1,6 +1,8 @@
 package dev.verba.engine.collective;
 
+import dev.verba.engine.collective.schedule.Hosts;
 import dev.verba.engine.collective.schedule.Participants;
+import dev.verba.engine.collective.schedule.Way;
 import dev.verba.engine.params.Param;
 import dev.verba.engine.params.Params;
 import java.util.ArrayList;
@@ -13,11 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class MethodTable {
     private static final String AUTO = "auto";
 
-    /** From this size a vector is worth cutting up, so that every byte crosses fewer links. */
-    private static final long LONG_VECTOR_BYTES = 32 << 10;
-
-    /** From this size a block outweighs the many rounds of a ring. */
-    private static final long LONG_BLOCK_BYTES = 32 << 10;
+    /** From this size the ranks of a host share the work between hosts. */
+    private static final long LANES_BYTES = 4 * CostModel.MESSAGE_BYTES;
 
     /** Up to this size a block may be forwarded several times, or through leaders, to save messages. */
     private static final long SHORT_BLOCK_BYTES = 256;
@@ -76,36 +75,67 @@ final class MethodTable {
         }
         int size = members.size();
         int hosts = members.hosts().count();
-        if (hosts > 1 && hosts < size && (commutative || members.hosts().areConsecutive())) {
-            return pickHostAware(collective, bytes, inPlace);
+        if (collective == Collective.GATHER) {
+            return CostModel.treePays(size, bytes) ? Method.GATHER_BINOMIAL : Method.GATHER_LINEAR;
         }
-        boolean ringPays = ringPays(size, bytes);
+        if (collective == Collective.SCATTER) {
+            return CostModel.treePays(size, bytes) ? Method.SCATTER_BINOMIAL : Method.SCATTER_LINEAR;
+        }
+        if (hosts > 1 && hosts < size && (commutative || members.hosts().areConsecutive())) {
+            return pickHostAware(collective, members.hosts(), bytes, inPlace);
+        }
         return switch (collective) {
             case BARRIER ->
                 hosts == 1 && size > CROWDED_HOST_RANKS ? Method.BARRIER_TREE : Method.BARRIER_DISSEMINATION;
-            case BROADCAST -> ringPays ? Method.BROADCAST_SCATTER_RING : Method.BROADCAST_BINOMIAL;
-            case REDUCE -> ringPays && commutative ? Method.REDUCE_RING : Method.REDUCE_BINOMIAL;
+            case BROADCAST ->
+                of(
+                        CostModel.broadcast(size, bytes),
+                        Method.BROADCAST_BINOMIAL,
+                        Method.BROADCAST_HALVING,
+                        Method.BROADCAST_SCATTER_RING);
+            case REDUCE ->
+                of(
+                        CostModel.reduce(size, bytes, commutative),
+                        Method.REDUCE_BINOMIAL,
+                        Method.REDUCE_HALVING,
+                        Method.REDUCE_RING);
             case ALL_REDUCE ->
                 members.crowded() && size > 2 && size <= MOST_STAR_RANKS && bytes <= SHORT_BLOCK_BYTES
                         ? Method.ALL_REDUCE_STAR
-                        : pickAllReduce(size, bytes, ringPays && commutative);
-            case ALL_GATHER -> bytes >= LONG_BLOCK_BYTES ? Method.ALL_GATHER_RING : Method.ALL_GATHER_DOUBLING;
+                        : of(
+                                CostModel.allReduce(size, bytes, commutative),
+                                Method.ALL_REDUCE_RECURSIVE_DOUBLING,
+                                Method.ALL_REDUCE_HALVING_DOUBLING,
+                                Method.ALL_REDUCE_RING);
+            case ALL_GATHER ->
+                CostModel.allGather(bytes) == Way.RING ? Method.ALL_GATHER_RING : Method.ALL_GATHER_DOUBLING;
             case ALL_TO_ALL ->
                 size >= FORWARDING_RANKS && bytes <= SHORT_BLOCK_BYTES
                         ? Method.ALL_TO_ALL_BRUCK
                         : straightAllToAll(inPlace);
             case REDUCE_SCATTER ->
-                size > 2 && bytes < LONG_VECTOR_BYTES ? Method.REDUCE_SCATTER_DOUBLING : Method.REDUCE_SCATTER_PAIRWISE;
+                of(
+                        CostModel.reduceScatter(size, bytes, commutative),
+                        Method.REDUCE_SCATTER_DOUBLING,
+                        Method.REDUCE_SCATTER_HALVING,
+                        Method.REDUCE_SCATTER_PAIRWISE);
             default -> throw new IllegalArgumentException(collective + " has one algorithm");
         };
     }
 
-    private static Method pickHostAware(Collective collective, long bytes, boolean inPlace) {
+    private static Method of(Way way, Method whole, Method halving, Method ring) {
+        return way == Way.WHOLE ? whole : way == Way.HALVING ? halving : ring;
+    }
+
+    private static Method pickHostAware(Collective collective, Hosts hosts, long bytes, boolean inPlace) {
         return switch (collective) {
             case BARRIER -> Method.BARRIER_HOST_AWARE;
             case BROADCAST -> Method.BROADCAST_HOST_AWARE;
             case REDUCE -> Method.REDUCE_HOST_AWARE;
-            case ALL_REDUCE -> Method.ALL_REDUCE_HOST_AWARE;
+            case ALL_REDUCE ->
+                bytes >= LANES_BYTES && hosts.areEquallyLarge()
+                        ? Method.ALL_REDUCE_LANES
+                        : Method.ALL_REDUCE_HOST_AWARE;
             case ALL_GATHER -> Method.ALL_GATHER_HOST_AWARE;
             // Leaders would save no bytes between hosts, and copy every long block several times.
             case ALL_TO_ALL -> bytes <= SHORT_BLOCK_BYTES ? Method.ALL_TO_ALL_HOST_AWARE : straightAllToAll(inPlace);
@@ -119,16 +149,22 @@ final class MethodTable {
         return inPlace ? Method.ALL_TO_ALL_PAIRWISE : Method.ALL_TO_ALL_DIRECT;
     }
 
-    /** {@return whether a ring of so many ranks is best for a vector, or a whole row, of so many bytes} */
-    static boolean ringPays(int ranks, long bytes) {
-        return ranks > 2 && bytes >= ranks * LONG_BLOCK_BYTES;
+    /** {@return how a host-aware method moves a vector, or a whole row, of so many bytes between hosts} */
+    static Way betweenHosts(Method method, Hosts hosts, long bytes, boolean commutative) {
+        return switch (method) {
+            case BROADCAST_HOST_AWARE -> CostModel.broadcast(hosts.count(), bytes);
+            case REDUCE_HOST_AWARE -> CostModel.reduce(hosts.count(), bytes, commutative);
+            case ALL_REDUCE_LANES -> CostModel.cutAllReduce(hosts.count(), bytes, commutative);
+            case ALL_GATHER_HOST_AWARE -> CostModel.allGather(bytes / hosts.count());
+            default -> CostModel.allReduce(hosts.count(), bytes, commutative);
+        };
     }
 
-    private static Method pickAllReduce(int size, long bytes, boolean ringPays) {
-        // Between two ranks, halving sends as many bytes as doubling and saves only arithmetic.
-        if (size == 1 || bytes < (size == 2 ? 8 * LONG_VECTOR_BYTES : LONG_VECTOR_BYTES)) {
-            return Method.ALL_REDUCE_RECURSIVE_DOUBLING;
-        }
-        return ringPays && Integer.bitCount(size) > 1 ? Method.ALL_REDUCE_RING : Method.ALL_REDUCE_HALVING_DOUBLING;
+    /** {@return how it moves them on each host} Never round a ring, which a host with one rank could not make. */
+    static Way withinHosts(Method method, Hosts hosts, long bytes, boolean commutative) {
+        boolean cuts = method != Method.ALL_REDUCE_LANES
+                && commutative
+                && CostModel.broadcast(hosts.largestSize(), bytes) != Way.WHOLE;
+        return cuts ? Way.HALVING : Way.WHOLE;
     }
 }

@@ -4,6 +4,7 @@ import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
+import dev.verba.engine.collective.schedule.Way;
 import org.jspecify.annotations.Nullable;
 
 /** The schedules that the communicators of one shape have used lately, so that a repeated call allocates nothing. */
@@ -23,9 +24,9 @@ final class ScheduleCache {
         this.members = members;
     }
 
-    Schedule get(Method method, int root, boolean inPlace, boolean commutative, boolean longBetweenHosts) {
-        int flags = (inPlace ? 1 : 0) | (commutative ? 2 : 0) | (longBetweenHosts ? 4 : 0);
-        long key = ((long) root << 16) | (method.ordinal() << 3) | flags;
+    Schedule get(Method method, int root, boolean inPlace, boolean commutative, Way between, Way within) {
+        int flags = (inPlace ? 1 : 0) | (commutative ? 2 : 0) | between.ordinal() << 2 | within.ordinal() << 4;
+        long key = ((long) root << 16) | (method.ordinal() << 6) | flags;
         int home = (int) ((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
         int way = 0;
         for (; way < WAYS; way++) {
@@ -37,7 +38,7 @@ final class ScheduleCache {
                 return entry.schedule();
             }
         }
-        Shape shape = new Shape(root, inPlace, commutative, longBetweenHosts);
+        Shape shape = new Shape(root, inPlace, commutative, between, within);
         Schedule schedule = Planner.schedule(method.algorithm(), members, shape);
         entries[(home + (way < WAYS ? way : evictions++ & (WAYS - 1))) & (SLOTS - 1)] = new Entry(key, schedule);
         return schedule;

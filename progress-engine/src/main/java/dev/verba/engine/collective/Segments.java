@@ -6,7 +6,7 @@ import dev.verba.engine.collective.schedule.Schedule;
 /** Walks through a call's data segment by segment, and says which packed bytes a schedule's blocks stand for. */
 final class Segments {
     /** Bounds the scratch memory of algorithms that work on very many blocks at once. */
-    private static final long MAX_WIDE_SEGMENT_BYTES = 8 << 20;
+    static final long MAX_WIDE_SEGMENT_BYTES = 8 << 20;
 
     private long totalBytes;
     private long fullBytes;

@@ -1,5 +1,7 @@
 package dev.verba.engine.collective;
 
+import dev.verba.engine.collective.schedule.Way;
+
 /**
  * A summary of a collective call that travels with each of its messages. Ranks that disagree on the operation, the
  * root or the algorithm would otherwise mix up their data or hang, so a receiver compares it with its own.
@@ -18,9 +20,10 @@ final class Stamp {
         return collective.ordinal();
     }
 
-    static int of(Collective collective, Method method, boolean longBetweenHosts, int root) {
-        int variant = 2 * method.ordinal() + (longBetweenHosts ? 1 : 0);
-        return collective.ordinal() | ((variant | ((root * 8191) << VARIANT_BITS)) << COLLECTIVE_BITS);
+    static int of(Collective collective, Method method, Way betweenHosts, Way withinHosts, int root) {
+        int ways = 3 * betweenHosts.ordinal() + withinHosts.ordinal();
+        return collective.ordinal()
+                | ((method.ordinal() | ((root * 8191 + ways * 509) << VARIANT_BITS)) << COLLECTIVE_BITS);
     }
 
     static int withSegments(int stamp, long segments) {

@@ -4,78 +4,95 @@ import dev.verba.engine.collective.Playback.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** The table of docs/internals/growth.md, which {@code benchmarks/run growth} prints. */
 final class Growth {
-    static final long SHORT_BYTES = 8;
-    static final long MEDIUM_VECTOR_BYTES = 1 << 20;
+    /** How many ranks, and how many of them on each host. */
+    record Job(int ranks, int perHost) {}
 
-    private static final List<Long> VECTORS = List.of(SHORT_BYTES, MEDIUM_VECTOR_BYTES, 32L << 20);
-    private static final List<Long> BLOCKS = List.of(SHORT_BYTES, 32L << 10);
-    private static final String HEAD = """
-            | Call | n | p | Algorithm | Messages | Rounds | ÷ bound | Bytes | ÷ bound |
-            |---|--:|--:|---|--:|--:|--:|--:|--:|
-            """;
+    private static final List<Job> JOBS = List.of(
+            new Job(16, 1),
+            new Job(100, 1),
+            new Job(1024, 1),
+            new Job(10_240, 1),
+            new Job(1024, 128),
+            new Job(10_240, 128));
+    private static final List<Long> VECTORS = List.of(8L, 64L << 10, 1L << 20, 32L << 20);
+    private static final List<Long> BLOCKS = List.of(8L, 1L << 10, 32L << 10);
+
+    /** A schedule with a step for each pair of ranks is too long to play on more. */
+    private static final int MOST_PAIRED_RANKS = 1024;
 
     private Growth() {}
 
-    record Row(Collective collective, long bytes, int ranks, Counts counts) {
-        int leastRounds() {
-            return Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1);
-        }
-
-        double roundsOverBound() {
-            return (double) counts.rounds() / leastRounds();
-        }
-
-        double bytesOverBound() {
-            double least = switch (collective) {
-                case BROADCAST -> (double) bytes;
-                case ALL_REDUCE -> 2.0 * (double) bytes * (ranks - 1) / ranks;
+    record Cell(Collective collective, long bytes, Job job, Counts counts) {
+        double overBound() {
+            double ranks = job.ranks;
+            double leastBytes = switch (collective) {
+                case BROADCAST, REDUCE, BARRIER -> (double) bytes;
+                case ALL_REDUCE -> 2 * (double) bytes * (ranks - 1) / ranks;
+                case ALL_TO_ALL -> (double) bytes * Math.max(ranks - 1, job.perHost * (ranks - job.perHost));
                 default -> (double) bytes * (ranks - 1);
             };
-            return (double) counts.bytes() / least;
-        }
-
-        String markdown() {
-            return String.format(
-                    Locale.ROOT,
-                    "| `%s` | %s | %,d | `%s` | %,d | %,d | %.1f | %,d | %.2f |\n",
-                    collective.methodName,
-                    bytes < 1 << 10 ? bytes + " B" : bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB",
-                    ranks,
-                    counts.algorithm(),
-                    counts.messages(),
-                    counts.rounds(),
-                    roundsOverBound(),
-                    counts.bytes(),
-                    bytesOverBound());
+            return (double) counts.time()
+                    / ((double) CostModel.rounds(job.ranks) * CostModel.MESSAGE_BYTES + leastBytes);
         }
     }
 
     public static void main(String[] args) {
-        System.out.print(table(rows()));
+        System.out.print(table(cells()));
     }
 
-    static List<Row> rows() {
-        List<Row> rows = new ArrayList<>();
-        addRows(rows, Collective.BROADCAST, VECTORS);
-        addRows(rows, Collective.ALL_REDUCE, VECTORS);
-        addRows(rows, Collective.ALL_GATHER, BLOCKS);
-        addRows(rows, Collective.ALL_TO_ALL, BLOCKS);
-        return rows;
+    static List<Cell> cells() {
+        List<Cell> cells = new ArrayList<>();
+        add(cells, Collective.BARRIER, List.of(0L));
+        List.of(Collective.BROADCAST, Collective.REDUCE, Collective.ALL_REDUCE)
+                .forEach(collective -> add(cells, collective, VECTORS));
+        List.of(Collective.GATHER, Collective.SCATTER, Collective.ALL_GATHER, Collective.ALL_TO_ALL)
+                .forEach(collective -> add(cells, collective, BLOCKS));
+        return cells;
     }
 
-    private static void addRows(List<Row> rows, Collective collective, List<Long> sizes) {
+    private static void add(List<Cell> cells, Collective collective, List<Long> sizes) {
         for (long bytes : sizes) {
-            for (int ranks : List.of(16, 256, 1024)) {
-                rows.add(new Row(collective, bytes, ranks, Playback.count(collective, ranks, bytes)));
+            for (Job job : JOBS) {
+                boolean paired = collective == Collective.ALL_TO_ALL
+                        || (collective == Collective.ALL_GATHER && job.perHost == 1 && bytes == BLOCKS.getLast());
+                if (!paired || job.ranks <= MOST_PAIRED_RANKS) {
+                    cells.add(new Cell(
+                            collective, bytes, job, Playback.count(collective, job.ranks, job.perHost, bytes)));
+                }
             }
         }
     }
 
-    static String table(List<Row> rows) {
-        return rows.stream().map(Row::markdown).collect(Collectors.joining("", HEAD, ""));
+    static String table(List<Cell> cells) {
+        StringBuilder table = new StringBuilder("| Call | n |");
+        for (Job job : JOBS) {
+            table.append(
+                    job.perHost == 1
+                            ? String.format(Locale.ROOT, " %,d × 1 |", job.ranks)
+                            : String.format(Locale.ROOT, " %d × %d |", job.ranks / job.perHost, job.perHost));
+        }
+        table.append("\n|---|--:|").append("--:|".repeat(JOBS.size())).append('\n');
+        for (int next = 0; next < cells.size(); ) {
+            long bytes = cells.get(next).bytes;
+            table.append("| `").append(cells.get(next).collective.methodName).append("` | ");
+            table.append(
+                    bytes < 1 << 10 ? bytes + " B" : bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB");
+            for (Job job : JOBS) {
+                boolean played = next < cells.size() && cells.get(next).job.equals(job);
+                table.append(" | ")
+                        .append(
+                                played
+                                        ? String.format(
+                                                Locale.ROOT,
+                                                "%.1f",
+                                                cells.get(next++).overBound())
+                                        : "");
+            }
+            table.append(" |\n");
+        }
+        return table.toString();
     }
 }

@@ -7,165 +7,169 @@ import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
 import dev.verba.engine.collective.schedule.Step;
+import dev.verba.engine.collective.schedule.Way;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.params.Params;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.stream.IntStream;
 
 /**
- * Plays the ranks' schedules for one call against each other, moving no data. The method table, the planner and the
- * segments are the library's, with default parameters and each rank on a host of its own.
+ * Plays the ranks' schedules for one call against each other, moving no data. The method table, the planner and the segments are
+ * the library's, with default parameters. Time is that of the {@link CostModel}: a rank sends one message at a time and receives
+ * one at a time. A host's card, too, sends the bytes of one message at a time.
  */
 final class Playback {
     /**
      * What a call costs.
      *
      * @param messages the most that a rank sends
-     * @param rounds the longest chain of messages, in which each follows those that its sender sent or awaited before
      * @param bytes the most that a rank sends
+     * @param time until the last rank has finished, in units of β
      */
-    record Counts(String algorithm, long messages, long rounds, long bytes) {}
+    record Counts(String algorithm, long messages, long bytes, long time) {}
+
+    private record Message(long arrival, long length) {}
 
     private final List<Rank> ranks = new ArrayList<>();
+    private final Queue<Rank> ready = new PriorityQueue<>(
+            Comparator.comparingLong((Rank rank) -> rank.clock).thenComparingInt(rank -> rank.number));
+    private final Hosts hosts;
+    private final long[] cardFree;
+    private final long blockBytes;
 
-    private Playback() {}
+    private Playback(Hosts hosts, long blockBytes) {
+        this.hosts = hosts;
+        this.blockBytes = blockBytes;
+        cardFree = new long[hosts.count()];
+    }
 
-    /** Takes the bytes of the vector of longs, or of one block of a row. */
-    static Counts count(Collective collective, int size, long bytes) {
+    /** Takes the bytes of the vector of longs, or of one block of a row. The root is rank 0. */
+    static Counts count(Collective collective, int size, int perHost, long bytes) {
         CollectiveEngine engine =
                 new CollectiveEngine(null, Params.of(Map.of()), new Diagnostics(0, _ -> {}), peer -> peer, _ -> false);
-        Hosts hosts = new Hosts(IntStream.range(0, size).toArray());
+        Hosts hosts =
+                new Hosts(IntStream.range(0, size).map(rank -> rank / perHost).toArray());
         boolean inPlace = collective == Collective.BROADCAST;
         Method method = engine.table.pick(collective, new Participants(0, size, 0, hosts, false), bytes, true, inPlace);
-        Playback playback = new Playback();
+        long whole = collective == Collective.ALL_GATHER ? bytes * size : bytes;
+        Way between = method.hostAware ? MethodTable.betweenHosts(method, hosts, whole, true) : Way.WHOLE;
+        Way within = method.hostAware ? MethodTable.withinHosts(method, hosts, whole, true) : Way.WHOLE;
+        Playback playback = new Playback(hosts, bytes);
         for (int rank = 0; rank < size; rank++) {
             Schedule schedule = Planner.schedule(
                     method.algorithm(),
                     new Participants(rank, size, 0, hosts, false),
-                    new Shape(0, inPlace, true, false));
+                    new Shape(0, inPlace, true, between, within));
             Segments segments = new Segments();
-            int unitBytes = collective == Collective.ALL_REDUCE ? Long.BYTES : 1;
+            int unitBytes = collective == Collective.ALL_REDUCE || collective == Collective.REDUCE ? Long.BYTES : 1;
             segments.prepare(schedule, bytes, false, unitBytes, engine.segmentBytes);
-            playback.ranks.add(new Rank(rank, schedule.steps(), segments, bytes));
+            segments.rewind();
+            playback.ranks.add(playback.new Rank(rank, schedule.steps(), segments));
         }
         return playback.play(method.label);
     }
 
     private Counts play(String algorithm) {
-        boolean moved;
-        do {
-            moved = false;
-            for (Rank rank : ranks) {
-                moved |= rank.advance(ranks);
-            }
-        } while (moved);
+        ready.addAll(ranks);
+        while (!ready.isEmpty()) {
+            ready.remove().beginRound();
+        }
         Counts most = new Counts(algorithm, 0, 0, 0);
         for (Rank rank : ranks) {
-            if (!rank.isDone()) {
+            if (!rank.done || !rank.inbox.isEmpty()) {
                 throw new IllegalStateException("In " + algorithm + ", rank " + rank.number + " is out of step.");
             }
             most = new Counts(
                     algorithm,
                     Math.max(most.messages, rank.sentMessages),
-                    Math.max(most.rounds, rank.round),
-                    Math.max(most.bytes, rank.sentBytes));
+                    Math.max(most.bytes, rank.sentBytes),
+                    Math.max(most.time, rank.clock));
         }
         return most;
     }
 
-    private static final class Rank {
+    private final class Rank {
         private final int number;
-        /** One segment's turns: r to send to rank r, and ~r to await a message from it. */
-        private final int[] turns;
-        /** By sender, the round of each message that has not been taken. */
-        private final Map<Integer, Queue<Integer>> inbox = new HashMap<>();
+        private final List<Step> steps;
+        private final Segments segments;
+        private final Map<Integer, Queue<Message>> inbox = new HashMap<>();
 
-        private int allTurns;
-        private int taken;
-        private int round;
+        /** The senders of the messages that this round still needs. */
+        private final Queue<Integer> awaited = new ArrayDeque<>();
+
+        private int nextStep;
+        private boolean done;
+        private long clock;
+        private long receiving;
         private long sentMessages;
         private long sentBytes;
 
-        Rank(int number, List<Step> steps, Segments segments, long bytes) {
+        Rank(int number, List<Step> steps, Segments segments) {
             this.number = number;
-            turns = turns(steps);
-            segments.rewind();
-            do {
-                allTurns += turns.length;
-                for (Step step : steps) {
-                    if (step instanceof Step.Send send) {
-                        Blocks data = send.data();
-                        sentMessages++;
-                        sentBytes += segments.isVector() || data.area() == Blocks.Area.SCRATCH
-                                ? segments.length(data)
-                                : data.count() * segments.partOf(bytes);
-                    }
-                }
-            } while (segments.next());
+            this.steps = steps;
+            this.segments = segments;
         }
 
-        /** Only a fence waits, so the sends before it go first. */
-        private static int[] turns(List<Step> steps) {
-            int[] turns = new int[steps.size()];
-            int count = 0;
-            int start = 0;
-            while (start < steps.size()) {
-                int fence = start;
-                for (; fence < steps.size() && !(steps.get(fence) instanceof Step.Fence); fence++) {
-                    if (steps.get(fence) instanceof Step.Send send) {
-                        turns[count++] = send.to();
-                    }
-                }
-                for (; start < fence; start++) {
-                    if (steps.get(start) instanceof Step.Receive receive) {
-                        turns[count++] = ~receive.from();
-                    } else if (steps.get(start) instanceof Step.Combine combine) {
-                        turns[count++] = ~combine.from();
-                    }
-                }
-                start++;
+        void beginRound() {
+            if (nextStep == steps.size()) {
+                done = !segments.next();
+                nextStep = 0;
             }
-            return Arrays.copyOf(turns, count);
-        }
-
-        /** {@return whether it got any further} */
-        boolean advance(List<Rank> all) {
-            int before = taken;
-            for (; taken < allTurns; taken++) {
-                int turn = turns[taken % turns.length];
-                if (turn >= 0) {
-                    all.get(turn).deliver(number, ++round);
-                } else if (!take(~turn)) {
-                    break;
+            while (!done && nextStep < steps.size() && !(steps.get(nextStep++) instanceof Step.Fence)) {
+                switch (steps.get(nextStep - 1)) {
+                    case Step.Send send -> send(ranks.get(send.to()), length(send.data()));
+                    case Step.Receive receive -> awaited.add(receive.from());
+                    case Step.Combine combine -> awaited.add(combine.from());
+                    default -> {}
                 }
             }
-            return taken > before;
-        }
-
-        private void deliver(int sender, int itsRound) {
-            inbox.computeIfAbsent(sender, _ -> new ArrayDeque<>(1)).add(itsRound);
-        }
-
-        private boolean take(int sender) {
-            Queue<Integer> arrived = inbox.get(sender);
-            if (arrived == null) {
-                return false;
+            if (!done) {
+                takeAwaited();
             }
-            round = Math.max(round, arrived.remove());
-            if (arrived.isEmpty()) {
-                inbox.remove(sender);
-            }
-            return true;
         }
 
-        boolean isDone() {
-            return taken == allTurns && inbox.isEmpty();
+        private long length(Blocks data) {
+            return segments.isVector() || data.area() == Blocks.Area.SCRATCH
+                    ? segments.length(data)
+                    : data.count() * segments.partOf(blockBytes);
+        }
+
+        private void send(Rank to, long length) {
+            sentMessages++;
+            sentBytes += length;
+            int host = hosts.of(number);
+            if (host != hosts.of(to.number)) {
+                clock = Math.max(clock, cardFree[host]);
+                cardFree[host] = clock + length;
+            }
+            clock += CostModel.MESSAGE_BYTES + length;
+            to.inbox.computeIfAbsent(number, _ -> new ArrayDeque<>(1)).add(new Message(clock, length));
+            if (!to.awaited.isEmpty()) {
+                to.takeAwaited();
+            }
+        }
+
+        private void takeAwaited() {
+            for (; !awaited.isEmpty(); awaited.remove()) {
+                Queue<Message> arrived = inbox.get(awaited.element());
+                if (arrived == null) {
+                    return;
+                }
+                Message message = arrived.remove();
+                if (arrived.isEmpty()) {
+                    inbox.remove(awaited.element());
+                }
+                receiving = Math.max(message.arrival, receiving + CostModel.MESSAGE_BYTES + message.length);
+            }
+            clock = Math.max(clock, receiving);
+            ready.add(this);
         }
     }
 }

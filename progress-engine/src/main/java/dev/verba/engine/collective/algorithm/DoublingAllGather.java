@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 
 /**
  * Each rank holds a run of blocks that starts at its own, and doubles it every round with the run of the rank just past
- * its end. Best for short blocks.
+ * its end. If p is a power of two, partners swap aligned runs instead, which never wrap round. Best for short blocks.
  *
  * <p>Cost: ⌈lg p⌉·α + (p − 1)·n·β for blocks of n bytes; a run that wraps round takes two messages.
  */
@@ -19,11 +19,16 @@ public final class DoublingAllGather implements Algorithm {
             plan.copy(plan.input().block(0), plan.output().block(rank));
         }
         for (int held = 1; held < plan.size(); held *= 2) {
-            int count = Math.min(held, plan.size() - held);
-            int to = plan.wrap(rank - held);
-            int from = plan.wrap(rank + held);
-            forRun(plan, rank, count, run -> plan.send(run, to));
-            forRun(plan, from, count, run -> plan.receive(run, from));
+            if (Integer.bitCount(plan.size()) == 1) {
+                plan.send(plan.output().slice(rank & -held, held), rank ^ held);
+                plan.receive(plan.output().slice((rank ^ held) & -held, held), rank ^ held);
+            } else {
+                int count = Math.min(held, plan.size() - held);
+                int to = plan.wrap(rank - held);
+                int from = plan.wrap(rank + held);
+                forRun(plan, rank, count, run -> plan.send(run, to));
+                forRun(plan, from, count, run -> plan.receive(run, from));
+            }
             plan.fence();
         }
     }

@@ -3,6 +3,7 @@ package dev.verba.engine.collective.algorithm;
 import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Planner;
+import java.util.function.Consumer;
 
 /**
  * Partners split what they have and each combines one half, until every rank has one reduced piece; then the same steps
@@ -14,32 +15,37 @@ import dev.verba.engine.collective.schedule.Planner;
 public final class HalvingDoublingAllReduce implements Algorithm {
     @Override
     public void plan(Planner plan) {
-        PowerOfTwoFold fold = PowerOfTwoFold.of(plan);
-        plan.cutVectorInto(fold.players());
+        plan.cutVectorInto(Integer.highestOneBit(plan.size()));
         plan.runInSegments();
+        plan(plan, _ -> {});
+    }
+
+    /** @param midway plans what else happens to this rank's reduced piece before the pieces are gathered */
+    static void plan(Planner plan, Consumer<Blocks> midway) {
+        PowerOfTwoFold fold = PowerOfTwoFold.of(plan);
         if (fold.sitsOut()) {
             fold.sitOut(plan);
         } else {
-            halve(plan, fold, fold.foldIn(plan, plan.output()), plan.output(), 1);
+            halve(plan, fold, fold.foldIn(plan, plan.output()), plan.output(), 1, midway);
             fold.handBack(plan);
         }
     }
 
-    private static void halve(Planner plan, PowerOfTwoFold fold, Blocks sum, Blocks result, int bit) {
+    private static void halve(
+            Planner plan, PowerOfTwoFold fold, Blocks sum, Blocks result, int bit, Consumer<Blocks> midway) {
         if (bit == fold.players()) {
+            midway.accept(result);
             return;
         }
-        int half = sum.count() / 2;
-        int kept = (fold.player() & bit) == 0 ? 0 : half;
-        int given = half - kept;
+        int kept = (fold.player() & bit) == 0 ? 0 : 1;
         int partner = fold.partner(bit);
-        Blocks mine = result.slice(kept, half);
-        plan.send(sum.slice(given, half), partner);
-        plan.combine(sum.slice(kept, half), mine, partner);
+        Blocks mine = result.share(kept, 2);
+        plan.send(sum.share(1 - kept, 2), partner);
+        plan.combine(sum.share(kept, 2), mine, partner);
         plan.fence();
-        halve(plan, fold, mine, mine, 2 * bit);
+        halve(plan, fold, mine, mine, 2 * bit, midway);
         plan.send(mine, partner);
-        plan.receive(result.slice(given, half), partner);
+        plan.receive(result.share(1 - kept, 2), partner);
         plan.fence();
     }
 }

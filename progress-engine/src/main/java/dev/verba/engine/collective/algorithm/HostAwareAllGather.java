@@ -3,6 +3,7 @@ package dev.verba.engine.collective.algorithm;
 import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Planner;
+import dev.verba.engine.collective.schedule.Way;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.List;
  * broadcasts the whole row on its host. Every block enters every host once.
  *
  * <p>Cost: an all-gather among h ranks of q·n bytes each between hosts, with a message for each run of consecutive
- * ranks, and (q − 1)·(α + n·β) + ⌈lg q⌉·(α + p·n·β) within one.
+ * ranks, and a gather and a broadcast of p·n bytes among q ranks within one.
  */
 public final class HostAwareAllGather implements Algorithm {
     @Override
@@ -21,24 +22,35 @@ public final class HostAwareAllGather implements Algorithm {
         if (!plan.isInPlace()) {
             plan.copy(plan.input().block(0), row.block(plan.rank()));
         }
+        Planner host = plan.host();
         int[] neighbours = plan.hosts().ranksOn(plan.hosts().of(plan.rank()));
-        if (plan.rank() == neighbours[0]) {
-            for (int i = 1; i < neighbours.length; i++) {
-                plan.receive(row.block(neighbours[i]), neighbours[i]);
-            }
-            plan.fence();
+        BinomialTree tree = BinomialTree.rootedAt(host.root(), host);
+        for (BinomialTree child : tree.children()) {
+            runs(row, subtree(child, neighbours)).forEach(run -> host.receive(run, child.rank()));
+        }
+        plan.fence();
+        if (tree.isRoot()) {
             exchange(plan.leaders(), row);
         } else {
-            plan.send(row.block(plan.rank()), neighbours[0]);
+            runs(row, subtree(tree, neighbours))
+                    .forEach(run -> host.send(run, tree.parent().rank()));
             plan.fence();
         }
-        plan.host().run(new BinomialBroadcast(), row, row);
+        host.run(Ways.broadcast(plan.withinHosts()), row, row);
+    }
+
+    private static BitSet subtree(BinomialTree tree, int[] neighbours) {
+        BitSet ranks = new BitSet();
+        for (int place = tree.place(); place < tree.place() + tree.span(); place++) {
+            ranks.set(neighbours[place]);
+        }
+        return ranks;
     }
 
     /** Each leader holds the blocks of a run of hosts that starts at its own, and lengthens it every round. */
     private static void exchange(Planner leaders, Blocks row) {
         int host = leaders.rank();
-        boolean ring = leaders.isLongBetweenHosts();
+        boolean ring = leaders.betweenHosts() == Way.RING;
         for (int held = 1; held < leaders.size(); held += ring ? 1 : held) {
             int distance = ring ? 1 : held;
             int count = Math.min(distance, leaders.size() - held);
@@ -60,6 +72,10 @@ public final class HostAwareAllGather implements Algorithm {
                 ranks.set(rank);
             }
         }
+        return runs(row, ranks);
+    }
+
+    private static List<Blocks> runs(Blocks row, BitSet ranks) {
         List<Blocks> runs = new ArrayList<>();
         for (int first = ranks.nextSetBit(0); first >= 0; first = ranks.nextSetBit(ranks.nextClearBit(first))) {
             runs.add(row.slice(first, ranks.nextClearBit(first) - first));

@@ -18,13 +18,13 @@ public final class RingReduce implements Algorithm {
         if (plan.rank() != plan.root()) {
             Blocks sums = plan.newScratch();
             Ring.reduceScatter(plan, sums);
-            plan.send(sums.block(plan.rank()), plan.root());
+            plan.send(sums.share(plan.rank(), plan.size()), plan.root());
             return;
         }
         Ring.reduceScatter(plan, plan.output());
         for (int distance = 1; distance < plan.size(); distance++) {
             int other = plan.wrap(plan.root() + distance);
-            plan.receive(plan.output().block(other), other);
+            plan.receive(plan.output().share(other, plan.size()), other);
         }
     }
 }

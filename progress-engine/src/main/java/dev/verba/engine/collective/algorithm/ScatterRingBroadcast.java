@@ -19,21 +19,23 @@ public final class ScatterRingBroadcast implements Algorithm {
         Blocks data = plan.output();
         BinomialTree tree = BinomialTree.rootedAt(plan.root(), plan);
         if (!tree.isRoot()) {
-            plan.receive(data.slice(tree.place(), tree.span()), tree.parent().rank());
+            plan.receive(
+                    data.shares(tree.place(), tree.place() + tree.span(), size),
+                    tree.parent().rank());
             plan.fence();
         }
         for (BinomialTree child : tree.children().reversed()) {
-            plan.send(data.slice(child.place(), child.span()), child.rank());
+            plan.send(data.shares(child.place(), child.place() + child.span(), size), child.rank());
         }
         BinomialTree next = new BinomialTree(size, plan.root(), plan.wrap(tree.place() + 1));
         for (int round = 0; round < size - 1; round++) {
             int outgoing = plan.wrap(tree.place() - round);
             int incoming = plan.wrap(outgoing - 1);
             if (!wasScattered(outgoing, next)) {
-                plan.send(data.block(outgoing), next.rank());
+                plan.send(data.share(outgoing, plan.size()), next.rank());
             }
             if (!wasScattered(incoming, tree)) {
-                plan.receive(data.block(incoming), plan.wrap(plan.rank() - 1));
+                plan.receive(data.share(incoming, plan.size()), plan.wrap(plan.rank() - 1));
             }
             plan.fence();
         }

@@ -22,6 +22,16 @@ public record Blocks(Area area, int first, int count) {
         return slice(index, 1);
     }
 
+    /** {@return those from one share to before another, were these blocks cut into so many near-equal shares} */
+    public Blocks shares(int from, int to, int shares) {
+        int start = (int) ((long) count * from / shares);
+        return slice(start, (int) ((long) count * to / shares) - start);
+    }
+
+    public Blocks share(int index, int shares) {
+        return shares(index, index + 1, shares);
+    }
+
     public Blocks slice(int from, int length) {
         return new Blocks(area, first + from, length);
     }

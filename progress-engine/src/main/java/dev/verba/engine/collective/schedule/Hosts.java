@@ -12,6 +12,7 @@ public final class Hosts {
     private final int ranks;
     private final int count;
     private final boolean consecutive;
+    private final int largestSize;
 
     /** If positive, the ranks fill host after host with so many each, and there are no tables. */
     private final int perHost;
@@ -41,9 +42,11 @@ public final class Hosts {
         consecutive = ascending;
         count = numbers.size();
         int[] firsts = new int[count + 1];
+        int largest = 0;
         for (int host : hosts) {
-            firsts[host + 1]++;
+            largest = Math.max(largest, ++firsts[host + 1]);
         }
+        largestSize = largest;
         boolean even = consecutive && firsts[count] <= firsts[1];
         for (int host = 0; host < count; host++) {
             even &= firsts[host] == host * firsts[1];
@@ -76,7 +79,7 @@ public final class Hosts {
         return perHost > 0 ? rank / perHost : hostOfRank[rank];
     }
 
-    private int rankAt(int place) {
+    int rankAt(int place) {
         return perHost > 0 ? place : byHost[place];
     }
 
@@ -99,11 +102,11 @@ public final class Hosts {
     }
 
     public int largestSize() {
-        int largest = 0;
-        for (int host = 0; host < count(); host++) {
-            largest = Math.max(largest, size(host));
-        }
-        return largest;
+        return largestSize;
+    }
+
+    public boolean areEquallyLarge() {
+        return (long) largestSize * count == ranks;
     }
 
     /** {@return the rank that speaks for the host: the root if it is there, otherwise the lowest} */

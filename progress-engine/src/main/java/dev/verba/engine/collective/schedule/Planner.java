@@ -77,6 +77,16 @@ public final class Planner {
         return new Planner(draft, members, shape, leaders, shape.root());
     }
 
+    /** {@return a planner for the ranks that have this one's place on their hosts, which are equally large} */
+    public Planner lane() {
+        int place = indexOf(members.rank(), hosts().ranksOn(hosts().of(members.rank())));
+        int[] lane = new int[hosts().count()];
+        for (int host = 0; host < lane.length; host++) {
+            lane[host] = hosts().rankAt(hosts().ranksBefore(host) + place);
+        }
+        return new Planner(draft, members, shape, lane, lane[0]);
+    }
+
     /** Has this team run an algorithm to its end. How the data is cut stays as the outermost algorithm said. */
     public void run(Algorithm algorithm, Blocks from, Blocks into) {
         input = from;
@@ -127,8 +137,12 @@ public final class Planner {
         return shape.commutative();
     }
 
-    public boolean isLongBetweenHosts() {
-        return shape.longBetweenHosts();
+    public Way betweenHosts() {
+        return shape.betweenHosts();
+    }
+
+    public Way withinHosts() {
+        return shape.withinHosts();
     }
 
     /** {@return the number wrapped round into a rank} */

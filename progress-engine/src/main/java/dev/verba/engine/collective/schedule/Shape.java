@@ -6,9 +6,10 @@ package dev.verba.engine.collective.schedule;
  * @param root 0 for a collective that has none; on an intercommunicator a remote rank, or {@link #HERE}
  * @param inPlace whether this rank's input is in its output buffer
  * @param commutative whether operands may be combined out of rank order
- * @param longBetweenHosts whether hosts exchange so much that bytes matter more than rounds
+ * @param betweenHosts how a host-aware algorithm moves data between hosts
+ * @param withinHosts how it does on each
  */
-public record Shape(int root, boolean inPlace, boolean commutative, boolean longBetweenHosts) {
+public record Shape(int root, boolean inPlace, boolean commutative, Way betweenHosts, Way withinHosts) {
     /** The root, as the root itself names it on an intercommunicator. */
     public static final int HERE = -1;
 }
