@@ -16,6 +16,9 @@ final class CostModel {
     /** No way of cutting pays for so few bytes, so short calls need no arithmetic. */
     private static final long SHORT_BYTES = MESSAGE_BYTES / 4;
 
+    /** From here on a tree takes less than half the rounds of a root that deals with each rank. */
+    private static final int TREE_RANKS = 10;
+
     private CostModel() {}
 
     static Way broadcast(int ranks, long bytes) {
@@ -66,7 +69,7 @@ final class CostModel {
 
     /** {@return whether to gather or scatter along a tree} Longer blocks take less than twice as long without being passed on. */
     static boolean treePays(int ranks, long blockBytes) {
-        return ranks > 2 * rounds(ranks) + 1 && blockBytes < MESSAGE_BYTES;
+        return ranks >= TREE_RANKS && blockBytes < MESSAGE_BYTES;
     }
 
     private static double doubling(int ranks, long bytes) {

@@ -3,7 +3,7 @@ package dev.verba.engine.collective;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.verba.engine.collective.Growth.Row;
+import dev.verba.engine.collective.Growth.Cell;
 import dev.verba.tests.support.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,27 +19,25 @@ import org.junit.jupiter.api.Test;
 
 @Tag("slow")
 class GrowthTest {
-    private static final List<Row> ROWS = Growth.rows();
+    private static final List<Cell> CELLS = Growth.cells();
 
     @Test
     void thePageHasTodaysCounts() throws IOException {
         String table = Files.readAllLines(Checkout.path("docs/internals/growth.md")).stream()
-                .dropWhile(line -> !line.equals("## Counts"))
+                .dropWhile(line -> !line.equals("## Time ÷ bound"))
                 .filter(line -> line.startsWith("|"))
                 .collect(Collectors.joining("\n", "", "\n"));
-        assertEquals(Growth.table(ROWS), table, "Put what benchmarks/run growth prints into docs/internals/growth.md.");
+        assertEquals(
+                Growth.table(CELLS), table, "Put what benchmarks/run growth prints into docs/internals/growth.md.");
     }
 
     @Test
-    void countsStayWithinThePagesFactorsOfTheirBounds() {
-        for (Row row : ROWS) {
-            assertTrue(row.roundsOverBound() >= 1 && row.bytesOverBound() >= 1, "beats a bound: " + row);
-            if (row.bytes() == Growth.SHORT_BYTES) {
-                assertTrue(row.roundsOverBound() <= 2, "too many rounds: " + row);
+    void callsStayNearTheirBounds() {
+        for (Cell cell : CELLS) {
+            assertTrue(cell.overBound() >= 0.99, "beats its bound: " + cell);
+            if (cell.collective() != Collective.ALL_TO_ALL) {
+                assertTrue(cell.overBound() < (cell.job().perHost() == 1 ? 2.05 : 4.05), "too slow: " + cell);
             }
-            boolean mayUseATree = row.bytes() == Growth.SHORT_BYTES
-                    || (row.collective() == Collective.BROADCAST && row.bytes() == Growth.MEDIUM_VECTOR_BYTES);
-            assertTrue(row.bytesOverBound() <= (mayUseATree ? row.leastRounds() : 2), "too many bytes: " + row);
         }
     }
 
@@ -47,8 +45,8 @@ class GrowthTest {
     void realRanksSendWhatThePlaybackCounts() {
         int ranks = 16;
         ThreadRanks.of(ranks).run(world -> {
-            for (Row row : ROWS) {
-                if (row.ranks() == ranks && row.bytes() <= Growth.MEDIUM_VECTOR_BYTES) {
+            for (Cell row : CELLS) {
+                if (row.job().ranks() == ranks && row.bytes() <= 1 << 20) {
                     long messages = -sent(ToolInfo.Link::sentMessages);
                     long bytes = -sent(ToolInfo.Link::sentBytes);
                     call(world, row.collective(), (int) row.bytes() / Long.BYTES);
@@ -69,6 +67,10 @@ class GrowthTest {
         int row = count * world.getSize();
         switch (collective) {
             case BROADCAST -> world.bcast(new long[count], count, MPI.LONG, 0);
+            case BARRIER -> world.barrier();
+            case REDUCE -> world.reduce(new long[count], new long[count], count, MPI.LONG, MPI.SUM, 0);
+            case GATHER -> world.gather(new long[count], count, MPI.LONG, new long[row], count, MPI.LONG, 0);
+            case SCATTER -> world.scatter(new long[row], count, MPI.LONG, new long[count], count, MPI.LONG, 0);
             case ALL_REDUCE -> world.allReduce(new long[count], new long[count], count, MPI.LONG, MPI.SUM);
             case ALL_GATHER -> world.allGather(new long[count], count, MPI.LONG, new long[row], count, MPI.LONG);
             default -> world.allToAll(new long[row], count, MPI.LONG, new long[row], count, MPI.LONG);
