@@ -120,6 +120,7 @@ public final class MpjrunOptions {
         String machines = machinesFile();
         if (machines != null) {
             words.addAll(List.of("--host", evenBlocks(Hostfile.read(machines, 1), ranks)));
+            words.addAll(List.of("--default-hostfile", machines)); // For its ports, bindings and limits.
         }
         if (values.containsKey("-wdir")) {
             words.addAll(List.of("--wdir", values.get("-wdir")));

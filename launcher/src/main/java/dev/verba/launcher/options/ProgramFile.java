@@ -58,7 +58,9 @@ final class ProgramFile {
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
             boolean goesOn = line.endsWith("\\");
-            words.addAll(TextFile.words(goesOn ? line.substring(0, line.length() - 1) : line));
+            TextFile.words(goesOn ? line.substring(0, line.length() - 1) : line).stream()
+                    .takeWhile(word -> !word.equals("//"))
+                    .forEach(words::add);
             try {
                 while (!words.isEmpty() && (!goesOn || index == lines.size() - 1)) {
                     take(words);

@@ -110,9 +110,9 @@ class PlacementTest {
     @Test
     void aFileOfProgramsRunsAndWrappersGetOpenMpisVariables() throws IOException {
         Path wrapper = executable("wrapper", """
-                echo $1 $OMPI_COMM_WORLD_RANK/$OMPI_COMM_WORLD_SIZE $OMPI_COMM_WORLD_LOCAL_RANK/$OMPI_COMM_WORLD_LOCAL_SIZE\\
+                echo $* $OMPI_COMM_WORLD_RANK/$OMPI_COMM_WORLD_SIZE $OMPI_COMM_WORLD_LOCAL_RANK/$OMPI_COMM_WORLD_LOCAL_SIZE\\
                  $OMPI_COMM_WORLD_NODE_RANK $OMPI_UNIVERSE_SIZE $OMPI_NUM_APP_CTX: $OMPI_APP_CTX_NUM_PROCS""");
-        Path programs = file("job", "-np 1 " + wrapper + " boss\r\n\r\n-np 2 wrapper hand # two\r\n");
+        Path programs = file("job", "-np 1 " + wrapper + " boss // one\r\n\r\n-np 2 wrapper hand # two\r\n");
         assertEquals(
                 List.of("boss 0/3 0/3 0 5 2: 1 2", "hand 1/3 1/3 1 5 2: 1 2", "hand 2/3 2/3 2 5 2: 1 2"),
                 mpiexec("-H", "localhost:5", "--app", programs)
