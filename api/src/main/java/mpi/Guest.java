@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Guest {
     /** Where every guest's clock starts, since a thread of the host's cannot say which it is asking. */
     static final long EPOCH_NANOS = System.nanoTime();
+
+    /** What a rank of {@link MPI#join} publishes. */
+    static final String HIDES_EXCEPTIONS = "closes";
 
     private static final AtomicInteger PRESENT = new AtomicInteger();
 
@@ -32,6 +36,12 @@ final class Guest {
     private final JoinedJob job;
     private final HelperThread releaser;
 
+    /**
+     * Whether a peer's Finalize may be all that tells of its exception. A host always has threads that can run, so a wait for
+     * that peer is then taken for hopeless without regard to those that have never called MPI.
+     */
+    final boolean mayHideExceptions;
+
     /** Whether the program knows of the abort. */
     private volatile boolean told;
 
@@ -43,6 +53,8 @@ final class Guest {
     Guest(LocalRank rank, JoinedJob job) {
         this.rank = rank;
         this.job = job;
+        this.mayHideExceptions =
+                IntStream.range(0, job.size()).anyMatch(peer -> job.get(peer, HIDES_EXCEPTIONS) != null);
         this.releaser = new HelperThread(
                 "verba-release",
                 (_, e) -> rank.engine.diagnostics().notice("could not release all: " + e),

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.api.hook.Hook;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,10 @@ public final class Library implements AutoCloseable {
         this.binding = binding;
     }
 
-    static Library join(Rendezvous rendezvous) {
-        ThreadBinding binding = RankSlot.giveThreadToGuest(Objects.requireNonNull(rendezvous, "rendezvous"));
+    /** @param hidesExceptions whether the program will close it, unseen exceptions and all */
+    static Library join(Rendezvous rendezvous, boolean hidesExceptions) {
+        Objects.requireNonNull(rendezvous, "rendezvous");
+        ThreadBinding binding = RankSlot.giveThreadToGuest(() -> Startup.join(rendezvous, hidesExceptions));
         try {
             RankSlot.current().initializeForProgram();
             return new Library(binding);
@@ -56,7 +59,7 @@ public final class Library implements AutoCloseable {
             try {
                 throw guest.failWith(thrown);
             } finally {
-                Objects.requireNonNull(binding).undo();
+                giveThreadBack(Objects.requireNonNull(binding));
             }
         }
         guest.endProgram();
@@ -101,9 +104,14 @@ public final class Library implements AutoCloseable {
                 throw e;
             } finally {
                 forNow.undo();
-                binding.undo();
+                giveThreadBack(binding);
             }
         }
+    }
+
+    private static void giveThreadBack(ThreadBinding binding) {
+        binding.undo();
+        Hook.forgetThread();
     }
 
     private void leave() {

@@ -151,10 +151,9 @@ final class LocalRank implements ProgramView {
         return unfinishedFutures;
     }
 
-    /** A host always has threads that can run, so a guest's deadlock would never be proved if they all counted. */
     @Override
     public boolean announcesThreads() {
-        return threadLevel == MPI.THREAD_MULTIPLE && guest == null;
+        return threadLevel == MPI.THREAD_MULTIPLE && (guest == null || !guest.mayHideExceptions);
     }
 
     @Override

@@ -403,7 +403,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
     public static <T extends @Nullable Object> T call(Rendezvous rendezvous, RankFunction<T> program)
             throws MPIException {
         Objects.requireNonNull(program, "program");
-        return Library.join(rendezvous).call(program);
+        return Library.join(rendezvous, false).call(program);
     }
 
     /**
@@ -412,7 +412,7 @@ public final class MPI implements DatatypeConstants, ErrorClasses {
      * that it starts.
      */
     public static Library join(Rendezvous rendezvous) throws MPIException {
-        return Library.join(rendezvous);
+        return Library.join(rendezvous, true);
     }
 
     /** {@return the thread level that Init gave} */

@@ -73,8 +73,8 @@ final class RankSlot {
     }
 
     /** The same for a thread of a host program, until the binding is undone. */
-    static ThreadBinding giveThreadToGuest(Rendezvous rendezvous) {
-        return giveThread(new RankSlot(() -> Startup.join(rendezvous), null, new Intracomm(Comm.Predefined.WORLD)));
+    static ThreadBinding giveThreadToGuest(Supplier<Engine> engine) {
+        return giveThread(new RankSlot(engine, null, new Intracomm(Comm.Predefined.WORLD)));
     }
 
     private static synchronized ThreadBinding giveThread(RankSlot slot) {
@@ -215,7 +215,7 @@ final class RankSlot {
      */
     synchronized LocalRank openSession() {
         LocalRank started = start();
-        if (threadEngine == null && !leavesAtExit) {
+        if (threadEngine == null && exitHook == null) {
             leavesAtExit = true;
             exitHook = new ExitHook(this::leaveAtExit);
         }
@@ -344,6 +344,7 @@ final class RankSlot {
         }
         ExitHook hook = exitHook;
         if (hook != null) {
+            exitHook = null;
             hook.remove();
         }
     }

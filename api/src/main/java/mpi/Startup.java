@@ -35,7 +35,7 @@ final class Startup {
         } catch (MPIException e) {
             throw refusal("MPI.Init: " + e.getMessage() + " To run alone, unset WORLD_SIZE and MASTER_ADDR.", e);
         }
-        return join(rendezvous);
+        return join(rendezvous, false);
     }
 
     static Bootstrap findLauncher() {
@@ -57,7 +57,7 @@ final class Startup {
     }
 
     /** What keeps the rank from starting is thrown, here and on the ranks that it has met, and leaves nothing behind. */
-    static Engine join(Rendezvous rendezvous) {
+    static Engine join(Rendezvous rendezvous, boolean hidesExceptions) {
         int rank = rendezvous.getRank();
         Params params;
         JoinedJob job;
@@ -73,6 +73,9 @@ final class Startup {
             throw refusal(String.valueOf(e.getMessage()), e);
         }
         try {
+            if (hidesExceptions) {
+                job.put(Guest.HIDES_EXCEPTIONS, new byte[0]);
+            }
             return open(job, params);
         } catch (RuntimeException | Error e) {
             job.fail("rank " + rank + " cannot start: " + e.getMessage());

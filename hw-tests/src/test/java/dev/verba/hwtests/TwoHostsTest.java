@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.tests.support.Checkout;
+import dev.verba.tests.support.Command;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -81,6 +84,20 @@ class TwoHostsTest {
                 "no RDMA path",
                 "198.51.100.2",
                 "UDP port 4791");
+    }
+
+    @Test
+    void aJobWithNoLauncherUsesRdmaToo() throws Exception {
+        String master = RdmaHost.OTHER_HOST == null ? FIRST : "$(hostname)";
+        String rank = "WORLD_SIZE=2 MASTER_ADDR=" + master + " MASTER_PORT=29500 VERBA_SECRET=" + UUID.randomUUID()
+                + " VERBA_MCA_mpi_show_counters=true " + Command.JAVA
+                + " $VERBA_JAVA_OPTIONS --enable-native-access=ALL-UNNAMED -cp " + Checkout.library() + ":"
+                + Checkout.classPathOf(Ring.class) + " " + Ring.class.getName();
+        String both = "ssh -n " + SECOND + " RANK=1 " + rank + " & RANK=0 " + rank + " && wait $!";
+        Outcome job = host.run(Jobs.LIMIT, List.of("sh", "-c", both));
+        assertEquals(Ring.success("rdma", "rdma"), job.succeeded().out());
+        assertTrue(job.packets() > Ring.BYTES_SENT / 4096, job::toString);
+        assertEquals(0, job.counter("tcp_frames_sent"), job::toString);
     }
 
     @Test

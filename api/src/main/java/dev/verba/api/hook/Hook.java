@@ -49,6 +49,13 @@ public final class Hook {
         return HAS_TOOLS ? ThreadState.current().escort() : null;
     }
 
+    /** Leaves nothing in the calling thread, which goes back to a host, unless it is inside a call. */
+    public static void forgetThread() {
+        if (HAS_TOOLS) {
+            ThreadState.forgetIfIdle();
+        }
+    }
+
     /** Keeps all later calls of this thread from the tools, since it is the library's or a tool's own. */
     public static void hideThread() {
         if (HAS_TOOLS) {

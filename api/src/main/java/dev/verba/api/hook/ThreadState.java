@@ -23,6 +23,13 @@ public final class ThreadState {
         return CURRENT.get();
     }
 
+    static void forgetIfIdle() {
+        ThreadState state = current();
+        if (state.depth == 0 && state.inProgram) {
+            CURRENT.remove();
+        }
+    }
+
     /** {@return false while it runs a tool or the library, whose own calls tools do not see} */
     public boolean isInProgram() {
         return inProgram;

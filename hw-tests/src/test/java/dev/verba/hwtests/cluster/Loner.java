@@ -4,6 +4,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import mpi.Comm;
@@ -53,7 +54,7 @@ public final class Loner {
     private static Socket call() throws IOException, InterruptedException {
         while (true) {
             try {
-                return new Socket("node1", PORT);
+                return new Socket(InetAddress.getAllByName("node1")[0], PORT);
             } catch (ConnectException _) {
                 Thread.sleep(50);
             }

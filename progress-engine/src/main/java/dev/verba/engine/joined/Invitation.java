@@ -16,7 +16,7 @@ public record Invitation(int rank, int size, Venue venue) {
     private static final String PORT = "MASTER_PORT";
     private static final String SECRET = "VERBA_SECRET";
 
-    /** @throws IllegalArgumentException if no job can have such a rank */
+    /** Throws an {@link IllegalArgumentException} if no job can have such a rank. */
     public Invitation {
         require(size >= 1 && size <= MAX_RANKS, "The size is " + size + ". Use 1 to " + MAX_RANKS + ".");
         require(rank >= 0 && rank < size, "The rank is " + rank + ", in a job of " + size + ". Count from 0.");
@@ -42,7 +42,7 @@ public record Invitation(int rank, int size, Venue venue) {
                 : !size.equals("1");
     }
 
-    /** @throws BootstrapException if a variable is missing or makes no sense */
+    /** Reads the variables, and throws a {@link BootstrapException} if one is missing or makes no sense. */
     public static Invitation from(Map<String, String> environment) {
         String rank = rankName(environment);
         StringBuilder missing = new StringBuilder();

@@ -20,6 +20,7 @@ final class Roll {
      *
      * @param endpoints where it listens if the job is to outlive its ranks, and otherwise empty
      */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared or changed.
     record Hello(int rank, int size, int millisLeft, String host, byte[] endpoints) {
         static Hello read(ByteBuffer note) {
             var _ = ControlNote.kind(note);

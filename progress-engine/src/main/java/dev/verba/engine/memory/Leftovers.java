@@ -21,7 +21,7 @@ public final class Leftovers {
     /** {@return what could not be released, and why} The rank's links are closed. */
     public List<RuntimeException> releaseAll() {
         List<RuntimeException> failures = new ArrayList<>();
-        for (Object resource : releases.keySet()) {
+        for (Object resource : List.copyOf(releases.keySet())) {
             Runnable release = releases.remove(resource);
             try {
                 if (release != null) {

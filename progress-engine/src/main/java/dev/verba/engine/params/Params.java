@@ -93,9 +93,7 @@ public final class Params {
      * @throws ParamException if it is not allowed
      */
     public Params with(Param<?> param, String text) {
-        Map<String, Setting> changed = new HashMap<>(settings);
-        changed.put(param.name(), new Setting(text.strip(), "the program"));
-        Params params = new Params(changed);
+        Params params = overriddenBy(Map.of(param.name(), text.strip()));
         var _ = params.get(param);
         return params;
     }

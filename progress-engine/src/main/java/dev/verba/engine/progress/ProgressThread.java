@@ -41,7 +41,12 @@ public final class ProgressThread {
     public void acquire() {
         users++;
         if (thread == null) {
-            thread = Thread.ofPlatform().name("verba-progress").daemon().start(this::run);
+            // All that escapes it is the end of a job whose process lives on, of which the program learns otherwise.
+            thread = Thread.ofPlatform()
+                    .name("verba-progress")
+                    .daemon()
+                    .uncaughtExceptionHandler((_, _) -> {})
+                    .start(this::run);
         }
     }
 

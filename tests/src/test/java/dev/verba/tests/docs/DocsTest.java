@@ -3,12 +3,15 @@ package dev.verba.tests.docs;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
 import dev.verba.tests.support.MainAsThreads;
+import dev.verba.tests.support.Pods;
+import dev.verba.tests.support.Running;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -39,6 +42,7 @@ class DocsTest {
                 .flatMap(page -> page.javaSnippets().stream())
                 .filter(snippet -> !snippet.origin().startsWith("disni.md")) // It needs a device: hw-tests runs it.
                 .filter(snippet -> !snippet.origin().startsWith("projects.md")) // See ProjectsTest.
+                .filter(snippet -> !isSparks(snippet))
                 .filter(snippet -> !snippet.code().contains("implements Tool")) // OutsideToolTest runs it.
                 .toList();
         assertFalse(snippets.isEmpty(), "the manual has no Java block");
@@ -51,6 +55,8 @@ class DocsTest {
         for (Snippet snippet : snippets) {
             if (snippet.isTestClass()) {
                 tests.add(dynamicTest(snippet.origin(), () -> runTests(loader.loadClass(snippet.className()))));
+            } else if (snippet.code().contains("Rendezvous.fromEnvironment")) {
+                tests.add(dynamicTest(snippet.origin(), () -> runWithNoLauncher(folder, snippet.className())));
             } else if (snippet.isProgram() && snippet.suitsThreads()) {
                 tests.add(dynamicTest(
                         snippet.origin(), () -> MainAsThreads.run(RANKS, loader.loadClass(snippet.className()))));
@@ -64,6 +70,23 @@ class DocsTest {
             tests.add(dynamicTest("fragments " + fragments, () -> run(folder, Fragments.class.getName(), fragments)));
         }
         return tests;
+    }
+
+    private static boolean isSparks(Snippet snippet) {
+        return snippet.code().contains("BarrierTaskContext");
+    }
+
+    @Test
+    void whatNeedsSparkIsPartOfTheExampleThatHwTestsRuns() throws IOException {
+        String example = Files.readString(Checkout.path("hw-tests/spark/Training.java"));
+        List<Snippet> parts = Page.all().stream()
+                .flatMap(page -> page.javaSnippets().stream())
+                .filter(DocsTest::isSparks)
+                .toList();
+        assertFalse(parts.isEmpty());
+        for (Snippet part : parts) {
+            assertTrue(example.replaceAll("\\s", "").contains(part.code().replaceAll("\\s", "")), part.origin());
+        }
     }
 
     @TestFactory
@@ -114,6 +137,14 @@ class DocsTest {
                 List.of(),
                 summary.getFailures().stream().map(Failure::getException).toList());
         assertNotEquals(0, summary.getTestsSucceededCount());
+    }
+
+    private static void runWithNoLauncher(Path folder, String mainClass) throws IOException {
+        Pods pods = new Pods(2, folder);
+        try (Running second = pods.command(1, mainClass).start()) {
+            pods.command(0, mainClass).run().expectStatus(0);
+            second.finish().expectStatus(0);
+        }
     }
 
     private static void run(Path folder, String mainClass, List<String> arguments) {

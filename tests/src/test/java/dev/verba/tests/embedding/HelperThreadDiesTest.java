@@ -2,7 +2,9 @@ package dev.verba.tests.embedding;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
+import dev.verba.tests.support.Pods;
 import dev.verba.tests.support.Result;
 import mpi.MPI;
 import org.junit.jupiter.api.Tag;
@@ -46,7 +48,7 @@ class HelperThreadDiesTest {
     @Test
     @Tag("slow")
     void andWithNoLauncher() {
-        expectToCarryOn(PlainProcessesTest.java(Program.class));
+        expectToCarryOn(Pods.java(Checkout.classPathOf(Program.class), Program.class.getName()));
     }
 
     @Test

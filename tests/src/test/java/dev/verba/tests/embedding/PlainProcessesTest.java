@@ -5,15 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
+import dev.verba.tests.support.Pods;
 import dev.verba.tests.support.Result;
 import dev.verba.tests.support.Running;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,36 +20,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** JVMs that plain {@code java} has started, with variables as Kubernetes sets them. */
 class PlainProcessesTest {
-    private static final String CLASS_PATH = Checkout.library() + ":" + Checkout.classPathOf(Pod.class);
+    private static final Path CLASSES = Checkout.classPathOf(Pod.class);
 
     private final List<Running> started = new ArrayList<>();
-    private int port;
-
-    static Command java(Class<?> main, Object... arguments) {
-        return Command.of(Command.JAVA, "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1")
-                .arguments("-XX:+UseSerialGC", "-cp", CLASS_PATH, main.getName())
-                .arguments(arguments);
-    }
-
-    @BeforeEach
-    void pickPort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = socket.getLocalPort();
-        }
-    }
+    private Pods pods;
 
     @AfterEach
     void endAll() {
         started.forEach(Running::close);
     }
 
-    private Command pod(int rank, int size, Object... arguments) {
-        return java(Pod.class, arguments)
-                .variable(rank == 0 ? "RANK" : "JOB_COMPLETION_INDEX", rank)
-                .variable("WORLD_SIZE", size)
-                .variable("MASTER_ADDR", "localhost")
-                .variable("MASTER_PORT", port)
-                .variable("VERBA_SECRET", "of the test");
+    private Command pod(int rank, int size, Object... arguments) throws IOException {
+        if (pods == null) {
+            pods = new Pods(size, CLASSES);
+        }
+        return pods.command(rank, Pod.class.getName()).arguments(arguments);
     }
 
     private Running start(Command command) {
@@ -59,7 +43,7 @@ class PlainProcessesTest {
     }
 
     @Test
-    void plainInitJoins() {
+    void plainInitJoins() throws IOException {
         Running second = start(pod(1, 2, "init"));
         assertEquals(
                 "0 of 2 sum 3 by shm\n", pod(0, 2, "init").run().expectStatus(0).out());
@@ -68,7 +52,8 @@ class PlainProcessesTest {
 
     @Test
     void plainInitNeverRunsAloneSilently() {
-        java(Pod.class, "init")
+        Pods.java(CLASSES, Pod.class.getName())
+                .arguments("init")
                 .variable("RANK", 1)
                 .variable("WORLD_SIZE", 2)
                 .run()
@@ -78,7 +63,7 @@ class PlainProcessesTest {
 
     @Test
     @Tag("slow")
-    void anExceptionAfterPlainInitFailsEveryProcess() {
+    void anExceptionAfterPlainInitFailsEveryProcess() throws IOException {
         Running second = start(pod(1, 2, "init-and-throw"));
         pod(0, 2, "init-and-throw").run().expectStatus(1).expectErrorOnce("rank 1: uncaught exception");
         second.finish().expectStatus(1).expectErrorOnce("on purpose");
@@ -87,7 +72,7 @@ class PlainProcessesTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     @Tag("slow")
-    void aKilledRankIsAnExceptionAndItsReplacementJoinsTheNextJob(int victim) {
+    void aKilledRankIsAnExceptionAndItsReplacementJoinsTheNextJob(int victim) throws IOException {
         for (int rank = 0; rank < 3; rank++) {
             start(pod(rank, 3, "join-again"));
         }
@@ -105,7 +90,7 @@ class PlainProcessesTest {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     @Tag("slow")
-    void aTolerantJobOutlivesRankZeroAndAnotherButNotForAPause(String transport) throws InterruptedException {
+    void aTolerantJobOutlivesRankZeroAndAnotherButNotForAPause(String transport) throws Exception {
         for (int rank = 0; rank < 4; rank++) {
             start(pod(rank, 4, "survive", 2).variable("VERBA_MCA_btl", "self," + transport));
         }

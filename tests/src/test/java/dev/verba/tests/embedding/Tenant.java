@@ -16,7 +16,7 @@ import mpi.Win;
 
 /** What {@link Landlord} loads with the library: jobs of two ranks, which end in every way and leave things open. */
 public final class Tenant implements ObjIntConsumer<ExecutorService> {
-    private static final int ENDINGS = 5;
+    private static final int ENDINGS = 6;
 
     private final int port;
     private final Path file;
@@ -31,7 +31,7 @@ public final class Tenant implements ObjIntConsumer<ExecutorService> {
         List<Callable<String>> ranks = List.of(() -> outcome(job, 0), () -> outcome(job, 1));
         try {
             for (Future<String> rank : host.invokeAll(ranks)) {
-                String expected = List.of("well", "well", "on purpose", "abort", "cancelled")
+                String expected = List.of("well", "well", "on purpose", "abort", "cancelled", "PROC_FAILED")
                         .get(job % ENDINGS);
                 if (!rank.get().contains(expected)) {
                     throw new AssertionError("Job " + job + " should have ended with " + expected + ": " + rank.get());
@@ -44,7 +44,8 @@ public final class Tenant implements ObjIntConsumer<ExecutorService> {
 
     private String outcome(int job, int rank) {
         Rendezvous place = Rendezvous.of(rank, 2, "127.0.0.1", port, "of the test")
-                .with("btl", job % 2 == 0 ? "self,shm" : "self,tcp")
+                .with("btl", job / ENDINGS % 2 == 0 ? "self,shm" : "self,tcp")
+                .with("mpi_ft_enable", String.valueOf(job % ENDINGS == 5))
                 .with("mpi_yield_when_idle", "true");
         try {
             if (job % ENDINGS % 3 == 1) {
@@ -71,11 +72,12 @@ public final class Tenant implements ObjIntConsumer<ExecutorService> {
             var _ = File.open(world, file.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR, MPI.INFO_NULL);
             world.barrier();
         }
-        if (world.getRank() == job / ENDINGS % 2) {
+        if (world.getRank() == job / ENDINGS / 2 % 2) {
             switch (job % ENDINGS) {
                 case 2 -> throw new IllegalStateException("on purpose");
                 case 3 -> world.abort(3);
                 case 4 -> cancel.run();
+                case 5 -> throw new IllegalStateException("so that the other gets PROC_FAILED");
                 default -> {}
             }
         }

@@ -38,7 +38,7 @@ public final class JobGuard implements Thread.UncaughtExceptionHandler, Aborter 
         return guard;
     }
 
-    /** @param isCaller says whether the thread that asks has called MPI */
+    /** Widens it to every thread for which the test says that it has called MPI. */
     public void standFor(BooleanSupplier isCaller, Aborter rank) {
         hasCalledMpi = isCaller;
         job = rank;

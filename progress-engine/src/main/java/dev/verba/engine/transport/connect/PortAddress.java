@@ -28,7 +28,7 @@ public final class PortAddress {
         return new PortAddress(Endpoints.decode(endpoints), secret);
     }
 
-    /** @throws IllegalArgumentException if it is no port's name */
+    /** Reads a {@link #name}, and throws an {@link IllegalArgumentException} for anything else. */
     public static PortAddress named(String name) {
         if (!looksLikeName(name)) {
             throw new IllegalArgumentException("it has another form");

@@ -83,7 +83,7 @@ public final class PortListener implements AutoCloseable {
         return subnets(params).stream().map(Subnet::address).toList();
     }
 
-    /** @throws java.net.BindException if the port is taken */
+    /** Starts listening there, or throws a {@link java.net.BindException} if the port is taken. */
     public static PortListener at(
             Params params,
             InetSocketAddress local,
