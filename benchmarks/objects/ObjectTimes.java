@@ -18,6 +18,7 @@ public final class ObjectTimes {
 
     private record Sample(int id, double x, double y, String name) implements Serializable {}
 
+    @SuppressWarnings("UnusedVariable") // Serialisation reads them.
     private static final class Bean implements Serializable {
         private static final long serialVersionUID = 1;
         int id = 7;

@@ -94,7 +94,8 @@ final class ObjectCall {
     }
 
     <T> @Nullable T broadcast(@Nullable T value, Class<T> type, int root, Class<?>[] others) {
-        List<@Nullable T> got = collective(Route.BROADCAST, root, Collections.singletonList(value), type, others);
+        List<@Nullable T> got =
+                this.<T>collective(Route.BROADCAST, root, Collections.singletonList(value), type, others);
         return got.isEmpty() ? value : got.getFirst();
     }
 

@@ -56,7 +56,7 @@ public sealed interface ObjectOperations permits Comm {
     /** {@return on the root copies of all ranks' objects in rank order, by {@code MPI_Gatherv}, and elsewhere null} */
     default <T> @Nullable List<@Nullable T> gatherObjects(
             @Nullable T value, Class<T> type, int root, Class<?>... others) throws MPIException {
-        List<@Nullable T> all = collective(Route.GATHER, root, Collections.singletonList(value), type, others);
+        List<@Nullable T> all = this.<T>collective(Route.GATHER, root, Collections.singletonList(value), type, others);
         return all.isEmpty() ? null : all;
     }
 
@@ -64,20 +64,20 @@ public sealed interface ObjectOperations permits Comm {
     default <T> @Nullable T scatterObjects(
             @Nullable List<? extends @Nullable T> values, Class<T> type, int root, Class<?>... others)
             throws MPIException {
-        List<@Nullable T> own = collective(Route.SCATTER, root, values, type, others);
+        List<@Nullable T> own = this.<T>collective(Route.SCATTER, root, values, type, others);
         return own.isEmpty() ? null : own.getFirst();
     }
 
     /** {@return copies of all ranks' objects in rank order, by {@code MPI_Allgatherv}} */
     default <T> List<@Nullable T> allGatherObjects(@Nullable T value, Class<T> type, Class<?>... others)
             throws MPIException {
-        return collective(Route.ALL_GATHER, Route.NO_ROOT, Collections.singletonList(value), type, others);
+        return this.<T>collective(Route.ALL_GATHER, Route.NO_ROOT, Collections.singletonList(value), type, others);
     }
 
     /** Sends element j of the list to rank j, by {@code MPI_Alltoallv}. Returns copies of what each rank has sent to this one. */
     default <T> List<@Nullable T> allToAllObjects(
             List<? extends @Nullable T> values, Class<? super T> type, Class<?>... others) throws MPIException {
-        return collective(Route.ALL_TO_ALL, Route.NO_ROOT, values, type, others);
+        return this.<T>collective(Route.ALL_TO_ALL, Route.NO_ROOT, values, type, others);
     }
 
     private <T> List<@Nullable T> collective(

@@ -79,6 +79,7 @@ enum Route {
     }
 
     /** Arrays end to end, cut into one block for each parcel. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Blocks(Span span, long[] counts, long[] starts) {
         /** The sizes are in pairs, of which this takes the first or the second. */
         static Blocks of(Object[] arrays, long[] sizes, int which) {

@@ -285,8 +285,9 @@ class ObjectFormTest {
                 }
 
                 @Override
+                @SuppressWarnings("UnnecessaryStringBuilder")
                 public Object decode(byte[] bytes, Class<?> type) {
-                    return new StringBuilder(new String(bytes, UTF_8)).append('!');
+                    return new StringBuilder(new String(bytes, UTF_8) + "!");
                 }
             });
             StringBuilder own = new StringBuilder("r" + world.getRank());

@@ -29,7 +29,7 @@ class ObjectOperationsTest {
 
     private static double[] row(int from, int to) {
         return new Random(100L * from + to)
-                .doubles((from * 7 + to * 3) % 5 * 777)
+                .doubles((from * 7 + to * 3) % 5 * 777L)
                 .toArray();
     }
 

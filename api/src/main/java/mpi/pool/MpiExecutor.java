@@ -353,7 +353,7 @@ public final class MpiExecutor implements ExecutorService {
         scheduler.shutdown(false);
     }
 
-    /** Cancels the tasks that no worker has been given. The others run to their end. {@return an empty list} */
+    /** Cancels the tasks that no worker has been given. The others run to their end. Returns an empty list. */
     @Override
     public List<Runnable> shutdownNow() {
         scheduler.shutdown(true);

@@ -99,7 +99,10 @@ final class PoolWorker {
 
     private Parcel outcomeOf(Parcel task, MpiExecutor.Mapper<@Nullable Object, ?> work) {
         try {
-            return codec.encode(work.apply(codec.decode(task, 0)), "The task's result");
+            Object result = work.apply(codec.decode(task, 0));
+            // Kotlin's value for no result is not serialisable.
+            boolean isUnit = result != null && result.getClass().getName().equals("kotlin.Unit");
+            return codec.encode(isUnit ? null : result, "The task's result");
         } catch (Throwable e) {
             return codec.encodeFailure(e);
         } finally {

@@ -115,6 +115,7 @@ record CompactForm(String name, int fingerprint, Splitter splitter, Maker maker)
                         constants.get(parts[0]), () -> type.getName() + " has no constant " + parts[0]));
     }
 
+    @SuppressWarnings("NullAway") // A constructor may be given nulls.
     private static CompactForm ofRecord(Class<?> type) throws ReflectiveOperationException {
         RecordComponent[] components = type.getRecordComponents();
         Field[] fields = new Field[components.length];

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class JdkForms {
     private record Known(Class<?> type, CompactForm form) {}
 
+    @SuppressWarnings("NullAway") // The parts of a collection that refuses nulls have none.
     private static final List<Known> ALL = List.of(
             collection(ArrayList.class, parts -> new ArrayList<>(Arrays.asList(parts))),
             collection(List.of(1).getClass(), List::of),
@@ -129,6 +130,7 @@ final class JdkForms {
     }
 
     /** The map does not say so, but a copy shows it. */
+    @SuppressWarnings("NonApiType")
     private static boolean isInAccessOrder(LinkedHashMap<?, ?> map) {
         @SuppressWarnings("unchecked") // It is emptied first.
         LinkedHashMap<Integer, Integer> probe = (LinkedHashMap<Integer, Integer>) map.clone();

@@ -169,7 +169,12 @@ public final class Parcel {
                 made.put(i, new WeakReference<>(newArray(head, i)));
             }
         }
-        made.forEach((i, array) -> arrays[i] = array.get());
+        made.forEach((i, weak) -> {
+            Object survivor = weak.get();
+            if (survivor != null) {
+                arrays[i] = survivor;
+            }
+        });
         made.keySet().forEach(i -> fill(arrays, head, i));
         return arrays;
     }

@@ -2,6 +2,7 @@ package dev.verba.tests.api;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import kotlin.Pair;
 import kotlin.Triple;
+import kotlin.Unit;
 import kotlin.collections.CollectionsKt;
 import kotlin.collections.MapsKt;
 import kotlin.collections.SetsKt;
@@ -19,6 +21,7 @@ import kotlin.text.Regex;
 import mpi.Intracomm;
 import mpi.MPIException;
 import mpi.junit.MpiTest;
+import mpi.pool.MpiExecutor;
 import scala.Option;
 import scala.Tuple2;
 import scala.collection.immutable.ArraySeq;
@@ -72,6 +75,12 @@ class OtherLanguagesObjectsTest {
             assertEquals(list, echo(world, CollectionsKt.toList(numbers), List.class));
         }
         expectAll(world, new Pair<>("a", CollectionsKt.emptyList()), new Triple<>(1, 2L, 3.0));
+    }
+
+    @MpiTest(ranks = 1)
+    void aKotlinTaskNeedsNoResult(Intracomm world) {
+        MpiExecutor.run(
+                world, pool -> assertNull(pool.submit(() -> Unit.INSTANCE).join()));
     }
 
     @MpiTest(ranks = 1)

@@ -99,6 +99,14 @@ class PoolJobsTest {
         assertEquals(List.of("mint\n", ""), List.of(job.out(), job.err()));
     }
 
+    @Test
+    void aSpawnedWorkerMayDieToo(@TempDir Path folder) {
+        Result job = Command.job(1, Spawning.class, "--with-ft", "ulfm")
+                .arguments(folder.resolve("killed"))
+                .run();
+        assertEquals(List.of("mint", "true with 1"), job.sortedLines(), job.toString());
+    }
+
     public static final class Watched {
         public static void main(String[] args) {
             MPI.run(args, world -> {
