@@ -149,7 +149,8 @@ public final class MpjrunOptions {
 
     /** {@return a list of hosts whose slots are their shares of the ranks} */
     private static String evenBlocks(List<Host> lines, int ranks) {
-        List<String> hosts = lines.stream().map(MpjrunOptions::login).distinct().toList();
+        List<String> hosts =
+                Host.merge(lines).stream().map(MpjrunOptions::login).toList();
         StringJoiner list = new StringJoiner(",");
         for (int i = 0; i < Math.min(hosts.size(), ranks); i++) {
             list.add(hosts.get(i) + ":" + (ranks / hosts.size() + (i < ranks % hosts.size() ? 1 : 0)));

@@ -63,8 +63,8 @@ final class SourceFile extends SimpleJavaFileObject {
                 }
                 complaints.add(messages.toString().stripTrailing());
             }
-            throw new ProgramException(
-                    file + " does not compile.\n" + Collections.min(complaints, Comparator.comparingInt(String::length)));
+            throw new ProgramException(file + " does not compile.\n"
+                    + Collections.min(complaints, Comparator.comparingInt(String::length)));
         } catch (IOException | IllegalArgumentException e) {
             throw new ProgramException("Cannot compile " + file + " into " + classes + ": " + e, e);
         }

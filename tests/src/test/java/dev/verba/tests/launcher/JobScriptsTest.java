@@ -42,7 +42,8 @@ class JobScriptsTest {
                 for word; do case $word in --nodelist=*) export SLURMD_NODENAME="${word#*=}" ;; esac; done
                 echo "$SLURMD_NODENAME" >>"${0%/*}/steps"
                 echo "a login script's chatter"
-                exec "$word"
+                while [ "$1" != /bin/sh ]; do shift; done
+                exec "$@"
                 """);
         Files.setPosixFilePermissions(srun, PosixFilePermissions.fromString("rwx------"));
         Result result = Command.mpiexec("-wdir", folder, "-x", "A=b=c", "--stdin", "none", "sh", "-c")
