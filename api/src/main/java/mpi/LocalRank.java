@@ -2,7 +2,9 @@ package mpi;
 
 import dev.verba.api.hook.Hook;
 import dev.verba.api.hook.ToolThread;
+import dev.verba.engine.Drill;
 import dev.verba.engine.Engine;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.error.ErrorCodes;
@@ -90,6 +92,9 @@ final class LocalRank implements ProgramView {
         world.name = "MPI_COMM_WORLD";
         world.hasJobAttributes = true;
         self.name = "MPI_COMM_SELF";
+        if (engine.params().get(Deaths.TOLERATED) && !engine.bootstrap().isInOneProcess()) {
+            var _ = Errhandler.RETURN.raise(this, null, Drill.run());
+        }
         this.closing = engine.watch(this, slot.threads);
         this.guest = engine.bootstrap() instanceof JoinedJob job ? new Guest(this, job) : null;
         this.startNanos = guest != null ? Guest.EPOCH_NANOS : System.nanoTime();

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
+import dev.verba.tests.process.failures.Ordeal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -116,6 +117,20 @@ class TwoHostsTest {
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
     void aPeerThatIsCutOffAltogetherIsNamed() throws Exception {
         assertEndsMidTransfer(drop(""), "cannot reach rank 1|guest2, with rank 1, was lost");
+    }
+
+    /** {@code -Dverba.kills=N} runs so many seeds. */
+    @Test
+    @Timeout(value = 60, unit = TimeUnit.MINUTES)
+    void theSurvivorsOfKilledRanksEndCleanlyWithTheRightData() throws Exception {
+        String options = "--with-ft ulfm --host " + FIRST + ":2," + SECOND + ":2 --map-by node --mca btl self,rdma";
+        for (int seed = 1; seed <= Integer.getInteger("verba.kills", 1); seed++) {
+            Outcome job = host.run(Jobs.LIMIT, Jobs.mpiexec(options, Ordeal.class.getName(), Integer.toString(seed)));
+            assertEquals(
+                    Ordeal.output(seed), job.succeeded().out().lines().sorted().toList(), job::toString);
+            assertEquals(Ordeal.victims(seed).size(), job.err().lines().count(), job::toString);
+            assertTrue(job.packets() > (1 << 20) / 4096, job::toString);
+        }
     }
 
     private static void assertEndsMidTransfer(String mishap, String message) throws Exception {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.verba.hwtests.SecondLane;
+import dev.verba.tests.process.failures.Mishaps;
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Result;
 import dev.verba.tests.support.Running;
@@ -88,6 +89,14 @@ class LaunchersTest {
         Result result = launcher.run(PROGRAM + " throw");
         assertNotEquals(0, result.status(), result::toString);
         assertTrue(result.err().matches("(?s).*\\[verba] rank 2: uncaught exception.*on purpose.*"), result::toString);
+    }
+
+    /** Slurm tells the others nothing, and on one host they have no socket that would close. */
+    @Test
+    void aKilledRankEndsTheJobUnderPmi2() {
+        Result result = hosts.run("srun --mpi=pmi2 -K0 -N 1 -n 3 " + Hosts.java(Mishaps.class) + " hang");
+        assertNotEquals(0, result.status(), result::toString);
+        assertTrue(result.err().contains("[verba] rank 0: rank 1 has died"), result::toString);
     }
 
     /** Slurm's pmi2 kills the step and reports that, whatever status it is given. */

@@ -46,12 +46,12 @@ public record RankServices(
     }
 
     /**
-     * Survivors need each other's answers even while they compute, so from a first failure on the progress thread runs. Ranks that
+     * Survivors need each other's answers even while they compute, so after a first failure the progress thread steps in. Ranks that
      * are threads cannot die apart. Any thread may call it.
      */
     public void keepAnswering() {
         if (!bootstrap.isInOneProcess()) {
-            progressThread.acquireSoon();
+            progressThread.acquireOnceAway();
         }
     }
 

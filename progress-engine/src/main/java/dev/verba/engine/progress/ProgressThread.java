@@ -3,7 +3,8 @@ package dev.verba.engine.progress;
 import dev.verba.engine.os.HelperThread;
 import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.params.Param;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ public final class ProgressThread {
 
     private static final long MIN_SLEEP_NANOS = 20_000;
     private static final long MAX_SLEEP_NANOS = 1_000_000;
-    private static final long SUMMONS_NANOS = 100_000_000;
+    private static final long ABSENCE_NANOS = 100_000_000;
 
     /** Bounds how long it keeps the program's threads out. */
     private static final int POLLS_A_TURN = 16;
@@ -28,8 +29,8 @@ public final class ProgressThread {
     private final Progress progress;
     private @Nullable Thread thread;
     private int users;
-    private boolean stopped;
-    private final AtomicBoolean summoned = new AtomicBoolean();
+    private volatile boolean stopped;
+    private final AtomicReference<@Nullable Thread> watcher = new AtomicReference<>();
 
     public ProgressThread(Progress progress, Trouble trouble) {
         this.trouble = trouble;
@@ -50,18 +51,32 @@ public final class ProgressThread {
         }
     }
 
-    /** Has it run for good, from a little later on: its start would slow what the rank is doing now. Any thread may call it. */
-    public void acquireSoon() {
-        if (!summoned.getAndSet(true)) {
-            new HelperThread("verba-progress", (_, error) -> trouble.broken(error), () -> {
-                        Uninterruptibly.parkNanos(SUMMONS_NANOS);
-                        try (var _ = lock.enter()) {
-                            if (!stopped) {
-                                acquire();
-                            }
-                        }
-                    })
-                    .start();
+    /**
+     * Has it run for good once the program has stayed outside the engine for a while. Until then the rank needs no help, and its calls
+     * take no lock. Any thread may call it.
+     */
+    public void acquireOnceAway() {
+        if (watcher.get() == null) {
+            Thread made = new HelperThread("verba-progress", (_, error) -> trouble.broken(error), this::awaitAbsence);
+            if (watcher.compareAndSet(null, made)) {
+                made.start();
+            }
+        }
+    }
+
+    private void awaitAbsence() {
+        for (boolean away = false; !stopped; ) {
+            if (away) {
+                try (var _ = lock.enter()) {
+                    if (!stopped) {
+                        acquire();
+                    }
+                }
+                return;
+            }
+            long events = progress.events();
+            Uninterruptibly.parkNanos(ABSENCE_NANOS);
+            away = !lock.isFounderInside() && progress.events() == events;
         }
     }
 
@@ -72,6 +87,7 @@ public final class ProgressThread {
     /** After this it polls no more, whoever has acquired it. */
     public void stop() {
         stopped = true;
+        LockSupport.unpark(watcher.get());
         users = 0;
     }
 

@@ -9,7 +9,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A rank's link to itself: a ring of frames, each behind its length. A length of 0 means that the ring wraps. */
-final class SelfLink implements Link, Transport {
+public final class SelfLink implements Link, Transport {
     private static final LinkLimits LIMITS = new LinkLimits(32 << 10, 32 << 10, 32 << 10);
     private static final int RING_BYTES = 128 << 10;
     private static final int LENGTH_BYTES = Long.BYTES;
@@ -23,7 +23,7 @@ final class SelfLink implements Link, Transport {
     private long committed;
     private long claimed;
 
-    SelfLink(int rank) {
+    public SelfLink(int rank) {
         this.rank = rank;
     }
 

@@ -28,6 +28,12 @@ public final class Mishaps {
             case "child" -> dieAsChild(args[1]);
             case "server" -> outliveClient();
             case "client" -> dieAsClient(args[1]);
+            case "hang" -> {
+                if (WORLD.getRank() == 1) {
+                    Signals.die();
+                }
+                WORLD.barrier();
+            }
             default -> Signals.die();
         }
         MPI.Finalize();
