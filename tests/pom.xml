@@ -99,6 +99,7 @@
             <configuration>
               <includes>
                 <include>dev/verba/tests/support/**</include>
+                <include>dev/verba/tests/process/failures/**</include>
               </includes>
             </configuration>
           </execution>

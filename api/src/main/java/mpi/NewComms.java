@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.comm.Bridging;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.comm.Duplication;
@@ -134,6 +135,10 @@ final class NewComms {
         comm.checkRoot(root);
         int[] codes = errcodes == null ? new int[0] : errcodes;
         try {
+            if (comm.rank.engine.params().get(Deaths.TOLERATED)) {
+                // No job is started for a group that has lost a rank already.
+                comm.run(comm.communicator.channel().barrier());
+            }
             Intercomm children = bridgeToKin(comm, root, jobs -> {
                 List<Function<String, @Nullable String>> hints = new ArrayList<>();
                 for (Info each : info == null ? new Info[0] : info) {

@@ -94,7 +94,9 @@ class LaunchersTest {
     /** Slurm tells the others nothing, and on one host they have no socket that would close. */
     @Test
     void aKilledRankEndsTheJobUnderPmi2() {
-        Result result = hosts.run("srun --mpi=pmi2 -K0 -N 1 -n 3 " + Hosts.java(Mishaps.class) + " hang");
+        Result result = hosts.run("srun --mpi=pmi2 -K0 -N 1 -n 3 "
+                + Hosts.java(Mishaps.class).replace(" -cp ", " -cp " + Checkout.classPathOf(Mishaps.class) + ":")
+                + " hang");
         assertNotEquals(0, result.status(), result::toString);
         assertTrue(result.err().contains("[verba] rank 0: rank 1 has died"), result::toString);
     }

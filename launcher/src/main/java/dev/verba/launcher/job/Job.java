@@ -180,6 +180,9 @@ public final class Job {
         }
         if (event instanceof Event.Died death) {
             lastDeathStatus = Math.max(1, death.status());
+            worlds.stream()
+                    .filter(other -> !other.equals(world))
+                    .forEach(other -> other.survival().noteDeathElsewhere());
             output.say(world.named(world.referee().obituary(death)).message());
         }
         Outcome outcome = world.referee().judge(event);

@@ -24,7 +24,7 @@ final class Survival {
 
     private record BrokenLink(int accuser, int accused) {}
 
-    private final boolean spawned;
+    private boolean awaited;
     private final BitSet connected = new BitSet();
     private final Supplier<PmiServer> server;
     private final Consumer<Event> events;
@@ -37,7 +37,7 @@ final class Survival {
     private boolean outlivesChildren;
 
     Survival(boolean spawned, Supplier<PmiServer> server, Consumer<Event> events) {
-        this.spawned = spawned;
+        this.awaited = spawned;
         this.server = server;
         this.events = events;
     }
@@ -55,13 +55,18 @@ final class Survival {
         return outlivesChildren;
     }
 
+    /** A rank of another world has died. If it was one of this world's parents, they have given up waiting. */
+    synchronized void noteDeathElsewhere() {
+        awaited = false;
+    }
+
     synchronized void connected(int rank) {
         connected.set(rank);
     }
 
     /** {@return whether the rank's parents may still be waiting for it, where they would not hear of its end} */
     synchronized boolean isAwaited(int rank) {
-        return spawned && !connected.get(rank);
+        return awaited && !connected.get(rank);
     }
 
     synchronized void aborted() {
