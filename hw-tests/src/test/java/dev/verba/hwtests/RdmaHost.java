@@ -31,7 +31,7 @@ final class RdmaHost {
         return new RdmaHost(folder, hasActivePort() ? 0 : 1);
     }
 
-    /** {@return the first of two connected hosts: this machine if {@link #OTHER_HOST} is set, and otherwise guest1} */
+    /** {@return the first of two connected hosts: this machine if {@link #OTHER_HOST} is set, and otherwise guest1} Two guests have two rails. */
     static RdmaHost firstOfTwo(Path folder) throws IOException {
         return new RdmaHost(folder, OTHER_HOST == null ? 2 : 0);
     }
@@ -39,7 +39,8 @@ final class RdmaHost {
     private RdmaHost(Path spool, int guests) throws IOException {
         this.spool = spool;
         guest = guests > 0;
-        List<String> command = new ArrayList<>(guest ? List.of(SOFTROCE, "--guests=" + guests) : List.of());
+        List<String> command =
+                new ArrayList<>(guest ? List.of(SOFTROCE, "--guests=" + guests, "--rails=" + guests) : List.of());
         command.addAll(List.of(Checkout.path("hw-tests/src/test/sh/serve").toString(), spool.toString()));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(Checkout.path("").toFile())

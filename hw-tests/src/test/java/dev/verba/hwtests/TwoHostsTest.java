@@ -58,7 +58,7 @@ class TwoHostsTest {
     /** {@return a command that makes the first guest drop, without a word, the packets that match as they come in} */
     private static String drop(String match) {
         return "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; };"
-                + " add rule inet cut in iifname eth0 " + match + " drop'";
+                + " add rule inet cut in iifname != lo " + match + " drop'";
     }
 
     @Test
@@ -83,7 +83,7 @@ class TwoHostsTest {
         Jobs.assertFellBack(
                 host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH, Ring.class.getName())),
                 "no RDMA path",
-                "198.51.100.2",
+                "no other pair of ports works",
                 "UDP port 4791");
     }
 
@@ -104,19 +104,54 @@ class TwoHostsTest {
     @Test
     void aPeerThatIsKilledMidTransferIsNamed() throws Exception {
         // On slow hosts the link may fail before the launcher has heard of the death.
-        assertEndsMidTransfer("ssh -n " + SECOND + " kill -9 $1", "rank 1 was killed by signal 9|cannot reach rank 1");
+        assertEndsMidTransfer(
+                ONE_EACH, "ssh -n " + SECOND + " kill -9 $1", "rank 1 was killed by signal 9|cannot reach rank 1");
     }
 
     @Test
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
-    void aPeerThatOnlyRdmaNoLongerReachesIsNamed() throws Exception {
-        assertEndsMidTransfer(drop(ROCE), "cannot reach rank [01]: RDMA to rank [01] failed: .*the path is lost");
+    void aLinkMovesToTheOtherRailAndThenToTcpWithNothingLost() throws Exception {
+        long seed = Long.getLong("verba.seed", 1);
+        String oneRail = drop("iifname eth" + seed % 2 + " " + ROCE);
+        Outcome job =
+                host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH, Outage.class.getName(), "" + seed, oneRail, drop(ROCE)));
+        assertEquals(
+                "all is right over rdma\nall is right over tcp\n",
+                job.succeeded().out(),
+                job::toString);
+        assertEquals(2, job.notices().size(), job::toString);
+        assertTrue(job.err().contains("from now on, from rxe" + (1 - seed % 2) + ":1"), job::toString);
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = "It needs two equal rails")
+    void eachOfTwoDevicesCarriesItsShareOfLongCalls() throws Exception {
+        Outcome job =
+                host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH + " --mca btl_base_verbose 1", Shares.class.getName()));
+        assertEquals(
+                3,
+                job.succeeded()
+                        .out()
+                        .lines()
+                        .filter(line -> line.matches(".*rxe0=[45]., rxe1=[45].}"))
+                        .count(),
+                job::toString);
+        assertTrue(job.err().matches("(?s).*and rxe1:1 \\([^)]*NUMA node 1 at distance.*"), job::toString);
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
+    void aPeerThatOnlyRdmaMayReachAndNoLongerDoesIsNamed() throws Exception {
+        assertEndsMidTransfer(
+                ONE_EACH + " --mca btl self,rdma",
+                drop(ROCE),
+                "cannot reach rank [01]: RDMA to rank [01] failed: .*the path is lost");
     }
 
     @Test
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
     void aPeerThatIsCutOffAltogetherIsNamed() throws Exception {
-        assertEndsMidTransfer(drop(""), "cannot reach rank 1|guest2, with rank 1, was lost");
+        assertEndsMidTransfer(ONE_EACH, drop(""), "cannot reach rank 1|guest2, with rank 1, was lost");
     }
 
     /** {@code -Dverba.kills=N} runs so many seeds. */
@@ -133,8 +168,8 @@ class TwoHostsTest {
         }
     }
 
-    private static void assertEndsMidTransfer(String mishap, String message) throws Exception {
-        Outcome job = host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH, Torrent.class.getName(), mishap));
+    private static void assertEndsMidTransfer(String options, String mishap, String message) throws Exception {
+        Outcome job = host.run(Jobs.LIMIT, Jobs.mpiexec(options, Torrent.class.getName(), mishap));
         assertEquals(Torrent.FLOWING + " over rdma\n", job.out(), job::toString);
         assertNotEquals(0, job.status(), job::toString);
         assertNotEquals(TIMED_OUT, job.status(), job::toString);

@@ -1,0 +1,116 @@
+package dev.verba.hwtests;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.IntBuffer;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.Request;
+import mpi.Win;
+
+/**
+ * Two ranks do checked rounds of short and long messages, a collective and a window. The arguments are a seed and shell commands
+ * that break the network. Rank 0 runs each at a seeded instant of a round, and then prints what carries the link.
+ */
+public final class Outage {
+    private static final int INTS = 1 << 17;
+    private static final int SHORT_MESSAGES = 40;
+
+    private final Intracomm world = MPI.COMM_WORLD;
+    private final int rank = world.getRank();
+    private final int peer = 1 - rank;
+    private final IntBuffer out = MPI.newIntBuffer(INTS);
+    private final IntBuffer in = MPI.newIntBuffer(INTS);
+    private final IntBuffer exposed = MPI.newIntBuffer(INTS + 1);
+    private final Win win = new Win(exposed, INTS + 1, 1, MPI.INFO_NULL, world);
+    private int rounds;
+
+    private Outage() {}
+
+    public static void main(String[] args) {
+        MPI.Init(args);
+        Outage job = new Outage();
+        SplittableRandom random = new SplittableRandom(Long.parseLong(args[0]));
+        job.round();
+        for (int i = 1; i < args.length; i++) {
+            long start = System.nanoTime();
+            job.round();
+            job.outlive(args[i], random.nextLong(System.nanoTime() - start));
+        }
+        job.win.free();
+        MPI.Finalize();
+    }
+
+    private void outlive(String command, long delayNanos) {
+        CompletableFuture<Process> mishap = rank != 0
+                ? new CompletableFuture<>()
+                : CompletableFuture.supplyAsync(
+                                () -> start(command),
+                                CompletableFuture.delayedExecutor(delayNanos, TimeUnit.NANOSECONDS))
+                        .thenCompose(Process::onExit);
+        boolean[] over = {false};
+        while (!over[0]) {
+            over[0] = mishap.isDone();
+            world.bcast(over, 1, MPI.BOOLEAN, 0);
+            round();
+        }
+        if (rank == 0) {
+            require(mishap.join().exitValue() == 0, "the status of " + command);
+            System.out.println("all is right over " + world.getTransport(peer));
+        }
+    }
+
+    private static Process start(String command) {
+        try {
+            return new ProcessBuilder("sh", "-c", command).inheritIO().start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void round() {
+        rounds++;
+        int[] mine = Ring.values(2 * rounds + rank, INTS);
+        int[] theirs = Ring.values(2 * rounds + peer, INTS);
+        out.put(0, mine);
+        Request bulk = world.iSend(out, INTS, MPI.INT, peer, 1);
+        Request arrival = world.iRecv(in, INTS, MPI.INT, peer, 1);
+        for (int i = 0; i < SHORT_MESSAGES; i++) {
+            world.send(new int[] {mine[i]}, 1, MPI.INT, peer, 0);
+        }
+        for (int i = 0; i < SHORT_MESSAGES; i++) {
+            int[] word = new int[1];
+            world.recv(word, 1, MPI.INT, peer, 0);
+            require(word[0] == theirs[i], "short message " + i);
+        }
+        Request.waitAll(new Request[] {bulk, arrival});
+        Ring.check(in, theirs);
+
+        win.fence(0);
+        win.put(out, INTS, MPI.INT, peer, 0, INTS, MPI.INT);
+        for (int i = 0; i < SHORT_MESSAGES; i++) {
+            win.accumulate(new int[] {1}, 1, MPI.INT, peer, INTS, 1, MPI.INT, MPI.SUM);
+        }
+        win.fence(0);
+        Ring.check(exposed.slice(0, INTS), theirs);
+        require(exposed.get(INTS) == rounds * SHORT_MESSAGES, "the number of accumulates");
+        win.get(in, INTS, MPI.INT, peer, 0, INTS, MPI.INT);
+        win.fence(MPI.MODE_NOSUCCEED);
+        Ring.check(in, mine);
+
+        int[] sums = mine.clone();
+        world.allReduce(sums, INTS, MPI.INT, MPI.SUM);
+        for (int i = 0; i < INTS; i++) {
+            require(sums[i] == mine[i] + theirs[i], "a sum");
+        }
+    }
+
+    private void require(boolean right, String what) {
+        if (!right) {
+            throw new AssertionError(what + " is wrong in round " + rounds);
+        }
+    }
+}
