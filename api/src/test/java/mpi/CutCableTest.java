@@ -175,6 +175,15 @@ class CutCableTest {
     }
 
     @Test
+    void eachOfTwoRailsCarriesItsShareOfALongAllReduce() throws Exception {
+        Rack rack = rack(Profile.INFINIBAND, 100, Cluster.FIRST_SEED);
+        cluster(2, "self,rdma")
+                .runOn(rack, System.err::println, world -> new Trials(world, Trials.Style.BLOCKING).allReduce(200_001));
+        rack.assertNoMistakeAndNoLeak();
+        assertEquals(1, (double) rack.host(0).adapter().bytesSent / rack.host(0).adapter("mlx5_1").bytesSent, 0.2);
+    }
+
+    @Test
     void framesThatAreTooLongForTheNewLinkAreCutAndJoined() throws Exception {
         Rack rack = new Rack(Profile.INFINIBAND, 2, Cluster.FIRST_SEED);
         int count = 100_001;
