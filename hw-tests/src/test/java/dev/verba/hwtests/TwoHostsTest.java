@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.tests.process.failures.Ordeal;
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
-import dev.verba.tests.process.failures.Ordeal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
