@@ -91,6 +91,7 @@ class CutCableTest {
         back.expect("what was put", i -> i < 2 ? -7 - i : Trials.value(rank, i));
         win.free();
         assertEquals(null, world.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG), "a message came twice");
+        world.barrier(); // Or the probe could find the next round's messages.
     }
 
     private static Rack rack(Profile profile, int secondGigabits, long seed) {
@@ -117,11 +118,11 @@ class CutCableTest {
         SplittableRandom random = new SplittableRandom(Cluster.FIRST_SEED);
         List<Future<Boolean>> runs = new ArrayList<>();
         try (ExecutorService threads = Executors.newFixedThreadPool(JOBS_AT_ONCE)) {
-            for (int run = 0; run < (everywhere ? 2 * requests : SAMPLED_CUTS); run++) {
+            for (int run = 0; run < (everywhere ? 4 * requests : SAMPLED_CUTS); run++) {
                 Fault cut = new Fault(
                         run % 2 == 0 ? Faults.CUT_BEFORE : Faults.CUT_AFTER,
-                        everywhere ? run / 2 : random.nextInt(requests));
-                int cutAt = random.nextInt(2);
+                        everywhere ? run / 4 : random.nextInt(requests));
+                int cutAt = run / 2 % 2;
                 Rack rack = rack(profile, secondGigabits, random.nextLong());
                 runs.add(threads.submit(() -> survives(rack, cutAt, cut, btl, expected)));
             }

@@ -202,7 +202,12 @@ final class MovableLink implements Link, DirectAccess {
 
     /** No new link could be made, or the peer's host is lost. */
     void onUnreachable(LinkFailure failure, FrameSink sink) {
-        String reason = cause == null ? failure.reason() : cause.reason() + "; then " + failure.reason();
+        String reason = failure.reason();
+        if (cause != null) {
+            reason = cause.reason() + "; then " + reason;
+        } else if (move != null && !move.peersCause.isEmpty()) {
+            reason = "on rank " + peer + ", " + move.peersCause + "; then " + reason;
+        }
         giveUp(new LinkFailure(failure.peerMayBeDead() || (cause != null && cause.peerMayBeDead()), reason), sink);
     }
 

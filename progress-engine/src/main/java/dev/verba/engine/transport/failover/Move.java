@@ -54,9 +54,11 @@ public final class Move {
     /** Set before the new link is made, since its frames may be polled before the engine hears of it. */
     volatile boolean tunnels;
 
+    /** Empty unless the peer has said that it saw a failure. */
+    volatile String peersCause = "";
+
     private @Nullable Stopped mine;
     private boolean flapping;
-    private boolean peerHasCause;
 
     /** The round counts the links between the two ranks, from 0. */
     public Move(int peer, int round) {
@@ -85,7 +87,7 @@ public final class Move {
                 .array()));
         framesDue = there.getLong();
         flapping = there.get() != 0 || here.flapping();
-        peerHasCause = there.hasRemaining();
+        peersCause = UTF_8.decode(there).toString();
         byte[] delivered =
                 ByteBuffer.allocate(Long.BYTES).putLong(await(framesDelivered)).array();
         framesTakenByPeer = ByteBuffer.wrap(talk.exchange(delivered)).getLong();
@@ -116,7 +118,7 @@ public final class Move {
     /** {@return why the link failed, or null if it is for the peer to say} Where both could, the one that leads does. */
     public @Nullable String causeToTell(boolean leads) {
         String cause = Objects.requireNonNull(mine).cause();
-        return cause.isEmpty() || (peerHasCause && !leads) ? null : cause;
+        return cause.isEmpty() || (!peersCause.isEmpty() && !leads) ? null : cause;
     }
 
     void refuse(String reason) {
