@@ -44,8 +44,10 @@ public final class BesidePerftest {
     /** A test of perftest's, how its figure follows from the seconds of an iteration, and the factor to print it by. */
     private record Test(String tool, int bytes, String output, DoubleUnaryOperator figure, int scale) {}
 
-    private static final Test LATENCY = new Test("ib_send_lat", SHORT_BYTES, "latency", seconds -> seconds * 1e6 / 2, 1);
-    private static final Test RATE = new Test("ib_send_bw", SHORT_BYTES, "message_rate", seconds -> 1e-6 / seconds, 1000);
+    private static final Test LATENCY =
+            new Test("ib_send_lat", SHORT_BYTES, "latency", seconds -> seconds * 1e6 / 2, 1);
+    private static final Test RATE =
+            new Test("ib_send_bw", SHORT_BYTES, "message_rate", seconds -> 1e-6 / seconds, 1000);
     private static final Test BANDWIDTH =
             new Test("ib_write_bw", LONG_BYTES, "bandwidth", seconds -> (LONG_BYTES >> 20) / seconds, 1);
 
@@ -112,7 +114,8 @@ public final class BesidePerftest {
         double[] theirs = new double[rounds];
         double[] ratios = new double[rounds];
         for (int round = 0; round < rounds; round++) {
-            verba[round] = test.scale * test.figure.applyAsDouble(Stopwatch.seconds(ours, iterations) / (double) iterations);
+            verba[round] =
+                    test.scale * test.figure.applyAsDouble(Stopwatch.seconds(ours, iterations) / (double) iterations);
             theirs[round] = test.scale * perftest(List.of(command.split(" ")));
             ratios[round] = verba[round] / theirs[round];
         }

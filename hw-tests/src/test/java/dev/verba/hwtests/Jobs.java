@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
 import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,12 +43,24 @@ final class Jobs {
 
     /** Runs test classes of this module, or of {@code tests}, over RDMA, in a JVM with the options that ranks get. */
     static Outcome runSuite(RdmaHost host, String... classes) throws Exception {
+        return runSuite(host, "exec \"$0\" $VERBA_JAVA_OPTIONS", List.of(classes));
+    }
+
+    /** The same with the optimising compiler, which writes what it compiles to the log. In a guest that is safe only on one core. */
+    static Outcome runSuiteWithC2(RdmaHost host, Path log, String... classes) throws Exception {
+        String start = "exec " + (host.isGuest() ? "taskset -c 0 " : "") + "\"$0\" $VERBA_JAVA_OPTIONS"
+                + " -XX:TieredStopAtLevel=4 -XX:CompileThresholdScaling=1 -Xlog:async '-Xlog:jit+compilation=debug:file="
+                + log + "'";
+        return runSuite(host, start, List.of(classes));
+    }
+
+    private static Outcome runSuite(RdmaHost host, String start, List<String> classes) throws Exception {
         String classPath =
                 Checkout.path("tests/target/test-classes") + File.pathSeparator + System.getProperty("java.class.path");
         List<String> command = new ArrayList<>(List.of(
                 "sh",
                 "-c",
-                "exec \"$0\" $VERBA_JAVA_OPTIONS \"$@\"",
+                start + " \"$@\"",
                 Command.JAVA.toString(),
                 "-ea",
                 "--enable-native-access=ALL-UNNAMED",
@@ -59,7 +72,7 @@ final class Jobs {
                 "-cp",
                 classPath,
                 SuiteRunner.class.getName()));
-        command.addAll(List.of(classes));
+        command.addAll(classes);
         Outcome suite = host.run(SUITE_LIMIT, command);
         suite.out().lines().filter(line -> !line.contains("counter ")).forEach(System.out::println);
         return suite.succeeded();

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,9 +35,10 @@ class OverRdmaTest {
     }
 
     @Test
-    void keepsTheTransportContractAndPassesTheDeviceChecks() throws Exception {
-        Outcome suite = Jobs.runSuite(
-                host, "dev.verba.tests.contract.TransportContractTest", "dev.verba.hwtests.device.DeviceChecks");
+    void keepsTheTransportContractAndPassesTheDeviceChecksWithC2(@TempDir Path folder) throws Exception {
+        Path log = folder.resolve("compiled");
+        Outcome suite = Jobs.runSuiteWithC2(
+                host, log, "dev.verba.tests.contract.TransportContractTest", "dev.verba.hwtests.device.DeviceChecks");
         // The largest transfer alone is 8 MiB each way, and no packet holds more than 4 KiB.
         assertTrue(suite.packets() > 2 * (8 << 20) / 4096, suite::toString);
         for (String counter : List.of(
@@ -47,6 +49,12 @@ class OverRdmaTest {
                 "rdma_cache_hits",
                 "rdma_cache_misses")) {
             assertTrue(suite.counter(counter) > 0, () -> counter + " stayed 0: " + suite);
+        }
+        List<String> byC2 = Files.readAllLines(log).stream()
+                .filter(line -> line.matches(".* 4 +dev\\.verba\\.transport\\.rdma\\..*"))
+                .toList();
+        for (String method : List.of("::poll ", "::commit ")) {
+            assertTrue(byC2.stream().anyMatch(line -> line.contains(method)), () -> method + "is not in " + byC2);
         }
     }
 

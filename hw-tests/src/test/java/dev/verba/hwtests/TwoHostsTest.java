@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs on two hosts, started through ssh, with RDMA between them. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
@@ -45,9 +48,9 @@ class TwoHostsTest {
     }
 
     @AfterEach
-    void openTheFirewall() throws Exception {
+    void mendTheNetwork() throws Exception {
         if (host.isGuest()) {
-            shell("nft flush ruleset");
+            shell("nft flush ruleset && ip link set eth1 up");
         }
     }
 
@@ -108,26 +111,44 @@ class TwoHostsTest {
                 ONE_EACH, "ssh -n " + SECOND + " kill -9 $1", "rank 1 was killed by signal 9|cannot reach rank 1");
     }
 
-    @Test
+    /** Two seeds cut each kind of traffic once, and four cut each on its way to both places. {@code -Dverba.outages=N} runs N. */
+    static IntStream outages() {
+        return IntStream.range(0, Integer.getInteger("verba.outages", 2));
+    }
+
+    @ParameterizedTest
+    @MethodSource("outages")
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
-    void aLinkMovesToTheOtherRailAndThenToTcpWithNothingLost() throws Exception {
-        long seed = Long.getLong("verba.seed", 1);
-        String oneRail = drop("iifname eth" + seed % 2 + " " + ROCE);
-        Outcome job =
-                host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH, Outage.class.getName(), "" + seed, oneRail, drop(ROCE)));
+    void aLinkMovesToTheOtherRailAndThenToTcpWithNothingLost(int seed) throws Exception {
+        // The first rail falls silent, or the second one's port goes down.
+        String oneRail = seed % 2 == 0 ? drop("iifname eth0 " + ROCE) : "ip link set eth1 down";
+        Outage.Traffic[] kinds = Outage.Traffic.values();
+        int kind = 2 * seed + seed / 2;
+        List<String> command = Jobs.mpiexec(
+                ONE_EACH + " --mca btl_tcp_if_include eth0",
+                Outage.class.getName(),
+                "" + seed,
+                kinds[kind % kinds.length].name(),
+                oneRail,
+                kinds[(kind + 1) % kinds.length].name(),
+                drop(ROCE));
+        Outcome job = host.run(Jobs.LIMIT, command);
         assertEquals(
                 "all is right over rdma\nall is right over tcp\n",
                 job.succeeded().out(),
                 job::toString);
-        assertEquals(2, job.notices().size(), job::toString);
+        List<String> moves = job.notices().stream()
+                .filter(line -> !line.contains("port error"))
+                .toList();
+        assertEquals(2, moves.size(), job::toString);
         assertTrue(job.err().contains("from now on, from rxe" + (1 - seed % 2) + ":1"), job::toString);
     }
 
     @Test
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = "It needs two equal rails")
     void eachOfTwoDevicesCarriesItsShareOfLongCalls() throws Exception {
-        Outcome job =
-                host.run(Jobs.LIMIT, Jobs.mpiexec(ONE_EACH + " --mca btl_base_verbose 1", Shares.class.getName()));
+        String options = ONE_EACH + " --mca btl_base_verbose 1 --mca btl_rdma_queue_pairs 2";
+        Outcome job = host.run(Jobs.LIMIT, Jobs.mpiexec(options, Shares.class.getName()));
         assertEquals(
                 3,
                 job.succeeded()
@@ -136,7 +157,9 @@ class TwoHostsTest {
                         .filter(line -> line.matches(".*rxe0=[45]., rxe1=[45].}"))
                         .count(),
                 job::toString);
-        assertTrue(job.err().matches("(?s).*and rxe1:1 \\([^)]*NUMA node 1 at distance.*"), job::toString);
+        assertTrue(
+                job.err().matches("(?s).*and rxe1:1 \\([^)]*NUMA node 1 at distance.*by 2 queue pairs.*"),
+                job::toString);
     }
 
     @Test

@@ -211,15 +211,28 @@ class RailsTest extends OnStrictFabric {
         assertEquals(slowPercent, 100.0 * second.bytesSent / (second.bytesSent + near.host.adapter().bytesSent), 4);
     }
 
-    @Test
-    void aPortTooFastForOneQueuePairGetsTwo() throws Exception {
+    @ParameterizedTest
+    @CsvSource({
+        "mlx5_0, 200, 0, 1",
+        "mlx5_0, 400, 0, 2",
+        "mlx5_0, 800, 0, 3",
+        "mlx5_bond_0, 100, 0, 2",
+        "mlx5_0, 100, 4, 4"
+    })
+    void aPortThatOneQueuePairCannotFillGetsMore(String device, int gigabits, String wanted, int expected)
+            throws Exception {
         fabric.placingWritesLate();
-        Node near = open(host(Profile.INFINIBAND, 400), Map.of());
-        Node far = open(host(Profile.INFINIBAND, 400), Map.of());
+        List<Node> ends = new ArrayList<>();
+        for (Host host : List.of(host(Profile.INFINIBAND), host(Profile.INFINIBAND))) {
+            host.addAdapter(device, Profile.INFINIBAND).at(gigabits, 10);
+            ends.add(open(host, Map.of("btl_rdma_queue_pairs", wanted)));
+        }
+        Node near = ends.get(0);
+        Node far = ends.get(1);
         connect(near, far);
         transfer(near, far, 1 << 20);
         List<StrictQueuePair> queuePairs = near.host.opened(StrictQueuePair.class);
-        assertEquals(2, queuePairs.size());
+        assertEquals(expected, queuePairs.size());
         queuePairs.forEach(each -> assertTrue(each.posted > 1));
     }
 
