@@ -225,7 +225,6 @@ class CutCableTest {
                 }
                 while (Cluster.counter("link_moves") == failures) {
                     world.iProbe(MPI.ANY_SOURCE, 1);
-                    Thread.yield();
                 }
             }
             work(world);

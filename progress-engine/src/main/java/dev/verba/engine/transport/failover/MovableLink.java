@@ -17,6 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The link that the engine sees, whose <i>carrier</i> is replaced when it fails. It does the engine's part of each {@link Move}. */
+@SuppressWarnings("ReferenceEquality") // Links are told apart by identity.
 final class MovableLink implements Link, DirectAccess {
     /** A transport whose links fail so often, each this soon after it was made, is given up. */
     private static final int MOST_QUICK_FAILURES = 4;
