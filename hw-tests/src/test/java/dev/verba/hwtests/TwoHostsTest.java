@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -120,12 +122,15 @@ class TwoHostsTest {
     @MethodSource("outages")
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
     void aLinkMovesToTheOtherRailAndThenToTcpWithNothingLost(int seed) throws Exception {
-        // The first rail falls silent, or the second one's port goes down.
-        String oneRail = seed % 2 == 0 ? drop("iifname eth0 " + ROCE) : "ip link set eth1 down";
+        // The first cable falls silent for all but the launcher, for longer than a host may. Or the second port goes down.
+        String silence = Stream.of(ROCE, "tcp dport 20000", "tcp sport 20000")
+                .map(match -> drop("iifname eth0 " + match))
+                .collect(Collectors.joining(" && ", "", " && sleep 8"));
+        String oneRail = seed % 2 == 0 ? silence : "ip link set eth1 down";
         Outage.Traffic[] kinds = Outage.Traffic.values();
         int kind = 2 * seed + seed / 2;
         List<String> command = Jobs.mpiexec(
-                ONE_EACH + " --mca btl_tcp_if_include eth0",
+                ONE_EACH + " --mca btl_tcp_port_min_v4 20000 --mca btl_tcp_host_timeout 6",
                 Outage.class.getName(),
                 "" + seed,
                 kinds[kind % kinds.length].name(),

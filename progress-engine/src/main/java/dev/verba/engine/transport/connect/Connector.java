@@ -40,6 +40,7 @@ public final class Connector implements AutoCloseable {
     private static final String KEY = "listener";
     private static final Duration ANSWER_TIME = Duration.ofMinutes(2);
     private static final int MOST_ADDRESS_BYTES = 64 << 10;
+    private static final int WATCH_AGAIN = -1;
     private static final byte KEEP = 1;
     private static final byte SPARE = 2;
     private static final char WATCH = '+';
@@ -58,6 +59,10 @@ public final class Connector implements AutoCloseable {
     private final Set<Integer> watchedHosts = ConcurrentHashMap.newKeySet();
     private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
     private final Set<Integer> told = ConcurrentHashMap.newKeySet();
+
+    /** The far ends of the sockets that have become links. */
+    private final Set<InetAddress> carrying = ConcurrentHashMap.newKeySet();
+
     private volatile boolean closed;
 
     /** Where peers listen, for calls that may be made when the launcher cannot be asked. */
@@ -79,7 +84,7 @@ public final class Connector implements AutoCloseable {
         this.callingAgain = new HelperThreads("verba-link-recall", guard);
         this.answeringAgain = new HelperThreads("verba-link-reanswer", guard);
         this.keepAlive = new KeepAlive(params);
-        this.watch = new KeepAliveMonitor(keepAlive, this::hostLost, guard);
+        this.watch = new KeepAliveMonitor(keepAlive, this::watchBroke, guard);
         this.handler = handler;
         Handshake handshake = new Handshake(bootstrap.rank(), bootstrap.size(), bootstrap.secret());
         this.dialer = new Dialer(handshake, subnets);
@@ -201,6 +206,10 @@ public final class Connector implements AutoCloseable {
     }
 
     private void admit(Handshake.Caller caller, SocketChannel socket) {
+        if (caller.round() == WATCH_AGAIN) {
+            admitWatch(caller, socket);
+            return;
+        }
         if (caller.round() > 0) {
             admitAgain(caller, socket);
             return;
@@ -287,6 +296,10 @@ public final class Connector implements AutoCloseable {
             handler.connected(peer, conversation);
         } catch (IOException | RuntimeException e) {
             fail(peer, e);
+        } finally {
+            if (conversation.isTaken()) {
+                carrying.add(conversation.remoteAddress());
+            }
         }
     }
 
@@ -303,6 +316,27 @@ public final class Connector implements AutoCloseable {
                 watch.add(peer, idle);
             }
         }
+    }
+
+    /** A cable that is cut takes the watch with it. If no link is a socket on that cable, it is enough that the host answers on another. */
+    private void watchBroke(KeepAliveMonitor.Watched watched, IOException cause) {
+        int peer = watched.peer();
+        if (carrying.contains(watched.address())) {
+            hostLost(peer, cause);
+            return;
+        }
+        calling.run(() -> {
+            try {
+                List<InetSocketAddress> others = lookUp(peer).stream()
+                        .filter(endpoint -> !endpoint.getAddress().equals(watched.address()))
+                        .toList();
+                try (SetupSocket idle = dialer.dial(peer, WATCH_AGAIN, others)) {
+                    watch.add(peer, idle);
+                }
+            } catch (IOException | RuntimeException _) {
+                hostLost(peer, cause);
+            }
+        });
     }
 
     /** Only a reset, which Java tells by its class, could come from the end of the rank alone. */
@@ -354,10 +388,10 @@ public final class Connector implements AutoCloseable {
             closed = true;
         }
         listener.close();
+        watch.close();
         calling.close();
         answering.close();
         callingAgain.close();
         answeringAgain.close();
-        watch.close();
     }
 }

@@ -35,7 +35,7 @@ final class Handshake {
     static final int CHALLENGE_BYTES = MAGIC.length + NONCE_BYTES;
     static final int ANSWER_BYTES = CLAIM_BYTES + SIGNATURE_BYTES;
 
-    /** A caller who has proved itself, and is still owed the listener's proof. A round after 0 replaces a failed link. */
+    /** A caller who has proved itself, and is still owed the listener's proof. A round after 0 replaces a failed link, and one before 0 a watch. */
     record Caller(int rank, int round, ByteBuffer proof) {}
 
     private final int rank;

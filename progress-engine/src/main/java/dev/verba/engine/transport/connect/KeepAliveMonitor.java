@@ -3,6 +3,7 @@ package dev.verba.engine.transport.connect;
 import dev.verba.engine.os.HelperThread;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -16,16 +17,19 @@ import org.jspecify.annotations.Nullable;
  * probe while data is unacknowledged, but retries for a quarter of an hour, and a link over RDMA has no socket.
  */
 final class KeepAliveMonitor implements AutoCloseable {
+    /** A rank, and the address at which its host is watched. */
+    record Watched(int peer, InetAddress address) {}
+
     private final KeepAlive keepAlive;
-    private final BiConsumer<Integer, IOException> onLoss;
+    private final BiConsumer<Watched, IOException> onLoss;
     private final Thread.UncaughtExceptionHandler guard;
     private @Nullable Selector selector;
     private @Nullable HelperThread thread;
     private boolean closed;
 
-    /** The consumer is told the peer at the other end of a socket that broke, on the watch's own thread. */
+    /** The consumer is told the other end of a socket that broke, on the watch's own thread. */
     KeepAliveMonitor(
-            KeepAlive keepAlive, BiConsumer<Integer, IOException> onLoss, Thread.UncaughtExceptionHandler guard) {
+            KeepAlive keepAlive, BiConsumer<Watched, IOException> onLoss, Thread.UncaughtExceptionHandler guard) {
         this.guard = guard;
         this.keepAlive = keepAlive;
         this.onLoss = onLoss;
@@ -43,7 +47,8 @@ final class KeepAliveMonitor implements AutoCloseable {
             thread.start();
         }
         keepAlive.apply(conversation.socket());
-        conversation.socket().configureBlocking(false).register(selector, SelectionKey.OP_READ, peer);
+        Watched watched = new Watched(peer, conversation.remoteAddress());
+        conversation.socket().configureBlocking(false).register(selector, SelectionKey.OP_READ, watched);
         conversation.takeSocket();
         selector.wakeup();
     }
@@ -64,7 +69,7 @@ final class KeepAliveMonitor implements AutoCloseable {
         try (SocketChannel socket = (SocketChannel) key.channel()) {
             socket.read(ByteBuffer.allocate(1));
         } catch (IOException e) {
-            onLoss.accept((Integer) key.attachment(), e);
+            onLoss.accept((Watched) key.attachment(), e);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.verba.engine.transport.connect;
 import dev.verba.engine.transport.Negotiation;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -42,6 +43,14 @@ final class SetupSocket implements Negotiation, AutoCloseable {
 
     SocketChannel socket() {
         return socket;
+    }
+
+    InetAddress remoteAddress() {
+        return socket.socket().getInetAddress();
+    }
+
+    boolean isTaken() {
+        return taken;
     }
 
     byte[] read(int bytes) throws IOException {
