@@ -122,7 +122,8 @@ class TwoHostsTest {
     @MethodSource("outages")
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
     void aLinkMovesToTheOtherRailAndThenToTcpWithNothingLost(int seed) throws Exception {
-        // The first cable falls silent for all but the launcher, for longer than a host may. Or the second port goes down.
+        // The first cable falls silent for all but the launcher, for longer than a host may. Or the second port goes
+        // down.
         String silence = Stream.of(ROCE, "tcp dport 20000", "tcp sport 20000")
                 .map(match -> drop("iifname eth0 " + match))
                 .collect(Collectors.joining(" && ", "", " && sleep 8"));
