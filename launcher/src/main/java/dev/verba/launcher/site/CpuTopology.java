@@ -1,9 +1,10 @@
 package dev.verba.launcher.site;
 
+import dev.verba.engine.bootstrap.HardwareLevel;
+import dev.verba.engine.bootstrap.Processors;
 import dev.verba.launcher.hosts.CpuList;
 import dev.verba.launcher.hosts.Unit;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,14 +19,14 @@ import java.util.Map;
  * socket, which is the order in which Open MPI's and MPICH's users number them.
  */
 public final class CpuTopology {
-    private static final String ALLOWED = "Cpus_allowed_list:";
-
     private final Path root;
+    private final Processors kernel;
     private final Map<Unit, List<BitSet>> known = new EnumMap<>(Unit.class);
 
     /** {@code root} holds {@code proc} and {@code sys}. */
     public CpuTopology(Path root) {
         this.root = root;
+        this.kernel = new Processors(root);
     }
 
     /** {@return the processors of each such unit that this process may use, if it has any} */
@@ -116,80 +117,36 @@ public final class CpuTopology {
     /** {@return those of the control group, which a mere affinity, such as taskset gives, does not renumber} */
     private BitSet machine() throws IOException {
         BitSet allowed = allowed();
-        BitSet machine = read(root.resolve("sys/devices/system/cpu/online"), allowed);
+        BitSet machine = Processors.read(root.resolve("sys/devices/system/cpu/online"), allowed);
         Path membership = root.resolve("proc/self/cpuset");
         String group = Files.exists(membership) ? Files.readString(membership).strip() : "";
-        machine.and(read(root.resolve("sys/fs/cgroup" + group + "/cpuset.cpus.effective"), machine));
-        machine.and(read(root.resolve("sys/fs/cgroup/cpuset" + group + "/cpuset.effective_cpus"), machine));
+        machine.and(Processors.read(root.resolve("sys/fs/cgroup" + group + "/cpuset.cpus.effective"), machine));
+        machine.and(Processors.read(root.resolve("sys/fs/cgroup/cpuset" + group + "/cpuset.effective_cpus"), machine));
         machine.or(allowed);
         return machine;
     }
 
     BitSet allowed() throws IOException {
-        Path status = root.resolve("proc/self/status");
-        if (Files.notExists(status)) {
+        if (Files.notExists(root.resolve("proc/self/status"))) {
             throw new IOException("binding needs Linux's /proc. Use --bind-to none.");
         }
-        for (String line : Files.readAllLines(status)) {
-            if (line.startsWith(ALLOWED)) {
-                BitSet allowed = parse(line.substring(ALLOWED.length()));
-                allowed.and(read(root.resolve("sys/devices/system/cpu/online"), allowed));
-                return allowed;
-            }
-        }
-        throw new IOException("/proc/self/status does not say which processors may be used");
+        return kernel.allowed();
     }
 
-    /** Where the kernel hides its topology, as in some containers, each processor is a core of the one socket. */
     private BitSet sharing(Unit unit, int processor, BitSet all) throws IOException {
-        Path folder = root.resolve("sys/devices/system/cpu/cpu" + processor);
         return switch (unit) {
-            case NODE -> (BitSet) all.clone();
-            case SOCKET -> read(folder.resolve("topology/core_siblings_list"), all);
-            case NUMA -> read(memoryNode(folder).resolve("cpulist"), all);
-            case L3CACHE -> read(cache(folder, "3"), all);
-            case L2CACHE -> read(cache(folder, "2"), sharing(Unit.CORE, processor, all));
-            case CORE -> read(folder.resolve("topology/thread_siblings_list"), new BitSet());
-            case HWTHREAD, PROCESSOR -> new BitSet();
+            case NODE -> kernel.sharing(HardwareLevel.MACHINE, processor, all);
+            case SOCKET -> kernel.sharing(HardwareLevel.PACKAGE, processor, all);
+            case NUMA -> kernel.sharing(HardwareLevel.NUMA_NODE, processor, all);
+            case L3CACHE -> kernel.sharing(HardwareLevel.L3_CACHE, processor, all);
+            case L2CACHE -> {
+                // Where the kernel hides its caches, a core is still not split.
+                BitSet together = kernel.sharing(HardwareLevel.L2_CACHE, processor, all);
+                together.or(sharing(Unit.CORE, processor, all));
+                yield together;
+            }
+            case CORE -> kernel.sharing(HardwareLevel.CORE, processor, all);
+            case HWTHREAD, PROCESSOR -> kernel.sharing(HardwareLevel.PROCESSING_UNIT, processor, all);
         };
-    }
-
-    /** {@return the list of those who share a cache of this level, which is missing if there is none} */
-    private static Path cache(Path processor, String level) throws IOException {
-        for (int index = 0; ; index++) {
-            Path cache = processor.resolve("cache/index" + index);
-            if (!Files.isReadable(cache.resolve("level"))
-                    || Files.readString(cache.resolve("level")).strip().equals(level)) {
-                return cache.resolve("shared_cpu_list");
-            }
-        }
-    }
-
-    private static Path memoryNode(Path processor) throws IOException {
-        if (Files.isDirectory(processor)) {
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(processor)) {
-                for (Path entry : entries) {
-                    if (String.valueOf(entry.getFileName()).startsWith("node")) {
-                        return entry;
-                    }
-                }
-            }
-        }
-        return processor;
-    }
-
-    private static BitSet read(Path file, BitSet ifMissing) throws IOException {
-        String list = Files.isReadable(file) ? Files.readString(file) : "";
-        return list.isBlank() ? (BitSet) ifMissing.clone() : parse(list);
-    }
-
-    /** Reads {@code 0-3,8}. */
-    private static BitSet parse(String list) {
-        BitSet processors = new BitSet();
-        for (String range : list.strip().split(",", -1)) {
-            String[] ends = range.split("-", -1);
-            processors.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
-        }
-        return processors;
     }
 }
