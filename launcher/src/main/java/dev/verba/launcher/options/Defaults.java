@@ -61,6 +61,7 @@ final class Defaults {
     /** Open MPI's parameters on placement and login, apart from those that are {@link #HARMLESS} or declared. */
     private static final Pattern BEARING = Pattern.compile("(rmaps|hwloc)_.*|ras_(simulator_.*|base_multiplier)"
             + "|(orte|prte)_(max_vm_size|launch_agent|fork_agent|exec_agent|node_regex|soft_locations|daemon_cores)"
+            + "|(orte|prte)_(hostfile|process_binding)|(mpi|opal)_paffinity_.*|rds_hostfile_path"
             + "|plm_(rsh|ssh)_(chdir|pass_libpath)");
 
     private static final Pattern HARMLESS = Pattern.compile(".*(verbose|priority|display|inherit|failure_action).*");

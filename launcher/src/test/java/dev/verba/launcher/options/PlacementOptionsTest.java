@@ -158,6 +158,8 @@ class PlacementOptionsTest {
             OMPI_MCA_rmaps_base_mapping_policy=dist P             | (from the variable OMPI_MCA_rmaps_base_mapping_policy) takes slot
             OMPI_MCA_rmaps_dist_device=mlx5_0 P                   | cannot do what it asks
             OMPI_MCA_orte_fork_agent=gdb P                        | cannot do what it asks
+            --mca mpi_paffinity_alone 1 P                         | cannot do what it asks
+            OMPI_MCA_orte_hostfile=hosts P                        | cannot do what it asks
             --mca rmaps mindist P                                 | cannot be "mindist"
             -rmk simulator P                                      | cannot be "simulator"
             HYDRA_MEMBIND=interleave:0,1 P                        | numactl
