@@ -67,7 +67,7 @@ class CollectiveFailureTest {
     /** The sender has no items, fewer, or fewer by whole segments. */
     @ParameterizedTest
     @ValueSource(ints = {0, 31, 16})
-    void aShortBlockFailsItsReceiverUnlessTheCallHasACountForEachBlock(int few) {
+    void aShortBlockFailsItsReceiver(int few) {
         Cluster.simulated(3).with("coll_segment_size", "1k").run(world -> {
             int rank = world.getRank();
             int[] own = Ints.array(32, index -> 100 * rank + index);
@@ -86,10 +86,28 @@ class CollectiveFailureTest {
             CartComm ring = world.createCart(new int[] {3}, new boolean[] {true}, false);
             failsIf(true, () -> ring.neighborAllGather(own, few, MPI.INT, row, 32, MPI.INT));
 
+            int[] full = {32, 32, 32};
+            int[] fewer = {few, few, few};
+            int[] places = {0, 32, 64};
+            int[] other = row.clone();
+            int sent = rank == 2 ? few : 32;
+            failsIf(rank == 1, () -> world.gatherv(own, sent, MPI.INT, row, full, places, MPI.INT, 1));
+            failsIf(true, () -> world.scatterv(row, fewer, places, MPI.INT, own, 32, MPI.INT, 1));
+            failsIf(true, () -> world.allToAllv(other, fewer, places, MPI.INT, row, full, places, MPI.INT));
+            failsIf(true, () -> ring.neighborAllGatherv(own, few, MPI.INT, row, full, places, MPI.INT));
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 31, 16})
+    void aParameterLetsABlockWithACountOfItsOwnFillLess(int few) {
+        Cluster.simulated(3).with("coll_allow_short_blocks", "true").run(world -> {
+            int rank = world.getRank();
             int[] got = Ints.array(32, _ -> -1);
             int[] dealt = Ints.array(96, index -> index);
             world.scatterv(dealt, new int[] {few, few, few}, new int[] {0, 32, 64}, MPI.INT, got, 32, MPI.INT, 1);
             assertArrayEquals(Ints.array(32, index -> index < few ? 32 * rank + index : -1), got);
+            failsIf(true, () -> world.scatter(dealt, few, MPI.INT, got, 32, MPI.INT, 1));
         });
     }
 

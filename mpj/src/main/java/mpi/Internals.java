@@ -22,6 +22,7 @@ public final class Internals {
         LocalRank rank = LocalRank.current();
         rank.mpiJava = new EarlySends(rank.progress, rank.engine.progressThread(), rank.engine.params());
         rank.serializer = serializer;
+        rank.engine.services().collectives().allowShortBlocks();
         RankSlot.current().finalizesAtExit = true;
     }
 

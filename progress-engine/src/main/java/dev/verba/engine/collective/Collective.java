@@ -39,11 +39,8 @@ public enum Collective {
         this.methodName = methodName;
     }
 
-    /**
-     * {@return whether a block may fill less than its room} It may where the call has a count for each block,
-     * and each goes straight to the one rank that keeps it: programs often give such a call the most that could come.
-     */
-    boolean allowsShortBlocks() {
+    /** {@return whether each block has its own count and goes straight to the one rank that keeps it} */
+    boolean canTakeShortBlocks() {
         return switch (this) {
             case GATHER_V, SCATTER_V, ALL_TO_ALL_V, ALL_TO_ALL_W -> true;
             case NEIGHBOUR_ALL_GATHER_V, NEIGHBOUR_ALL_TO_ALL_V, NEIGHBOUR_ALL_TO_ALL_W -> true;

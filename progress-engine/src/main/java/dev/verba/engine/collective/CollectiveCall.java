@@ -130,7 +130,7 @@ public final class CollectiveCall extends Composite {
             } else if (step instanceof Step.Receive receive) {
                 receive(comm, receive.into(), receive.from());
             } else if (step instanceof Step.Copy copy) {
-                note(failure() != null ? null : data.copy(copy.data(), copy.into(), form.allowsShortBlocks()));
+                note(failure() != null ? null : data.copy(copy.data(), copy.into(), allowsShortBlocks()));
             } else if (step instanceof Step.Keep keep) {
                 note(failure() != null ? null : data.keepShare(keep.vector()));
             } else {
@@ -138,6 +138,10 @@ public final class CollectiveCall extends Composite {
             }
         }
         return true;
+    }
+
+    private boolean allowsShortBlocks() {
+        return engine.allowsShortBlocks && form.canTakeShortBlocks();
     }
 
     private void note(@Nullable Failure failure) {
@@ -228,7 +232,7 @@ public final class CollectiveCall extends Composite {
             messenger.trouble().outOfStep(Stamp.disagreement(stamp, receive.stamp(), other));
         } else if (takesShortVector) {
             data.segments.cutTo(receive.receivedBytes());
-        } else if (!form.allowsShortBlocks()) {
+        } else if (!allowsShortBlocks()) {
             fail(Failure.tooShort(rank, receive.receivedBytes(), receive.data().length()));
         }
     }

@@ -29,6 +29,13 @@ public final class CollectiveEngine {
             "How much a long collective sends to a peer in one step. Smaller segments stay in the cache; "
                     + "larger ones need fewer messages. Must be the same on every rank.");
 
+    private static final Param<Boolean> SHORT_BLOCKS = Param.flag(
+            "coll_allow_short_blocks",
+            false,
+            "Lets a block fill less than its count in gatherv, scatterv, and the v and w forms of allToAll and of the "
+                    + "neighbourhood calls, for programs that give the most that could come. A wrong count then goes unnoticed.");
+
+    boolean allowsShortBlocks;
     MethodTable table;
     long segmentBytes;
     final EventSource choices;
@@ -57,7 +64,13 @@ public final class CollectiveEngine {
         this.hostOfPeer = hostOfPeer;
         this.messenger = messenger;
         this.choices = diagnostics.events(EventKind.COLLECTIVE_ALGORITHM);
+        this.allowsShortBlocks = params.get(SHORT_BLOCKS);
         retune(params);
+    }
+
+    /** Does what {@code coll_allow_short_blocks} does, for an API whose programs rely on it. */
+    public void allowShortBlocks() {
+        allowsShortBlocks = true;
     }
 
     /** Reads the {@link #tunable} parameters, for the calls that are made from now on. */
@@ -67,7 +80,9 @@ public final class CollectiveEngine {
     }
 
     public static List<Param<?>> parameters() {
-        return tunable();
+        List<Param<?>> all = new ArrayList<>(tunable());
+        all.add(SHORT_BLOCKS);
+        return all;
     }
 
     /** {@return the parameters that a program may change while it runs} */

@@ -62,7 +62,7 @@ public record Failure(Kind kind, String text, @Nullable Throwable cause, boolean
         return new Failure(
                 Kind.TOO_SHORT,
                 "Rank " + source + " contributed " + messageBytes + " bytes where this rank has " + expectedBytes
-                        + ". Give the same count and datatype on every rank.",
+                        + ". Give the receiver the same count and datatype as the sender.",
                 null);
     }
 
