@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.engine.collective.CollectiveEngine;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,12 +18,14 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mpi.Trials.Style;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Ranks die at steps that a seed draws, while the others work and while they recover. Every call that returns must have the
@@ -205,37 +208,40 @@ class SeededDeathsTest {
         }
     }
 
+    /** {@return each collective with each algorithm that a parameter can force} */
+    static Stream<Arguments> algorithms() {
+        return CollectiveEngine.tunable().stream()
+                .filter(param -> param.name().endsWith("_algorithm"))
+                .flatMap(param -> Stream.of(param.allowed().split(", ", -1))
+                        .filter(algorithm -> !algorithm.equals("auto"))
+                        .map(algorithm -> Arguments.of(param.name().split("_", -1)[1], algorithm)));
+    }
+
     @Tag("slow")
     @ParameterizedTest
-    @CsvSource({
-        "barrier, dissemination tree host_aware",
-        "bcast, binomial scatter_ring host_aware",
-        "reduce, binomial ring host_aware",
-        "allreduce, recursive_doubling halving_doubling ring star host_aware",
-        "allgather, doubling ring host_aware",
-        "alltoall, bruck direct pairwise host_aware",
-        "reducescatter, doubling pairwise host_aware"
-    })
-    void inEveryAlgorithm(String collective, String algorithms) {
-        for (String algorithm : algorithms.split(" ", -1)) {
-            for (long seed : seeds(SEEDS / 10)) {
-                int ranks = ranksFor(seed + algorithm.hashCode() + collective.hashCode());
-                Cluster cluster = Cluster.simulated(ranks)
-                        .with("coll_" + collective + "_algorithm", algorithm)
-                        .onHosts(rank -> algorithm.equals("host_aware") ? rank / 3 : 0);
-                new Ordeal(cluster, ranks, seed, true).run(comm -> {
-                    Trials trials = new Trials(comm, Style.values()[(int) (seed % Style.values().length)]);
-                    switch (collective) {
-                        case "barrier" -> trials.call("barrier");
-                        case "bcast" -> trials.broadcast(41);
-                        case "reduce" -> trials.reduce(41);
-                        case "allreduce" -> trials.allReduce(41);
-                        case "allgather" -> trials.allGather(5);
-                        case "alltoall" -> trials.allToAll(3);
-                        default -> trials.reduceScatter(2);
-                    }
-                });
-            }
+    @MethodSource("algorithms")
+    void inEveryAlgorithm(String collective, String algorithm) {
+        boolean lanes = algorithm.equals("lanes");
+        for (long seed : seeds(SEEDS / 10)) {
+            int drawn = ranksFor(seed + algorithm.hashCode() + collective.hashCode());
+            int ranks = lanes ? Math.max(6, drawn / 3 * 3) : drawn; // Its hosts must be equally large.
+            Cluster cluster = Cluster.simulated(ranks)
+                    .with("coll_" + collective + "_algorithm", algorithm)
+                    .onHosts(rank -> lanes || algorithm.equals("host_aware") ? rank / 3 : 0);
+            new Ordeal(cluster, ranks, seed, true).run(comm -> {
+                Trials trials = new Trials(comm, Style.values()[(int) (seed % Style.values().length)]);
+                switch (collective) {
+                    case "barrier" -> trials.call("barrier");
+                    case "bcast" -> trials.broadcast(41);
+                    case "reduce" -> trials.reduce(41);
+                    case "allreduce" -> trials.allReduce(41);
+                    case "allgather" -> trials.allGather(5);
+                    case "alltoall" -> trials.allToAll(3);
+                    case "reducescatter" -> trials.reduceScatter(2);
+                    case "gather", "scatter" -> trials.gatherAndScatter(9);
+                    default -> throw new AssertionError("There is no trial of " + collective);
+                }
+            });
         }
     }
 
