@@ -1,6 +1,7 @@
 package mpi.tool;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import mpi.Comm;
 import mpi.Datatype;
@@ -82,6 +83,15 @@ public interface Inspector {
     /** {@return the group of this rank's threads if ranks are threads of one JVM, and otherwise null} */
     @Nullable
     ThreadGroup threadGroup();
+
+    /**
+     * {@return nothing if one of this rank's threads could run without being woken, and otherwise a number that changes when any
+     * of them has run} In doubt it is nothing.
+     *
+     * @param except those that need no look, such as the threads that are in MPI calls
+     * @param daemonsToo false to pass over daemon threads, but for those of the JDK's pools
+     */
+    OptionalLong idleStamp(Set<Thread> except, boolean daemonsToo);
 
     /**
      * The processes of a communicator, by their numbers in the job. Those of another job are {@code MPI.UNDEFINED}.

@@ -8,8 +8,10 @@ import dev.verba.datatype.Type;
 import dev.verba.engine.Engine;
 import dev.verba.engine.comm.Communicator;
 import dev.verba.engine.group.ProcessGroup;
+import dev.verba.engine.membership.BlockedThreads;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 import mpi.Comm;
@@ -111,6 +113,11 @@ record RankInspector(HookedRank rank, Engine engine, int level) implements Inspe
     @Override
     public @Nullable ThreadGroup threadGroup() {
         return rank.threadGroup();
+    }
+
+    @Override
+    public OptionalLong idleStamp(Set<Thread> except, boolean daemonsToo) {
+        return BlockedThreads.stampAmongBlockedRanks(rank.threadGroup(), except, daemonsToo);
     }
 
     private record Types(Type type) implements TypeSignature {

@@ -7,10 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether none of a rank's threads can run until another wakes it. In doubt it says that one can. */
-final class BlockedThreads {
+public final class BlockedThreads {
     /** Where the JDK's own threads wait for work, with a time limit or in native code. */
     private static final Set<String> IDLE_METHODS = Set.of(
             "java.util.concurrent.ForkJoinPool.awaitWork",
@@ -24,6 +25,8 @@ final class BlockedThreads {
 
     private static final Set<String> POOL_PACKAGES = Set.of("java.util.concurrent", "jdk.internal.misc");
 
+    private static final Set<String> JVM_THREADS = Set.of("DestroyJavaVM", "Common-Cleaner");
+
     private BlockedThreads() {}
 
     /**
@@ -33,12 +36,25 @@ final class BlockedThreads {
      * @param known those that need no look
      */
     static OptionalLong stamp(@Nullable ThreadGroup family, Set<Thread> known) {
+        return stamp(family, known::contains, family != null);
+    }
+
+    /**
+     * The same for a caller that looks at all ranks, so that it would see another rank of the JVM wake a thread.
+     *
+     * @param daemonsToo false if the program's daemon threads need no look either
+     */
+    public static OptionalLong stampAmongBlockedRanks(@Nullable ThreadGroup family, Set<Thread> known, boolean daemonsToo) {
+        return stamp(family, thread -> known.contains(thread) || (!daemonsToo && thread.isDaemon() && !isPooled(thread)), false);
+    }
+
+    private static OptionalLong stamp(@Nullable ThreadGroup family, Predicate<Thread> needsNoLook, boolean sharedJvm) {
         long stamp = 0;
         for (Thread thread : allThreads()) {
-            if (!known.contains(thread) && mayRunTheProgram(thread, family)) {
+            if (!needsNoLook.test(thread) && mayRunTheProgram(thread, family)) {
                 ThreadInfo info =
                         ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId(), Integer.MAX_VALUE);
-                if (info == null || !isBlocked(info, family != null)) {
+                if (info == null || !isBlocked(info, sharedJvm)) {
                     return OptionalLong.empty();
                 }
                 stamp += (info.getThreadId() << Integer.SIZE) + info.getWaitedCount() + info.getBlockedCount();
@@ -66,12 +82,15 @@ final class BlockedThreads {
     private static boolean mayRunTheProgram(Thread thread, @Nullable ThreadGroup family) {
         ThreadGroup group = thread.getThreadGroup();
         String name = thread.getName();
-        if (group == null || group.getParent() == null || name.startsWith("verba-") || name.equals("DestroyJavaVM")) {
+        if (group == null || group.getParent() == null || name.startsWith("verba-") || JVM_THREADS.contains(name)) {
             return false;
         }
         return family == null
-                || family.parentOf(group)
-                || POOL_PACKAGES.contains(thread.getClass().getPackageName());
+                || family.parentOf(group) || isPooled(thread);
+    }
+
+    private static boolean isPooled(Thread thread) {
+        return POOL_PACKAGES.contains(thread.getClass().getPackageName());
     }
 
     /** In a shared JVM, another rank could wake a thread that is in the program's code. */

@@ -82,6 +82,19 @@ final class Correct {
         sendLateFrom(Thread.ofVirtual(), world, rank);
     }
 
+    /** The JVM shows its carrier as waiting. */
+    @Scenario
+    static void aVirtualThreadComputesBeforeItsFirstCall(Intracomm world, int rank) throws InterruptedException {
+        Thread late = Thread.ofVirtual().start(() -> {
+            for (long start = System.nanoTime(); System.nanoTime() - start < SLOW_MILLIS * 1_000_000L; ) {
+                Thread.onSpinWait();
+            }
+            world.send(new int[1], 1, INT, 1 - rank, 0);
+        });
+        world.recv(new int[1], 1, INT, 1 - rank, 0);
+        late.join();
+    }
+
     private static void sendLateFrom(Thread.Builder threads, Intracomm world, int rank) throws InterruptedException {
         Thread late = threads.start(() -> {
             sleep(SLOW_MILLIS);

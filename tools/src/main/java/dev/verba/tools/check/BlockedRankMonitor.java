@@ -20,7 +20,6 @@ final class BlockedRankMonitor {
     private final Scopes scopes;
     private final NoteChannel channel;
     private final Inspector inspector;
-    private final OtherThreads otherThreads;
     private long changesSeen = -1;
     private long lookedNanos;
 
@@ -48,7 +47,6 @@ final class BlockedRankMonitor {
         this.scopes = scopes;
         this.channel = channel;
         this.inspector = inspector;
-        this.otherThreads = new OtherThreads(inspector.threadGroup());
     }
 
     synchronized void look(long nowNanos) {
@@ -88,9 +86,10 @@ final class BlockedRankMonitor {
         if (state == null || futures == null) {
             return OptionalLong.empty();
         }
+        // A daemon thread of any other program, such as a heartbeat, is taken to make no calls.
         boolean usesThreads =
                 !futures.isEmpty() || waits.hasSeenOtherThreads() || MPI.queryThread() == MPI.THREAD_MULTIPLE;
-        OptionalLong stamp = otherThreads.idleStamp(waits.threadsInCalls(), usesThreads);
+        OptionalLong stamp = inspector.idleStamp(waits.threadsInCalls(), usesThreads);
         return futures.equals(inspector.originsOfFutures()) && lock.changes() == changesSeen
                 ? stamp
                 : OptionalLong.empty();
