@@ -88,8 +88,8 @@ public final class Engine {
 
     private void outliveRanks(Deaths deaths) {
         tolerance.turnOn();
-        messenger.failures().watch();
-        trouble.leaveTo(deaths, messenger.failures()::isReported);
+        messenger.failures().watch(network.lifeSigns());
+        trouble.leaveTo(deaths, messenger.failures()::isReported, network.lifeSigns());
         deaths.watch(this::reportDeath);
     }
 

@@ -37,12 +37,21 @@ public final class Rehearsal {
             for (int step = 0; step < BUSY_STEPS; step++) {
                 comm.allReduce(1.0, MPI.SUM);
             }
-            comm.split(0, 0).free();
+            recover(comm.split(comm.getRank() / 2, 0));
             comm.barrier();
             // Programs print their results.
             System.out.printf("%s %d %.1f%n", List.of(MPI.getProcessorName()), comm.getRank(), MPI.wtime());
         }
         MPI.Finalize();
+    }
+
+    /** A rank would otherwise load and link this while all its job waits. */
+    private static void recover(Intracomm broken) {
+        broken.revoke();
+        try (broken;
+                Intracomm living = broken.shrink()) {
+            living.agree(living.allReduce(1, MPI.SUM));
+        }
     }
 
     private static void exchange(Intracomm comm, Object out, Object in, int count, Datatype type) {

@@ -44,8 +44,12 @@ public final class BlockedThreads {
      *
      * @param daemonsToo false if the program's daemon threads need no look either
      */
-    public static OptionalLong stampAmongBlockedRanks(@Nullable ThreadGroup family, Set<Thread> known, boolean daemonsToo) {
-        return stamp(family, thread -> known.contains(thread) || (!daemonsToo && thread.isDaemon() && !isPooled(thread)), false);
+    public static OptionalLong stampAmongBlockedRanks(
+            @Nullable ThreadGroup family, Set<Thread> known, boolean daemonsToo) {
+        return stamp(
+                family,
+                thread -> known.contains(thread) || (!daemonsToo && thread.isDaemon() && !isPooled(thread)),
+                false);
     }
 
     private static OptionalLong stamp(@Nullable ThreadGroup family, Predicate<Thread> needsNoLook, boolean sharedJvm) {
@@ -85,8 +89,7 @@ public final class BlockedThreads {
         if (group == null || group.getParent() == null || name.startsWith("verba-") || JVM_THREADS.contains(name)) {
             return false;
         }
-        return family == null
-                || family.parentOf(group) || isPooled(thread);
+        return family == null || family.parentOf(group) || isPooled(thread);
     }
 
     private static boolean isPooled(Thread thread) {

@@ -7,6 +7,7 @@ import dev.verba.engine.bootstrap.JobAbortedError;
 import dev.verba.engine.error.ErrorClass;
 import dev.verba.engine.os.Uninterruptibly;
 import dev.verba.engine.progress.Trouble;
+import dev.verba.engine.transport.LifeSigns;
 import dev.verba.engine.transport.LinkFailure;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +39,7 @@ public final class JobTrouble implements Trouble {
     // Null unless the job outlives its ranks.
     private @Nullable Deaths deaths;
     private @Nullable IntPredicate isDead;
+    private volatile @Nullable LifeSigns lifeSigns;
 
     public JobTrouble(Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
@@ -55,9 +57,10 @@ public final class JobTrouble implements Trouble {
     }
 
     /** Names who judges the ranks of a job that outlives them, and what tells on any thread whether one has been found dead. */
-    public void leaveTo(Deaths judge, IntPredicate verdict) {
+    public void leaveTo(Deaths judge, IntPredicate verdict, @Nullable LifeSigns signs) {
         deaths = judge;
         isDead = verdict;
+        lifeSigns = signs;
     }
 
     @Override
@@ -149,6 +152,10 @@ public final class JobTrouble implements Trouble {
         Runnable step = lastWords;
         if (step != null) {
             step.run();
+        }
+        LifeSigns signs = lifeSigns;
+        if (signs != null) {
+            signs.withdraw(); // The others would go on without this rank, until they were ended too.
         }
         bootstrap.abort(status, message);
     }

@@ -2,6 +2,7 @@ package dev.verba.engine.p2p;
 
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.LifeSigns;
 import dev.verba.engine.transport.LinkFailure;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -55,6 +56,7 @@ public final class Casualties {
     private final PriorityQueue<Timer> timers = new PriorityQueue<>();
     private @Nullable IntConsumer mourner;
     private @Nullable IntFunction<String> names;
+    private @Nullable LifeSigns signs;
     private long timersSet;
     private long interruptions;
     private boolean watching;
@@ -78,6 +80,13 @@ public final class Casualties {
     public void watch() {
         watching = true;
         messenger.doChoresNext();
+    }
+
+    /** The same, and every poll looks at those too. */
+    public void watch(@Nullable LifeSigns lifeSigns) {
+        signs = lifeSigns;
+        guardSink(); // A new class of sink at the first death would make the JIT discard the transports' code.
+        watch();
     }
 
     /** {@return whether a peer could die without ending this rank, or a communicator has been used as if one could} */
@@ -123,6 +132,10 @@ public final class Casualties {
 
     /** {@return whether there was anything to do} */
     boolean poll() {
+        int found = signs == null ? LifeSigns.NOBODY : signs.nextDead();
+        if (found != LifeSigns.NOBODY) {
+            report(found);
+        }
         boolean moved = false;
         for (Integer peer = reports.poll(); peer != null; peer = reports.poll()) {
             if (!isDead(peer)) {
@@ -159,9 +172,7 @@ public final class Casualties {
         if (isDead(peer)) {
             return;
         }
-        if (deaths.isEmpty()) {
-            messenger.sink = new LivingOnly(messenger.sink);
-        }
+        guardSink();
         reported.add(peer);
         dead.set(peer);
         deaths.add(peer);
@@ -179,6 +190,12 @@ public final class Casualties {
         gone.shutOut(lost);
         if (mourner != null) {
             mourner.accept(peer);
+        }
+    }
+
+    private void guardSink() {
+        if (!(messenger.sink instanceof LivingOnly)) {
+            messenger.sink = new LivingOnly(messenger.sink);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.verba.engine.transport;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A transport between ranks of one host, whose links are all made at start-up: every rank publishes its address,
  * attaches to the others after a fence, and asks for its links after a second one.
@@ -16,6 +18,11 @@ public interface HostTransport extends Transport {
      * @throws TransportUnavailableException if the peer could not attach to this rank
      */
     Link link(int peer) throws TransportUnavailableException;
+
+    /** {@return null unless the job outlives its ranks and this transport can prove deaths} */
+    default @Nullable LifeSigns lifeSigns() {
+        return null;
+    }
 
     /** Every rank has attached or given up, so whatever names this rank in the file system can go. */
     void finishAttaching();

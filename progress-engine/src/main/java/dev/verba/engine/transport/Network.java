@@ -25,6 +25,11 @@ public interface Network extends Transport {
         throw new UnsupportedOperationException("this network reaches no other job");
     }
 
+    /** {@return null unless the job outlives its ranks and a transport can prove deaths} */
+    default @Nullable LifeSigns lifeSigns() {
+        return null;
+    }
+
     /** Frees the link to a peer that has gone for good. Its direct transfers stop, and are never completed. */
     default void release(int peer) {}
 }

@@ -2,6 +2,7 @@ package dev.verba.transport.shm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.transport.FrameSink;
@@ -61,7 +62,9 @@ final class InterJobTransport implements SocketTransport {
         Path file = JobFiles.guestMemory(
                 context.bootstrap().jobId(), context.bootstrap().rank());
         long token = ThreadLocalRandom.current().nextLong() | 1;
-        boolean singleCopy = ShmProvider.allowsSingleCopy(context);
+        // Such a rank's life sign, by which another job may hear of its death, tells only of writes within its own.
+        boolean singleCopy =
+                ShmProvider.allowsSingleCopy(context) && !context.params().get(Deaths.TOLERATED);
         Arena arena = Arena.ofShared();
         try {
             if (singleCopy) {
@@ -97,7 +100,11 @@ final class InterJobTransport implements SocketTransport {
             }
             SingleCopy singleCopy = address.allowsSingleCopy() && theirs.allowsSingleCopy()
                     ? new SingleCopy(
-                            theirs, mapping, context, failure -> untoldFailures.addLast(new Failed(peer, failure)))
+                            theirs,
+                            mapping,
+                            context,
+                            null,
+                            failure -> untoldFailures.addLast(new Failed(peer, failure)))
                     : null;
             InterJobLink link = new InterJobLink(
                     new ShmLink(

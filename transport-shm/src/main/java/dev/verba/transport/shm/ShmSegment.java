@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The shared memory in which one rank receives, as some rank has mapped it.
  *
  * <pre>
- * | token | a bit for each lane taken | a flag for each rank of the host that has mapped it | inbox | lane | … | reply cells |
+ * | token | a bit for each lane taken | life sign | a flag for each rank of the host that has mapped it | inbox | lane | … | reply cells |
  * </pre>
  *
  * The numbers of lanes and of reply cells are bounded, so a host's memory grows with its ranks and not with their pairs.
@@ -34,7 +34,8 @@ record ShmSegment(long address, int hostSize) {
 
     private static final long TOKEN = 0;
     private static final long LANES_TAKEN = Queue.CELL_BYTES;
-    private static final long MAPPED_FLAGS = 2L * Queue.CELL_BYTES;
+    private static final long LIFE_SIGN = 2L * Queue.CELL_BYTES;
+    private static final long MAPPED_FLAGS = 3L * Queue.CELL_BYTES;
 
     static long bytes(int hostSize) {
         return inboxOffset(hostSize) + (1 + lanes(hostSize)) * Queue.BYTES + REPLY_PAIRS * ReplyCells.BYTES;
@@ -72,6 +73,11 @@ record ShmSegment(long address, int hostSize) {
 
     long tokenAddress() {
         return address + TOKEN;
+    }
+
+    /** {@return the address of a cell for {@link RobustLifeSigns}} */
+    long lifeSign() {
+        return address + LIFE_SIGN;
     }
 
     long inbox() {

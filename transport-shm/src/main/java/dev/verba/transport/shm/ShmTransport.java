@@ -1,10 +1,12 @@
 package dev.verba.transport.shm;
 
 import dev.verba.engine.bootstrap.Bootstrap;
+import dev.verba.engine.bootstrap.Deaths;
 import dev.verba.engine.bootstrap.JobFiles;
 import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.HostTransport;
+import dev.verba.engine.transport.LifeSigns;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.LinkLimits;
@@ -22,6 +24,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Receives in this rank's mailbox, and makes links into those of the other ranks on its host. */
 final class ShmTransport implements HostTransport {
@@ -41,6 +44,7 @@ final class ShmTransport implements HostTransport {
     private final InboxReader inbox;
     private final Lanes lanes;
     private final boolean triesWiping;
+    private final @Nullable RobustLifeSigns lifeSigns;
     private boolean closed;
 
     private ShmTransport(
@@ -56,6 +60,7 @@ final class ShmTransport implements HostTransport {
         this.triesWiping = wipes && wiping == Wiping.AUTO;
         this.lanes = new Lanes(mailbox, hostRanks, wipes, links);
         this.inbox = lanes.inbox;
+        this.lifeSigns = context.params().get(Deaths.TOLERATED) ? new RobustLifeSigns(mailbox.lifeSign()) : null;
     }
 
     static ShmTransport open(TransportContext context) throws TransportUnavailableException {
@@ -102,8 +107,11 @@ final class ShmTransport implements HostTransport {
         }
         int ownIndex = hostIndex(context.bootstrap().rank());
         theirMailbox.markMapped(ownIndex);
+        if (lifeSigns != null) {
+            lifeSigns.watch(peer, theirMailbox.lifeSign());
+        }
         SingleCopy singleCopy = address.allowsSingleCopy() && theirs.allowsSingleCopy()
-                ? new SingleCopy(theirs, arena, context, failure -> fail(peer, failure))
+                ? new SingleCopy(theirs, arena, context, lifeSigns, failure -> fail(peer, failure))
                 : null;
         ReplyCells replies = mailbox.replyCells(ownIndex, theirMailbox, hostIndex(peer), peer);
         links.put(
@@ -125,6 +133,11 @@ final class ShmTransport implements HostTransport {
             throw TransportUnavailableException.broken("rank " + peer + " could not map this rank's file");
         }
         return link;
+    }
+
+    @Override
+    public @Nullable LifeSigns lifeSigns() {
+        return lifeSigns;
     }
 
     @Override
@@ -167,6 +180,9 @@ final class ShmTransport implements HostTransport {
         finishAttaching();
         openClaim.abandon();
         closed = true;
+        if (lifeSigns != null) {
+            lifeSigns.withdraw();
+        }
         arena.close();
     }
 

@@ -24,13 +24,20 @@ final class SingleCopy implements DirectAccess {
     private final long minBytes;
     private final Counter copies;
     private final TransportContext context;
+    private final @Nullable RobustLifeSigns lifeSigns;
     private boolean tried;
     private @Nullable CrossMemoryAttach memory;
 
-    SingleCopy(ShmAddress peer, Arena arena, TransportContext context, Consumer<LinkFailure> onFailure) {
+    SingleCopy(
+            ShmAddress peer,
+            Arena arena,
+            TransportContext context,
+            @Nullable RobustLifeSigns lifeSigns,
+            Consumer<LinkFailure> onFailure) {
         this.peer = peer;
         this.arena = arena;
         this.context = context;
+        this.lifeSigns = lifeSigns;
         this.onFailure = onFailure;
         this.minBytes = context.params().get(ShmProvider.SINGLE_COPY_MIN);
         this.copies = context.diagnostics().counter("shm_single_copies");
@@ -101,7 +108,14 @@ final class SingleCopy implements DirectAccess {
         if (memory == null) {
             throw new IllegalStateException("the memory is not registered");
         }
+        RobustLifeSigns signs = read ? null : lifeSigns;
+        if (signs != null) {
+            signs.noteWriting(true);
+        }
         int errno = memory.copy(read, peer.pid(), address, peerAddress, bytes);
+        if (signs != null) {
+            signs.noteWriting(false);
+        }
         if (errno == 0) {
             copies.increment();
             done.transferred();

@@ -2,10 +2,11 @@ package dev.verba.engine.transport.select;
 
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.HostTransport;
+import dev.verba.engine.transport.LifeSigns;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkMaker;
 import dev.verba.engine.transport.Network;
-import dev.verba.engine.transport.Transport;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportProvider;
 import dev.verba.engine.transport.TransportUnavailableException;
@@ -26,7 +27,7 @@ public final class SelectedNetwork implements Network {
     private final ChoiceLog log;
     private final HostLinks hostLinks;
     private final @Nullable Link[] links;
-    private @Nullable Transport local;
+    private @Nullable HostTransport local;
     private @Nullable SelfLink self;
     private @Nullable SocketLinks sockets;
 
@@ -136,6 +137,11 @@ public final class SelectedNetwork implements Network {
                     context.diagnostics());
         }
         return sockets.chooser();
+    }
+
+    @Override
+    public @Nullable LifeSigns lifeSigns() {
+        return local == null ? null : local.lifeSigns();
     }
 
     @Override

@@ -102,6 +102,18 @@ class KilledRanksTest {
     }
 
     @Test
+    void ranksThatShareMemoryRecoverWhileTheLauncherIsStopped() {
+        assertEquals(
+                "4\n4\n",
+                tolerant(3).arguments("unwatched").run().expectStatus(0).out());
+    }
+
+    @Test
+    void anAbortIsNoDeathToRecoverFrom() {
+        assertEquals("", tolerant(2).arguments("abort").run().expectStatus(7).out());
+    }
+
+    @Test
     void aJobWithNoSurvivorHasFailed() {
         tolerant(1).arguments("die").run().expectStatus(137).expectErrorOnce("No rank has survived");
     }

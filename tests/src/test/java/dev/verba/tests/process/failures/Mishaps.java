@@ -3,6 +3,7 @@ package dev.verba.tests.process.failures;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -23,6 +24,8 @@ public final class Mishaps {
             case "replace" -> replaceTwice(WORLD, 0);
             case "replacement" -> replaceTwice(merge(Intercomm.getParent(), true), Integer.parseInt(args[1]));
             case "pause" -> pause(args[1]);
+            case "unwatched" -> dieBehindTheLaunchersBack();
+            case "abort" -> abortBesideASlowExit();
             case "window" -> dieWithALock();
             case "parent" -> outliveChildren();
             case "child" -> dieAsChild(args[1]);
@@ -87,6 +90,34 @@ public final class Mishaps {
         }
         System.out.println(
                 WORLD.allReduce(1, MPI.SUM) + " live, " + WORLD.getFailed().getSize() + " dead");
+    }
+
+    private static void dieBehindTheLaunchersBack() throws IOException, InterruptedException {
+        WORLD.barrier();
+        if (WORLD.getRank() == 0) {
+            signalLauncher("STOP");
+        }
+        WORLD.agree(0);
+        if (WORLD.getRank() == 1) {
+            Signals.die();
+        }
+        expectDeath(() -> WORLD.recv(Span.of(new int[1]), 1, 0));
+        System.out.println(WORLD.shrink().allReduce(WORLD.getRank() + 1, MPI.SUM));
+        signalLauncher("CONT");
+    }
+
+    private static void signalLauncher(String name) throws IOException, InterruptedException {
+        long launcher = ProcessHandle.current().parent().orElseThrow().pid();
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + launcher).start().waitFor();
+    }
+
+    private static void abortBesideASlowExit() {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> LockSupport.parkNanos(500_000_000)));
+        WORLD.agree(0);
+        if (WORLD.getRank() == 1) {
+            WORLD.abort(7);
+        }
+        System.out.println(expectDeath(WORLD::barrier));
     }
 
     private static void dieWithALock() {
