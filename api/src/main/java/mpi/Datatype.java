@@ -651,9 +651,9 @@ public final class Datatype implements Freeable, Cloneable {
                 String constant = typeOf(this).tree() instanceof Tree.Predefined ? "MPI." + type : "A Fortran 90 type";
                 throw new Mistake(MPI.ERR_TYPE, constant + " is predefined: do not free it.");
             }
-            return typeOf(this);
+            return this;
         });
-        if (attributes.wereEverSet()) {
+        if (!isNull() && attributes.wereEverSet()) {
             run(rank -> attributes.clear(rank, this));
         }
         type = null;

@@ -17,7 +17,7 @@ class ToolInfoTest {
         ThreadRanks.of(1).with("pml_unexpected_limit", "3m").run(_ -> {
             ToolInfo.Parameter given = ToolInfo.parameter("PML_unexpected_limit");
             assertEquals("3145728", given.value());
-            assertTrue(given.origin().contains("mca.pml_unexpected_limit"), given::toString);
+            assertEquals("the program", given.origin());
             assertTrue(ToolInfo.parameters().contains(given));
             assertEquals("the default", ToolInfo.parameter("mpi_trace_limit").origin());
             assertEquals(
