@@ -7,6 +7,7 @@ import dev.verba.tests.support.Result;
 import java.time.Duration;
 import mpi.MPI;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,5 +26,14 @@ class HugeMessageTest {
                 "%d right of %d, in %d bytes, which as an int are %d"
                         .formatted(count, count, 8L * count, MPI.UNDEFINED),
                 job.out().strip());
+    }
+
+    @Test
+    void soDoesAnObject() {
+        Result job = Command.job(2, HugeObject.class, "-Xmx4g")
+                .timeout(Duration.ofMinutes(4))
+                .run()
+                .expectStatus(0);
+        assertEquals(HugeMessage.COUNT + " right, and then the end", job.out().strip());
     }
 }
