@@ -100,14 +100,16 @@ class CollectiveFailureTest {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 31, 16})
-    void aParameterLetsABlockWithACountOfItsOwnFillLess(int few) {
+    void aParameterLetsABlockThatIsNotPassedOnFillLess(int few) {
         Cluster.simulated(3).with("coll_allow_short_blocks", "true").run(world -> {
             int rank = world.getRank();
             int[] got = Ints.array(32, _ -> -1);
             int[] dealt = Ints.array(96, index -> index);
             world.scatterv(dealt, new int[] {few, few, few}, new int[] {0, 32, 64}, MPI.INT, got, 32, MPI.INT, 1);
             assertArrayEquals(Ints.array(32, index -> index < few ? 32 * rank + index : -1), got);
-            failsIf(true, () -> world.scatter(dealt, few, MPI.INT, got, 32, MPI.INT, 1));
+            world.scatter(dealt, few, MPI.INT, got, 32, MPI.INT, 1);
+            assertArrayEquals(Ints.array(32, index -> index < few ? few * rank + index : -1), got);
+            failsIf(true, () -> world.allGather(got, few, MPI.INT, dealt, 32, MPI.INT));
         });
     }
 

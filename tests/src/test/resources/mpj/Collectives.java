@@ -77,6 +77,18 @@ public class Collectives extends Habits {
         }
     }
 
+    public static void toleratesLargerCountsInGathersAndScatters() {
+        int[] got = poisoned(3);
+        world.Scatter(from(1, 8), 0, 2, MPI.INT, got, 0, 8, MPI.INT, 1);
+        same(ints(1 + 2 * rank, 2 + 2 * rank, -9), got);
+        got = poisoned(3);
+        world.Scatterv(from(1, 8), 0, ints(1, 1, 1, 1), from(4, 4), MPI.INT, got, 0, 3, MPI.INT, 1);
+        same(ints(5 + rank, -9, -9), got);
+        got = poisoned(8);
+        world.Gather(ints(rank, 7), 0, rank == 3 ? 1 : 2, MPI.INT, got, 0, 2, MPI.INT, 0);
+        same(rank == 0 ? ints(0, 7, 1, 7, 2, 7, 3, -9) : poisoned(8), got);
+    }
+
     public static void refusesABroadcastThatDoesNotFit() {
         for (int count : ints(5, 200_000)) {
             if (rank == 3) {

@@ -128,7 +128,7 @@ abstract class CollectiveOperations {
                     .scatter(
                             row,
                             comm.hasBlock(root)
-                                    ? Items.span(recvBuf, recvOffset, recvCount, recvType)
+                                    ? Items.roomFor(recvBuf, recvOffset, recvCount, recvType)
                                     : Messages.NOTHING,
                             comm.root(root));
         }

@@ -39,10 +39,10 @@ public enum Collective {
         this.methodName = methodName;
     }
 
-    /** {@return whether each block has its own count and goes straight to the one rank that keeps it} */
+    /** {@return whether each block can go straight to the one rank that keeps it, so that no other need know its length} */
     boolean canTakeShortBlocks() {
         return switch (this) {
-            case GATHER_V, SCATTER_V, ALL_TO_ALL_V, ALL_TO_ALL_W -> true;
+            case GATHER, GATHER_V, SCATTER, SCATTER_V, ALL_TO_ALL_V, ALL_TO_ALL_W -> true;
             case NEIGHBOUR_ALL_GATHER_V, NEIGHBOUR_ALL_TO_ALL_V, NEIGHBOUR_ALL_TO_ALL_W -> true;
             default -> false;
         };

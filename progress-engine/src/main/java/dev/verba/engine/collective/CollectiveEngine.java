@@ -32,8 +32,9 @@ public final class CollectiveEngine {
     private static final Param<Boolean> SHORT_BLOCKS = Param.flag(
             "coll_allow_short_blocks",
             false,
-            "Lets a block fill less than its count in gatherv, scatterv, and the v and w forms of allToAll and of the "
-                    + "neighbourhood calls, for programs that give the most that could come. A wrong count then goes unnoticed.");
+            "Lets a block fill less than its count in gathers, scatters, and the v and w forms of allToAll and of the "
+                    + "neighbourhood calls, for programs that give the most that could come. A wrong count then goes "
+                    + "unnoticed, and gather and scatter use no tree. Must be the same on every rank.");
 
     boolean allowsShortBlocks;
     MethodTable table;

@@ -138,7 +138,9 @@ public final class Collectives {
 
     /** Blocks go straight to their ranks unless every rank knows the length of all. */
     private Method pickForBlocks(CollectiveCall call, Collective equalForm, Operand blocks, Method straight) {
-        return betweenGroups || call.form != equalForm ? straight : pick(equalForm, blocks.blockBytes(0), false, null);
+        return betweenGroups || call.form != equalForm || engine.allowsShortBlocks
+                ? straight
+                : pick(equalForm, blocks.blockBytes(0), false, null);
     }
 
     /** The input is one block, and the output a row. */

@@ -70,7 +70,8 @@ class HabitsTest {
     @Tag("slow")
     void correctHabitsPassTheCheckerAndTheProfiler() {
         List<String> correct = habits.stream()
-                .filter(habit -> !habit.matches(".*#(refuses|unsafe|receiversOfABroadcast|packedDataIsBroadcast).*"))
+                .filter(habit ->
+                        !habit.matches(".*#(refuses|tolerates|unsafe|receiversOfABroadcast|packedDataIsBroadcast).*"))
                 .toList();
         Result job = run(correct, "--tool", "check,profile").expectStatus(0);
         correct.forEach(habit -> expectPassed(job, habit));
