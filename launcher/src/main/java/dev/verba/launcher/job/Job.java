@@ -36,6 +36,10 @@ public final class Job {
     private long startNanos;
     private Outcome onceAllHaveEnded = Outcome.SUCCESS;
     private boolean hasSurvivor;
+
+    /** Whether a world that has ended was ready to outlive its children. The status must not depend on which ends first. */
+    private boolean wasOutlived;
+
     private int lastDeathStatus = 1;
 
     public Job(JobPlan plan) {
@@ -204,13 +208,16 @@ public final class Job {
             onceAllHaveEnded = world.named(outcome);
         }
         hasSurvivor |= world.referee().hasSurvivor();
+        wasOutlived |= world.survival().outlivesChildren();
         retire(world);
         return null;
     }
 
     private boolean isOutlived(World failed) {
-        return worlds.stream()
-                .anyMatch(other -> !other.equals(failed) && other.survival().outlivesChildren());
+        return wasOutlived
+                || worlds.stream()
+                        .anyMatch(other ->
+                                !other.equals(failed) && other.survival().outlivesChildren());
     }
 
     /** Any of its ranks that still run end themselves, as they would if the launcher had died. */

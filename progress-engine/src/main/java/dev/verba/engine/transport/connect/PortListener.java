@@ -3,6 +3,7 @@ package dev.verba.engine.transport.connect;
 import dev.verba.engine.bootstrap.Bootstrap;
 import dev.verba.engine.bootstrap.CrashReport;
 import dev.verba.engine.bootstrap.mpiexec.Spawns;
+import dev.verba.engine.os.Descriptors;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
@@ -116,7 +117,7 @@ public final class PortListener implements AutoCloseable {
             return new Interfaces(params)
                     .choose().stream().map(Interfaces.Address::subnet).toList();
         } catch (TransportUnavailableException e) {
-            throw new IOException(e.getMessage(), e);
+            throw Descriptors.explain(new IOException(e.getMessage(), e));
         }
     }
 

@@ -147,13 +147,19 @@ public final class Mishaps {
         expectDeath(() -> connected.recv(Span.of(new int[1]), 0, 0));
         expectDeath(() -> connected.recv(Span.of(new int[1]), 1, 0));
         connected.disconnect();
-        spawn(WORLD, 1, "child", "disconnected").disconnect();
+        Intercomm disconnected = spawn(WORLD, 1, "child", "disconnected");
+        disconnected.send(Span.of(new long[] {ProcessHandle.current().pid()}), 0, 0);
+        disconnected.disconnect();
         System.out.println("outlived");
     }
 
     private static void dieAsChild(String state) throws InterruptedException {
         if (state.equals("disconnected")) {
+            long[] parent = new long[1];
+            Intercomm.getParent().recv(Span.of(parent), 0, 0);
             Intercomm.getParent().disconnect();
+            // The parent's job is over by then, and must still count.
+            ProcessHandle.of(parent[0]).ifPresent(process -> process.onExit().join());
         }
         if (WORLD.getRank() == 0) {
             Signals.die();
