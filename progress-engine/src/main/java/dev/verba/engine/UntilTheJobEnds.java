@@ -26,6 +26,12 @@ public final class UntilTheJobEnds implements IdlePolicy {
     }
 
     @Override
+    public int briefPolls() {
+        check();
+        return backoff.briefPolls();
+    }
+
+    @Override
     public void testFoundNothing() {
         check();
         backoff.testFoundNothing();

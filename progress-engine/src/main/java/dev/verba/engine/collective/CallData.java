@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class CallData {
     private static final long MOST_POOLED_BYTES = 16 << 20;
 
+    /** Beyond this, posting a receive is a small part of a message's time. */
+    private static final long SHORT_BYTES = 4 << 10;
+
     final Operand input = new Operand();
     final Operand output = new Operand();
     final Segments segments = new Segments();
@@ -56,6 +59,11 @@ final class CallData {
             source = new Operand();
             source.copy(input, scratchAddress + scratchBytes);
         }
+    }
+
+    /** {@return whether the vector or each block is short, and cannot be freed} */
+    boolean isShort() {
+        return segments.totalBytes() <= SHORT_BYTES && !leased;
     }
 
     boolean anyCursor(Predicate<Cursor> test) {

@@ -10,7 +10,6 @@ import dev.verba.engine.p2p.Send;
 import dev.verba.engine.progress.Composite;
 import dev.verba.engine.progress.Failure;
 import dev.verba.engine.progress.Operation;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ public final class CollectiveCall extends Composite {
     private final CollectiveEngine engine;
     private @Nullable Collectives communicator;
     private @Nullable Reduction reduction;
-    private List<Step> steps = List.of();
+    private Step[] steps = {};
     private boolean movesShare;
     private boolean runsUsersCode;
     private int tag;
@@ -40,6 +39,8 @@ public final class CollectiveCall extends Composite {
     private int localSources;
 
     private int nextStep;
+    /** Whether it is running on the thread that waits for it, and not inside a poll. */
+    private boolean mayPoll;
 
     CollectiveCall(Messenger messenger, CollectiveEngine engine) {
         super(messenger.progress());
@@ -96,7 +97,9 @@ public final class CollectiveCall extends Composite {
             disregardAttendance();
         }
         nextStep = NOT_BEGUN;
+        mayPoll = isAttended() && parent() == null && data.isShort();
         run();
+        mayPoll = false;
     }
 
     @Override
@@ -111,7 +114,7 @@ public final class CollectiveCall extends Composite {
                 fail(Failure.BUFFER_CLOSED);
             }
         }
-        if (nextStep == steps.size()) {
+        if (nextStep == steps.length) {
             if (!data.segments.next()) {
                 note(movesShare && failure() == null ? data.moveShare() : null);
                 data.end();
@@ -120,15 +123,19 @@ public final class CollectiveCall extends Composite {
             nextStep = 0;
         }
         Collectives comm = Objects.requireNonNull(communicator);
-        while (nextStep < steps.size()) {
+        while (nextStep < steps.length) {
             // Not a pattern switch, which would cost every rank the making of a class at start-up.
-            Step step = steps.get(nextStep++);
+            Step step = steps[nextStep++];
             if (step instanceof Step.Send send) {
                 send(comm, send.data(), send.to());
             } else if (step instanceof Step.Combine combine) {
-                combine(comm, combine);
+                if (!tryAwait(comm, combine.into(), combine.from(), combine)) {
+                    combine(comm, combine);
+                }
             } else if (step instanceof Step.Receive receive) {
-                receive(comm, receive.into(), receive.from());
+                if (!tryAwait(comm, receive.into(), receive.from(), null)) {
+                    receive(comm, receive.into(), receive.from());
+                }
             } else if (step instanceof Step.Copy copy) {
                 note(failure() != null ? null : data.copy(copy.data(), copy.into(), allowsShortBlocks()));
             } else if (step instanceof Step.Keep keep) {
@@ -156,7 +163,6 @@ public final class CollectiveCall extends Composite {
                 send(comm, blocks.block(i), to);
             }
         } else if (!data.hasEnded(blocks)) {
-
             int peer = to < 0 ? comm.peers.peer(~to) : comm.group.peer(to);
             int source = to < 0 ? comm.members.rank() : localSources + comm.members.rank();
             Failure failure = failure();
@@ -170,6 +176,33 @@ public final class CollectiveCall extends Composite {
                 excuse.startFailed(failure.seenFromAfar(comm.members.rank()));
             }
         }
+    }
+
+    /** A blocking call polls for the last short message of a round itself, which spares it a receive and a resumption. */
+    private boolean tryAwait(Collectives comm, Blocks into, int from, Step.@Nullable Combine combine) {
+        if (!mayPoll || failure() != null || data.areScattered(into) || data.hasEnded(into) || roundHasMoreMessages()) {
+            return false;
+        }
+        AwaitedBlock block = engine.awaited;
+        data.open(block.target, into);
+        if (combine != null) {
+            data.open(block.combineWith(Objects.requireNonNull(reduction), combine.incomingIsLeft()), combine.local());
+        }
+        boolean taken = messenger.awaited().tryTake(comm.context, sourceOf(from), tag, stamp, block.target.length(), block);
+        block.close();
+        return taken;
+    }
+
+    private boolean roundHasMoreMessages() {
+        int later = nextStep;
+        while (later < steps.length && steps[later] instanceof Step.Copy) {
+            later++;
+        }
+        return later < steps.length && !(steps[later] instanceof Step.Fence);
+    }
+
+    private int sourceOf(int from) {
+        return from < 0 ? ~from : localSources + from;
     }
 
     private void receive(Collectives comm, Blocks into, int from) {
@@ -195,7 +228,7 @@ public final class CollectiveCall extends Composite {
     private void post(Collectives comm, Receive receive, Blocks into, int from) {
         data.open(receive.data(), into);
         int peer = from < 0 ? comm.peers.peer(~from) : comm.group.peer(from);
-        receive.address(comm.context, from < 0 ? ~from : localSources + from, tag, peer);
+        receive.address(comm.context, sourceOf(from), tag, peer);
         launch(receive);
     }
 
@@ -203,7 +236,7 @@ public final class CollectiveCall extends Composite {
     @Override
     protected void partFailed(Failure failure) {
         if (failure.isInterruption()) {
-            nextStep = steps.size();
+            nextStep = steps.length;
             messenger.failures().cut(failure, Objects.requireNonNull(communicator).context);
         }
     }

@@ -40,6 +40,7 @@ public final class CollectiveEngine {
     MethodTable table;
     long segmentBytes;
     final EventSource choices;
+    final AwaitedBlock awaited = new AwaitedBlock();
     final Spares<CollectiveCall> spareCalls = new Spares<>();
 
     private final Messenger messenger;

@@ -10,7 +10,7 @@ import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
 import dev.verba.engine.collective.schedule.Way;
 import dev.verba.engine.group.ProcessGroup;
-import java.util.List;
+import dev.verba.engine.collective.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ public final class Collectives {
     /** Persistent calls keep their tags, so they have a range that the others never come round to. */
     private static final int PERSISTENT_TAGS = 1 << 30;
 
-    private static final Schedule NOTHING = new Schedule(List.of(), 1, 0, 0, false);
+    private static final Schedule NOTHING = new Schedule(new Step[0], 1, 0, 0, false);
 
     final long context;
     final ProcessGroup group;

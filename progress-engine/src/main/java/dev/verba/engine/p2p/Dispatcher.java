@@ -35,9 +35,13 @@ final class Dispatcher implements FrameSink {
         int source = getInt(frame + MatchHeader.SOURCE);
         int tag = getInt(frame + MatchHeader.TAG);
         long payload = frame + MatchHeader.BYTES;
-        Receive receive = messenger.posted.take(getLong(frame + MatchHeader.CONTEXT), source, tag);
+        long context = getLong(frame + MatchHeader.CONTEXT);
+        int stamp = getInt(frame + MatchHeader.STAMP);
+        Receive receive = messenger.posted.take(context, source, tag);
         if (receive != null) {
-            receive.onEager(peer, source, tag, getInt(frame + MatchHeader.STAMP), payload, payloadBytes);
+            receive.onEager(peer, source, tag, stamp, payload, payloadBytes);
+        } else if (messenger.awaited.offer(context, source, tag, stamp, payload, payloadBytes)) {
+            peer.oweCredit(payloadBytes);
         } else {
             keepEager(from, frame, payloadBytes);
         }
@@ -120,6 +124,7 @@ final class Dispatcher implements FrameSink {
     }
 
     private void keep(Arrival message) {
+        messenger.awaited.onKept(message);
         if (message.context == Notices.CONTEXT) {
             messenger.notices().take(message);
             return;

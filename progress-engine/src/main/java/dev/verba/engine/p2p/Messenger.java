@@ -60,6 +60,7 @@ public final class Messenger implements Messaging, AutoCloseable {
     final MessageCounters counters;
     final PostedReceives posted;
     final UnexpectedMessages unexpected;
+    final AwaitedMessage awaited = new AwaitedMessage(this);
     final TransferTable transfers = new TransferTable();
     final Spares<Send> spareSends = new Spares<>();
     final Spares<Receive> spareReceives = new Spares<>();
@@ -200,6 +201,10 @@ public final class Messenger implements Messaging, AutoCloseable {
     /** {@return whether the context is known to have been {@linkplain #retire retired}} */
     public boolean isRetired(long context) {
         return unexpected.isRetired(context);
+    }
+
+    public AwaitedMessage awaited() {
+        return awaited;
     }
 
     public Casualties failures() {

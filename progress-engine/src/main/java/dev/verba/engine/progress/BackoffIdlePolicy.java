@@ -64,6 +64,11 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     }
 
     @Override
+    public int briefPolls() {
+        return maySpin && !sharesCore ? SPINS_A_CLOCK_READING : 1;
+    }
+
+    @Override
     public void testFoundNothing() {
         if (!maySpin || sharesCore) {
             yieldCore(nanoClock.getAsLong());

@@ -7,6 +7,11 @@ public interface IdlePolicy {
 
     void idle();
 
+    /** {@return how many polls in a row are worth making, with no idling between, for what should come at once} */
+    default int briefPolls() {
+        return 1;
+    }
+
     /** Like {@link #idle}, in a wait that may end with no frame arriving. */
     default void idleOnExternal() {
         idle();

@@ -245,6 +245,16 @@ public final class Progress {
         return true;
     }
 
+    /** Polls until the condition is met, but only for a moment, and only while no other thread wants to enter. */
+    public void pollBriefly(Condition condition) {
+        for (int polls = idlePolicy.briefPolls(); polls > 0 && !condition.isMet(); polls--) {
+            if (lock.isShared() && (hasWaiters() || lock.hasQueuedThreads())) {
+                return;
+            }
+            poll();
+        }
+    }
+
     /**
      * Returns once the condition is met, which a message or the end of an operation must bring about. Other threads may
      * enter the engine meanwhile. An interrupt does not end the wait, and its flag stays set.

@@ -71,7 +71,7 @@ final class Playback {
             int unitBytes = collective == Collective.ALL_REDUCE || collective == Collective.REDUCE ? Long.BYTES : 1;
             segments.prepare(schedule, bytes, false, unitBytes, engine.segmentBytes);
             segments.rewind();
-            playback.ranks.add(playback.new Rank(rank, schedule.steps(), segments));
+            playback.ranks.add(playback.new Rank(rank, List.of(schedule.steps()), segments));
         }
         return playback.play(method.label);
     }

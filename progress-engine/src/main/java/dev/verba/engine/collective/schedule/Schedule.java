@@ -1,7 +1,5 @@
 package dev.verba.engine.collective.schedule;
 
-import java.util.List;
-
 /**
  * One rank's steps in a collective, for any size and any buffers. A segmented schedule is run again and again, on one
  * segment of the data at a time, which bounds its scratch memory and keeps its data in the cache.
@@ -12,8 +10,5 @@ import java.util.List;
  * @param width 0 if it is not segmented; for rows, the most blocks of scratch memory that any rank uses, at least 1
  * @param movesShare whether this rank's share of the input is copied to the output after the last segment
  */
-public record Schedule(List<Step> steps, int parts, int scratchBlocks, long width, boolean movesShare) {
-    public Schedule {
-        steps = List.copyOf(steps);
-    }
-}
+@SuppressWarnings("ArrayRecordComponent") // It is never compared or changed, and every call walks it.
+public record Schedule(Step[] steps, int parts, int scratchBlocks, long width, boolean movesShare) {}
