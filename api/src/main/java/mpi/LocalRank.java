@@ -72,6 +72,10 @@ final class LocalRank implements ProgramView {
     @Nullable
     EarlySends mpiJava;
 
+    /** Only the lock's founder touches it. */
+    @Nullable
+    RequestSet spareRequestSet;
+
     final EngineLock lock;
     private volatile boolean finalized;
     private Info.@Nullable Pairs launchFacts;

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * library holds the buffer until then, even if the request is dropped or freed.
  */
 public class Request implements Freeable {
+    /** Stands for the status in a call that returns none. */
+    private static final Status UNSEEN = Status.empty();
+
     /** Null only for {@link MPI#REQUEST_NULL}. */
     final @Nullable CommState comm;
 
@@ -98,9 +101,19 @@ public class Request implements Freeable {
     }
 
     enum Query {
-        WAIT,
-        TEST,
-        PEEK
+        WAIT(true, false),
+        WAIT_FOR_STATUS(true, true),
+        TEST(false, false),
+        TEST_FOR_STATUS(false, true),
+        PEEK(false, true);
+
+        final boolean waits;
+        final boolean wantsStatus;
+
+        Query(boolean waits, boolean wantsStatus) {
+            this.waits = waits;
+            this.wantsStatus = wantsStatus;
+        }
     }
 
     /** {@return the status, or null if the operation has not finished} */
@@ -118,14 +131,14 @@ public class Request implements Freeable {
             return Status.empty();
         }
         if (owner.rank.failures.isWatching()) {
-            requireUnimpeded(owner.rank.progress, pending, query == Query.WAIT);
+            requireUnimpeded(owner.rank.progress, pending, query.waits);
         }
-        if (query == Query.WAIT) {
+        if (query.waits) {
             owner.rank.progress.await(pending);
         } else if (!owner.rank.progress.test(pending)) {
             return null;
         }
-        Status status = status();
+        Status status = query.wantsStatus ? status() : UNSEEN;
         Failure failure = query == Query.PEEK || operation == null ? null : retire();
         if (failure != null) {
             throw Mistake.of(failure);
@@ -160,7 +173,7 @@ public class Request implements Freeable {
     /** Waits until the operation has finished. Returns its status. */
     @MpiCall("MPI_Wait")
     public final Status waitStatus() throws MPIException {
-        return Objects.requireNonNull(query(Query.WAIT));
+        return Objects.requireNonNull(query(Query.WAIT_FOR_STATUS));
     }
 
     /** {@return whether the operation has finished} It does not wait. */
@@ -172,7 +185,7 @@ public class Request implements Freeable {
     /** {@return the status if the operation has finished, otherwise null} */
     @MpiCall("MPI_Test")
     public final @Nullable Status testStatus() throws MPIException {
-        return query(Query.TEST);
+        return query(Query.TEST_FOR_STATUS);
     }
 
     /** {@return the status if the operation has finished, otherwise null} The request stays as it is. */

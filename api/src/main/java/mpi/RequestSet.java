@@ -11,10 +11,13 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One wait or test on an array of requests. */
+/** One wait or test on an array of requests. The thread that called {@code Init} reuses its own. */
 final class RequestSet {
-    private final Request[] requests;
+    private static final Request[] NONE = {};
+
     final LocalRank rank;
+    private final Condition all = new All();
+    private Request[] requests = NONE;
 
     /** The requests before this index are ready or null, so a wait for all looks at each only once. */
     private int settled;
@@ -27,8 +30,7 @@ final class RequestSet {
     private int failedIndex;
     private boolean peeking;
 
-    private RequestSet(Request[] requests, LocalRank rank) {
-        this.requests = requests;
+    private RequestSet(LocalRank rank) {
         this.rank = rank;
     }
 
@@ -47,7 +49,26 @@ final class RequestSet {
             }
             any = any != null ? any : requests[i].comm;
         }
-        return new RequestSet(requests, any != null ? any.rank : LocalRank.current());
+        LocalRank rank = any != null ? any.rank : LocalRank.current();
+        RequestSet set = rank.lock.isFounder() ? rank.spareRequestSet : null;
+        if (set == null) {
+            set = new RequestSet(rank);
+        } else {
+            rank.spareRequestSet = null;
+        }
+        set.requests = requests;
+        return set;
+    }
+
+    /** The call has ended with no failure. */
+    private void recycle() {
+        if (rank.lock.isFounder()) {
+            requests = NONE;
+            settled = 0;
+            eventsSeen = -1;
+            peeking = false;
+            rank.spareRequestSet = this;
+        }
     }
 
     /** {@return this, which will now report requests without completing them} */
@@ -64,12 +85,14 @@ final class RequestSet {
 
     /** {@return whether all were completed} Fills in their statuses, if given room for them. */
     boolean all(boolean wait, Status @Nullable [] statuses) {
-        return Entries.all(this, wait, statuses);
+        boolean completed = Entries.all(this, wait, statuses);
+        recycle();
+        return completed;
     }
 
     /** The lock is held. */
     boolean completeAll(boolean wait, Status @Nullable [] statuses) {
-        if (!reach(new All(), wait, true)) {
+        if (!reach(all, wait, true)) {
             return false;
         }
         for (int i = 0; i < requests.length; i++) {
@@ -87,7 +110,9 @@ final class RequestSet {
     /** {@return the status of one completed request, or null if none was ready} */
     @Nullable
     Status any(boolean wait) {
-        return Entries.any(this, wait);
+        Status completed = Entries.any(this, wait);
+        recycle();
+        return completed;
     }
 
     /** The lock is held. */
@@ -115,7 +140,9 @@ final class RequestSet {
 
     /** {@return the statuses of the completed requests, or null if none was active} */
     Status @Nullable [] some(boolean wait) {
-        return Entries.some(this, wait);
+        Status[] completed = Entries.some(this, wait);
+        recycle();
+        return completed;
     }
 
     /** The lock is held. */

@@ -4,6 +4,7 @@ import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Operator;
 import dev.verba.datatype.Plan;
 import dev.verba.datatype.Primitive;
+import dev.verba.datatype.Reduction;
 import dev.verba.engine.error.Mistake;
 import dev.verba.engine.onesided.Access;
 import dev.verba.engine.onesided.Window;
@@ -16,6 +17,7 @@ final class WinAccesses {
     private final Window window;
     private final CommState comm;
     private final Cursor plain = new Cursor();
+    private final Cursor fetched = new Cursor();
 
     WinAccesses(WinState win, Window window, CommState comm) {
         this.win = win;
@@ -75,8 +77,7 @@ final class WinAccesses {
     private boolean tryCopy(
             boolean put, @Nullable Object buffer, long offset, long count, Datatype type, int rank, long displacement) {
         Plan plan = Datatype.planOf(type, count);
-        long address =
-                count > 0 && plan.isPlain(count) ? window.addressOf(rank, displacement, count * plan.size(), put) : 0;
+        long address = addressOf(rank, displacement, count, plan, put);
         if (address == 0) {
             return false;
         }
@@ -89,6 +90,39 @@ final class WinAccesses {
         }
         plain.close();
         return lasting;
+    }
+
+    /** Likewise, combines one element into shared memory, and fetches the old one. */
+    private boolean tryFetchAndOp(
+            @Nullable Object origin,
+            long originOffset,
+            @Nullable Object result,
+            long resultOffset,
+            Datatype type,
+            int rank,
+            long displacement,
+            Op op) {
+        Operator operator = Op.operatorOf(op);
+        Plan plan = Datatype.planOf(type, 1);
+        boolean combines = operator != Operator.REPLACE && operator != Operator.NO_OP;
+        long address = combines ? addressOf(rank, displacement, 1, plan, true) : 0;
+        if (address == 0) {
+            return false;
+        }
+        Reduction reduction = Objects.requireNonNull(operator.on(elementFor(op, operator, type, type)));
+        plain.openAt(origin, originOffset, 1, plan, false);
+        fetched.openAt(result, resultOffset, 1, plan, true);
+        boolean done = plain.lease() == null
+                && fetched.lease() == null
+                && !plain.mayOverlap(fetched)
+                && window.tryFetchAndOp(rank, address, reduction, plain, fetched);
+        plain.close();
+        fetched.close();
+        return done;
+    }
+
+    private long addressOf(int rank, long displacement, long count, Plan plan, boolean writing) {
+        return count > 0 && plan.isPlain(count) ? window.addressOf(rank, displacement, count * plan.size(), writing) : 0;
     }
 
     void issue(@Nullable Access access) {
@@ -120,6 +154,7 @@ final class WinAccesses {
         return access;
     }
 
+    @Nullable
     Access getAccumulate(
             @Nullable Object origin,
             long originOffset,
@@ -137,6 +172,14 @@ final class WinAccesses {
         Operator operator = Op.operatorOf(op);
         if (rank == MPI.PROC_NULL) {
             return nowhere(Math.min(resultCount, targetCount));
+        }
+        if (count == 1
+                && resultCount == 1
+                && targetCount == 1
+                && Datatype.areSame(type, targetType)
+                && Datatype.areSame(resultType, targetType)
+                && tryFetchAndOp(origin, originOffset, result, resultOffset, type, rank, displacement, op)) {
+            return null;
         }
         Access access = aim(rank, displacement, targetCount, targetType);
         access.accumulate(operator, elementFor(op, operator, type, targetType), true);

@@ -14,7 +14,7 @@ import java.util.List;
  */
 public final class Epochs {
     /** A poll takes longer than an access to shared memory, and is needed only by a program that loops on these. */
-    private static final int SYNCS_A_POLL = 16;
+    private static final int SYNCS_A_POLL = 64;
 
     private final RankServices services;
     private final Channel channel;

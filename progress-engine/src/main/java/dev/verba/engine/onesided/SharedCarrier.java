@@ -86,6 +86,21 @@ final class SharedCarrier implements Carrier {
         return address + mapping.start(rank) + offset;
     }
 
+    boolean tryFetchAndOp(int rank, long item, Reduction reduction, Cursor origin, Cursor result) {
+        long bytes = origin.length();
+        update.written.openNative(item, bytes);
+        if (!locks.tryBeginUpdate(rank)) {
+            return false;
+        }
+        try {
+            result.unpack(item, bytes);
+            reduction.combine(item, true, origin, update.written, bytes);
+        } finally {
+            locks.endUpdate(rank);
+        }
+        return true;
+    }
+
     private void move(Access access) {
         long items = access(access.rank, access.offset);
         if (access.kind == RequestKind.PUT && access.contiguous) {

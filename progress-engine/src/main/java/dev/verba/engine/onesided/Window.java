@@ -2,6 +2,7 @@ package dev.verba.engine.onesided;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.Plan;
+import dev.verba.datatype.Reduction;
 import dev.verba.engine.comm.Channel;
 import dev.verba.engine.comm.RankServices;
 import dev.verba.engine.error.ErrorClass;
@@ -162,6 +163,11 @@ public final class Window {
         return displacement >= 0 && offset <= shape.sizes[member] - bytes && epochs.isOpen(traffic.target(member))
                 ? shared.access(member, offset)
                 : 0;
+    }
+
+    /** Updates what is at an {@linkplain #addressOf address} of that member's. {@return false if another rank is at it} */
+    public boolean tryFetchAndOp(int member, long address, Reduction reduction, Cursor origin, Cursor result) {
+        return ((SharedCarrier) carrier).tryFetchAndOp(member, address, reduction, origin, result);
     }
 
     public Access newAccess() {

@@ -146,7 +146,8 @@ public final class EngineLock implements AutoCloseable {
         return lock.hasQueuedThreads();
     }
 
-    private boolean isFounder() {
+    /** {@return whether this is the thread that made the lock} */
+    public boolean isFounder() {
         return Thread.currentThread().equals(founder);
     }
 }

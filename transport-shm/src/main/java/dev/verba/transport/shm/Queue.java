@@ -1,5 +1,6 @@
 package dev.verba.transport.shm;
 
+import dev.verba.datatype.memory.NativeMemory;
 import dev.verba.engine.os.Platform;
 import dev.verba.engine.transport.LinkLimits;
 
@@ -89,6 +90,11 @@ final class Queue {
 
     static long cell(long queue, long position) {
         return queue + FIRST_CELL + (long) (cells(position) & (CELLS - 1)) * CELL_BYTES;
+    }
+
+    /** A reader that polls both of a cell's lines gets them together, and not the second only after the first. */
+    static long loadSecondLine(long cell) {
+        return NativeMemory.getLongAcquire(cell + Platform.CACHE_LINE_BYTES);
     }
 
     static long shortFrame(long cell) {

@@ -36,6 +36,9 @@ final class ReplyCells {
     private int sent;
     private int received;
 
+    @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the loads.
+    private long secondLines;
+
     /** One end has the side 0 and the other 1. Each starts with the cell of that number. */
     ReplyCells(long cells, int peer, int side) {
         this.cells = cells;
@@ -68,6 +71,7 @@ final class ReplyCells {
         for (int awaited = ~held & 3; awaited != 0; awaited &= awaited - 1) {
             int index = ~awaited & 1;
             long word = getLongAcquire(cell(index));
+            secondLines += Queue.loadSecondLine(cell(index));
             if ((word & NAME) == due) {
                 received++;
                 try {
