@@ -17,6 +17,8 @@ public final class BackoffIdlePolicy implements IdlePolicy {
 
     /** The first so many polls follow each other with no pause either: the answer to a short message comes within them. */
     static final int SPINS_A_CLOCK_READING = 64;
+    /** A microsecond or two over shared memory. */
+    private static final int BRIEF_POLLS = 256;
 
     /** A yield that takes so many times the quickest has let another thread run. */
     private static final int SWITCH_FACTOR = 4;
@@ -65,7 +67,7 @@ public final class BackoffIdlePolicy implements IdlePolicy {
 
     @Override
     public int briefPolls() {
-        return maySpin && !sharesCore ? SPINS_A_CLOCK_READING : 1;
+        return maySpin && !sharesCore ? BRIEF_POLLS : 1;
     }
 
     @Override

@@ -92,7 +92,11 @@ final class Queue {
         return queue + FIRST_CELL + (long) (cells(position) & (CELLS - 1)) * CELL_BYTES;
     }
 
-    /** A reader that polls both of a cell's lines gets them together, and not the second only after the first. */
+    static boolean fillsSecondLine(long word) {
+        return frameBytes(word) > Platform.CACHE_LINE_BYTES - Long.BYTES && frameBytes(word) <= MAX_SHORT_FRAME_BYTES;
+    }
+
+    /** A reader that loads both of a cell's lines gets them together, and not the second only after the first. */
     static long loadSecondLine(long cell) {
         return NativeMemory.getLongAcquire(cell + Platform.CACHE_LINE_BYTES);
     }

@@ -28,6 +28,9 @@ final class QueueReader {
     private long head;
     private int framesUntilReadAhead = STREAM_FRAMES;
 
+    @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the loads.
+    private long secondLines;
+
     QueueReader(long queue, int[] ranksOfWriters, boolean wipes, LaneNotices notices) {
         this.queue = queue;
         this.ranksOfWriters = ranksOfWriters;
@@ -45,6 +48,7 @@ final class QueueReader {
         long word = getLongAcquire(Queue.cell(queue, start));
         // After that load, so that a reply which was sent before the cell is seen too.
         if (replies != null && replies.poll(Queue.cells(start), sink)) {
+            framesUntilReadAhead = Math.max(1, framesUntilReadAhead - 1);
             return 1;
         }
         if (!Queue.isFresh(word, start)) {
@@ -52,7 +56,7 @@ final class QueueReader {
             return 0;
         }
         if (--framesUntilReadAhead == 0) {
-            readAhead();
+            readAhead(Queue.fillsSecondLine(word));
         }
         long end = Queue.end(start, word);
         head = end;
@@ -67,7 +71,10 @@ final class QueueReader {
     }
 
     /** Loads the next cells, whose lines then cross from the writer's core together and not one after another. */
-    private void readAhead() {
+    private void readAhead(boolean bothLines) {
+        for (int ahead = 0; bothLines && ahead <= CELLS_READ_AHEAD; ahead++) {
+            secondLines += Queue.loadSecondLine(Queue.cell(queue, Queue.position(Queue.cells(head) + ahead, 0)));
+        }
         int waiting = 0;
         for (int ahead = 1; ahead <= CELLS_READ_AHEAD; ahead++) {
             long position = Queue.position(Queue.cells(head) + ahead, 0);
