@@ -1,7 +1,6 @@
 package programs;
 
 import java.util.Arrays;
-import java.util.Locale;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Span;
@@ -9,8 +8,8 @@ import timing.Stopwatch;
 
 /**
  * Jacobi iteration and conjugate gradients on a square grid, of which each rank owns a strip of rows. The arguments are
- * {@code jacobi} or {@code cg}, and the grid's side. It times a step without its MPI calls and with them, and then prints
- * a solve's steps and its last squared residual. solvers.c is its twin.
+ * {@code jacobi} or {@code cg}, the grid's side, and how often to solve. It prints the last squared residual. Without the third
+ * argument it times a step instead, without its MPI calls and with them. solvers.c is its twin.
  */
 public final class Solvers {
     private static final int JACOBI_STEPS = 500;
@@ -32,7 +31,7 @@ public final class Solvers {
     private final double[] direction;
     private final double[] scratch;
 
-    private boolean communicating;
+    private boolean communicating = true;
     private int steps;
     private double norm;
 
@@ -61,25 +60,39 @@ public final class Solvers {
 
     public static void main(String[] args) {
         MPI.Init(args);
-        new Solvers(args[0].equals("jacobi"), Integer.parseInt(args[1])).report();
+        Solvers solvers = new Solvers(args[0].equals("jacobi"), Integer.parseInt(args[1]));
+        if (args.length > 2) {
+            solvers.report(Integer.parseInt(args[2]));
+        } else {
+            solvers.measure("computing", false);
+            solvers.measure("step", true);
+        }
+        solvers.check();
         MPI.Finalize();
     }
 
-    private void report() {
-        measure("computing", false);
-        measure("step", true);
-        check();
+    private void report(int solves) {
+        for (int i = 0; i < solves; i++) {
+            solve();
+        }
         if (rank == 0) {
-            System.out.printf(Locale.ROOT, "steps %d%nresidual %.16e%n", steps, norm);
+            System.out.println(norm);
+        }
+    }
+
+    private void solve() {
+        if (jacobi) {
+            jacobi();
+        } else {
+            conjugateGradients();
         }
     }
 
     /** Left alone, a rank solves for its strip. The first solve finds how many steps each takes. */
     private void measure(String name, boolean together) {
         communicating = together;
-        Runnable solve = jacobi ? this::jacobi : this::conjugateGradients;
-        solve.run();
-        Stopwatch.STANDARD.measure(name, steps, solve);
+        solve();
+        Stopwatch.STANDARD.measure(name, steps, this::solve);
     }
 
     private void check() {

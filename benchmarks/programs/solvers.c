@@ -1,14 +1,15 @@
 /* The native twin of Solvers.java: same arithmetic in the same order. */
 #include <math.h>
+#include <mpi.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include "stopwatch.h"
 
 enum { JACOBI_STEPS = 500 };
 
 static int rank, above, below, size, width, rows, length, steps;
-static bool is_jacobi, communicating;
+static bool is_jacobi;
 static double *known, *x, *residual, *direction, *scratch, norm;
 
 static double known_at(int row, int column) {
@@ -18,13 +19,12 @@ static double known_at(int row, int column) {
 }
 
 static double sum(double share) {
-    double result = share;
-    if (communicating) MPI_Allreduce(&share, &result, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    double result;
+    MPI_Allreduce(&share, &result, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     return result;
 }
 
 static void swap_halos(double *vector) {
-    if (!communicating) return;
     MPI_Sendrecv(vector + width, width, MPI_DOUBLE, above, 0, vector + (rows + 1) * width, width, MPI_DOUBLE, below, 0,
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     MPI_Sendrecv(vector + rows * width, width, MPI_DOUBLE, below, 0, vector, width, MPI_DOUBLE, above, 0,
@@ -91,13 +91,6 @@ static void conjugate_gradients(void) {
     }
 }
 
-static void measure(const char *name, bool together) {
-    communicating = together;
-    void (*solve)(void) = is_jacobi ? jacobi : conjugate_gradients;
-    solve();
-    stopwatch_measure(STANDARD, name, steps, solve);
-}
-
 static void check(void) {
     double factor = is_jacobi ? pow(cos(M_PI / (size + 1)), JACOBI_STEPS) : 1;
     for (int i = 0; i < length; i++) scratch[i] = x[i] / factor - known[i];
@@ -127,9 +120,8 @@ int main(int argc, char **argv) {
     residual = calloc(length, sizeof *residual);
     direction = calloc(length, sizeof *direction);
     scratch = calloc(length, sizeof *scratch);
-    measure("computing", false);
-    measure("step", true);
+    for (int solves = atoi(argv[3]); solves > 0; solves--) (is_jacobi ? jacobi : conjugate_gradients)();
     check();
-    if (rank == 0) printf("steps %d\nresidual %.16e\n", steps, norm);
+    if (rank == 0) printf("%.16e\n", norm);
     MPI_Finalize();
 }

@@ -33,6 +33,7 @@ class StressTest {
             strings = {
                 "dev.verba.tests.stress.LockHandOverStress",
                 "dev.verba.transport.shm.LaneStress",
+                "dev.verba.transport.shm.ReplyCellsStress",
                 "dev.verba.transport.shm.InboxStress"
             })
     @Timeout(value = 20, unit = TimeUnit.MINUTES)
