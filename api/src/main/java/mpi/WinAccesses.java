@@ -122,7 +122,9 @@ final class WinAccesses {
     }
 
     private long addressOf(int rank, long displacement, long count, Plan plan, boolean writing) {
-        return count > 0 && plan.isPlain(count) ? window.addressOf(rank, displacement, count * plan.size(), writing) : 0;
+        return count > 0 && plan.isPlain(count)
+                ? window.addressOf(rank, displacement, count * plan.size(), writing)
+                : 0;
     }
 
     void issue(@Nullable Access access) {

@@ -16,6 +16,7 @@ import dev.verba.engine.membership.JobTrouble;
 import dev.verba.engine.membership.Leaving;
 import dev.verba.engine.membership.ProgramView;
 import dev.verba.engine.membership.Tolerance;
+import dev.verba.engine.os.Libc;
 import dev.verba.engine.p2p.BufferedSends;
 import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Messenger;
@@ -100,6 +101,7 @@ public final class Engine {
 
     /** Joins the job over the real transports that the parameters allow. Every rank calls it. */
     public static Engine join(Bootstrap bootstrap, Params params, Diagnostics diagnostics) {
+        Libc.load();
         TransportContext context = new TransportContext(bootstrap, params, diagnostics);
         boolean spin = !params.get(BackoffIdlePolicy.YIELD_WHEN_IDLE)
                 && HostProcessors.sufficeFor(bootstrap.hostRanks().length);

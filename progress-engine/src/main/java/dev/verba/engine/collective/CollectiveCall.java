@@ -188,7 +188,8 @@ public final class CollectiveCall extends Composite {
         if (combine != null) {
             data.open(block.combineWith(Objects.requireNonNull(reduction), combine.incomingIsLeft()), combine.local());
         }
-        boolean taken = messenger.awaited().tryTake(comm.context, sourceOf(from), tag, stamp, block.target.length(), block);
+        boolean taken =
+                messenger.awaited().tryTake(comm.context, sourceOf(from), tag, stamp, block.target.length(), block);
         block.close();
         return taken;
     }

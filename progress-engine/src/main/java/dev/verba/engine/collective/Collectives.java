@@ -8,9 +8,9 @@ import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
+import dev.verba.engine.collective.schedule.Step;
 import dev.verba.engine.collective.schedule.Way;
 import dev.verba.engine.group.ProcessGroup;
-import dev.verba.engine.collective.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
 /**

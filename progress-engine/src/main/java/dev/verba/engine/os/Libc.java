@@ -50,6 +50,9 @@ public enum Libc {
         this.returnsInt = returnsInt;
     }
 
+    /** Has the JVM open the C library now. It tries only once, and later the program may have used up its descriptors. */
+    public static void load() {}
+
     /** {@return whether this system has the function} */
     public boolean exists() {
         return address.address() != 0;

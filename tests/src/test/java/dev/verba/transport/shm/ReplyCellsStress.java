@@ -27,7 +27,8 @@ public class ReplyCellsStress {
     private final AtomicInteger writers = new AtomicInteger(2);
 
     private ShmSegment mailbox() {
-        return new ShmSegment(arena.allocate(ShmSegment.bytes(2), Queue.CELL_BYTES).address(), 2);
+        return new ShmSegment(
+                arena.allocate(ShmSegment.bytes(2), Queue.CELL_BYTES).address(), 2);
     }
 
     @Actor

@@ -42,7 +42,8 @@ public final class Planner {
     public static Schedule schedule(Algorithm algorithm, Participants members, Shape shape) {
         Draft draft = new Draft();
         algorithm.plan(new Planner(draft, members, shape, null, shape.root()));
-        return new Schedule(draft.steps.toArray(new Step[0]), draft.parts, draft.scratchBlocks, draft.width, draft.movesShare);
+        return new Schedule(
+                draft.steps.toArray(new Step[0]), draft.parts, draft.scratchBlocks, draft.width, draft.movesShare);
     }
 
     private static int indexOf(int rank, int[] team) {
