@@ -23,6 +23,7 @@ public final class Fabric {
     final int framesInFlight;
     final Direct direct;
     final int directMinBytes;
+    final int minPieceBytes;
 
     /** Whether frames stay at the sender until it is polled again, as they do behind a full socket. */
     final boolean lingers;
@@ -49,6 +50,7 @@ public final class Fabric {
         framesInFlight = 1 + random.nextInt(1 << random.nextInt(6));
         direct = Direct.values()[random.nextInt(Direct.values().length)];
         directMinBytes = 1 + random.nextInt(2 * fragmentBytes);
+        minPieceBytes = directMinBytes % 2 == 0 ? 0 : fragmentBytes;
         lingers = random.nextBoolean();
         endpoints = new Endpoint[ranks];
         for (int rank = 0; rank < ranks; rank++) {
@@ -100,6 +102,6 @@ public final class Fabric {
     @Override
     public String toString() {
         return limits + ", " + framesInFlight + " frames in flight, direct " + direct + " from " + directMinBytes
-                + (lingers ? ", lingering" : "");
+                + ", pieces from " + minPieceBytes + (lingers ? ", lingering" : "");
     }
 }

@@ -23,6 +23,7 @@ final class Wire implements Link, DirectAccess {
     private final ArrayDeque<Integer> rounds = new ArrayDeque<>();
     private int unflushed;
     private int claimedBytes;
+    private int transfersUnderWay;
 
     Wire(Fabric fabric, Endpoint from, Endpoint to) {
         this.fabric = fabric;
@@ -116,6 +117,11 @@ final class Wire implements Link, DirectAccess {
     }
 
     @Override
+    public int minPieceBytes() {
+        return fabric.minPieceBytes;
+    }
+
+    @Override
     public long bytesToRead(long messageBytes) {
         return switch (fabric.direct) {
             case READ -> messageBytes;
@@ -170,13 +176,19 @@ final class Wire implements Link, DirectAccess {
                 done.transferred();
             }
         };
-        switch (fabric.random.nextInt(3)) {
-            case 0 -> {
-                fabric.scheduler.wake(from.rank);
-                return false;
-            }
-            case 1 -> transfer.run();
-            default -> later(transfer);
+        int fate = fabric.random.nextInt(3);
+        if (fate == 0) {
+            fabric.scheduler.wake(from.rank);
+            return false;
+        }
+        if (fate == 1 && (transfersUnderWay == 0 || fabric.minPieceBytes == 0)) {
+            transfer.run();
+        } else {
+            transfersUnderWay++;
+            later(() -> {
+                transfersUnderWay--;
+                transfer.run();
+            });
         }
         return true;
     }

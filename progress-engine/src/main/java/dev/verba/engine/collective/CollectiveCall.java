@@ -28,6 +28,7 @@ public final class CollectiveCall extends Composite {
     boolean takesShortVector;
 
     private final CollectiveEngine engine;
+    private final WholeBuffers wholes;
     private @Nullable Collectives communicator;
     private @Nullable Reduction reduction;
     private Step[] steps = {};
@@ -47,6 +48,7 @@ public final class CollectiveCall extends Composite {
         this.messenger = messenger;
         this.engine = engine;
         this.data = new CallData(messenger.scratch());
+        this.wholes = new WholeBuffers(messenger.loans());
     }
 
     /** {@return the send buffer, to be opened} */
@@ -110,6 +112,7 @@ public final class CollectiveCall extends Composite {
         if (nextStep == NOT_BEGUN) {
             nextStep = 0;
             data.begin();
+            wholes.begin(data, steps);
             if (data.leased && data.anyCursor(cursor -> !cursor.isAlive())) {
                 fail(Failure.BUFFER_CLOSED);
             }
@@ -118,6 +121,7 @@ public final class CollectiveCall extends Composite {
             if (!data.segments.next()) {
                 note(movesShare && failure() == null ? data.moveShare() : null);
                 data.end();
+                wholes.end();
                 return false;
             }
             nextStep = 0;

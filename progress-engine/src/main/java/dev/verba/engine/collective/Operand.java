@@ -1,5 +1,6 @@
 package dev.verba.engine.collective;
 
+import dev.verba.engine.p2p.WholeBuffer;
 import dev.verba.datatype.Cursor;
 import java.util.Arrays;
 import java.util.function.Predicate;
@@ -10,6 +11,9 @@ import java.util.function.Predicate;
  */
 public final class Operand {
     private static final Cursor[] NO_BLOCKS = {};
+
+    /** Blocks that lie further apart than this many times their length are not worth registering as one. */
+    private static final int MOST_SPREAD = 4;
 
     private final Cursor whole = new Cursor(true);
     /** Kept from call to call. Only the first {@link #raggedBlocks} are in use. */
@@ -138,6 +142,26 @@ public final class Operand {
             leased |= blocks[i].lease() != null;
         }
         return leased;
+    }
+
+    /** {@return whether its data lies in one off-heap buffer and fills a good part of a range, which the other now covers} */
+    boolean describeTo(WholeBuffer range, boolean receivesAny) {
+        Cursor sample = anyData();
+        long low = Long.MAX_VALUE;
+        long high = 0;
+        for (int i = 0; i < pieces(); i++) {
+            Cursor piece = piece(i);
+            if (piece.length() > 0) {
+                piece.rewind();
+                if (piece.owner() == null || piece.owner() != sample.owner() || piece.rawAddress() == 0) {
+                    return false;
+                }
+                low = Math.min(low, piece.rawAddress());
+                high = Math.max(high, piece.rawAddress() + piece.length());
+            }
+        }
+        range.cover(sample, low, high - low, receivesAny);
+        return high - low <= MOST_SPREAD * bytes();
     }
 
     /** Becomes a packed copy of the original, at that address. */

@@ -63,6 +63,8 @@ final class Dispatcher implements FrameSink {
             case Frame.FRAGMENT ->
                 named(Receive.class, from, frame)
                         .onFragment(peer, frame + Frame.FRAGMENT_HEADER_BYTES, bytes - Frame.FRAGMENT_HEADER_BYTES);
+            case Frame.PIECE -> named(Receive.class, from, frame).onPiece(peer);
+            case Frame.ROOM -> peer.writer().onRoom(Fields.getInt(frame + Control.ID));
             case Frame.WRITTEN -> named(Receive.class, from, frame).onWritten(peer);
             case Frame.RELEASE -> named(Send.class, from, frame).onRelease(peer);
             case Frame.ABANDON -> named(Receive.class, from, frame).onAbandon(peer, Frame.Abandon.read(frame, bytes));

@@ -24,6 +24,7 @@ import java.lang.foreign.StructLayout;
  * <pre>
  * eager:      EAGER →
  * rendezvous: ANNOUNCE →   ← ACCEPT   FRAGMENT → …
+ * pooled:     ANNOUNCE →   ← ACCEPT   (write) PIECE → …   ← ROOM …
  * zero-copy:  ANNOUNCE →   ← ACCEPT   (write) WRITTEN →    and/or    (read) ← RELEASE
  * failed:     ANNOUNCE →   ← ACCEPT   FRAGMENT → …   ABANDON →
  * cancelled:  ANNOUNCE →   CANCEL →   ← CANCELLED
@@ -71,6 +72,12 @@ final class Frame {
 
     /** A {@link Control} that gives {@link Credit#TICKETS} of them. */
     static final int GRANT = 17;
+
+    /** A {@link Control} naming the receive: its next piece is in the link's next slab. */
+    static final int PIECE = 18;
+
+    /** A {@link Control} with the number of pieces that have been taken out of the link's slabs. */
+    static final int ROOM = 19;
 
     static final int KIND_BITS = 8;
     static final int KIND_MASK = (1 << KIND_BITS) - 1;
@@ -150,7 +157,7 @@ final class Frame {
         private Announce() {}
     }
 
-    /** Its address is 0 to ask for fragments. If it has bytes to read, a RELEASE follows. */
+    /** Its address is 0 to ask for fragments, and a {@link SlabRing}'s if it has a length for pieces. If it has bytes to read, a RELEASE follows. */
     static final class Accept {
         static final StructLayout LAYOUT = structLayout(
                 Control.LAYOUT,
@@ -158,13 +165,17 @@ final class Frame {
                 JAVA_LONG.withName("readBytes"),
                 JAVA_LONG.withName("address"),
                 JAVA_LONG.withName("key"),
-                JAVA_INT.withName("receiveId"));
+                JAVA_INT.withName("receiveId"),
+                JAVA_INT.withName("pieceBytes"),
+                JAVA_INT.withName("piecesTaken"));
         static final int BYTES = (int) LAYOUT.byteSize();
         static final long PUSH_BYTES = offset(LAYOUT, "pushBytes");
         static final long READ_BYTES = offset(LAYOUT, "readBytes");
         static final long ADDRESS = offset(LAYOUT, "address");
         static final long KEY = offset(LAYOUT, "key");
         static final long RECEIVE_ID = offset(LAYOUT, "receiveId");
+        static final long PIECE_BYTES = offset(LAYOUT, "pieceBytes");
+        static final long PIECES_TAKEN = offset(LAYOUT, "piecesTaken");
 
         private Accept() {}
     }

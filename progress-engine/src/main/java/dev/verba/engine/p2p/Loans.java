@@ -1,5 +1,7 @@
 package dev.verba.engine.p2p;
 
+import dev.verba.datatype.memory.UserMemory;
+import java.util.ArrayList;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.memory.Lease;
 import dev.verba.engine.memory.Registration;
@@ -24,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  * its {@code close} wait for the loan. Only a card is worth that; other links copy about as fast as they lend.
  */
 public final class Loans {
+    /** Each message searches them. A later call's buffers are registered message by message. */
+    private static final int MOST_DECLARED = 64;
+
     private final Messenger messenger;
+    private final List<WholeBuffer> declared = new ArrayList<>(0);
 
     private final Map<MemorySegment.Scope, Account> accounts = new ConcurrentHashMap<>();
 
@@ -45,9 +51,40 @@ public final class Loans {
         return lease == null || (lease.isAlive() && (lease.owner() != null ? attended : direct.isOneSided()));
     }
 
+    /** The caller must {@link #withdraw} it when its last message has completed. */
+    public void declare(WholeBuffer whole) {
+        if (declared.size() < MOST_DECLARED) {
+            declared.add(whole);
+        }
+    }
+
+    public void withdraw(WholeBuffer whole) {
+        declared.remove(whole);
+        whole.release();
+    }
+
     /** Registers bytes that it {@link #mayLend}. {@return null if that cannot be done now} */
     public @Nullable Registration lend(Cursor data, long bytes, DirectAccess direct, boolean writable) {
         Lease lease = data.lease();
+        for (int i = 0; i < declared.size() && direct.isOneSided(); i++) {
+            WholeBuffer whole = declared.get(i);
+            if (whole.serves(data, bytes, writable)) {
+                Registration made = lend(whole, lease, whole.bytes, direct, whole.writable);
+                whole.refused = made == null;
+                if (made != null) {
+                    // The closing of a shared arena must not have to wait for the whole call.
+                    if (!(made instanceof Loan)) {
+                        whole.holdLike(made, direct);
+                    }
+                    return made;
+                }
+            }
+        }
+        return lend(data, lease, bytes, direct, writable);
+    }
+
+    private @Nullable Registration lend(
+            UserMemory data, @Nullable Lease lease, long bytes, DirectAccess direct, boolean writable) {
         if (lease == null || lease.owner() != null) {
             return direct.register(data, bytes, writable);
         }

@@ -61,6 +61,8 @@ public final class Messenger implements Messaging, AutoCloseable {
     final PostedReceives posted;
     final UnexpectedMessages unexpected;
     final AwaitedMessage awaited = new AwaitedMessage(this);
+    final SlabRing.Pool outgoingRings = new SlabRing.Pool(false);
+    final SlabRing.Pool incomingRings = new SlabRing.Pool(true);
     final TransferTable transfers = new TransferTable();
     final Spares<Send> spareSends = new Spares<>();
     final Spares<Receive> spareReceives = new Spares<>();
@@ -291,7 +293,10 @@ public final class Messenger implements Messaging, AutoCloseable {
     private boolean doChores() {
         pollsToChores = failures.isWatching() ? 1 : POLLS_A_TRIM;
         if (!failures.isWatching() || ++polls % POLLS_A_TRIM == 0) {
-            scratch.trim(System.nanoTime());
+            long now = System.nanoTime();
+            scratch.trim(now);
+            outgoingRings.trim(now);
+            incomingRings.trim(now);
         }
         return failures.isWatching() && failures.poll();
     }
@@ -404,5 +409,7 @@ public final class Messenger implements Messaging, AutoCloseable {
         network.close();
         loans.close();
         scratch.close();
+        outgoingRings.close();
+        incomingRings.close();
     }
 }

@@ -39,6 +39,10 @@ final class Peer {
     private @Nullable Link link;
     private @Nullable DirectAccess directAccess;
 
+    // Null until a pooled message goes that way.
+    private @Nullable PieceWriter writer;
+    private @Nullable PieceReader reader;
+
     /** Whether the messenger will pump it. While it is false, every queue is empty. */
     private boolean busy;
 
@@ -78,6 +82,20 @@ final class Peer {
     @Nullable
     DirectAccess directAccess() {
         return directAccess;
+    }
+
+    PieceWriter writer() {
+        if (writer == null) {
+            writer = new PieceWriter(this, Objects.requireNonNull(directAccess), messenger);
+        }
+        return writer;
+    }
+
+    PieceReader reader() {
+        if (reader == null) {
+            reader = new PieceReader(Objects.requireNonNull(directAccess), messenger.incomingRings);
+        }
+        return reader;
     }
 
     boolean isFlushed() {
@@ -214,7 +232,7 @@ final class Peer {
         markBusy();
     }
 
-    private void markBusy() {
+    void markBusy() {
         if (!busy) {
             busy = true;
             messenger.pumpLater(this);
@@ -237,11 +255,14 @@ final class Peer {
             trySendControl(Frame.CREDIT, MessageTransfer.NO_ID);
         }
         headers.drain(this);
+        if (writer != null) {
+            writer.pump();
+        }
         // More data would keep the link from ever being flushed, and those transfers from completing.
         if (unflushed.isEmpty()) {
             data.drain(this);
         }
-        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty()) || credit.isDue();
+        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty()) || credit.isDue() || (writer != null && writer.hasWork());
         return busy;
     }
 

@@ -60,6 +60,9 @@ public final class Receive extends MessageTransfer implements Receipt {
     private long readBytes;
     private int offer;
 
+    /** Not 0 while it uses its peer's {@link PieceReader}. */
+    private int pieceBytes;
+
     /** Copies of what has arrived while it could not be stored, for {@link Confinement} or the leader. Null if none. */
     private @Nullable ArrayDeque<Piece> unstored;
 
@@ -303,6 +306,8 @@ public final class Receive extends MessageTransfer implements Receipt {
                     : Objects.requireNonNull(peer.directAccess()).bytesToRead(receivedBytes);
         }
         unarrivedBytes = receivedBytes - readBytes;
+        int wanted = zeroCopy ? 0 : SlabRing.pieceBytes(peer.directAccess(), receivedBytes);
+        pieceBytes = wanted > 0 && peer.reader().ring.tryJoin() ? wanted : 0;
         stage = readBytes > 0 && unarrivedBytes == 0 ? Stage.READ : Stage.ACCEPT;
         return advance(peer);
     }
@@ -316,8 +321,16 @@ public final class Receive extends MessageTransfer implements Receipt {
         putInt(frame + Control.ID, peerId);
         putLong(frame + Accept.PUSH_BYTES, unarrivedBytes);
         putLong(frame + Accept.READ_BYTES, readBytes);
-        putLong(frame + Accept.ADDRESS, registration == null ? 0 : data.rawAddress());
-        putLong(frame + Accept.KEY, registration == null ? 0 : registration.key());
+        if (pieceBytes == 0) {
+            putLong(frame + Accept.ADDRESS, registration == null ? 0 : data.rawAddress());
+            putLong(frame + Accept.KEY, registration == null ? 0 : registration.key());
+        } else {
+            PieceReader reader = peer.reader();
+            putLong(frame + Accept.ADDRESS, reader.ring.address());
+            putLong(frame + Accept.KEY, reader.ring.registration().key());
+            putInt(frame + Accept.PIECES_TAKEN, reader.taken());
+        }
+        putInt(frame + Accept.PIECE_BYTES, pieceBytes);
         putInt(frame + Accept.RECEIVE_ID, id);
         peer.commit();
         if (readBytes == 0) {
@@ -350,6 +363,18 @@ public final class Receive extends MessageTransfer implements Receipt {
         finishIfWhole(peer);
     }
 
+    void onPiece(Peer peer) {
+        int bytes = (int) Math.min(pieceBytes, unarrivedBytes);
+        if (bytes == 0) {
+            throw new IllegalStateException("a piece came with none due");
+        }
+        PieceReader reader = peer.reader();
+        take(reader.nextAddress(), bytes);
+        unarrivedBytes -= bytes;
+        reader.advancePast(peer, Math.ceilDiv(unarrivedBytes, pieceBytes));
+        finishIfWhole(peer);
+    }
+
     void onWritten(Peer peer) {
         unarrivedBytes = 0;
         finishIfWhole(peer);
@@ -365,6 +390,10 @@ public final class Receive extends MessageTransfer implements Receipt {
         if (unarrivedBytes == 0 && stage == Stage.NOTHING && offer != Announce.FAILURE && unstored == null) {
             if (!data.isAlive()) {
                 fail(Failure.BUFFER_CLOSED);
+            }
+            if (pieceBytes != 0) {
+                pieceBytes = 0;
+                peer.reader().ring.leave();
             }
             finish(peer);
         }

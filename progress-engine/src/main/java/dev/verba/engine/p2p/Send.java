@@ -34,6 +34,8 @@ public final class Send extends MessageTransfer {
         CANCEL,
         AWAITING_CANCEL_ANSWER,
         FRAGMENTS,
+        PIECES,
+        AWAITING_WRITES,
         WRITE,
         WRITTEN,
         ABANDON,
@@ -53,6 +55,8 @@ public final class Send extends MessageTransfer {
     private long announcedAtFrame;
     private long unpushedBytes;
     private int fragmentBytes;
+    private int untoldPieces;
+    private boolean packsIntoRing;
     private boolean awaitingRelease;
 
     /** What to tell the receiver in place of the message, or of its rest. */
@@ -140,10 +144,11 @@ public final class Send extends MessageTransfer {
             case HEADER -> sendHeader(peer);
             case CANCEL -> sendCancel(peer);
             case FRAGMENTS -> sendFragments(peer);
+            case PIECES -> sendPieces(peer);
             case WRITE -> write(peer);
             case WRITTEN -> peer.trySendControl(Frame.WRITTEN, peerId) && pushed(peer);
             case ABANDON -> Abandon.trySend(peer, peerId, Objects.requireNonNull(excuse)) && pushed(peer);
-            case AWAITING_ANSWER, AWAITING_CANCEL_ANSWER, NOTHING ->
+            case AWAITING_ANSWER, AWAITING_CANCEL_ANSWER, AWAITING_WRITES, NOTHING ->
                 throw new IllegalStateException("a send was queued with nothing to send: " + stage);
         };
     }
@@ -268,6 +273,13 @@ public final class Send extends MessageTransfer {
         if (unpushedBytes < 0 || unpushedBytes > data.length()) {
             throw new IllegalStateException("a frame asks for " + unpushedBytes + " of " + data.length() + " bytes");
         }
+        int pieceBytes = getInt(frame + Accept.PIECE_BYTES);
+        if (pieceBytes != 0) {
+            if (pieceBytes != SlabRing.pieceBytes(peer.directAccess(), unpushedBytes)) {
+                throw new IllegalStateException("a frame asks for " + unpushedBytes + " bytes in pieces of " + pieceBytes);
+            }
+            peer.writer().onRoom(getInt(frame + Accept.PIECES_TAKEN));
+        }
         peer.credit.answered();
         if (excuse != null) {
             stage = Stage.ABANDON;
@@ -275,13 +287,15 @@ public final class Send extends MessageTransfer {
             peer.traffic().countAccepted(0, readBytes);
             pushed(peer);
             return;
-        } else if (peerAddress != 0 && mayLend(peer, data.length()) && register(peer, unpushedBytes, false)) {
+        } else if (pieceBytes == 0 && peerAddress != 0 && mayLend(peer, data.length()) && register(peer, unpushedBytes, false)) {
             stage = Stage.WRITE;
             messenger.counters.zeroCopySends().increment();
             peer.traffic().countAccepted(0, readBytes + unpushedBytes);
         } else {
-            stage = Stage.FRAGMENTS;
-            fragmentBytes = peer.fragmentBytes(unpushedBytes);
+            packsIntoRing = pieceBytes != 0 && registration == null && peer.writer().ring.tryJoin();
+            boolean pooled = pieceBytes != 0 && (registration != null || packsIntoRing);
+            stage = pooled ? Stage.PIECES : Stage.FRAGMENTS;
+            fragmentBytes = pooled ? pieceBytes : peer.fragmentBytes(unpushedBytes);
             messenger.counters.pipelinedSends().increment();
             peer.traffic().countAccepted(unpushedBytes, readBytes);
         }
@@ -302,13 +316,62 @@ public final class Send extends MessageTransfer {
         }
     }
 
-    private boolean sendFragments(Peer peer) {
-        if (!progress.confinement().allows(data)) {
-            progress.confinement().putOff(data, () -> {
-                if (!peer.isDead()) {
-                    peer.submitData(outgoing);
+    /** {@return whether the data may not be read now} It then has its next turn when it may. */
+    private boolean isPutOff(Peer peer) {
+        if (progress.confinement().allows(data)) {
+            return false;
+        }
+        progress.confinement().putOff(data, () -> {
+            if (!peer.isDead()) {
+                peer.submitData(outgoing);
+            }
+        });
+        return true;
+    }
+
+    /** A turn packs one piece, so that the peer hears of each as soon as it can. */
+    private boolean sendPieces(Peer peer) {
+        if (isPutOff(peer)) {
+            return true;
+        }
+        PieceWriter writer = peer.writer();
+        for (boolean first = true; writer.hasRoom() && (first || !packsIntoRing); first = false) {
+            int bytes = (int) Math.min(fragmentBytes, unpushedBytes);
+            if (!writer.add(this, bytes)) {
+                if (untoldPieces == 0) {
+                    return abandon(peer);
                 }
-            });
+                noteClosedBuffer();
+                stage = Stage.AWAITING_WRITES;
+                return true;
+            }
+            untoldPieces++;
+            unpushedBytes -= bytes;
+            if (follower != null) {
+                follower.catchUp();
+            }
+            if (unpushedBytes == 0) {
+                stage = Stage.AWAITING_WRITES;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void onPieceTold(Peer peer) {
+        if (--untoldPieces > 0 || stage != Stage.AWAITING_WRITES) {
+            return;
+        }
+        if (excuse == null) {
+            pushed(peer);
+        } else {
+            stage = Stage.ABANDON;
+            peer.submitData(outgoing);
+        }
+    }
+
+    private boolean sendFragments(Peer peer) {
+        if (isPutOff(peer)) {
             return true;
         }
         // A receive that is held up needs this to go as fast as the link allows.
@@ -352,6 +415,10 @@ public final class Send extends MessageTransfer {
 
     private void end(Peer peer) {
         stage = Stage.NOTHING;
+        if (packsIntoRing) {
+            packsIntoRing = false;
+            peer.writer().ring.leave();
+        }
         releaseFollower();
         finish(peer);
     }
@@ -377,6 +444,7 @@ public final class Send extends MessageTransfer {
     void abandon(Failure why, Peer gone) {
         super.abandon(why, gone);
         awaitingRelease = false;
+        untoldPieces = 0;
         end(gone);
     }
 

@@ -20,6 +20,14 @@ public interface DirectAccess {
     long minBytes();
 
     /**
+     * {@return the size from which a write between the engine's own registered slabs beats frames, or 0 if none does} Both ends
+     * agree on it. The link's writes then complete in the order in which they were started.
+     */
+    default int minPieceBytes() {
+        return 0;
+    }
+
+    /**
      * {@return how many of a message's bytes the receiver should read; the sender writes the rest} A transport that
      * cannot read returns 0.
      */

@@ -97,7 +97,8 @@ final class RdmaParams {
             "1g",
             0,
             1L << 40,
-            "Most user memory that a rank keeps registered between messages. With 0, each message registers its own."
+            "Most user memory that a rank keeps registered between messages. With 0, a message over 1m registers its own"
+ + " and a shorter one is copied."
                     + " Unless it is set, a host's ranks share at most 16g.");
 
     /** Freed memory stays pinned until its rank next polls, so the default must not grow with a host's ranks. */

@@ -65,6 +65,11 @@ final class Transfers implements DirectAccess {
         return MIN_BYTES;
     }
 
+    @Override
+    public int minPieceBytes() {
+        return (int) MIN_STRIPED_BYTES;
+    }
+
     /** A read needs one frame fewer than a write, and the card moves it while the sender computes. */
     @Override
     public long bytesToRead(long messageBytes) {

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -140,7 +141,8 @@ class RegistrationCacheTest extends OnStrictFabric {
         for (MemorySegment.Scope global :
                 List.of(Arena.global().scope(), MemorySegment.ofAddress(MIB).scope())) {
             Registration held = cache.acquire(MIB, MIB, global, true);
-            assertNotEquals(held.key(), use(MIB, MIB, global, true));
+            assertNotEquals(held.key(), use(MIB, MIB - 1, global, true));
+            assertEquals(held.key(), use(MIB, MIB, global, true), "its holder answers for the same bytes");
             held.release();
             assertEquals(List.of(), pinned());
         }
@@ -155,15 +157,15 @@ class RegistrationCacheTest extends OnStrictFabric {
     }
 
     @Test
-    void theLeastRecentlyUsedGoesFirstAndNeverOneInUse() throws Exception {
-        limit(2 * MIB, Long.MAX_VALUE);
+    void theOlderOfTwoGoesFirstAndNeverOneInUse() throws Exception {
+        limit(MIB, Long.MAX_VALUE);
         Registration held = cache.acquire(9 * MIB, MIB, scope, true);
         use(1, 2, 1, 3);
-        assertEquals(List.of(9, 1, 3), pinned());
+        assertEquals(List.of(9, 3), pinned());
         held.release();
-        assertEquals(List.of(1, 3), pinned());
+        assertEquals(List.of(9), pinned());
         use(10 * MIB, 3 * MIB, scope, true);
-        assertEquals(List.of(1, 3), pinned(), "one too large to keep displaces nothing");
+        assertEquals(List.of(9), pinned(), "one too large to keep displaces nothing");
     }
 
     @Test
@@ -178,10 +180,10 @@ class RegistrationCacheTest extends OnStrictFabric {
     void aRefusalEvictsAndRetriesAndThenGivesUp() {
         host.lockedMemoryLimit = 3 * MIB;
         use(1, 2, 3, 4);
-        assertEquals(List.of(2, 3, 4), pinned());
-        assertNotNull(cache.acquire(2 * MIB, MIB, scope, true));
+        assertEquals(3, pinned().size());
+        assertNotNull(cache.acquire(4 * MIB, MIB, scope, true));
         assertNull(cache.acquire(10 * MIB, 3 * MIB, scope, true));
-        assertEquals(List.of(2), pinned());
+        assertEquals(List.of(4), pinned());
     }
 
     @Test
@@ -193,9 +195,34 @@ class RegistrationCacheTest extends OnStrictFabric {
     }
 
     @Test
-    void theNumberOfEntriesIsBounded() {
-        use(IntStream.range(1, 2000).toArray());
-        assertEquals(512, pinned().size());
+    void thousandsOfSlicesAreEachRegisteredOnce() {
+        for (int round = 0; round < 5; round++) {
+            use(IntStream.rangeClosed(1, 2000).toArray());
+        }
+        assertEquals(Map.of("rdma_cache_hits", 8000L, "rdma_cache_misses", 2000L), diagnostics.counters());
+    }
+
+    @Test
+    void aCycleThatIsATenthTooLongStillMostlyHits() throws Exception {
+        limit(100 * MIB, Long.MAX_VALUE);
+        for (int round = 0; round < 20; round++) {
+            use(IntStream.rangeClosed(1, 110).toArray());
+        }
+        assertEquals(100, pinned().size());
+        long hits = diagnostics.counter("rdma_cache_hits").value();
+        assertTrue(hits > 20 * 110 * 2 / 3, hits + " hits");
+    }
+
+    @Test
+    void aMessageThatCannotBeKeptIsRegisteredOnlyIfItIsLong() throws Exception {
+        UserMemory global = new Placed(MemorySegment.ofAddress(MIB), MIB);
+        assertNull(cache.acquire(global, MIB, true));
+        cache.acquire(global, MIB + 1, true).release();
+        limit(0, Long.MAX_VALUE);
+        UserMemory tooLarge = new Placed(ByteBuffer.allocateDirect(1), MIB);
+        assertNull(cache.acquire(tooLarge, MIB, true));
+        cache.acquire(tooLarge, MIB + 1, true).release();
+        assertEquals(2, host.faults.counts().get("ibv_reg_mr"));
     }
 
     @Test

@@ -109,6 +109,11 @@ final class MovableLink implements Link, DirectAccess {
     }
 
     @Override
+    public int minPieceBytes() {
+        return direct.minPieceBytes();
+    }
+
+    @Override
     public long bytesToRead(long messageBytes) {
         return direct.bytesToRead(messageBytes);
     }

@@ -1,0 +1,161 @@
+package mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.verba.transport.rdma.strict.Faults;
+import dev.verba.transport.rdma.strict.Profile;
+import dev.verba.transport.rdma.strict.Rack;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Long messages through registered slabs, and what is registered for them, on the strict verbs double. */
+class PooledTest {
+    /** Goes round the slabs more than once, and ends with a short piece. */
+    private static final int LONG = 400_001;
+
+    private static void run(Rack rack, int ranks, Cluster.Program program) throws Exception {
+        Cluster.threaded(ranks).with("btl", "self,rdma").runOn(rack, System.err::println, program);
+        rack.assertNoMistakeAndNoLeak();
+    }
+
+    /** Both ranks send these to each other, all at once. */
+    private static void swap(Intracomm world, Ints.Kind sent, Ints.Kind received, int... counts) {
+        int rank = world.getRank();
+        List<Request> requests = new ArrayList<>();
+        List<Ints> arrivals = new ArrayList<>();
+        for (int count : counts) {
+            Ints out = new Ints(sent, count, i -> Trials.value(rank, i) + count);
+            Ints in = Ints.blank(received, count);
+            arrivals.add(in);
+            requests.add(world.iRecv(in.buffer, count, in.type, 1 - rank, 0));
+            requests.add(world.iSend(out.buffer, count, out.type, 1 - rank, 0));
+        }
+        Request.waitAll(requests.toArray(Request[]::new));
+        arrivals.forEach(in -> in.expect(sent + " to " + received, i -> Trials.value(1 - rank, i) + in.count));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void arraysAndDerivedTypesAreWrittenInLargePiecesWithNoSendOfData(Profile profile) throws Exception {
+        Rack rack = new Rack(profile, 2, Cluster.FIRST_SEED);
+        run(rack, 2, world -> {
+            swap(world, Ints.Kind.ARRAY, Ints.Kind.STRIDED_ARRAY, LONG);
+            assertEquals(Math.ceilDiv(4 * LONG, 256 << 10), Cluster.counter("rdma_writes"));
+            swap(world, Ints.Kind.STRIDED_DIRECT, Ints.Kind.DIRECT, 32_768, LONG, 70_001);
+            swap(world, Ints.Kind.DIRECT, Ints.Kind.ARRAY, LONG, 32_769);
+            assertEquals(0, Cluster.counter("rdma_reads"));
+            assertTrue(profile == Profile.SMALL || Cluster.counter("rdma_pooled_sends") == 0);
+        });
+    }
+
+    @Test
+    void slabsAreRegisteredOnceAndStripedOverBothRails() throws Exception {
+        Rack rack = new Rack(Profile.INFINIBAND, 2, Cluster.FIRST_SEED).withCard(Profile.INFINIBAND, 100);
+        run(rack, 2, world -> {
+            for (int round = 0; round < 3; round++) {
+                swap(world, Ints.Kind.ARRAY, Ints.Kind.ARRAY, LONG);
+            }
+            assertEquals(2 * 2, Cluster.counter("rdma_cache_misses"), "one for each direction and rail");
+        });
+        assertEquals(1, (double) rack.host(0).adapter().bytesSent / rack.host(0).adapter("mlx5_1").bytesSent, 0.1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aRankWithNoRoomForSlabsUsesFrames(int poor) throws Exception {
+        Rack rack = new Rack(Profile.ROCE, 2, Cluster.FIRST_SEED);
+        rack.host(poor).lockedMemoryLimit = 2 << 20;
+        run(rack, 2, world -> {
+            swap(world, Ints.Kind.ARRAY, Ints.Kind.ARRAY, LONG, 50_000);
+            assertEquals(0, Cluster.counter("rdma_writes"));
+        });
+    }
+
+    /** The second card is absent or a second rail. */
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({"0, ^shm", "100, 'self,rdma'"})
+    void whereverTheCableIsCutEachPieceCountsOnce(int secondGigabits, String btl) throws Exception {
+        Cluster.Program work = world -> {
+            swap(world, Ints.Kind.ARRAY, Ints.Kind.ARRAY, LONG, 70_001);
+            new Trials(world, Trials.Style.BLOCKING).allReduce(LONG);
+        };
+        Cluster cluster = Cluster.threaded(2).with("btl", btl).with("btl_rdma_timeout", "8");
+        Rack healthy = rack(secondGigabits, Cluster.FIRST_SEED);
+        cluster.runOn(healthy, System.err::println, work);
+        int requests = healthy.host(0).faults.counts().get(Faults.CUT_AFTER);
+        boolean everywhere = "all".equals(System.getProperty("verba.cuts"));
+        SplittableRandom random = new SplittableRandom(Cluster.FIRST_SEED);
+        List<String> notices = new CopyOnWriteArrayList<>();
+        List<Future<?>> runs = new ArrayList<>();
+        try (ExecutorService threads = Executors.newFixedThreadPool(4)) {
+            for (int run = 0; run < (everywhere ? 2 * requests : 8); run++) {
+                Rack rack = rack(secondGigabits, random.nextLong());
+                rack.host(random.nextInt(2))
+                        .faults
+                        .plan(new Faults.Fault(
+                                run % 2 == 0 ? Faults.CUT_BEFORE : Faults.CUT_AFTER,
+                                everywhere ? run / 2 : random.nextInt(requests)));
+                runs.add(threads.submit(() -> {
+                    cluster.runOn(rack, notices::add, work);
+                    rack.assertNoMistakeAndNoLeak();
+                    return null;
+                }));
+            }
+        }
+        for (Future<?> run : runs) {
+            run.get();
+        }
+        assertTrue(2 * notices.stream().filter(line -> line.contains("from now on")).count() > runs.size());
+    }
+
+    private static Rack rack(int secondGigabits, long seed) {
+        Rack rack = new Rack(Profile.ROCE, 2, seed);
+        return secondGigabits == 0 ? rack : rack.withCard(Profile.ROCE, secondGigabits);
+    }
+
+    /** Memory in the global scope is never cached, so each call registers it. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @SuppressWarnings("restricted")
+    void aCollectiveRegistersEachOffHeapBufferOnce(boolean global) throws Exception {
+        int ranks = 4;
+        int block = 100_000;
+        int count = ranks * block;
+        run(new Rack(Profile.INFINIBAND, ranks, Cluster.FIRST_SEED), ranks, world -> {
+            int rank = world.getRank();
+            try (Arena arena = Arena.ofConfined()) {
+                Arena scope = global ? Arena.global() : arena;
+                MemorySegment in = arena.allocateFrom(JAVA_INT, Ints.array(count, i -> Trials.value(rank, i)))
+                        .reinterpret(scope, null);
+                MemorySegment out = arena.allocate(JAVA_INT, count).reinterpret(scope, null);
+                for (int call = 1; call <= 2; call++) {
+                    world.allToAll(in, block, MPI.INT, out, block, MPI.INT);
+                    assertEquals(global ? 2 * call : 2, Cluster.counter("rdma_cache_misses"));
+                    assertEquals((ranks - 1) * call, Cluster.counter("rdma_reads"));
+                }
+                assertArrayEquals(
+                        Ints.array(count, i -> Trials.value(i / block, rank * block + i % block)),
+                        out.toArray(JAVA_INT));
+                world.allReduce(out, count, MPI.INT, MPI.SUM);
+                assertEquals(global ? 6 : 3, Cluster.counter("rdma_cache_misses"), "one more is the slabs'");
+            }
+        });
+    }
+}
