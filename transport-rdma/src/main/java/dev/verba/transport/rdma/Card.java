@@ -15,7 +15,6 @@ import dev.verba.transport.rdma.verbs.SharedReceiveQueue;
 import dev.verba.transport.rdma.verbs.Verbs;
 import dev.verba.transport.rdma.verbs.VerbsException;
 import java.util.Objects;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,17 +32,6 @@ final class Card implements AutoCloseable {
 
     /** A transfer takes a slot or two on each lane. */
     private static final int TRANSFER_LANE_SENDS = 32;
-
-    // So many links at a time have so many buffers of their own here, for the frames of a detour.
-    private static final int MOST_DETOURS = 8;
-    private static final int DETOUR_RECEIVES = 32;
-
-    /** What a queue pair is for, beside transfers. */
-    enum Role {
-        FRAMES,
-        DETOUR,
-        TRANSFERS_ONLY
-    }
 
     /** What only a card that carries frames needs. */
     private record ForFrames(
@@ -72,7 +60,6 @@ final class Card implements AutoCloseable {
     private final LinkTable links = new LinkTable();
     private final int peers;
     private final AtomicInteger lastLinkId = new AtomicInteger(WorkId.NO_LINK);
-    private final Semaphore detours = new Semaphore(MOST_DETOURS);
     private volatile @Nullable ForFrames forFrames;
 
     /**
@@ -152,18 +139,12 @@ final class Card implements AutoCloseable {
     }
 
     /** Makes a queue pair in its first usable state, with its receives posted if it is to carry frames. Any thread may call it. */
-    Connection connect(Role role, Teardown linkTeardown) throws VerbsException {
+    Connection connect(boolean carriesFrames, Teardown linkTeardown) throws VerbsException {
         int id = lastLinkId.incrementAndGet();
         int deepest = Math.min(port.device().maxQueueDepth(), port.device().maxCompletions() / 4);
         // One slot is for the write that proves the path.
         int sendDepth = Math.min(budget.sendDepth(peers), Integer.highestOneBit(deepest - 1));
-        if (role == Role.DETOUR && detours.tryAcquire()) {
-            linkTeardown.add(detours::release);
-            var _ = readyForFrames();
-            int count = Math.clamp(budget.sharedReceives() / MOST_DETOURS, 2, Math.min(deepest, DETOUR_RECEIVES));
-            return withOwnReceives(id, Math.min(sendDepth, TRANSFER_LANE_SENDS), count, linkTeardown);
-        }
-        if (role != Role.FRAMES) {
+        if (!carriesFrames) {
             return newConnection(id, Math.min(sendDepth, TRANSFER_LANE_SENDS), null, 1, linkTeardown, _ -> null);
         }
         ForFrames frames = readyForFrames();
@@ -173,14 +154,10 @@ final class Card implements AutoCloseable {
         boolean early = id <= budget.sharedReceives() / EARLY_LINK_RECEIVES;
         int count = Math.min(
                 Math.min(deepest, budget.sharedReceives() / 2), early ? EARLY_LINK_RECEIVES : LATE_LINK_RECEIVES);
-        return withOwnReceives(id, early ? sendDepth : Math.min(sendDepth, LATE_LINK_SENDS), count, linkTeardown);
-    }
-
-    private Connection withOwnReceives(int id, int sendDepth, int count, Teardown linkTeardown) throws VerbsException {
         PinnedMemory memory = allocateReceives(count, linkTeardown);
         Connection connection = newConnection(
                 id,
-                sendDepth,
+                early ? sendDepth : Math.min(sendDepth, LATE_LINK_SENDS),
                 null,
                 count,
                 linkTeardown,

@@ -62,10 +62,17 @@ final class CardPoller {
             lane.onSendCompleted(WorkId.index(id));
             return;
         }
-        if (lane.admit(succeeded)) {
-            link.onArrival(lane, WorkId.index(id), queue.receivedBytes(index), sink);
-        } else {
-            lane.repost(WorkId.index(id));
+        int buffer = WorkId.index(id);
+        try {
+            if (link.admitFrame(succeeded)) {
+                sink.onFrame(link.peer(), link.receives().address(buffer), queue.receivedBytes(index));
+            }
+        } finally {
+            if (shared) {
+                repostShared(buffer);
+            } else if (!link.hasFailed()) {
+                repostOwn(link, buffer);
+            }
         }
     }
 
@@ -73,6 +80,13 @@ final class CardPoller {
         int errno = Objects.requireNonNull(card.sharedReceives()).post(buffer);
         if (errno != 0) {
             links.failAll("ibv_post_srq_recv failed with errno " + errno);
+        }
+    }
+
+    private static void repostOwn(RdmaLink link, int buffer) {
+        int errno = link.receives().post(buffer);
+        if (errno != 0) {
+            link.fail(false, "ibv_post_recv failed with errno " + errno);
         }
     }
 

@@ -1,12 +1,10 @@
 package dev.verba.transport.rdma;
 
 import dev.verba.engine.bootstrap.Bootstrap;
-import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.engine.transport.TransportUnavailableException;
 import dev.verba.transport.rdma.verbs.Verbs;
 import dev.verba.transport.rdma.verbs.VerbsException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +26,6 @@ final class Cards implements AutoCloseable {
     private final QueuePairs queuePairs = new QueuePairs();
     private final PathHistory history = new PathHistory();
     private final Regions regions;
-    private final ArrayDeque<Detour> detoursDue = new ArrayDeque<>();
     private final AtomicInteger linksBegun = new AtomicInteger();
 
     static Cards open(Verbs verbs, TransportContext context) throws TransportUnavailableException {
@@ -84,30 +81,6 @@ final class Cards implements AutoCloseable {
 
     Regions regions() {
         return regions;
-    }
-
-    void listIfDue(Detour detour) {
-        if (!detour.listed && detour.hasNext()) {
-            detour.listed = true;
-            detoursDue.addLast(detour);
-        }
-    }
-
-    /** Delivers one frame that has been held back, for each link that has one whose turn has come. {@return how many} */
-    int deliverHeldBack(FrameSink sink) {
-        int due = detoursDue.size();
-        for (int i = 0; i < due; i++) {
-            Detour detour = detoursDue.removeFirst();
-            detour.listed = false;
-            try {
-                if (detour.hasNext()) {
-                    detour.deliverNext(sink);
-                }
-            } finally {
-                listIfDue(detour);
-            }
-        }
-        return due;
     }
 
     /** {@return whether a new link may have more than one queue pair} */

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 /**
  * What one end of a link tells the other. It holds no table index, since those mean nothing on another host.
  *
- * @param frameBytes 0 if the queue pair has no receives
  * @param sequence the number of the first packet that this end sends
  * @param nonceSeed generates what this end writes to prove the path
  * @param inboxAddress where the other end writes its proof

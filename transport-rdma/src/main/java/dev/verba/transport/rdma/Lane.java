@@ -1,10 +1,8 @@
 package dev.verba.transport.rdma;
 
 import dev.verba.engine.transport.DirectAccess;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** One of a link's queue pairs. The first keeps the order of the frames, and all share the long transfers. */
+/** One of a link's queue pairs. The first carries the frames, and all share the long transfers. */
 final class Lane {
     /** Older SoftRoCE never says that a stopped queue pair has taken its last shared receive. */
     private static final long LAST_RECEIVE_PATIENCE_NANOS = 2_000_000_000L;
@@ -16,17 +14,13 @@ final class Lane {
      *
      * @param rail which half of a key is for it
      * @param weight its part of a transfer, beside the other lanes'
-     * @param takesFrames whether both ends have receives for it
      */
-    record Proved(Card card, Connection connection, Teardown teardown, int rail, long weight, boolean takesFrames) {}
+    record Proved(Card card, Connection connection, Teardown teardown, int rail, long weight) {}
 
     private final RdmaLink link;
     private final Proved proved;
     private final Connection connection;
     private final SendQueue queue;
-    private final @Nullable ReceiveBuffers receives;
-    private final boolean sharesReceives;
-    private boolean hasMissedFrame;
     private long releasedNanos;
 
     /** By this count of the completion queue's, all of this queue pair's receives have been handled. */
@@ -36,8 +30,6 @@ final class Lane {
         this.link = link;
         this.proved = proved;
         connection = proved.connection();
-        receives = connection.receives();
-        sharesReceives = receives != null && receives == proved.card().sharedReceives();
         queue = new SendQueue(
                 connection.queuePair(),
                 connection.id(),
@@ -70,30 +62,9 @@ final class Lane {
         return proved.weight();
     }
 
-    ReceiveBuffers receives() {
-        return Objects.requireNonNull(receives);
-    }
-
-    /** {@return whether a completed receive counts} None does after one that has failed. */
-    boolean admit(boolean whole) {
-        if (!whole) {
-            hasMissedFrame = true;
-        }
-        return !hasMissedFrame;
-    }
-
-    void repost(int buffer) {
-        int errno = sharesReceives || !link.hasFailed() ? receives().post(buffer) : 0;
-        if (errno != 0 && sharesReceives) {
-            card().links().failAll("ibv_post_srq_recv failed with errno " + errno);
-        } else if (errno != 0) {
-            link.fail(false, "ibv_post_recv failed with errno " + errno);
-        }
-    }
-
     /** A request of the send queue has ended, well or not, and with it all before it. */
     void onSendCompleted(int sequence) {
-        DirectAccess.Completion done = queue.completeThrough(sequence);
+        DirectAccess.Completion done = queue.retireThrough(sequence);
         link.directAccess().postPieces();
         if (done != null && !link.hasFailed()) {
             done.transferred();
@@ -117,6 +88,7 @@ final class Lane {
         if (nowNanos - releasedNanos > LAST_RECEIVE_PATIENCE_NANOS) {
             noteLastReceive();
         }
+        boolean sharesReceives = connection.receives() != null && connection.receives() == card().sharedReceives();
         if (sharesReceives && connection.reader().timesEmptied < drainedAt) {
             return false;
         }

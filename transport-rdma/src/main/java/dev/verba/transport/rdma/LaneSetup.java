@@ -50,9 +50,6 @@ final class LaneSetup {
     /** 0.64 ms. */
     private static final int RNR_TIMER = 12;
 
-    /** 0.04 ms: a detour has few buffers, and holds up the whole link while it waits. */
-    private static final int DETOUR_RNR_TIMER = 4;
-
     private static final long SHORTEST_PROOF_NANOS = 1_000_000_000L;
     private static final long LONGEST_PROOF_NANOS = 15_000_000_000L;
 
@@ -79,7 +76,7 @@ final class LaneSetup {
     private final Negotiation negotiation;
     private final Cards cards;
     private final Card card;
-    private final Card.Role role;
+    private final boolean carriesFrames;
     private final QueuePairs connections;
     private final Params params;
     private final Teardown inboxTeardown;
@@ -94,12 +91,12 @@ final class LaneSetup {
     private @Nullable VerbsException refusedWrite;
     private boolean kept;
 
-    LaneSetup(int peer, Negotiation negotiation, Cards cards, Card card, Card.Role role) {
+    LaneSetup(int peer, Negotiation negotiation, Cards cards, Card card, boolean carriesFrames) {
         this.peer = peer;
         this.negotiation = negotiation;
         this.cards = cards;
         this.card = card;
-        this.role = role;
+        this.carriesFrames = carriesFrames;
         connections = cards.queuePairs();
         params = cards.context().params();
         inboxTeardown = connections.newTeardown();
@@ -137,7 +134,7 @@ final class LaneSetup {
 
     Lane.Proved keep(int rail, long weight) {
         kept = true;
-        return new Lane.Proved(card, mine().connection(), linkTeardown, rail, weight, terms().frameBytes() > 0);
+        return new Lane.Proved(card, mine().connection(), linkTeardown, rail, weight);
     }
 
     void discardUnlessKept() {
@@ -193,7 +190,7 @@ final class LaneSetup {
         PinnedMemory inbox =
                 PinnedMemory.allocate(card.domain(), Nonce.MAX_BYTES, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
         inboxTeardown.add(inbox::close);
-        Connection connection = card.connect(role, linkTeardown);
+        Connection connection = card.connect(carriesFrames, linkTeardown);
         LocalPort port = card.port();
         Endpoint endpoint = new Endpoint(
                 port.state().ethernet(),
@@ -206,7 +203,7 @@ final class LaneSetup {
                 port.device().readsServed(),
                 port.device().readsStarted(),
                 connection.queuePair().inlineBytes(),
-                connection.receives() == null ? 0 : card.budget().frameBytes(),
+                card.budget().frameBytes(),
                 connection.number(),
                 ThreadLocalRandom.current().nextInt(SEQUENCE_LIMIT),
                 card.nonce().seed(),
@@ -226,7 +223,7 @@ final class LaneSetup {
                 theirs.queuePairNumber(),
                 theirs.sequence(),
                 terms.readDepth(),
-                role == Card.Role.DETOUR ? DETOUR_RNR_TIMER : RNR_TIMER);
+                RNR_TIMER);
         long startNanos = System.nanoTime();
         for (int tries = 1; ; tries++) {
             try {

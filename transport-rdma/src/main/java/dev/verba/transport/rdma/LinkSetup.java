@@ -178,9 +178,8 @@ final class LinkSetup {
             int count = Math.min(
                     planner.here(pair).queuePairs(), planner.there(pair).queuePairs());
             while (path.size() < count) {
-                Card.Role first = paths.isEmpty() ? Card.Role.FRAMES : Card.Role.DETOUR;
-                Card.Role role = path.isEmpty() ? first : Card.Role.TRANSFERS_ONLY;
-                path.add(new LaneSetup(peer, negotiation, cards, offered.get(pair.here()), role));
+                boolean carriesFrames = paths.isEmpty() && path.isEmpty();
+                path.add(new LaneSetup(peer, negotiation, cards, offered.get(pair.here()), carriesFrames));
             }
             paths.add(path);
         }

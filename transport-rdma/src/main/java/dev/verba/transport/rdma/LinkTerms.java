@@ -30,7 +30,7 @@ record LinkTerms(int mtuBytes, int inlineBytes, int frameBytes, int readDepth, i
         return new LinkTerms(
                 mtuBytes,
                 inlineBytes,
-                Math.min(frameBytes, other.maxMessageBytes),
+                Math.min(frameBytes, other.frameBytes),
                 Math.min(readDepth, other.readDepth),
                 Math.min(maxMessageBytes, other.maxMessageBytes));
     }

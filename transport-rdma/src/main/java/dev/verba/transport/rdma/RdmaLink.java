@@ -2,7 +2,6 @@ package dev.verba.transport.rdma;
 
 import dev.verba.engine.diagnostics.Counter;
 import dev.verba.engine.memory.Slab;
-import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
 import dev.verba.engine.transport.LinkFailure;
 import dev.verba.engine.transport.LinkLimits;
@@ -19,7 +18,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frames to one peer, each as one send, on the first lane or by a {@link Detour}: inline if it is small enough, and otherwise from a slab. The card
+ * Frames to one peer, each as one send on the first lane: inline if it is small enough, and otherwise from a slab. The card
  * delivers a posted send with no help from this end, so the link is always flushed; only closing the transport drops it. When
  * one lane fails, all stop.
  */
@@ -42,18 +41,17 @@ final class RdmaLink implements Link, Resumable {
     private final LinkLimits limits;
     private final int inlineBytes;
     private final SendBuffers buffers;
-    private final @Nullable Detour detour;
+    private final ReceiveBuffers receives;
     private final SendQueue queue;
     private final Transfers transfers;
     private final Counter inlineSends;
     private final Counter pooledSends;
 
     private int claimedBytes;
-    private boolean claimedDetour;
     private long framesSent;
     private long framesReceived;
     private boolean failed;
-    private boolean released;
+    private boolean deaf;
 
     /** From its failure on, unless no other link could take over. */
     private @Nullable Remains remains;
@@ -73,27 +71,11 @@ final class RdmaLink implements Link, Resumable {
         Lane first = lanes.getFirst();
         table = first.card().links();
         buffers = Objects.requireNonNull(first.card().sendBuffers());
+        receives = Objects.requireNonNull(first.connection().receives());
         queue = first.queue();
         transfers = new Transfers(this, lanes, found.rails(), cards, terms);
-        detour = found.lanes().stream().skip(1).anyMatch(Lane.Proved::takesFrames) ? newDetour() : null;
         inlineSends = context.diagnostics().counter("rdma_inline_sends");
         pooledSends = context.diagnostics().counter("rdma_pooled_sends");
-    }
-
-    private Detour newDetour() {
-        Lane first = lanes.getFirst();
-        Lane second = lanes.stream()
-                .filter(lane -> lane.rail() != first.rail())
-                .findFirst()
-                .orElseThrow();
-        return new Detour(this, first, weightOf(first.rail()), second, weightOf(second.rail()));
-    }
-
-    private long weightOf(int rail) {
-        return lanes.stream()
-                .filter(lane -> lane.rail() == rail)
-                .mapToLong(Lane::weight)
-                .sum();
     }
 
     /** From here on a poll may touch the link, so it stays until it is released. */
@@ -126,9 +108,7 @@ final class RdmaLink implements Link, Resumable {
         if (bytes <= inlineBytes) {
             return queue.inlineAddress();
         }
-        Slab slab = detour != null && bytes >= Detour.MIN_BYTES ? detour.claim() : null;
-        claimedDetour = slab != null;
-        slab = claimedDetour ? slab : buffers.peek(queue.slabsHeld());
+        Slab slab = buffers.peek(queue.slabsHeld());
         return slab == null ? FULL : slab.address();
     }
 
@@ -139,19 +119,8 @@ final class RdmaLink implements Link, Resumable {
             checkPosted(queue.sendInline(claimedBytes));
             inlineSends.increment();
         } else {
-            commitSlab();
-        }
-    }
-
-    private void commitSlab() {
-        pooledSends.increment();
-        if (detour != null && claimedDetour) {
-            detour.commit(claimedBytes);
-            return;
-        }
-        checkPosted(queue.send(buffers.take(), claimedBytes));
-        if (detour != null && claimedBytes >= Detour.MIN_BYTES) {
-            detour.noteSentOnFirst(claimedBytes);
+            checkPosted(queue.send(buffers.take(), claimedBytes));
+            pooledSends.increment();
         }
     }
 
@@ -169,6 +138,10 @@ final class RdmaLink implements Link, Resumable {
         return peer;
     }
 
+    ReceiveBuffers receives() {
+        return receives;
+    }
+
     boolean hasFailed() {
         return failed;
     }
@@ -177,25 +150,14 @@ final class RdmaLink implements Link, Resumable {
         return !failed && queue.hasRoom();
     }
 
-    /** Delivers a frame, now or in its turn, and posts its buffer again. */
-    void onArrival(Lane lane, int buffer, int bytes, FrameSink sink) {
-        if (released) {
-            lane.repost(buffer);
-        } else if (detour != null && detour.holdsBack(lane, bytes)) {
-            detour.hold(lane, buffer, bytes);
-            cards.listIfDue(detour);
-        } else {
-            deliver(lane, buffer, bytes, sink);
+    /** {@return whether the frame of a completed receive is to be delivered} None is after a gap. */
+    boolean admitFrame(boolean whole) {
+        if (deaf || !whole) {
+            deaf = true;
+            return false;
         }
-    }
-
-    void deliver(Lane lane, int buffer, int bytes, FrameSink sink) {
         framesReceived++;
-        try {
-            sink.onFrame(peer, lane.receives().address(buffer), bytes);
-        } finally {
-            lane.repost(buffer);
-        }
+        return true;
     }
 
     void checkPosted(int errno) {
@@ -210,8 +172,8 @@ final class RdmaLink implements Link, Resumable {
             return;
         }
         failed = true;
-        List<byte[]> frames = released ? List.of() : queue.unconfirmedFrames();
-        remains = released ? null : new Remains(framesSent - frames.size(), frames, transfers.takeUnfinished());
+        List<byte[]> frames = deaf ? List.of() : queue.unconfirmedFrames();
+        remains = deaf ? null : new Remains(framesSent - frames.size(), frames, transfers.takeUnfinished());
         StringBuilder reason = new StringBuilder("RDMA to rank " + peer + " failed: " + cause);
         for (Lane lane : lanes) {
             try {
@@ -230,11 +192,8 @@ final class RdmaLink implements Link, Resumable {
 
     /** {@return its lanes, which are to be destroyed} */
     List<Lane> release() {
-        released = true;
+        deaf = true;
         fail(true, "the peer has left");
-        if (detour != null) {
-            detour.dropWaiting();
-        }
         table.forgetFailure(this);
         remains = null;
         long now = System.nanoTime();

@@ -50,15 +50,10 @@ final class RdmaTransport implements SocketTransport {
             doChores();
         }
         int work = pollers[0].poll(sink);
-        return pollers.length == 1 ? work : work + pollOtherCards(sink);
-    }
-
-    private int pollOtherCards(FrameSink sink) {
-        int work = 0;
         for (int i = 1; i < pollers.length; i++) {
             work += pollers[i].poll(sink);
         }
-        return work + cards.deliverHeldBack(sink);
+        return work;
     }
 
     private void doChores() {

@@ -37,23 +37,15 @@ final class SendQueue {
     /** The length of each slot's frame, or 0 if it has none. */
     private final int[] frameBytes;
 
-    private final boolean[] keepsPlace;
-
     private final int depth;
     private final @Nullable Slab[] slabs;
     private final DirectAccess.@Nullable Completion[] completions;
 
     // Sequence numbers wrap round; only their differences matter.
     private int posted;
-    private int completed;
     private int retired;
     private int unsignalled;
     private int slabsHeld;
-
-    /** Where the slabs of the slots that keep a {@link Detour}'s places came from, and how many of those frames have arrived. */
-    private @Nullable SendBuffers detourBuffers;
-
-    private int detoursConfirmed;
 
     /** The depth is a power of two. A queue that carries no frames has no buffers, and no room inline. */
     SendQueue(QueuePair queuePair, int linkId, int depth, @Nullable SendBuffers buffers, int inlineBytes) {
@@ -61,7 +53,6 @@ final class SendQueue {
         inlineFrames = Arena.ofAuto().allocate((long) depth * this.inlineBytes, Platform.CACHE_LINE_BYTES);
         firstInlineAddress = inlineFrames.address();
         frameBytes = new int[depth];
-        keepsPlace = new boolean[depth];
         this.queuePair = queuePair;
         this.linkId = linkId;
         this.depth = depth;
@@ -99,22 +90,6 @@ final class SendQueue {
         slabsHeld++;
         frameBytes[slot] = bytes;
         return post(IBV_WR_SEND, IBV_SEND_SIGNALED, slab.address(), bytes, (int) slab.key(), 0, 0);
-    }
-
-    /** Stands in the order of frames for one that takes another lane, and holds its slab until that has arrived too. */
-    int keepPlace(Slab slab, int bytes, SendBuffers owner) {
-        int slot = posted & (depth - 1);
-        slabs[slot] = slab;
-        slabsHeld++;
-        frameBytes[slot] = bytes;
-        keepsPlace[slot] = true;
-        detourBuffers = owner;
-        return post(IBV_WR_SEND, IBV_SEND_SIGNALED, 0, 0, 0, 0, 0);
-    }
-
-    void confirmDetour() {
-        detoursConfirmed++;
-        retire();
     }
 
     int transfer(
@@ -156,37 +131,23 @@ final class SendQueue {
 
     /** Gives back all that the requests hold. The queue pair has been destroyed. */
     void retireAll() {
-        completed = posted;
-        detoursConfirmed = depth;
-        retire();
+        var _ = retireThrough(posted - 1);
     }
 
-    /** Notes that a request has completed, and with it all before it. {@return who waits for that request, if anyone} */
-    DirectAccess.@Nullable Completion completeThrough(int sequence) {
+    /** Frees the slots up to a request that has completed, and returns who waits for that request, if anyone. */
+    DirectAccess.@Nullable Completion retireThrough(int sequence) {
         DirectAccess.Completion done = null;
-        for (; sequence - completed >= 0; completed++) {
-            done = completions[completed & (depth - 1)];
-            completions[completed & (depth - 1)] = null;
-        }
-        retire();
-        return done;
-    }
-
-    private void retire() {
-        for (; retired != completed; retired++) {
+        for (; sequence - retired >= 0; retired++) {
             int slot = retired & (depth - 1);
             Slab slab = slabs[slot];
             if (slab != null) {
-                boolean detoured = keepsPlace[slot];
-                if (detoured && detoursConfirmed == 0) {
-                    return;
-                }
-                detoursConfirmed -= detoured ? 1 : 0;
-                keepsPlace[slot] = false;
                 slabs[slot] = null;
                 slabsHeld--;
-                Objects.requireNonNull(detoured ? detourBuffers : buffers).release(slab);
+                Objects.requireNonNull(buffers).release(slab);
             }
+            done = completions[slot];
+            completions[slot] = null;
         }
+        return done;
     }
 }

@@ -194,24 +194,6 @@ class RailsTest extends OnStrictFabric {
     }
 
     @ParameterizedTest
-    @CsvSource({"INFINIBAND, 100, 50", "ROCE, 50, 33", "SMALL, 100, 50"})
-    void longFramesAreSharedOutLikewiseAndKeepTheirOrder(Profile profile, int slow, int slowPercent) throws Exception {
-        fabric.lagging(slow);
-        Node near = open(host(profile, 100, slow), Map.of());
-        Node far = open(host(profile, 100, slow), Map.of());
-        connect(near, far);
-        Random random = new Random(slow);
-        while (far.received(near) < 2000) {
-            if (!near.trySend(far, random.nextBoolean() ? 1 + random.nextInt(400) : 8192 + random.nextInt(24_000))) {
-                near.poll();
-                far.poll();
-            }
-        }
-        Adapter second = near.host.adapter("mlx5_1");
-        assertEquals(slowPercent, 100.0 * second.bytesSent / (second.bytesSent + near.host.adapter().bytesSent), 4);
-    }
-
-    @ParameterizedTest
     @CsvSource({
         "mlx5_0, 200, 0, 1",
         "mlx5_0, 400, 0, 2",
