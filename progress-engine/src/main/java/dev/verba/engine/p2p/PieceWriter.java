@@ -40,6 +40,8 @@ final class PieceWriter {
     private int told;
     private int taken;
 
+    private long untoldBytes;
+
     PieceWriter(Peer peer, DirectAccess direct, Messenger messenger) {
  progress = messenger.progress;
         this.peer = peer;
@@ -68,6 +70,7 @@ final class PieceWriter {
             piece.local = ring.registration();
             piece.address = ring.address() + ring.offsetOf(added);
             data.pack(piece.address, bytes);
+            send.messenger.counters.slabBytes().add(bytes);
             if (!data.isAlive()) {
                 return false;
             }
@@ -99,6 +102,7 @@ final class PieceWriter {
                 break;
             }
             piece.send = null;
+            untoldBytes -= piece.bytes;
             told++;
             send.onPieceTold(peer);
         }
@@ -108,11 +112,16 @@ final class PieceWriter {
     private void startWrites() {
         for (; started != added && started - taken < SLABS; started++) {
             Piece piece = pieces[started & (SLABS - 1)];
+            // Word of a piece queues behind the later writes, so no more are started than keep the wire busy.
+            if (started != told && untoldBytes + piece.bytes > ring.bytes() / 2) {
+                return;
+            }
             Send send = Objects.requireNonNull(piece.send);
             long slab = send.peerAddress + ring.offsetOf(started);
             if (!direct.tryWrite(piece.local, piece.address, send.peerRkey, slab, piece.bytes, completion)) {
                 return;
             }
+            untoldBytes += piece.bytes;
         }
     }
 }

@@ -44,15 +44,19 @@ final class SlabRing {
         return Math.clamp(even, least, PIECES_A_SLAB * least);
     }
 
+    long bytes() {
+        return (long) SLABS * PIECES_A_SLAB * direct.minPieceBytes();
+    }
+
     /** {@return where the slab of the piece with that number lies, in a ring at either end} */
     long offsetOf(int piece) {
-        return (long) (piece & (SLABS - 1)) * PIECES_A_SLAB * direct.minPieceBytes();
+        return (piece & (SLABS - 1)) * (bytes() / SLABS);
     }
 
     /** {@return false if there is no registered memory for it now} Otherwise the message must {@link #leave} in the end. */
     boolean tryJoin() {
         if (users == 0) {
-            long bytes = (long) SLABS * PIECES_A_SLAB * direct.minPieceBytes();
+            long bytes = bytes();
             Memory taken = pool.tryTake(bytes);
             if (taken == null) {
                 return false;

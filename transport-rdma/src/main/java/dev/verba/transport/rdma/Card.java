@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma;
 
+import dev.verba.engine.os.Errno;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_RELAXED_ORDERING;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
@@ -14,9 +15,7 @@ import dev.verba.transport.rdma.verbs.QueuePairChange.Initialize;
 import dev.verba.transport.rdma.verbs.SharedReceiveQueue;
 import dev.verba.transport.rdma.verbs.Verbs;
 import dev.verba.transport.rdma.verbs.VerbsException;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What all of a rank's links share on one port, and the making of their queue pairs. */
@@ -30,14 +29,15 @@ final class Card implements AutoCloseable {
     private static final int LATE_LINK_RECEIVES = 4;
     private static final int LATE_LINK_SENDS = 16;
 
+    /** Among more links than these a window is small, and a deep send queue would only pin memory. */
+    private static final int DEEP_LINKS = 256;
+
     /** A transfer takes a slot or two on each lane. */
     private static final int TRANSFER_LANE_SENDS = 32;
 
     /** What only a card that carries frames needs. */
     private record ForFrames(
-            @Nullable SharedReceiveQueue sharedQueue,
-            @Nullable ReceiveBuffers sharedReceives,
-            SendBuffers sendBuffers) {}
+@Nullable SharedReceives shared,            SendBuffers sendBuffers) {}
 
     /** Whether the device has reported a fault that it does not recover from. */
     volatile boolean broken;
@@ -53,12 +53,13 @@ final class Card implements AutoCloseable {
     private final Device device;
     private final ProtectionDomain domain;
     private final int ordering;
-    private final int sharedReceiveCount;
+    private final int mostSharedReceives;
     private final CompletionQueues completions;
     private final RegistrationCache cache;
     private final Nonce nonce;
     private final LinkTable links = new LinkTable();
     private final int peers;
+    private final int mostQueuePairs;
     private final AtomicInteger lastLinkId = new AtomicInteger(WorkId.NO_LINK);
     private volatile @Nullable ForFrames forFrames;
 
@@ -94,12 +95,13 @@ final class Card implements AutoCloseable {
         domain = device.allocateDomain();
         teardown.add(domain::close);
 
+        mostQueuePairs = device.maxQueuePairs();
         int maxCompletions = port.device().maxCompletions();
-        sharedReceiveCount =
-                Math.min(budget.sharedReceives(), Math.min(port.device().maxSharedReceives(), maxCompletions / 2));
+        mostSharedReceives =
+                Math.min(budget.mostSharedReceives(), Math.min(port.device().maxSharedReceives(), maxCompletions / 2));
         peers = Math.max(1, context.bootstrap().size() - 1);
         completions = new CompletionQueues(
-                device, maxCompletions, sharedReceiveCount, Math.min(peers, MOST_LINKS_IN_FIRST_QUEUE));
+                device, maxCompletions, mostSharedReceives, Math.min(peers, MOST_LINKS_IN_FIRST_QUEUE));
         teardown.add(completions::close);
 
         long cacheBytes =
@@ -117,18 +119,15 @@ final class Card implements AutoCloseable {
         }
         Teardown parts = new Teardown();
         try {
-            SharedReceiveQueue sharedQueue = null;
-            ReceiveBuffers sharedReceives = null;
-            if (sharedReceiveCount > 0) {
-                PinnedMemory memory = allocateReceives(sharedReceiveCount, parts);
-                sharedQueue = domain.createSharedReceiveQueue(sharedReceiveCount);
-                parts.add(sharedQueue::close);
-                sharedReceives = new ReceiveBuffers(sharedQueue, WorkId.NO_LINK, memory, budget.frameBytes());
-                sharedReceives.postAll();
+            SharedReceives shared = null;
+            if (mostSharedReceives > 0) {
+                int first = Math.min(budget.sharedReceives(), mostSharedReceives);
+                shared = new SharedReceives(domain, receiveAccess(), budget.frameBytes(), first, mostSharedReceives);
+                parts.add(shared::close);
             }
             SendBuffers sendBuffers = new SendBuffers(domain, budget, ordering, diagnostics);
             parts.add(sendBuffers::close);
-            ready = new ForFrames(sharedQueue, sharedReceives, sendBuffers);
+            ready = new ForFrames(shared, sendBuffers);
         } catch (VerbsException e) {
             parts.close();
             throw e;
@@ -145,41 +144,33 @@ final class Card implements AutoCloseable {
         // One slot is for the write that proves the path.
         int sendDepth = Math.min(budget.sendDepth(peers), Integer.highestOneBit(deepest - 1));
         if (!carriesFrames) {
-            return newConnection(id, Math.min(sendDepth, TRANSFER_LANE_SENDS), null, 1, linkTeardown, _ -> null);
+            return newConnection(id, Math.min(sendDepth, TRANSFER_LANE_SENDS), null, 1, linkTeardown);
         }
-        ForFrames frames = readyForFrames();
-        if (frames.sharedQueue() != null) {
-            return newConnection(id, sendDepth, frames.sharedQueue(), 0, linkTeardown, _ -> frames.sharedReceives());
+        SharedReceives shared = readyForFrames().shared();
+        if (shared != null) {
+            ReceiveWindows.Window window = shared.admit();
+            linkTeardown.add(window::close);
+            int depth = links.count() < DEEP_LINKS ? sendDepth : Math.min(sendDepth, LATE_LINK_SENDS);
+            return newConnection(id, depth, shared.queue(), 0, linkTeardown).receivingIn(shared.buffers(), window);
         }
         boolean early = id <= budget.sharedReceives() / EARLY_LINK_RECEIVES;
         int count = Math.min(
                 Math.min(deepest, budget.sharedReceives() / 2), early ? EARLY_LINK_RECEIVES : LATE_LINK_RECEIVES);
-        PinnedMemory memory = allocateReceives(count, linkTeardown);
-        Connection connection = newConnection(
-                id,
-                early ? sendDepth : Math.min(sendDepth, LATE_LINK_SENDS),
-                null,
-                count,
-                linkTeardown,
-                queuePair -> new ReceiveBuffers(queuePair, id, memory, budget.frameBytes()));
-        Objects.requireNonNull(connection.receives()).postAll();
-        return connection;
+        PinnedMemory memory = PinnedMemory.allocate(domain, (long) count * budget.frameBytes(), receiveAccess());
+        linkTeardown.add(memory::close);
+        Connection connection =
+                newConnection(id, early ? sendDepth : Math.min(sendDepth, LATE_LINK_SENDS), null, count, linkTeardown);
+        ReceiveBuffers own = new ReceiveBuffers(connection.queuePair(), id, budget.frameBytes(), count, count);
+        own.add(memory);
+        return connection.receivingIn(own, new ReceiveWindows(own.usable(), 0).open(own.usable()));
     }
 
-    private PinnedMemory allocateReceives(int count, Teardown owner) throws VerbsException {
-        PinnedMemory memory =
-                PinnedMemory.allocate(domain, (long) count * budget.frameBytes(), IBV_ACCESS_LOCAL_WRITE | ordering);
-        owner.add(memory::close);
-        return memory;
+    private int receiveAccess() {
+        return IBV_ACCESS_LOCAL_WRITE | ordering;
     }
 
     private Connection newConnection(
-            int id,
-            int sendDepth,
-            @Nullable SharedReceiveQueue sharedQueue,
-            int receiveDepth,
-            Teardown owner,
-            Function<QueuePair, @Nullable ReceiveBuffers> receives)
+            int id, int sendDepth, @Nullable SharedReceiveQueue sharedQueue, int receiveDepth, Teardown owner)
             throws VerbsException {
         int entries = sendDepth + 1 + receiveDepth;
         CompletionQueues.Reader reader = completions.reserve(entries);
@@ -193,14 +184,27 @@ final class Card implements AutoCloseable {
                 queuePair = domain.createQueuePair(reader.queue, sharedQueue, sendDepth + 1, receiveDepth, inlineBytes);
             } catch (VerbsException e) {
                 if (inlineBytes == 0) {
-                    throw e;
+                    throw e.errno() == Errno.ENOMEM && budget.limitBytes() == Verbs.UNLIMITED ? outOfQueuePairs() : e;
                 }
             }
         }
         owner.add(queuePair::close);
         int access = IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE;
         queuePair.modify(new Initialize(port.name().number(), port.pkeyIndex(), access));
-        return new Connection(id, queuePair, queuePair.number(), sendDepth, reader, receives.apply(queuePair));
+        return new Connection(id, queuePair, queuePair.number(), sendDepth, reader, null, null);
+    }
+
+    private VerbsException outOfQueuePairs() {
+        return new VerbsException(
+                "ibv_create_qp",
+                Errno.ENOMEM,
+                "this rank has " + links.count() + " queue pairs, and the card allows " + mostQueuePairs
+                        + " (max_qp) to all of the host's ranks; talk to fewer peers, or put fewer ranks on a host");
+    }
+
+    /** {@return how many queue pairs the device allows to all processes together} */
+    int mostQueuePairs() {
+        return mostQueuePairs;
     }
 
     int index() {
@@ -230,7 +234,7 @@ final class Card implements AutoCloseable {
     @Nullable
     ReceiveBuffers sharedReceives() {
         ForFrames frames = forFrames;
-        return frames == null ? null : frames.sharedReceives();
+        return frames == null || frames.shared() == null ? null : frames.shared().buffers();
     }
 
     CompletionQueues completions() {

@@ -73,18 +73,19 @@ final class CardPoller {
             } else if (!link.hasFailed()) {
                 repostOwn(link, buffer);
             }
+            link.window().onDelivered();
         }
     }
 
     private void repostShared(int buffer) {
-        int errno = Objects.requireNonNull(card.sharedReceives()).post(buffer);
+        int errno = Objects.requireNonNull(card.sharedReceives()).repost(buffer);
         if (errno != 0) {
             links.failAll("ibv_post_srq_recv failed with errno " + errno);
         }
     }
 
     private static void repostOwn(RdmaLink link, int buffer) {
-        int errno = link.receives().post(buffer);
+        int errno = link.receives().repost(buffer);
         if (errno != 0) {
             link.fail(false, "ibv_post_recv failed with errno " + errno);
         }
@@ -108,6 +109,7 @@ final class CardPoller {
 
     void doChores(long nowNanos) {
         events.handleWaiting();
+        links.probeStarved();
         card.cache().dropFreedMemory();
         SendBuffers buffers = card.sendBuffers();
         if (buffers != null) {

@@ -20,6 +20,9 @@ final class Cards implements AutoCloseable {
     /** Later links have one queue pair: a rank with many peers fills its ports anyway, and a card's queue pairs are few. */
     private static final int MOST_WIDE_LINKS = 64;
 
+    /** A wide link has up to 4 queue pairs on a card, and together they take at most a quarter of the rank's share of those. */
+    private static final int SHARE_PER_WIDE_LINK = 16;
+
     private final TransportContext context;
     private final MemoryBudget whole;
     private final List<Card> all;
@@ -85,7 +88,8 @@ final class Cards implements AutoCloseable {
 
     /** {@return whether a new link may have more than one queue pair} */
     boolean admitWideLink() {
-        return linksBegun.getAndIncrement() < MOST_WIDE_LINKS;
+        int share = all.getFirst().mostQueuePairs() / context.bootstrap().hostRanks().length;
+        return linksBegun.getAndIncrement() < Math.min(MOST_WIDE_LINKS, share / SHARE_PER_WIDE_LINK);
     }
 
     /** Crossing to a far port pays only if the host has too few ranks to keep its ports busy from nearby. */

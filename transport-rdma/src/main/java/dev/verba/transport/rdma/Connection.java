@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id unique for the card's life, whereas a queue pair's number can be given out again
  * @param receives the link's own, or those that all links share; null where no frames come
+ * @param window its share of those
  */
 record Connection(
         int id,
@@ -15,4 +16,9 @@ record Connection(
         int number,
         int sendDepth,
         CompletionQueues.Reader reader,
-        @Nullable ReceiveBuffers receives) {}
+        @Nullable ReceiveBuffers receives,
+        ReceiveWindows.@Nullable Window window) {
+    Connection receivingIn(ReceiveBuffers buffers, ReceiveWindows.Window share) {
+        return new Connection(id, queuePair, number, sendDepth, reader, buffers, share);
+    }
+}

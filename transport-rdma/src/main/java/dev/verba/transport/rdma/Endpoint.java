@@ -7,9 +7,10 @@ import java.nio.ByteBuffer;
 /**
  * What one end of a link tells the other. It holds no table index, since those mean nothing on another host.
  *
+ * @param firstWindow how many frames the other end may send before it is given credit
  * @param sequence the number of the first packet that this end sends
  * @param nonceSeed generates what this end writes to prove the path
- * @param inboxAddress where the other end writes its proof
+ * @param inboxAddress where the other end writes its proof, and later its credit
  */
 record Endpoint(
         boolean ethernet,
@@ -23,12 +24,13 @@ record Endpoint(
         int readsStarted,
         int inlineBytes,
         int frameBytes,
+        int firstWindow,
         int queuePairNumber,
         int sequence,
         long nonceSeed,
         long inboxAddress,
         int inboxKey) {
-    private static final int BYTES = 13 * Integer.BYTES + 5 * Long.BYTES;
+    private static final int BYTES = 14 * Integer.BYTES + 5 * Long.BYTES;
 
     byte[] encode() {
         return ByteBuffer.allocate(BYTES)
@@ -45,6 +47,7 @@ record Endpoint(
                 .putInt(readsStarted)
                 .putInt(inlineBytes)
                 .putInt(frameBytes)
+                .putInt(firstWindow)
                 .putInt(queuePairNumber)
                 .putInt(sequence)
                 .putLong(nonceSeed)
@@ -67,6 +70,7 @@ record Endpoint(
                 in.getInt(),
                 in.getInt(),
                 in.getLong(),
+                in.getInt(),
                 in.getInt(),
                 in.getInt(),
                 in.getInt(),

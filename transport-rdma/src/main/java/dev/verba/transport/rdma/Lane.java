@@ -15,7 +15,7 @@ final class Lane {
      * @param rail which half of a key is for it
      * @param weight its part of a transfer, beside the other lanes'
      */
-    record Proved(Card card, Connection connection, Teardown teardown, int rail, long weight) {}
+    record Proved(Card card, Connection connection, Teardown teardown, int rail, long weight, PinnedMemory inbox, Endpoint peer) {}
 
     private final RdmaLink link;
     private final Proved proved;
@@ -65,6 +65,7 @@ final class Lane {
     /** A request of the send queue has ended, well or not, and with it all before it. */
     void onSendCompleted(int sequence) {
         DirectAccess.Completion done = queue.retireThrough(sequence);
+        link.credit().tellIfDue();
         link.directAccess().postPieces();
         if (done != null && !link.hasFailed()) {
             done.transferred();

@@ -44,11 +44,11 @@ final class LaneSetup {
     /** To SoftRoCE 7 means for ever, and a dead peer would go unnoticed. */
     private static final int RETRIES = 6;
 
-    /** For ever: a peer that is computing posts no receives, however long that takes. */
+    /** For ever: a peer that has promised more buffers than it could pin may compute for any time. */
     private static final int RNR_RETRIES = 7;
 
-    /** 0.64 ms. */
-    private static final int RNR_TIMER = 12;
+    /** 0.04 ms. Credit makes it rare that a send finds no buffer, and brief. */
+    private static final int RNR_TIMER = 4;
 
     private static final long SHORTEST_PROOF_NANOS = 1_000_000_000L;
     private static final long LONGEST_PROOF_NANOS = 15_000_000_000L;
@@ -79,7 +79,6 @@ final class LaneSetup {
     private final boolean carriesFrames;
     private final QueuePairs connections;
     private final Params params;
-    private final Teardown inboxTeardown;
     private final Teardown linkTeardown;
 
     /** Long enough for the card to send a lost packet again, several times. */
@@ -99,7 +98,6 @@ final class LaneSetup {
         this.carriesFrames = carriesFrames;
         connections = cards.queuePairs();
         params = cards.context().params();
-        inboxTeardown = connections.newTeardown();
         linkTeardown = connections.newTeardown();
         patienceNanos =
                 Math.clamp(4 * (4096L << params.get(RdmaParams.TIMEOUT)), SHORTEST_PROOF_NANOS, LONGEST_PROOF_NANOS);
@@ -134,14 +132,13 @@ final class LaneSetup {
 
     Lane.Proved keep(int rail, long weight) {
         kept = true;
-        return new Lane.Proved(card, mine().connection(), linkTeardown, rail, weight);
+        return new Lane.Proved(card, mine().connection(), linkTeardown, rail, weight, mine().inbox(), theirs());
     }
 
     void discardUnlessKept() {
         if (!kept) {
             connections.finish(linkTeardown);
         }
-        connections.finish(inboxTeardown);
     }
 
     private Offer mine() {
@@ -188,8 +185,8 @@ final class LaneSetup {
 
     private byte[] prepare() throws VerbsException {
         PinnedMemory inbox =
-                PinnedMemory.allocate(card.domain(), Nonce.MAX_BYTES, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
-        inboxTeardown.add(inbox::close);
+                PinnedMemory.allocate(card.domain(), CreditLine.INBOX_BYTES, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
+        linkTeardown.add(inbox::close);
         Connection connection = card.connect(carriesFrames, linkTeardown);
         LocalPort port = card.port();
         Endpoint endpoint = new Endpoint(
@@ -204,6 +201,7 @@ final class LaneSetup {
                 port.device().readsStarted(),
                 connection.queuePair().inlineBytes(),
                 card.budget().frameBytes(),
+                connection.window() == null ? 0 : connection.window().first(),
                 connection.number(),
                 ThreadLocalRandom.current().nextInt(SEQUENCE_LIMIT),
                 card.nonce().seed(),

@@ -30,6 +30,10 @@ final class LinkTable {
         rebuild();
     }
 
+    synchronized int count() {
+        return lanes.size();
+    }
+
     private void rebuild() {
         @Nullable Lane[] grown = new Lane[Math.max(1, 4 * Integer.highestOneBit(lanes.size()))];
         for (Lane each : lanes) {
@@ -57,6 +61,14 @@ final class LinkTable {
         for (Lane lane : slots) {
             if (lane != null) {
                 lane.link().fail(false, cause);
+            }
+        }
+    }
+
+    void probeStarved() {
+        for (Lane lane : slots) {
+            if (lane != null) {
+                lane.link().credit().probeIfStarved();
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma;
 
+import dev.verba.engine.os.Platform;
 import dev.verba.engine.params.Params;
 import dev.verba.engine.transport.LinkLimits;
 import dev.verba.engine.transport.TransportUnavailableException;
@@ -11,17 +12,21 @@ import dev.verba.transport.rdma.verbs.VerbsException;
  * The last eighth is for the device's queues, which it pins too.
  *
  * @param frameBytes the size of every receive buffer and every slab; a power of two
+ * @param sharedReceives how many receive buffers there are at first; links bring more
  * @param userBytes the most user memory that is registered at once, in use or cached
  */
-record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int slabs, long userBytes) {
+record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int mostSharedReceives, int slabs, long userBytes) {
     private static final int USUAL_FRAME_BYTES = 32 << 10;
     private static final int FEWEST_BUFFERS = 8;
-    private static final int MOST_RECEIVES = 256;
+    private static final int FIRST_RECEIVES = 256;
+    private static final int MOST_RECEIVES = 3072;
     private static final int SHALLOWEST_SEND_QUEUE = 16;
     private static final int DEEPEST_SEND_QUEUE = 128;
 
     /** A request with its inline data and its completion, in queues that the device rounds up to powers of two. */
     private static final int BYTES_PER_SEND_SLOT = 640;
+
+    private static final long INBOX_BYTES = Math.ceilDiv(CreditLine.INBOX_BYTES, Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
 
     static final String REMEDY = "raise it with \"ulimit -l unlimited\", with memlock in"
             + " /etc/security/limits.conf, or with LimitMEMLOCK for the service that starts ranks";
@@ -38,6 +43,7 @@ record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int sla
         return new MemoryBudget(
                 limitBytes,
                 frameBytes,
+                (int) Math.min(quarterFrames, FIRST_RECEIVES),
                 (int) Math.min(quarterFrames, MOST_RECEIVES),
                 (int) Math.min(quarterFrames, wantedSlabs),
                 limitBytes / 8 * 3);
@@ -50,7 +56,7 @@ record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int sla
 
     /** {@return a power of two, which is smaller where this many peers' queues would not fit their share} */
     int sendDepth(int peers) {
-        long slots = limitBytes / 8 / peers / BYTES_PER_SEND_SLOT;
+        long slots = (limitBytes / 8 / peers - INBOX_BYTES) / BYTES_PER_SEND_SLOT;
         return Integer.highestOneBit(Math.clamp(slots, SHALLOWEST_SEND_QUEUE, DEEPEST_SEND_QUEUE));
     }
 

@@ -43,6 +43,8 @@ final class RdmaLink implements Link, Resumable {
     private final SendBuffers buffers;
     private final ReceiveBuffers receives;
     private final SendQueue queue;
+    private final ReceiveWindows.Window window;
+    private final CreditLine credit;
     private final Transfers transfers;
     private final Counter inlineSends;
     private final Counter pooledSends;
@@ -73,6 +75,9 @@ final class RdmaLink implements Link, Resumable {
         buffers = Objects.requireNonNull(first.card().sendBuffers());
         receives = Objects.requireNonNull(first.connection().receives());
         queue = first.queue();
+        window = Objects.requireNonNull(first.connection().window());
+        Lane.Proved proved = found.lanes().getFirst();
+        credit = new CreditLine(this, queue, window, proved.inbox(), proved.peer());
         transfers = new Transfers(this, lanes, found.rails(), cards, terms);
         inlineSends = context.diagnostics().counter("rdma_inline_sends");
         pooledSends = context.diagnostics().counter("rdma_pooled_sends");
@@ -80,6 +85,7 @@ final class RdmaLink implements Link, Resumable {
 
     /** From here on a poll may touch the link, so it stays until it is released. */
     void showToPolls() {
+        window.whenCreditChanges(credit::tell);
         lanes.forEach(lane -> lane.card().links().add(lane));
     }
 
@@ -101,7 +107,7 @@ final class RdmaLink implements Link, Resumable {
     @Override
     public long claim(int bytes) {
         assert bytes > 0 && bytes <= limits.maxFrameBytes() : bytes;
-        if (!canPost()) {
+        if (!canPost() || !credit.allowsFrame()) {
             return FULL;
         }
         claimedBytes = bytes;
@@ -115,6 +121,7 @@ final class RdmaLink implements Link, Resumable {
     @Override
     public void commit() {
         framesSent++;
+        credit.spend();
         if (claimedBytes <= inlineBytes) {
             checkPosted(queue.sendInline(claimedBytes));
             inlineSends.increment();
@@ -140,6 +147,14 @@ final class RdmaLink implements Link, Resumable {
 
     ReceiveBuffers receives() {
         return receives;
+    }
+
+    ReceiveWindows.Window window() {
+        return window;
+    }
+
+    CreditLine credit() {
+        return credit;
     }
 
     boolean hasFailed() {

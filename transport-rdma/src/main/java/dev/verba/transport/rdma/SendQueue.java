@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma;
 
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_INLINE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_SIGNALED;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_SEND;
@@ -78,9 +79,18 @@ final class SendQueue {
     int sendInline(int bytes) {
         long address = inlineAddress();
         frameBytes[posted & (depth - 1)] = bytes;
-        boolean signal = unsignalled + 1 == SIGNAL_EVERY || posted + 1 - retired == depth;
-        return post(
-                IBV_WR_SEND, signal ? IBV_SEND_INLINE | IBV_SEND_SIGNALED : IBV_SEND_INLINE, address, bytes, 0, 0, 0);
+        return post(IBV_WR_SEND, IBV_SEND_INLINE | signalIfDue(), address, bytes, 0, 0, 0);
+    }
+
+    /** The card may read the byte at any later time. */
+    int writeByte(long address, int localKey, long peerAddress, int rkey) {
+        frameBytes[posted & (depth - 1)] = 0;
+        int flags = (inlineBytes > 0 ? IBV_SEND_INLINE : 0) | signalIfDue();
+        return post(IBV_WR_RDMA_WRITE, flags, address, 1, localKey, peerAddress, rkey);
+    }
+
+    private int signalIfDue() {
+        return unsignalled + 1 == SIGNAL_EVERY || posted + 1 - retired == depth ? IBV_SEND_SIGNALED : 0;
     }
 
     /** Takes the slab over, whatever the result. */

@@ -37,6 +37,11 @@ public interface Device extends AutoCloseable {
 
     Attributes attributes() throws VerbsException;
 
+    /** {@return {@code max_qp}, which all processes share} */
+    default int maxQueuePairs() throws VerbsException {
+        return Integer.MAX_VALUE;
+    }
+
     Port port(int port) throws VerbsException;
 
     /** {@return an entry of the port's address table, or null for a hole} */

@@ -48,6 +48,15 @@ final class NativeDevice implements Device {
     }
 
     @Override
+    public int maxQueuePairs() throws VerbsException {
+        try (Arena arena = Arena.ofConfined()) {
+            StructView attr = StructView.allocate(Structs.DEVICE_ATTR, arena);
+            library.check("ibv_query_device", context.address(), attr.address());
+            return attr.getInt("max_qp");
+        }
+    }
+
+    @Override
     public Port port(int port) throws VerbsException {
         try (Arena arena = Arena.ofConfined()) {
             StructView attr = StructView.allocate(Structs.PORT_ATTR, arena);

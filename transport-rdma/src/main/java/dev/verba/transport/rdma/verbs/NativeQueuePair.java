@@ -111,6 +111,11 @@ final class NativeQueuePair implements QueuePair {
     }
 
     @Override
+    public int postReceives(long[] ids, long[] addresses, int bytes, int[] localKeys) {
+        return receives.postReceives(ids, addresses, bytes, localKeys);
+    }
+
+    @Override
     public void close() {
         library.call("ibv_destroy_qp", queuePair);
     }

@@ -35,6 +35,14 @@ public final class Adapter {
     /** All that has gone out of the port, whichever end asked for it. */
     public volatile long bytesSent;
 
+    /** How often a send to this port has found no receive, and for how long senders have paused for that by the {@link Clock}. */
+    public long receiverNotReady;
+
+    public long stalledNanos;
+
+    /** Give several adapters the same to make them one card of one machine. */
+    public Chip chip = new Chip();
+
     final Host host;
     final Profile profile;
     final int lid;

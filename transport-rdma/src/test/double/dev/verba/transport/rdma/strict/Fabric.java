@@ -24,6 +24,12 @@ public final class Fabric {
 
     boolean placingLate;
 
+    /** Whether a send may count on its card to try again until there is a receive. */
+    boolean toleratesRetries;
+
+    /** Null while time does not matter. */
+    Clock clock;
+
     /** The only traffic class and service level that the switches keep lossless, or -1 for all. */
     volatile int losslessClass = -1;
 
@@ -65,10 +71,20 @@ public final class Fabric {
         run();
     }
 
-    /** From now on an acknowledged write reaches memory only when a send or a read follows on its queue pair, or that stops. */
+    /** From now on an acknowledged write reaches memory only when a send or a read follows on its queue pair, or that stops. A single byte is not held back. */
     public synchronized Fabric placingWritesLate() {
         placingLate = true;
         return this;
+    }
+
+    public synchronized void tolerateRetries() {
+        toleratesRetries = true;
+    }
+
+    void charge(Host host) {
+        if (clock != null) {
+            clock.charge(host);
+        }
     }
 
     public void keepLosslessOnly(int trafficClass, int serviceLevel) {
@@ -101,7 +117,7 @@ public final class Fabric {
     }
 
     void run() {
-        advance(queuePair -> lag == null || queuePair.isNew());
+        advance(queuePair -> lag == null || clock != null || queuePair.isNew());
     }
 
     void onPoll() {

@@ -58,6 +58,11 @@ public final class Rack {
         return this;
     }
 
+    /** {@return a clock for all of its ranks} */
+    public Clock newClock() {
+        return new Clock(fabric, hosts.size());
+    }
+
     public Host host(int rank) {
         return hosts.get(rank);
     }

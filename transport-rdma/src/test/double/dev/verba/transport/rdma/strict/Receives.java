@@ -28,18 +28,27 @@ final class Receives implements SharedReceiveQueue {
 
     @Override
     public int postReceive(long id, long address, int bytes, int localKey) {
-        Fabric fabric = domain.adapter.host.fabric;
-        synchronized (fabric) {
-            if (domain.adapter.host.faults.strike(shared ? "ibv_post_srq_recv" : "ibv_post_recv")) {
+        return postReceives(new long[] {id}, new long[] {address}, bytes, new int[] {localKey});
+    }
+
+    @Override
+    public int postReceives(long[] ids, long[] addresses, int bytes, int[] localKeys) {
+        Host host = domain.adapter.host;
+        synchronized (host.fabric) {
+            host.fabric.charge(host);
+            if (host.faults.strike(shared ? "ibv_post_srq_recv" : "ibv_post_recv")) {
                 return Faults.EIO;
             }
-            if (usedSlots == depth) {
-                fabric.note("receive queue full");
+            int taken = Math.min(ids.length, depth - usedSlots);
+            for (int i = 0; i < taken; i++) {
+                posted.add(new Buffer(ids[i], addresses[i], bytes, localKeys[i]));
+            }
+            usedSlots += taken;
+            host.fabric.run();
+            if (taken < ids.length) {
+                host.fabric.note("receive queue full");
                 return Errno.ENOMEM;
             }
-            usedSlots++;
-            posted.add(new Buffer(id, address, bytes, localKey));
-            fabric.run();
             return 0;
         }
     }

@@ -55,6 +55,7 @@ final class StrictCompletionQueue implements CompletionQueue {
     @Override
     public int poll() {
         synchronized (host.fabric) {
+            host.fabric.charge(host);
             Arrays.fill(batch, null);
             if (host.faults.strike("ibv_poll_cq")) {
                 return -1;

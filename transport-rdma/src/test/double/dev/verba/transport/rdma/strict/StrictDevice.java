@@ -25,6 +25,12 @@ final class StrictDevice implements Device {
     }
 
     @Override
+    public int maxQueuePairs() throws VerbsException {
+        host.enter("ibv_query_device");
+        return adapter.chip.maxQueuePairs;
+    }
+
+    @Override
     public Port port(int port) throws VerbsException {
         host.enter("ibv_query_port");
         host.fabric.require(port == 1, "ibv_query_port", "no such port");

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma.strict;
 
+import dev.verba.engine.os.Errno;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
 
@@ -141,6 +142,9 @@ public final class StrictDomain implements ProtectionDomain {
                     "ibv_create_qp",
                     "over max_qp_wr");
             fabric.require(shared == null || receiveDepth == 0, "ibv_create_qp", "own receives beside a shared queue");
+            if (adapter.chip.queuePairs >= adapter.chip.maxQueuePairs) { // No process can know what the others have.
+                throw new VerbsException("ibv_create_qp", Errno.ENOMEM, "Cannot allocate memory");
+            }
             return new StrictQueuePair(
                     this, (StrictCompletionQueue) completions, (Receives) shared, sendDepth, receiveDepth, inlineBytes);
         }

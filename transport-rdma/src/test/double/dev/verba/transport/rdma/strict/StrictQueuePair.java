@@ -62,7 +62,8 @@ public final class StrictQueuePair implements QueuePair {
             int localKey,
             long peerAddress,
             int rkey,
-            long position) {}
+            long position,
+            long arrivalNanos) {}
 
     /** A peer's write that has been acknowledged, and is still on its way to memory. */
     private record Unplaced(long address, byte[] bytes) {}
@@ -87,6 +88,8 @@ public final class StrictQueuePair implements QueuePair {
     private final List<Unplaced> unplaced = new ArrayList<>();
     private int state = IBV_QPS_RESET;
     private long freed;
+    private long retryAtNanos;
+    private long lastRefused;
 
     StrictQueuePair(
             StrictDomain domain,
@@ -112,6 +115,7 @@ public final class StrictQueuePair implements QueuePair {
         receives.users++;
         completions.users++;
         domain.children++;
+        domain.adapter.chip.queuePairs++;
         host.open.add(this);
         fabric.queuePairs.put(number, this);
     }
@@ -174,11 +178,16 @@ public final class StrictQueuePair implements QueuePair {
 
     @Override
     public int postReceive(long id, long address, int bytes, int localKey) {
+        return postReceives(new long[] {id}, new long[] {address}, bytes, new int[] {localKey});
+    }
+
+    @Override
+    public int postReceives(long[] ids, long[] addresses, int bytes, int[] localKeys) {
         synchronized (fabric) {
             if (!ownReceives || state == IBV_QPS_RESET) {
                 return refuse("receive posted to a queue pair that takes none");
             }
-            int errno = receives.postReceive(id, address, bytes, localKey);
+            int errno = receives.postReceives(ids, addresses, bytes, localKeys);
             if (state == IBV_QPS_ERR) {
                 stop();
             }
@@ -190,6 +199,7 @@ public final class StrictQueuePair implements QueuePair {
     public int postSend(
             long id, int opcode, int flags, long address, int bytes, int localKey, long peerAddress, int rkey) {
         synchronized (fabric) {
+            fabric.charge(host);
             boolean inline = (flags & IBV_SEND_INLINE) != 0;
             boolean signal = (flags & IBV_SEND_SIGNALED) != 0;
             if (host.faults.strike("ibv_post_send")) {
@@ -207,11 +217,31 @@ public final class StrictQueuePair implements QueuePair {
                     ? MemorySegment.ofArray(
                             NativeMemory.ALL.asSlice(address, bytes).toArray(JAVA_BYTE))
                     : null;
-            waiting.add(new Request(id, opcode, signal, copy, address, bytes, localKey, peerAddress, rkey, ++posted));
+            waiting.add(new Request(id, opcode, signal, copy, address, bytes, localKey, peerAddress, rkey, ++posted, arrivalOf(opcode, bytes)));
             signalled += signal ? 1 : 0;
             fabric.busy.add(this);
             fabric.run();
             return 0;
+        }
+    }
+
+    /** {@return when a request that is posted now will have been carried} */
+    private long arrivalOf(int opcode, int bytes) {
+        Clock clock = fabric.clock;
+        StrictQueuePair peer = receiving == null ? null : fabric.queuePairs.get(receiving.peerNumber());
+        if (clock == null || peer == null) {
+            return 0;
+        }
+        long nanos = opcode == IBV_WR_RDMA_READ
+                ? clock.carry(peer.domain.adapter, domain.adapter, bytes, Clock.LATENCY_NANOS)
+                : clock.carry(domain.adapter, peer.domain.adapter, bytes, 0);
+        clock.at(nanos, this::wake);
+        return nanos;
+    }
+
+    private void wake() {
+        if (fabric.busy.contains(this)) {
+            run();
         }
     }
 
@@ -230,11 +260,20 @@ public final class StrictQueuePair implements QueuePair {
             stop();
         }
         while (!waiting.isEmpty()) {
+            Clock clock = fabric.clock;
+            if (clock != null && clock.now() < Math.max(waiting.element().arrivalNanos(), retryAtNanos)) {
+                return;
+            }
             int status = execute(waiting.element());
             if (status == NOT_YET) {
                 return;
             }
-            complete(waiting.remove(), status);
+            Request done = waiting.remove();
+            if (clock != null && status == IBV_WC_SUCCESS && done.opcode() != IBV_WR_RDMA_READ) {
+                clock.at(clock.now() + Clock.LATENCY_NANOS, () -> complete(done, status));
+            } else {
+                complete(done, status);
+            }
             if (status != IBV_WC_SUCCESS) {
                 stop();
             }
@@ -331,7 +370,9 @@ public final class StrictQueuePair implements QueuePair {
     private int send(Request request, StrictQueuePair peer) {
         Receives.Buffer buffer = peer.receives.posted.peek();
         if (buffer == null) {
-            return sending.rnrRetries() == 7 ? NOT_YET : mistake(IBV_WC_RNR_RETRY_EXC_ERR, "receiver not ready");
+            return sending.rnrRetries() == 7
+                    ? backOff(request, peer)
+                    : mistake(IBV_WC_RNR_RETRY_EXC_ERR, "receiver not ready");
         }
         if (request.bytes() > buffer.bytes()
                 || !peer.domain.allowsLocally(
@@ -342,6 +383,25 @@ public final class StrictQueuePair implements QueuePair {
         copyOut(request, buffer.address());
         peer.completeReceive(IBV_WC_SUCCESS, request.bytes());
         return IBV_WC_SUCCESS;
+    }
+
+    /** The receiver says how long the sender is to pause. */
+    private int backOff(Request request, StrictQueuePair peer) {
+        Adapter far = peer.domain.adapter;
+        if (request.position() != lastRefused) {
+            lastRefused = request.position();
+            far.receiverNotReady++;
+            if (!fabric.toleratesRetries) {
+                fabric.note("a send was posted with no receive promised to it");
+            }
+        }
+        if (fabric.clock != null) {
+            long pause = Clock.retryNanos(peer.receiving.rnrTimer());
+            far.stalledNanos += pause;
+            retryAtNanos = fabric.clock.now() + pause;
+            fabric.clock.at(retryAtNanos, this::wake);
+        }
+        return NOT_YET;
     }
 
     private int transfer(Request request, StrictQueuePair peer, boolean read) {
@@ -358,7 +418,7 @@ public final class StrictQueuePair implements QueuePair {
         } else if (fabric.tearing && request.inline() == null && request.bytes() > 1) {
             NativeMemory.copy(request.address() + 1, request.peerAddress() + 1, request.bytes() - 1);
             return NOT_YET;
-        } else if (fabric.placingLate && request.inline() == null && request.position() > 1) {
+        } else if (fabric.placingLate && request.inline() == null && request.position() > 1 && request.bytes() != 1) {
             byte[] bytes =
                     NativeMemory.ALL.asSlice(request.address(), request.bytes()).toArray(JAVA_BYTE);
             boolean relaxed = peer.domain.allowsRemotely(
@@ -394,6 +454,7 @@ public final class StrictQueuePair implements QueuePair {
             receives.users--;
             completions.users--;
             domain.children--;
+            domain.adapter.chip.queuePairs--;
             fabric.run();
         }
     }
