@@ -31,7 +31,7 @@ class CollectiveTest {
             Cluster cluster = Cluster.simulated(ranks)
                     .with("coll_" + collective + "_algorithm", algorithm)
                     .seeds(1);
-            if (algorithm.equals("host_aware") || algorithm.equals("lanes")) {
+            if (List.of("host_aware", "lanes", "relayed").contains(algorithm)) {
                 cluster.onHosts(PLACEMENTS.getFirst()).run(program);
                 cluster.onHosts(PLACEMENTS.get(1 + ranks % 3));
             }
@@ -106,7 +106,7 @@ class CollectiveTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bruck", "direct", "pairwise", "host_aware"})
+    @ValueSource(strings = {"bruck", "direct", "pairwise", "host_aware", "relayed"})
     void allToAll(String algorithm) {
         atEverySize("alltoall", algorithm, world -> new Trials(world, Trials.Style.BLOCKING).allToAll(9));
     }

@@ -36,6 +36,9 @@ final class CallData {
     /** Whether the program could free any of the memory. */
     boolean leased;
 
+    /** Whether every rank knows that an empty block has no message. */
+    boolean skipsEmptyBlocks;
+
     CallData(SlabPool pool) {
         scratch = new Scratch(pool, MOST_POOLED_BYTES);
     }
@@ -85,9 +88,10 @@ final class CallData {
                 && operand(blocks).isRagged();
     }
 
-    /** {@return whether the block of a ragged row ended in an earlier segment} */
+    /** {@return whether the block of a ragged row ended in an earlier segment, or is skipped} */
     boolean hasEnded(Blocks block) {
-        return segments.isUneven() && segments.partOf(operand(block).blockBytes(block.first())) < 0;
+        return (segments.isUneven() && segments.partOf(operand(block).blockBytes(block.first())) < 0)
+                || (skipsEmptyBlocks && operand(block).blockBytes(block.first()) == 0);
     }
 
     private Operand operand(Blocks blocks) {

@@ -43,6 +43,12 @@ public final class CollectiveCall extends Composite {
     /** Whether it is running on the thread that waits for it, and not inside a poll. */
     private boolean mayPoll;
 
+    /** The row that it sends, if a census is to come first. */
+    private @Nullable Operand counted;
+
+    private @Nullable Census census;
+    private boolean counting;
+
     CollectiveCall(Messenger messenger, CollectiveEngine engine) {
         super(messenger.progress());
         this.messenger = messenger;
@@ -88,6 +94,10 @@ public final class CollectiveCall extends Composite {
         this.stamp = Stamp.withSegments(stamp, data.segments.agreedCount());
     }
 
+    void takeCensusOf(Operand sent) {
+        counted = sent;
+    }
+
     void tag(int newTag) {
         tag = newTag;
     }
@@ -116,6 +126,14 @@ public final class CollectiveCall extends Composite {
             if (data.leased && data.anyCursor(cursor -> !cursor.isAlive())) {
                 fail(Failure.BUFFER_CLOSED);
             }
+            if (counted != null) {
+                startCensus(counted);
+                return true;
+            }
+        }
+        if (counting) {
+            counting = false;
+            data.skipsEmptyBlocks = Objects.requireNonNull(census).allAgree();
         }
         if (nextStep == steps.length) {
             if (!data.segments.next()) {
@@ -153,6 +171,14 @@ public final class CollectiveCall extends Composite {
 
     private boolean allowsShortBlocks() {
         return engine.allowsShortBlocks && form.canTakeShortBlocks();
+    }
+
+    private void startCensus(Operand sent) {
+        if (census == null) {
+            census = new Census();
+        }
+        counting = true;
+        launch(Objects.requireNonNull(communicator).newCensus(form, stamp, tag, census, sent, data.output));
     }
 
     private void note(@Nullable Failure failure) {
@@ -287,6 +313,10 @@ public final class CollectiveCall extends Composite {
         data.close();
         reduction = null;
         runsUsersCode = false;
+        if (counted != null) {
+            counted = null;
+            data.skipsEmptyBlocks = false;
+        }
         takesShortVector = false;
         engine.spareCalls.give(this);
     }

@@ -158,6 +158,20 @@ public final class Collectives {
                 ? MethodTable.straightAllToAll(inPlace)
                 : pick(call.form, call.output().blockBytes(0), inPlace, null);
         prepare(call, method, 0, 0, inPlace, null);
+        if (!betweenGroups && call.form != Collective.ALL_TO_ALL && Census.pays(members)) {
+            call.takeCensusOf(inPlace ? call.output() : call.input());
+        }
+    }
+
+    /** {@return the all-reduce of a call's {@link Census}} It goes by that call's name and tag. */
+    CollectiveCall newCensus(Collective form, int stamp, int tag, Census census, Operand sent, Operand received) {
+        CollectiveCall sum = engine.newCall();
+        sum.form = form;
+        census.open(sum.output(), members.rank(), members.size(), sent, received);
+        Schedule schedule = schedules.get(Method.ALL_REDUCE_HOST_AWARE, 0, true, true, Way.WHOLE, Way.WHOLE);
+        sum.prepare(this, stamp, schedule, Long.BYTES, true, Census.CANCELLING);
+        sum.tag(tag);
+        return sum;
     }
 
     /** Ranks other than the root have only their input open. */

@@ -1,5 +1,6 @@
 package dev.verba.engine.collective;
 
+import dev.verba.engine.collective.algorithm.RelayedAllToAll;
 import dev.verba.engine.collective.algorithm.BinomialBroadcast;
 import dev.verba.engine.collective.algorithm.BinomialGather;
 import dev.verba.engine.collective.algorithm.BinomialReduce;
@@ -70,6 +71,7 @@ enum Method {
     ALL_TO_ALL_DIRECT(Collective.ALL_TO_ALL, "direct"),
     ALL_TO_ALL_PAIRWISE(Collective.ALL_TO_ALL, "pairwise"),
     ALL_TO_ALL_HOST_AWARE(Collective.ALL_TO_ALL, "host_aware"),
+    ALL_TO_ALL_RELAYED(Collective.ALL_TO_ALL, "relayed"),
     REDUCE_SCATTER_DOUBLING(Collective.REDUCE_SCATTER, "doubling"),
     REDUCE_SCATTER_HALVING(Collective.REDUCE_SCATTER, "halving"),
     REDUCE_SCATTER_PAIRWISE(Collective.REDUCE_SCATTER, "pairwise"),
@@ -128,6 +130,7 @@ enum Method {
             case ALL_TO_ALL_DIRECT -> new DirectAllToAll();
             case ALL_TO_ALL_PAIRWISE -> new PairwiseAllToAll();
             case ALL_TO_ALL_HOST_AWARE -> new HostAwareAllToAll();
+            case ALL_TO_ALL_RELAYED -> new RelayedAllToAll();
             case REDUCE_SCATTER_DOUBLING -> new KeepingReduceScatter(Way.WHOLE);
             case REDUCE_SCATTER_HALVING -> new KeepingReduceScatter(Way.HALVING);
             case REDUCE_SCATTER_PAIRWISE -> new PairwiseReduceScatter();

@@ -30,6 +30,12 @@ final class MethodTable {
     /** Above so many ranks, one that deals with all the others is slower than their taking turns. */
     private static final int MOST_STAR_RANKS = 16;
 
+    /** A link takes one or more of a card's queue pairs, of which a ConnectX has 131,072 or twice that. */
+    private static final long MOST_HOST_LINKS = 1 << 15;
+
+    /** Each pins memory. */
+    private static final int MOST_RANK_LINKS = 1 << 10;
+
     private final @Nullable Method[] forced = new Method[Collective.values().length];
 
     MethodTable(Params params) {
@@ -82,7 +88,9 @@ final class MethodTable {
             return CostModel.treePays(size, bytes) ? Method.SCATTER_BINOMIAL : Method.SCATTER_LINEAR;
         }
         if (hosts > 1 && hosts < size && (commutative || members.hosts().areConsecutive())) {
-            return pickHostAware(collective, members.hosts(), bytes, inPlace);
+            return collective == Collective.ALL_TO_ALL && hasTooManyPairs(members)
+                    ? Method.ALL_TO_ALL_RELAYED
+                    : pickHostAware(collective, members.hosts(), bytes, inPlace);
         }
         return switch (collective) {
             case BARRIER ->
@@ -121,6 +129,12 @@ final class MethodTable {
                         Method.REDUCE_SCATTER_PAIRWISE);
             default -> throw new IllegalArgumentException(collective + " has one algorithm");
         };
+    }
+
+    private static boolean hasTooManyPairs(Participants members) {
+        long here = members.hosts().largestSize();
+        long elsewhere = members.size() - here;
+        return elsewhere > MOST_RANK_LINKS || here * elsewhere > MOST_HOST_LINKS;
     }
 
     private static Method of(Way way, Method whole, Method halving, Method ring) {

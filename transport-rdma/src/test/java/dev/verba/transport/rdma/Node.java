@@ -36,13 +36,13 @@ final class Node implements FrameSink {
     private final Map<Integer, Integer> sent = new HashMap<>();
     private final Map<Integer, Integer> received = new HashMap<>();
 
-    Node(int rank, int jobSize, Host host, Map<String, String> params) throws TransportUnavailableException {
+    Node(int rank, ThreadJob job, Host host, Map<String, String> params) throws TransportUnavailableException {
         this.rank = rank;
         this.host = host;
         diagnostics = new Diagnostics(rank, notices::add);
         transport = new RdmaProvider(host)
                 .open(new TransportContext(
-                        new ThreadJob(Math.max(jobSize, rank + 1)).bootstrap(rank), Params.of(params), diagnostics));
+                        job.bootstrap(rank), Params.of(params), diagnostics));
     }
 
     long counter(String name) {

@@ -1,5 +1,6 @@
 package dev.verba.transport.rdma;
 
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -41,7 +42,11 @@ abstract class OnStrictFabric {
     }
 
     Node open(Host host, Map<String, String> params, int jobSize) throws TransportUnavailableException {
-        nodes.add(new Node(nodes.size(), jobSize, host, params));
+        return open(host, params, new ThreadJob(Math.max(jobSize, nodes.size() + 1)));
+    }
+
+    Node open(Host host, Map<String, String> params, ThreadJob job) throws TransportUnavailableException {
+        nodes.add(new Node(nodes.size(), job, host, params));
         return nodes.getLast();
     }
 

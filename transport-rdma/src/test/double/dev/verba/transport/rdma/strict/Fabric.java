@@ -117,7 +117,9 @@ public final class Fabric {
     }
 
     void run() {
-        advance(queuePair -> lag == null || clock != null || queuePair.isNew());
+        if (clock == null) { // Otherwise each request has its time.
+            advance(queuePair -> lag == null || queuePair.isNew());
+        }
     }
 
     void onPoll() {

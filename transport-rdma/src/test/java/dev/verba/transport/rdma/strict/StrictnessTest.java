@@ -140,6 +140,55 @@ class StrictnessTest {
     }
 
     @Test
+    void aSendWithNoReceivePromisedIsAMistakeAndStallsForTheReceiversTimer() throws Exception {
+        near = new End(Profile.INFINIBAND, ALL_ACCESS);
+        far = new End(Profile.INFINIBAND, ALL_ACCESS);
+        Route there = new Route(1, far.host.adapter().lid, 0, null);
+        near.queuePair.modify(new ReadyToReceive(there, 1024, far.queuePair.number(), 0, 4, 12));
+        near.queuePair.modify(new ReadyToSend(0, 4, 14, 6, 7));
+        far.connect(near, near.host.adapter().lid, 1024, 4);
+        Clock clock = new Clock(fabric, 1);
+        clock.enter(far.host, () -> 0);
+        assertEquals(0, near.post(IBV_WR_SEND, 0, 8, far));
+        while (far.host.adapter().receiverNotReady == 0) {
+            assertEquals(0, far.completions.poll());
+        }
+        assertEquals(0, far.queuePair.postReceive(1, far.memory.address(), 8, far.region.localKey()));
+        while (far.completions.poll() == 0) {
+            Thread.onSpinWait();
+        }
+        assertEquals(640_000 + Clock.LATENCY_NANOS, clock.leave(far.host), 500);
+        assertEquals(640_000, far.host.adapter().stalledNanos);
+        expect("a send was posted with no receive promised to it");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 8, 2100", "3, 8, 2300", "1, 1000000, 82000", "3, 1000000, 242000"})
+    void writesTakeTheirTurnsOnTheWireAndAreThenAcknowledged(int writes, int bytes, long nanos) throws Exception {
+        connect();
+        Clock clock = new Clock(fabric, 1);
+        clock.enter(far.host, () -> 0);
+        for (int i = 1; i <= writes; i++) {
+            assertEquals(0, near.post(IBV_WR_RDMA_WRITE, i == writes ? IBV_SEND_SIGNALED : 0, bytes, far));
+        }
+        while (near.completions.poll() == 0) {
+            assertEquals(0, far.completions.poll());
+        }
+        assertEquals(nanos + 2 * Clock.CALL_NANOS, clock.leave(far.host));
+    }
+
+    @Test
+    void aCardsQueuePairsAreSharedByItsProcesses() throws Exception {
+        connect();
+        far.host.adapter().chip = near.host.adapter().chip;
+        near.host.adapter().chip.maxQueuePairs = 1;
+        assertEquals(
+                Errno.ENOMEM,
+                assertThrows(VerbsException.class, () -> far.domain.createQueuePair(far.completions, null, 1, 1, 0))
+                        .errno());
+    }
+
+    @Test
     void anActivePortMayLeadNowhereAndAFailedRequestMayHaveArrived() throws Exception {
         connect();
         near.host.faults.failNext(Faults.CUT_AFTER);

@@ -1,0 +1,111 @@
+package mpi;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.verba.engine.p2p.LinkTraffic;
+import java.util.Set;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** An {@code allToAllv} between hosts in which most blocks are empty. */
+class SparseAllToAllTest {
+    private static final int RANKS = 20;
+    private static final int PER_HOST = 4;
+    private static final int ROOM = 3;
+    private static final int[] PLACES = Ints.array(RANKS, rank -> rank * ROOM);
+
+    /** Each rank deals with the two that have its place on the next hosts. */
+    private static final IntBinaryOperator RING =
+            (from, to) -> Math.abs(from - to) == PER_HOST || Math.abs(from - to) == RANKS - PER_HOST ? ROOM : 0;
+
+    private final Cluster cluster = Cluster.simulated(RANKS).seeds(2).onHosts(rank -> rank / PER_HOST);
+
+    private static int[] row(int rank) {
+        return Ints.array(RANKS * ROOM, i -> Trials.value(rank, i));
+    }
+
+    private static void exchange(Intracomm world, IntBinaryOperator sent, IntBinaryOperator room) {
+        int rank = world.getRank();
+        int[] received = row(rank);
+        world.allToAllv(
+                row(rank),
+                Ints.array(RANKS, to -> sent.applyAsInt(rank, to)),
+                PLACES,
+                MPI.INT,
+                received,
+                Ints.array(RANKS, from -> room.applyAsInt(from, rank)),
+                PLACES,
+                MPI.INT);
+        assertArrayEquals(expected(rank, sent), received);
+    }
+
+    private static int[] expected(int rank, IntBinaryOperator sent) {
+        return Ints.array(
+                RANKS * ROOM,
+                i -> i % ROOM < sent.applyAsInt(i / ROOM, rank)
+                        ? Trials.value(i / ROOM, rank * ROOM + i % ROOM)
+                        : Trials.value(rank, i));
+    }
+
+    @Test
+    void noLinkIsOpenedForAnEmptyBlock() {
+        cluster.run(world -> {
+            int rank = world.getRank();
+            exchange(world, RING, RING);
+            int[] both = row(rank);
+            world.allToAllv(both, Ints.array(RANKS, other -> RING.applyAsInt(rank, other)), PLACES, MPI.INT);
+            assertArrayEquals(expected(rank, RING), both);
+            Set<Integer> far = LocalRank.current().messenger.traffic().stream()
+                    .map(LinkTraffic::peer)
+                    .filter(peer -> peer / PER_HOST != rank / PER_HOST)
+                    .filter(peer -> rank % PER_HOST != 0 || peer % PER_HOST != 0 || RING.applyAsInt(rank, peer) > 0)
+                    .collect(Collectors.toSet());
+            assertEquals(
+                    IntStream.range(0, RANKS)
+                            .filter(peer -> RING.applyAsInt(rank, peer) > 0)
+                            .boxed()
+                            .collect(Collectors.toSet()),
+                    far,
+                    "links to other hosts, but for those between leaders");
+        });
+    }
+
+    @Test
+    void aBlockMayStillBeEmptyWhereThereIsRoomForIt() {
+        cluster.with("coll_allow_short_blocks", "true").run(world -> {
+            exchange(world, RING, (from, to) -> from == 2 && to == 13 ? ROOM : RING.applyAsInt(from, to));
+            exchange(world, RING, RING);
+        });
+    }
+
+    @Test
+    void aBlockForWhichThereIsNoRoomIsStillReported() {
+        cluster.run(world -> {
+            int rank = world.getRank();
+            Runnable call = () -> world.allToAllv(
+                    row(rank),
+                    Ints.array(RANKS, to -> rank == 14 && to == 15 ? 1 : 0),
+                    PLACES,
+                    MPI.INT,
+                    row(rank),
+                    new int[RANKS],
+                    PLACES,
+                    MPI.INT);
+            if (rank == 15) {
+                assertEquals(
+                        MPI.ERR_TRUNCATE,
+                        assertThrows(MPIException.class, call::run).getErrorClass());
+            } else {
+                try {
+                    call.run();
+                } catch (MPIException passedOn) {
+                    assertEquals(MPI.ERR_TRUNCATE, passedOn.getErrorClass());
+                }
+            }
+        });
+    }
+}
