@@ -1,14 +1,12 @@
 package mpi;
 
-import java.util.stream.LongStream;
-import java.util.concurrent.atomic.LongAccumulator;
-import dev.verba.engine.diagnostics.Counter;
-import dev.verba.transport.rdma.strict.Clock;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.engine.diagnostics.Counter;
+import dev.verba.transport.rdma.strict.Clock;
 import dev.verba.transport.rdma.strict.Faults;
 import dev.verba.transport.rdma.strict.Profile;
 import dev.verba.transport.rdma.strict.Rack;
@@ -21,6 +19,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,7 +126,11 @@ class PooledTest {
         for (Future<?> run : runs) {
             run.get();
         }
-        assertTrue(2 * notices.stream().filter(line -> line.contains("from now on")).count() > runs.size());
+        assertTrue(2
+                        * notices.stream()
+                                .filter(line -> line.contains("from now on"))
+                                .count()
+                > runs.size());
     }
 
     private static Rack rack(int secondGigabits, long seed) {
@@ -139,51 +143,55 @@ class PooledTest {
      * the other, a send would take 1.9 times as long as the wire, a reduce 2.75 and an all-reduce 2.3.
      */
     @ParameterizedTest
-    @CsvSource({
-        "send, 256k, 1.15",
-        "reduce, 256k, 2.1",
-        "reduce, 4m, 1.3",
-        "allReduce, 256k, 1.9",
-        "allReduce, 4m, 1.6"
+    @CsvSource({"send, 256k, 1.15", "reduce, 256k, 2.1", "reduce, 4m, 1.3", "allReduce, 256k, 1.9", "allReduce, 4m, 1.6"
     })
     void packingTheWireAndCombiningOverlap(String call, String segment, double mostTimesTheWire) throws Exception {
         int count = 1 << 19;
         Rack rack = new Rack(Profile.INFINIBAND, 2, Cluster.FIRST_SEED);
         Clock clock = rack.newClock();
         LongAccumulator end = new LongAccumulator(Math::max, 0);
-        Cluster.threaded(2).with("btl", "self,rdma").with("coll_segment_size", segment).runOn(rack, System.err::println, world -> {
-            int rank = world.getRank();
-            long[] own = LongStream.range(0, count).map(i -> i + rank).toArray();
-            long[] result = new long[count];
-            long[] combined = {0};
-            Op sum = Op.ofLongs(
-                    (left, right) -> {
-                        combined[0] += Long.BYTES;
-                        return left + right;
-                    },
-                    true);
-            Counter packed = LocalRank.current().engine.diagnostics().counter("slab_packed_bytes");
-            world.barrier();
-            clock.enter(rack.host(rank), () -> (packed.value() + combined[0]) * 70 / 1000);
-            switch (call) {
-                case "reduce" -> world.reduce(own, result, count, MPI.LONG, sum, 0);
-                case "allReduce" -> world.allReduce(own, result, count, MPI.LONG, sum);
-                default -> {
-                    if (rank == 1) {
-                        world.send(own, count, MPI.LONG, 0, 0);
-                    } else {
-                        world.recv(result, count, MPI.LONG, 1, 0);
+        Cluster.threaded(2)
+                .with("btl", "self,rdma")
+                .with("coll_segment_size", segment)
+                .runOn(rack, System.err::println, world -> {
+                    int rank = world.getRank();
+                    long[] own = LongStream.range(0, count).map(i -> i + rank).toArray();
+                    long[] result = new long[count];
+                    long[] combined = {0};
+                    Op sum = Op.ofLongs(
+                            (left, right) -> {
+                                combined[0] += Long.BYTES;
+                                return left + right;
+                            },
+                            true);
+                    Counter packed = LocalRank.current().engine.diagnostics().counter("slab_packed_bytes");
+                    world.barrier();
+                    clock.enter(rack.host(rank), () -> (packed.value() + combined[0]) * 70 / 1000);
+                    switch (call) {
+                        case "reduce" -> world.reduce(own, result, count, MPI.LONG, sum, 0);
+                        case "allReduce" -> world.allReduce(own, result, count, MPI.LONG, sum);
+                        default -> {
+                            if (rank == 1) {
+                                world.send(own, count, MPI.LONG, 0, 0);
+                            } else {
+                                world.recv(result, count, MPI.LONG, 1, 0);
+                            }
+                        }
                     }
-                }
-            }
-            end.accumulate(clock.leave(rack.host(rank)));
-            if (rank == 0) {
-                assertArrayEquals(LongStream.range(0, count).map(i -> (call.equals("send") ? i : 2 * i) + 1).toArray(), result);
-            }
-        });
+                    end.accumulate(clock.leave(rack.host(rank)));
+                    if (rank == 0) {
+                        assertArrayEquals(
+                                LongStream.range(0, count)
+                                        .map(i -> (call.equals("send") ? i : 2 * i) + 1)
+                                        .toArray(),
+                                result);
+                    }
+                });
         rack.assertNoMistakeAndNoLeak();
         double timesTheWire = (double) end.get() / (count * 8L * 80 / 1000);
-        System.out.printf("%s of 4 MiB in segments of %s, modelled: %d us, %.2f times the wire%n", call, segment, end.get() / 1000, timesTheWire);
+        System.out.printf(
+                "%s of 4 MiB in segments of %s, modelled: %d us, %.2f times the wire%n",
+                call, segment, end.get() / 1000, timesTheWire);
         assertTrue(timesTheWire > 1 && timesTheWire < mostTimesTheWire, timesTheWire + " times the wire's time");
     }
 

@@ -1,6 +1,5 @@
 package dev.verba.engine.collective;
 
-import dev.verba.engine.collective.algorithm.RelayedAllToAll;
 import dev.verba.engine.collective.algorithm.BinomialBroadcast;
 import dev.verba.engine.collective.algorithm.BinomialGather;
 import dev.verba.engine.collective.algorithm.BinomialReduce;
@@ -33,6 +32,7 @@ import dev.verba.engine.collective.algorithm.LinearScatter;
 import dev.verba.engine.collective.algorithm.PairwiseAllToAll;
 import dev.verba.engine.collective.algorithm.PairwiseReduceScatter;
 import dev.verba.engine.collective.algorithm.RecursiveDoublingAllReduce;
+import dev.verba.engine.collective.algorithm.RelayedAllToAll;
 import dev.verba.engine.collective.algorithm.RingAllGather;
 import dev.verba.engine.collective.algorithm.RingAllReduce;
 import dev.verba.engine.collective.algorithm.RingReduce;

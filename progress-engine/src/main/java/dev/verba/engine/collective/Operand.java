@@ -1,7 +1,7 @@
 package dev.verba.engine.collective;
 
-import dev.verba.engine.p2p.WholeBuffer;
 import dev.verba.datatype.Cursor;
+import dev.verba.engine.p2p.WholeBuffer;
 import java.util.Arrays;
 import java.util.function.Predicate;
 

@@ -1,9 +1,8 @@
 package dev.verba.engine.p2p;
 
-import dev.verba.datatype.memory.UserMemory;
-import java.util.ArrayList;
 import dev.verba.datatype.Cursor;
 import dev.verba.datatype.memory.Lease;
+import dev.verba.datatype.memory.UserMemory;
 import dev.verba.engine.memory.Registration;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
@@ -11,6 +10,7 @@ import dev.verba.engine.progress.EngineLock;
 import dev.verba.engine.transport.DirectAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -262,7 +262,9 @@ final class Peer {
         if (unflushed.isEmpty()) {
             data.drain(this);
         }
-        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty()) || credit.isDue() || (writer != null && writer.hasWork());
+        busy = !(control.isEmpty() && headers.isEmpty() && data.isEmpty() && unflushed.isEmpty())
+                || credit.isDue()
+                || (writer != null && writer.hasWork());
         return busy;
     }
 

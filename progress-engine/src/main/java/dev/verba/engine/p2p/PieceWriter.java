@@ -1,10 +1,10 @@
 package dev.verba.engine.p2p;
 
-import dev.verba.engine.progress.Progress;
 import static dev.verba.engine.p2p.SlabRing.SLABS;
 
 import dev.verba.datatype.Cursor;
 import dev.verba.engine.memory.Registration;
+import dev.verba.engine.progress.Progress;
 import dev.verba.engine.transport.DirectAccess;
 import java.util.Arrays;
 import java.util.Objects;
@@ -43,7 +43,7 @@ final class PieceWriter {
     private long untoldBytes;
 
     PieceWriter(Peer peer, DirectAccess direct, Messenger messenger) {
- progress = messenger.progress;
+        progress = messenger.progress;
         this.peer = peer;
         this.direct = direct;
         ring = new SlabRing(messenger.outgoingRings, direct);

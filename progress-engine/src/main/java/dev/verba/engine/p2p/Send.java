@@ -276,7 +276,8 @@ public final class Send extends MessageTransfer {
         int pieceBytes = getInt(frame + Accept.PIECE_BYTES);
         if (pieceBytes != 0) {
             if (pieceBytes != SlabRing.pieceBytes(peer.directAccess(), unpushedBytes)) {
-                throw new IllegalStateException("a frame asks for " + unpushedBytes + " bytes in pieces of " + pieceBytes);
+                throw new IllegalStateException(
+                        "a frame asks for " + unpushedBytes + " bytes in pieces of " + pieceBytes);
             }
             peer.writer().onRoom(getInt(frame + Accept.PIECES_TAKEN));
         }
@@ -287,12 +288,17 @@ public final class Send extends MessageTransfer {
             peer.traffic().countAccepted(0, readBytes);
             pushed(peer);
             return;
-        } else if (pieceBytes == 0 && peerAddress != 0 && mayLend(peer, data.length()) && register(peer, unpushedBytes, false)) {
+        } else if (pieceBytes == 0
+                && peerAddress != 0
+                && mayLend(peer, data.length())
+                && register(peer, unpushedBytes, false)) {
             stage = Stage.WRITE;
             messenger.counters.zeroCopySends().increment();
             peer.traffic().countAccepted(0, readBytes + unpushedBytes);
         } else {
-            packsIntoRing = pieceBytes != 0 && registration == null && peer.writer().ring.tryJoin();
+            packsIntoRing = pieceBytes != 0
+                    && registration == null
+                    && peer.writer().ring.tryJoin();
             boolean pooled = pieceBytes != 0 && (registration != null || packsIntoRing);
             stage = pooled ? Stage.PIECES : Stage.FRAGMENTS;
             fragmentBytes = pooled ? pieceBytes : peer.fragmentBytes(unpushedBytes);

@@ -1,12 +1,12 @@
 package dev.verba.transport.rdma;
 
-import dev.verba.engine.os.Errno;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_RELAXED_ORDERING;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
 
 import dev.verba.engine.diagnostics.Diagnostics;
+import dev.verba.engine.os.Errno;
 import dev.verba.engine.transport.TransportContext;
 import dev.verba.transport.rdma.verbs.Device;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;
@@ -36,8 +36,7 @@ final class Card implements AutoCloseable {
     private static final int TRANSFER_LANE_SENDS = 32;
 
     /** What only a card that carries frames needs. */
-    private record ForFrames(
-@Nullable SharedReceives shared,            SendBuffers sendBuffers) {}
+    private record ForFrames(@Nullable SharedReceives shared, SendBuffers sendBuffers) {}
 
     /** Whether the device has reported a fault that it does not recover from. */
     volatile boolean broken;
@@ -234,7 +233,9 @@ final class Card implements AutoCloseable {
     @Nullable
     ReceiveBuffers sharedReceives() {
         ForFrames frames = forFrames;
-        return frames == null || frames.shared() == null ? null : frames.shared().buffers();
+        return frames == null || frames.shared() == null
+                ? null
+                : frames.shared().buffers();
     }
 
     CompletionQueues completions() {

@@ -15,7 +15,14 @@ final class Lane {
      * @param rail which half of a key is for it
      * @param weight its part of a transfer, beside the other lanes'
      */
-    record Proved(Card card, Connection connection, Teardown teardown, int rail, long weight, PinnedMemory inbox, Endpoint peer) {}
+    record Proved(
+            Card card,
+            Connection connection,
+            Teardown teardown,
+            int rail,
+            long weight,
+            PinnedMemory inbox,
+            Endpoint peer) {}
 
     private final RdmaLink link;
     private final Proved proved;

@@ -184,8 +184,8 @@ final class LaneSetup {
     }
 
     private byte[] prepare() throws VerbsException {
-        PinnedMemory inbox =
-                PinnedMemory.allocate(card.domain(), CreditLine.INBOX_BYTES, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
+        PinnedMemory inbox = PinnedMemory.allocate(
+                card.domain(), CreditLine.INBOX_BYTES, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
         linkTeardown.add(inbox::close);
         Connection connection = card.connect(carriesFrames, linkTeardown);
         LocalPort port = card.port();

@@ -15,7 +15,8 @@ import dev.verba.transport.rdma.verbs.VerbsException;
  * @param sharedReceives how many receive buffers there are at first; links bring more
  * @param userBytes the most user memory that is registered at once, in use or cached
  */
-record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int mostSharedReceives, int slabs, long userBytes) {
+record MemoryBudget(
+        long limitBytes, int frameBytes, int sharedReceives, int mostSharedReceives, int slabs, long userBytes) {
     private static final int USUAL_FRAME_BYTES = 32 << 10;
     private static final int FEWEST_BUFFERS = 8;
     private static final int FIRST_RECEIVES = 256;
@@ -26,7 +27,8 @@ record MemoryBudget(long limitBytes, int frameBytes, int sharedReceives, int mos
     /** A request with its inline data and its completion, in queues that the device rounds up to powers of two. */
     private static final int BYTES_PER_SEND_SLOT = 640;
 
-    private static final long INBOX_BYTES = Math.ceilDiv(CreditLine.INBOX_BYTES, Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
+    private static final long INBOX_BYTES =
+            Math.ceilDiv(CreditLine.INBOX_BYTES, Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
 
     static final String REMEDY = "raise it with \"ulimit -l unlimited\", with memlock in"
             + " /etc/security/limits.conf, or with LimitMEMLOCK for the service that starts ranks";

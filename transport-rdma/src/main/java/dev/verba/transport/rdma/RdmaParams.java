@@ -98,7 +98,7 @@ final class RdmaParams {
             0,
             1L << 40,
             "Most user memory that a rank keeps registered between messages. With 0, a message over 1m registers its own"
- + " and a shorter one is copied."
+                    + " and a shorter one is copied."
                     + " Unless it is set, a host's ranks share at most 16g.");
 
     /** Freed memory stays pinned until its rank next polls, so the default must not grow with a host's ranks. */

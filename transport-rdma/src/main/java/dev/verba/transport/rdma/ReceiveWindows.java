@@ -1,9 +1,9 @@
 package dev.verba.transport.rdma;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shares one receive queue's buffers among its links. A link's <i>window</i> is how many frames its peer may have on their way or

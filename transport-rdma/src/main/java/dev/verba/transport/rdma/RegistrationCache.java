@@ -1,6 +1,5 @@
 package dev.verba.transport.rdma;
 
-import java.util.SplittableRandom;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_READ;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
@@ -17,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -181,7 +181,8 @@ final class RegistrationCache implements AutoCloseable {
                 | (writable ? IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE : 0);
         while (true) {
             try {
-                Entry entry = new Entry(domain.register(address, bytes, access), address, bytes, scope, writable, shared);
+                Entry entry =
+                        new Entry(domain.register(address, bytes, access), address, bytes, scope, writable, shared);
                 entries.add(countUpTo(address), entry);
                 longestBytes = Math.max(longestBytes, bytes);
                 pinnedBytes += pageBytes;
@@ -264,7 +265,13 @@ final class RegistrationCache implements AutoCloseable {
         @Nullable
         Object anchor;
 
-        Entry(MemoryRegion region, long address, long bytes, MemorySegment.Scope scope, boolean writable, boolean shared) {
+        Entry(
+                MemoryRegion region,
+                long address,
+                long bytes,
+                MemorySegment.Scope scope,
+                boolean writable,
+                boolean shared) {
             this.region = region;
             this.address = address;
             this.bytes = bytes;

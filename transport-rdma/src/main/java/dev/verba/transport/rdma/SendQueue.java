@@ -1,8 +1,8 @@
 package dev.verba.transport.rdma;
 
-import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_INLINE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_SEND_SIGNALED;
+import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_RDMA_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WR_SEND;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 

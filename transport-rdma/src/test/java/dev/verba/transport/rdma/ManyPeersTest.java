@@ -1,20 +1,19 @@
 package dev.verba.transport.rdma;
 
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import dev.verba.datatype.memory.NativeMemory;
-import dev.verba.engine.transport.LinkFailure;
-import dev.verba.engine.transport.FrameSink;
-import dev.verba.transport.rdma.strict.Clock;
-import dev.verba.transport.rdma.strict.Chip;
-import dev.verba.engine.bootstrap.threads.ThreadJob;
-import dev.verba.engine.collective.PlannedPeers;
-import dev.verba.engine.collective.schedule.Hosts;
-import java.util.stream.IntStream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.datatype.memory.NativeMemory;
+import dev.verba.engine.bootstrap.threads.ThreadJob;
+import dev.verba.engine.collective.PlannedPeers;
+import dev.verba.engine.collective.schedule.Hosts;
+import dev.verba.engine.transport.FrameSink;
 import dev.verba.engine.transport.Link;
+import dev.verba.engine.transport.LinkFailure;
+import dev.verba.transport.rdma.strict.Chip;
+import dev.verba.transport.rdma.strict.Clock;
 import dev.verba.transport.rdma.strict.Host;
 import dev.verba.transport.rdma.strict.Profile;
 import dev.verba.transport.rdma.verbs.CompletionQueue;
@@ -23,6 +22,7 @@ import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,12 +62,14 @@ class ManyPeersTest extends OnStrictFabric {
         Hosts hosts = new Hosts(hostOfRank);
         int mostLinks = 26
                 + IntStream.range(0, perHost)
-                        .map(rank -> PlannedPeers.of(rank, size, hosts, Map.of()).cardinality())
+                        .map(rank ->
+                                PlannedPeers.of(rank, size, hosts, Map.of()).cardinality())
                         .max()
                         .orElseThrow();
         assertEquals(
                 size - perHost,
-                PlannedPeers.of(1, size, hosts, Map.of("coll_alltoall_algorithm", "direct")).cardinality());
+                PlannedPeers.of(1, size, hosts, Map.of("coll_alltoall_algorithm", "direct"))
+                        .cardinality());
 
         Host host = twoFastRails();
         Chip chip = host.adapter().chip;
@@ -77,7 +79,9 @@ class ManyPeersTest extends OnStrictFabric {
         Node rank = open(host, Map.of(), new ThreadJob(hostOfRank));
         List<Link> links = connect(rank, open(twoFastRails(), Map.of()), mostLinks);
         assertNotNull(
-                links.getFirst().directAccess().register(MIB, 32 * MIB, Arena.ofAuto().scope(), true),
+                links.getFirst()
+                        .directAccess()
+                        .register(MIB, 32 * MIB, Arena.ofAuto().scope(), true),
                 "as much as all of the engine's slabs");
         fillUnheard(links);
 

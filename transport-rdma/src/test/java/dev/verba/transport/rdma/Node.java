@@ -40,9 +40,8 @@ final class Node implements FrameSink {
         this.rank = rank;
         this.host = host;
         diagnostics = new Diagnostics(rank, notices::add);
-        transport = new RdmaProvider(host)
-                .open(new TransportContext(
-                        job.bootstrap(rank), Params.of(params), diagnostics));
+        transport =
+                new RdmaProvider(host).open(new TransportContext(job.bootstrap(rank), Params.of(params), diagnostics));
     }
 
     long counter(String name) {

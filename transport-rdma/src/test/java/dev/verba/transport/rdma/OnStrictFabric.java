@@ -1,10 +1,10 @@
 package dev.verba.transport.rdma;
 
-import dev.verba.engine.bootstrap.threads.ThreadJob;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.verba.engine.bootstrap.threads.ThreadJob;
 import dev.verba.engine.transport.Negotiation;
 import dev.verba.engine.transport.TransportUnavailableException;
 import dev.verba.transport.rdma.strict.Fabric;

@@ -1,10 +1,10 @@
 package dev.verba.engine.collective.algorithm;
 
-import java.util.Arrays;
 import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Hosts;
 import dev.verba.engine.collective.schedule.Planner;
+import java.util.Arrays;
 
 /**
  * Every rank leads its host towards those that have its place on the other hosts: it collects the host's blocks for each, and
@@ -39,7 +39,9 @@ public final class RelayedAllToAll implements Algorithm {
         swap(plan, host, ranksOn, parcels, row);
         for (int other = 0; other < hosts.count(); other++) {
             for (int place = 0; place < ranksOn[other].length; place++) {
-                plan.copy(row.block(hosts.ranksBefore(other) + place), plan.output().block(ranksOn[other][place]));
+                plan.copy(
+                        row.block(hosts.ranksBefore(other) + place),
+                        plan.output().block(ranksOn[other][place]));
             }
         }
     }

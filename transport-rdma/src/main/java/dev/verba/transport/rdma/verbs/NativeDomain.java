@@ -84,11 +84,11 @@ final class NativeDomain implements ProtectionDomain {
         @Override
         public int postReceive(long id, long address, int bytes, int localKey) {
             return poster.postReceive(id, address, bytes, localKey);
-    }
+        }
 
-    @Override
-    public int postReceives(long[] ids, long[] addresses, int bytes, int[] localKeys) {
-        return poster.postReceives(ids, addresses, bytes, localKeys);
+        @Override
+        public int postReceives(long[] ids, long[] addresses, int bytes, int[] localKeys) {
+            return poster.postReceives(ids, addresses, bytes, localKeys);
         }
 
         @Override

@@ -1,9 +1,9 @@
 package dev.verba.transport.rdma.strict;
 
-import dev.verba.engine.os.Errno;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_LOCAL_WRITE;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_ACCESS_REMOTE_WRITE;
 
+import dev.verba.engine.os.Errno;
 import dev.verba.transport.rdma.verbs.CompletionQueue;
 import dev.verba.transport.rdma.verbs.MemoryRegion;
 import dev.verba.transport.rdma.verbs.ProtectionDomain;

@@ -217,7 +217,18 @@ public final class StrictQueuePair implements QueuePair {
                     ? MemorySegment.ofArray(
                             NativeMemory.ALL.asSlice(address, bytes).toArray(JAVA_BYTE))
                     : null;
-            waiting.add(new Request(id, opcode, signal, copy, address, bytes, localKey, peerAddress, rkey, ++posted, arrivalOf(opcode, bytes)));
+            waiting.add(new Request(
+                    id,
+                    opcode,
+                    signal,
+                    copy,
+                    address,
+                    bytes,
+                    localKey,
+                    peerAddress,
+                    rkey,
+                    ++posted,
+                    arrivalOf(opcode, bytes)));
             signalled += signal ? 1 : 0;
             fabric.busy.add(this);
             fabric.run();
