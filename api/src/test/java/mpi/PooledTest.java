@@ -188,7 +188,7 @@ class PooledTest {
                     }
                 });
         rack.assertNoMistakeAndNoLeak();
-        double timesTheWire = (double) end.get() / (count * 8L * 80 / 1000);
+        double timesTheWire = (double) end.get() / (count * 8.0 * 80 / 1000);
         System.out.printf(
                 "%s of 4 MiB in segments of %s, modelled: %d us, %.2f times the wire%n",
                 call, segment, end.get() / 1000, timesTheWire);
@@ -213,7 +213,7 @@ class PooledTest {
                 for (int call = 1; call <= 2; call++) {
                     world.allToAll(in, block, MPI.INT, out, block, MPI.INT);
                     assertEquals(global ? 2 * call : 2, Cluster.counter("rdma_cache_misses"));
-                    assertEquals((ranks - 1) * call, Cluster.counter("rdma_reads"));
+                    assertEquals((ranks - 1L) * call, Cluster.counter("rdma_reads"));
                 }
                 assertArrayEquals(
                         Ints.array(count, i -> Trials.value(i / block, rank * block + i % block)),

@@ -18,11 +18,12 @@ class SparseAllToAllTest {
     private static final int ROOM = 3;
     private static final int[] PLACES = Ints.array(RANKS, rank -> rank * ROOM);
 
-    /** Each rank deals with the two that have its place on the next hosts. */
-    private static final IntBinaryOperator RING =
-            (from, to) -> Math.abs(from - to) == PER_HOST || Math.abs(from - to) == RANKS - PER_HOST ? ROOM : 0;
-
     private final Cluster cluster = Cluster.simulated(RANKS).seeds(2).onHosts(rank -> rank / PER_HOST);
+
+    /** Each rank deals with the two that have its place on the next hosts. */
+    private static int ring(int from, int to) {
+        return Math.abs(from - to) == PER_HOST || Math.abs(from - to) == RANKS - PER_HOST ? ROOM : 0;
+    }
 
     private static int[] row(int rank) {
         return Ints.array(RANKS * ROOM, i -> Trials.value(rank, i));
@@ -55,18 +56,18 @@ class SparseAllToAllTest {
     void noLinkIsOpenedForAnEmptyBlock() {
         cluster.run(world -> {
             int rank = world.getRank();
-            exchange(world, RING, RING);
+            exchange(world, SparseAllToAllTest::ring, SparseAllToAllTest::ring);
             int[] both = row(rank);
-            world.allToAllv(both, Ints.array(RANKS, other -> RING.applyAsInt(rank, other)), PLACES, MPI.INT);
-            assertArrayEquals(expected(rank, RING), both);
+            world.allToAllv(both, Ints.array(RANKS, other -> ring(rank, other)), PLACES, MPI.INT);
+            assertArrayEquals(expected(rank, SparseAllToAllTest::ring), both);
             Set<Integer> far = LocalRank.current().messenger.traffic().stream()
                     .map(LinkTraffic::peer)
                     .filter(peer -> peer / PER_HOST != rank / PER_HOST)
-                    .filter(peer -> rank % PER_HOST != 0 || peer % PER_HOST != 0 || RING.applyAsInt(rank, peer) > 0)
+                    .filter(peer -> rank % PER_HOST != 0 || peer % PER_HOST != 0 || ring(rank, peer) > 0)
                     .collect(Collectors.toSet());
             assertEquals(
                     IntStream.range(0, RANKS)
-                            .filter(peer -> RING.applyAsInt(rank, peer) > 0)
+                            .filter(peer -> ring(rank, peer) > 0)
                             .boxed()
                             .collect(Collectors.toSet()),
                     far,
@@ -77,8 +78,8 @@ class SparseAllToAllTest {
     @Test
     void aBlockMayStillBeEmptyWhereThereIsRoomForIt() {
         cluster.with("coll_allow_short_blocks", "true").run(world -> {
-            exchange(world, RING, (from, to) -> from == 2 && to == 13 ? ROOM : RING.applyAsInt(from, to));
-            exchange(world, RING, RING);
+            exchange(world, SparseAllToAllTest::ring, (from, to) -> from == 2 && to == 13 ? ROOM : ring(from, to));
+            exchange(world, SparseAllToAllTest::ring, SparseAllToAllTest::ring);
         });
     }
 

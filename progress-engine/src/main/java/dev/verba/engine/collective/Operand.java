@@ -153,7 +153,7 @@ public final class Operand {
             Cursor piece = piece(i);
             if (piece.length() > 0) {
                 piece.rewind();
-                if (piece.owner() == null || piece.owner() != sample.owner() || piece.rawAddress() == 0) {
+                if (piece.owner() == null || !piece.sharesBufferWith(sample) || piece.rawAddress() == 0) {
                     return false;
                 }
                 low = Math.min(low, piece.rawAddress());

@@ -39,7 +39,12 @@ public final class WholeBuffer implements UserMemory {
 
     boolean serves(Cursor data, long length, boolean writing) {
         long offset = data.rawAddress() - address;
-        return !refused && data.owner() == owner() && offset >= 0 && offset <= bytes - length && (writable || !writing);
+        return !refused
+                && part != null
+                && data.sharesBufferWith(part)
+                && offset >= 0
+                && offset <= bytes - length
+                && (writable || !writing);
     }
 
     /** Keeps what a message has had registered, which the transport might not. */

@@ -27,7 +27,7 @@ record MemoryBudget(
     /** A request with its inline data and its completion, in queues that the device rounds up to powers of two. */
     private static final int BYTES_PER_SEND_SLOT = 640;
 
-    private static final long INBOX_BYTES =
+    private static final int INBOX_BYTES =
             Math.ceilDiv(CreditLine.INBOX_BYTES, Platform.PAGE_BYTES) * Platform.PAGE_BYTES;
 
     static final String REMEDY = "raise it with \"ulimit -l unlimited\", with memlock in"

@@ -32,11 +32,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ManyPeersTest extends OnStrictFabric {
     private static final long MIB = 1 << 20;
 
-    private static List<Link> connect(Node hub, Node peers, int count) throws Exception {
+    private static List<Link> connect(Node near, Node far, int count) throws Exception {
         List<Link> links = new ArrayList<>();
         while (links.size() < count) {
-            connect(hub, peers);
-            links.add(hub.link(peers));
+            connect(near, far);
+            links.add(near.link(far));
         }
         return links;
     }
@@ -114,6 +114,7 @@ class ManyPeersTest extends OnStrictFabric {
     void anIncastNeverFindsTheReceiverNotReady() throws Exception {
         int senders = 300;
         int each = 16;
+        long frames = (long) senders * each;
         long workNanos = 500;
         Node peers = open(Profile.INFINIBAND);
         Node hub = open(Profile.INFINIBAND);
@@ -135,7 +136,7 @@ class ManyPeersTest extends OnStrictFabric {
         int postsBefore = hub.host.faults.counts().get("ibv_post_srq_recv");
         Clock clock = new Clock(fabric, 1);
         clock.enter(hub.host, () -> arrived[senders] * workNanos);
-        for (int turn = 0; arrived[senders] < senders * each; turn++) {
+        for (int turn = 0; arrived[senders] < frames; turn++) {
             for (int sender = 0; sender < senders && turn % 16 == 0; sender++) {
                 Link link = links.get(sender);
                 for (long frame; sent[sender] < each && (frame = link.claim(8)) != Link.FULL; link.commit()) {
@@ -147,10 +148,10 @@ class ManyPeersTest extends OnStrictFabric {
             hub.transport.poll(counting);
         }
         long nanos = clock.leave(hub.host);
-        System.out.println("An incast of 300, modelled: " + nanos / (senders * each) + " ns a frame");
+        System.out.println("An incast of 300, modelled: " + nanos / frames + " ns a frame");
         assertEquals(0, hub.host.adapter().receiverNotReady);
         assertEquals(senders * each / 16, hub.host.faults.counts().get("ibv_post_srq_recv") - postsBefore);
-        assertTrue(nanos < senders * each * (workNanos + 5 * Clock.CALL_NANOS), nanos + " ns");
+        assertTrue(nanos < frames * (workNanos + 5 * Clock.CALL_NANOS), nanos + " ns");
     }
 
     @Test

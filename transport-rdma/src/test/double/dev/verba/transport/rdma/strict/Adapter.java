@@ -80,6 +80,11 @@ public final class Adapter {
         network = -host.fabric.nextNumber();
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // The fabric's lock is held.
+    void countSent(int bytes) {
+        bytesSent += bytes;
+    }
+
     public void removeSharedQueues() {
         attributes = new Device.Attributes(
                 attributes.infinibandTransport(),

@@ -66,7 +66,7 @@ public final class StrictQueuePair implements QueuePair {
             long arrivalNanos) {}
 
     /** A peer's write that has been acknowledged, and is still on its way to memory. */
-    private record Unplaced(long address, byte[] bytes) {}
+    private record Unplaced(long address, MemorySegment bytes) {}
 
     public Initialize initial;
     public ReadyToReceive receiving;
@@ -362,7 +362,7 @@ public final class StrictQueuePair implements QueuePair {
         if (status != IBV_WC_SUCCESS) {
             return status;
         }
-        (read ? peer : this).domain.adapter.bytesSent += request.bytes();
+        (read ? peer : this).domain.adapter.countSent(request.bytes());
         if (host.faults.strike(Faults.CUT_AFTER)) {
             domain.adapter.cutCable();
             return IBV_WC_RETRY_EXC_ERR;
@@ -373,7 +373,12 @@ public final class StrictQueuePair implements QueuePair {
     /** With relaxed ordering a write may pass an earlier one, and here it always does. */
     private void placeWrites() {
         for (Unplaced write : unplaced) {
-            MemorySegment.copy(write.bytes(), 0, NativeMemory.ALL, JAVA_BYTE, write.address(), write.bytes().length);
+            MemorySegment.copy(
+                    write.bytes(),
+                    0,
+                    NativeMemory.ALL,
+                    write.address(),
+                    write.bytes().byteSize());
         }
         unplaced.clear();
     }
@@ -434,7 +439,9 @@ public final class StrictQueuePair implements QueuePair {
                     NativeMemory.ALL.asSlice(request.address(), request.bytes()).toArray(JAVA_BYTE);
             boolean relaxed = peer.domain.allowsRemotely(
                     request.rkey(), request.peerAddress(), request.bytes(), IBV_ACCESS_RELAXED_ORDERING);
-            peer.unplaced.add(relaxed ? 0 : peer.unplaced.size(), new Unplaced(request.peerAddress(), bytes));
+            peer.unplaced.add(
+                    relaxed ? 0 : peer.unplaced.size(),
+                    new Unplaced(request.peerAddress(), MemorySegment.ofArray(bytes)));
         } else {
             copyOut(request, request.peerAddress());
         }

@@ -157,7 +157,7 @@ class StrictnessTest {
         while (far.completions.poll() == 0) {
             Thread.onSpinWait();
         }
-        assertEquals(640_000 + Clock.LATENCY_NANOS, clock.leave(far.host), 500);
+        assertEquals(641, clock.leave(far.host) / 1000, "microseconds, with one on the wire");
         assertEquals(640_000, far.host.adapter().stalledNanos);
         expect("a send was posted with no receive promised to it");
     }
