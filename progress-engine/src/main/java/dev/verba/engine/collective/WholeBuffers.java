@@ -4,7 +4,6 @@ import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Step;
 import dev.verba.engine.p2p.Loans;
 import dev.verba.engine.p2p.WholeBuffer;
-import java.util.List;
 
 /** Has each of a long call's off-heap buffers registered once, and not for each message. */
 final class WholeBuffers {
@@ -20,7 +19,7 @@ final class WholeBuffers {
         this.loans = loans;
     }
 
-    void begin(CallData data, List<Step> steps) {
+    void begin(CallData data, Step[] steps) {
         if (data.output.bytes() >= LEAST_BYTES) {
             declare(data.output, output, receivesInto(Blocks.Area.OUTPUT, steps));
         }
@@ -36,9 +35,9 @@ final class WholeBuffers {
         }
     }
 
-    private static boolean receivesInto(Blocks.Area area, List<Step> steps) {
-        for (int i = 0; i < steps.size(); i++) {
-            if (steps.get(i) instanceof Step.Receive receive && receive.into().area() == area) {
+    private static boolean receivesInto(Blocks.Area area, Step[] steps) {
+        for (Step step : steps) {
+            if (step instanceof Step.Receive receive && receive.into().area() == area) {
                 return true;
             }
         }

@@ -33,10 +33,11 @@ public final class PlannedPeers {
                 Way between = method.hostAware ? MethodTable.betweenHosts(method, hosts, bytes, true) : Way.WHOLE;
                 Way within = method.hostAware ? MethodTable.withinHosts(method, hosts, bytes, true) : Way.WHOLE;
                 if (planned.add(method) || method.hostAware) {
-                    schedules
+                    for (Step step : schedules
                             .get(method, 0, false, true, between, within)
-                            .steps()
-                            .forEach(step -> note(step, peers));
+                            .steps()) {
+                        note(step, peers);
+                    }
                 }
             }
         }
