@@ -13,6 +13,7 @@ import timing.Spread;
 /**
  * What the library itself spends on an 8-byte message over RDMA, from {@code send} to the card and from the card to the
  * return of {@code recv}. Two ranks, which are threads on {@link NullVerbs}, take turns, so neither's time holds a wait.
+ * The argument is the parameter {@code btl}: with TCP in it, the link is one that can move.
  */
 public final class RdmaCost {
     private static final int BURST = 64;
@@ -35,9 +36,12 @@ public final class RdmaCost {
     }
 
     public static void main(String[] args) {
-        ThreadRanks.of(2).with("btl", "self,rdma").within(Duration.ofMinutes(5)).run(world -> {
+        ThreadRanks.of(2).with("btl", args[0]).within(Duration.ofMinutes(5)).run(world -> {
             Intracomm comm = world.dup();
             comm.barrier();
+            if (!comm.getTransport(1 - comm.getRank()).equals("rdma")) {
+                throw new AssertionError("the link does not use RDMA");
+            }
             new RdmaCost(comm).report();
         });
     }
@@ -50,7 +54,7 @@ public final class RdmaCost {
         if (comm.getRank() == 1) {
             System.out.printf(
                     Locale.ROOT,
-                    "send and recv of 8 B over null verbs: %s ns, %.1f bytes allocated%n",
+                    "%s ns, %.1f bytes allocated%n",
                     nanos,
                     (double) lastRoundBytes / (TURNS * BURST));
         }
