@@ -61,9 +61,11 @@ class TwoHostsTest {
     }
 
     /** {@return a command that makes the first guest drop, without a word, the packets that match as they come in} */
-    private static String drop(String match) {
-        return "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; };"
-                + " add rule inet cut in iifname != lo " + match + " drop'";
+    private static String drop(String... matches) {
+        return Stream.of(matches)
+                .map(match -> " add rule inet cut in iifname != lo " + match + " drop;")
+                .collect(Collectors.joining(
+                        "", "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; };", "'"));
     }
 
     @Test
@@ -124,9 +126,8 @@ class TwoHostsTest {
     void aLinkMovesToTheOtherRailAndThenToTcpWithNothingLost(int seed) throws Exception {
         // The first cable falls silent for all but the launcher, for longer than a host may. Or the second port goes
         // down.
-        String silence = Stream.of(ROCE, "tcp dport 20000", "tcp sport 20000")
-                .map(match -> drop("iifname eth0 " + match))
-                .collect(Collectors.joining(" && ", "", " && sleep 8"));
+        String silence =
+                drop("iifname eth0 " + ROCE, "iifname eth0 tcp dport 20000", "iifname eth0 tcp sport 20000") + " && sleep 8";
         String oneRail = seed % 2 == 0 ? silence : "ip link set eth1 down";
         Outage.Traffic[] kinds = Outage.Traffic.values();
         int kind = 2 * seed + seed / 2;

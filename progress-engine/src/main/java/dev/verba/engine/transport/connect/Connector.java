@@ -60,8 +60,8 @@ public final class Connector implements AutoCloseable {
     private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
     private final Set<Integer> told = ConcurrentHashMap.newKeySet();
 
-    /** The far ends of the sockets that have become links. */
-    private final Set<InetAddress> carrying = ConcurrentHashMap.newKeySet();
+    /** The sockets that are links, or on which one is being made. */
+    private final Set<SetupSocket> carrying = ConcurrentHashMap.newKeySet();
 
     private volatile boolean closed;
 
@@ -277,6 +277,7 @@ public final class Connector implements AutoCloseable {
 
     private void use(Meeting meeting, SetupSocket conversation, boolean decides, boolean called) {
         int peer = meeting.peer();
+        carrying.add(conversation);
         try {
             if (decides) {
                 conversation.write(ByteBuffer.wrap(new byte[] {KEEP}));
@@ -297,8 +298,8 @@ public final class Connector implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             fail(peer, e);
         } finally {
-            if (conversation.isTaken()) {
-                carrying.add(conversation.remoteAddress());
+            if (!conversation.isTaken()) {
+                carrying.remove(conversation);
             }
         }
     }
@@ -321,7 +322,7 @@ public final class Connector implements AutoCloseable {
     /** A cable that is cut takes the watch with it. If no link is a socket on that cable, it is enough that the host answers on another. */
     private void watchBroke(KeepAliveMonitor.Watched watched, IOException cause) {
         int peer = watched.peer();
-        if (carrying.contains(watched.address())) {
+        if (carrying.stream().anyMatch(socket -> socket.remoteAddress().equals(watched.address()))) {
             hostLost(peer, cause);
             return;
         }
