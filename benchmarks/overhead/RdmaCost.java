@@ -53,10 +53,7 @@ public final class RdmaCost {
         }
         if (comm.getRank() == 1) {
             System.out.printf(
-                    Locale.ROOT,
-                    "%s ns, %.1f bytes allocated%n",
-                    nanos,
-                    (double) lastRoundBytes / (TURNS * BURST));
+                    Locale.ROOT, "%s ns, %.1f bytes allocated%n", nanos, (double) lastRoundBytes / (TURNS * BURST));
         }
     }
 

@@ -65,7 +65,9 @@ class TwoHostsTest {
         return Stream.of(matches)
                 .map(match -> " add rule inet cut in iifname != lo " + match + " drop;")
                 .collect(Collectors.joining(
-                        "", "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; };", "'"));
+                        "",
+                        "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; };",
+                        "'"));
     }
 
     @Test
@@ -126,8 +128,8 @@ class TwoHostsTest {
     void aLinkMovesToTheOtherRailAndThenToTcpWithNothingLost(int seed) throws Exception {
         // The first cable falls silent for all but the launcher, for longer than a host may. Or the second port goes
         // down.
-        String silence =
-                drop("iifname eth0 " + ROCE, "iifname eth0 tcp dport 20000", "iifname eth0 tcp sport 20000") + " && sleep 8";
+        String silence = drop("iifname eth0 " + ROCE, "iifname eth0 tcp dport 20000", "iifname eth0 tcp sport 20000")
+                + " && sleep 8";
         String oneRail = seed % 2 == 0 ? silence : "ip link set eth1 down";
         Outage.Traffic[] kinds = Outage.Traffic.values();
         int kind = 2 * seed + seed / 2;
