@@ -20,7 +20,7 @@ public final class SampleSort {
     private final int[] outgoing;
     private final int[] share;
     private final int[] spare;
-    private long random = 1 + world.getRank();
+    private long random = 1L + world.getRank();
 
     private SampleSort(int count) {
         keys = new int[count];

@@ -66,7 +66,7 @@ final class Endpoint implements Network, Deaths {
         fabric.saboteur.step(rank, sink);
         int work = 0;
         if (!untoldDeaths.isEmpty() && fabric.random.nextInt(4) == 0) {
-            mourner.accept(untoldDeaths.remove(fabric.random.nextInt(untoldDeaths.size())));
+            mourner.accept(untoldDeaths.remove(/* index */ fabric.random.nextInt(untoldDeaths.size())));
             work++;
         }
         for (int tries = fabric.random.nextInt(4); tries > 0; tries--) {

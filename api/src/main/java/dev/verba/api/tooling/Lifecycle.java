@@ -12,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,7 +32,7 @@ final class Lifecycle {
     /** Those that have started and not finished, the latest first. */
     private final Deque<Tool> running = new ConcurrentLinkedDeque<>();
 
-    private final Map<Tool, Intracomm> worlds = new IdentityHashMap<>();
+    private final IdentityHashMap<Tool, Intracomm> worlds = new IdentityHashMap<>();
     private List<Tool> tools = List.of();
 
     /** Why there are no tools. It is said once there is a job to end. */

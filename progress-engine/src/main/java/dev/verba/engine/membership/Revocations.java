@@ -90,7 +90,8 @@ public final class Revocations {
     public void hear(int peer, ByteBuffer notice) {
         long context = notice.getLong();
         if (!recent.containsKey(context)) {
-            byte[] bytes = notice.array();
+            byte[] bytes = new byte[notice.rewind().remaining()];
+            notice.get(bytes);
             ProcessGroup members = directory.decode(Arrays.copyOfRange(bytes, Long.BYTES, bytes.length));
             learn(context, new Notice(bytes, members, peer));
         }
