@@ -101,12 +101,15 @@ def commands(main: str, transport: str, ranks: int, work: Path, *, warm_up: Opti
         subprocess.run(["mpicc.openmpi", *C_OPTIONS, "-o", program, source, "-lm"], check=True)
         peers[DEBIAN] = open_mpi("mpirun.openmpi", "vader", transport, ranks) + [program]
     for prefix in (Path(p) for p in os.environ.get("PEERS", "").split(":") if p):
+        is_open_mpi = (prefix / "bin/ompi_info").exists()
+        if not (is_open_mpi or mpich and transport == "shm" and not _crowded(ranks)):  # MPICH never gives up its core.
+            continue
         program = str(work / prefix.name)
         subprocess.run(["gcc", *C_OPTIONS, "-o", program, source, f"-I{prefix}/include", f"-L{prefix}/lib",
                         f"-Wl,-rpath,{prefix}/lib", "-lmpi", "-lm"], check=True)
-        if (prefix / "bin/ompi_info").exists():
+        if is_open_mpi:
             peers[prefix.name] = open_mpi(f"{prefix}/bin/mpirun", "sm", transport, ranks) + [*tolerance, program]
-        elif mpich and transport == "shm" and not _crowded(ranks):  # MPICH never gives up its core.
+        else:
             peers[prefix.name] = ["env", "UCX_TLS=sm,self", f"{prefix}/bin/mpiexec", "-iface", "lo",
                                   "-bind-to", "core", "-n", str(ranks), program]
     return {"verba": (_plain_java if plain else verba)(main, transport, ranks, work, [*tolerance, *java_options]),
