@@ -31,6 +31,8 @@ final class CompactWriter {
 
     static final int MAX_DEPTH = 100;
 
+    private static final int MAX_RESERVED = 1 << 16;
+
     private final ParcelBuilder out;
     private final Numbering numbers = new Numbering();
 
@@ -52,6 +54,10 @@ final class CompactWriter {
             out.write(NULL);
             return true;
         }
+        if (isPrimitiveArray(value)) {
+            writeArray(value);
+            return true;
+        }
         if (writeBox(value)) {
             return true;
         }
@@ -63,14 +69,25 @@ final class CompactWriter {
         if (value instanceof String text) {
             out.write(STRING);
             out.writeString(text);
-        } else if (value.getClass().isArray() && !(value instanceof Object[])) {
-            out.write(ARRAY);
-            out.attach(value);
         } else if (levelsLeft == 0 || !writeComposite(value, levelsLeft - 1)) {
             return false;
         }
         numbers.add(value);
         return true;
+    }
+
+    private static boolean isPrimitiveArray(@Nullable Object value) {
+        return value != null && value.getClass().isArray() && !(value instanceof Object[]);
+    }
+
+    private void writeArray(Object array) {
+        int number = numbers.addIfNew(array);
+        if (number >= 0) {
+            writeInt(AGAIN, number);
+        } else {
+            out.write(ARRAY);
+            out.attach(array);
+        }
     }
 
     private boolean writeBox(Object value) {
@@ -111,8 +128,16 @@ final class CompactWriter {
             writeForm(form);
         }
         out.writeInt(parts.length);
+        if (parts.length > 0 && isPrimitiveArray(parts[0])) {
+            // Most likely the rows of a matrix, for which growing by steps would cost more than writing.
+            int rows = Math.min(parts.length, MAX_RESERVED);
+            numbers.reserve(rows);
+            out.reserveArrays(rows);
+        }
         for (Object part : parts) {
-            if (!write(part, levelsLeft)) {
+            if (part != null && isPrimitiveArray(part)) {
+                writeArray(part);
+            } else if (!write(part, levelsLeft)) {
                 return false;
             }
         }

@@ -26,7 +26,7 @@ final class Numbering {
 
     /** {@return the object's number, or {@link #NONE}} */
     int of(Object value) {
-        if (count <= FEW) {
+        if (samples.length == 0) {
             for (int i = 0; i < count; i++) {
                 if (objects[i] == value) {
                     return i;
@@ -46,18 +46,41 @@ final class Numbering {
 
     /** Gives the next number to an object that has none. */
     void add(Object value) {
-        if (count == objects.length) {
-            grow();
-        }
+        reserve(1);
         objects[count] = value;
-        if (count >= FEW) {
+        if (samples.length > 0) {
             index(count);
         }
         count++;
     }
 
-    private void grow() {
-        objects = Arrays.copyOf(objects, 4 * count);
+    /** {@return the object's number, or {@link #NONE} if it had none and has got the next} It looks only once. */
+    int addIfNew(Object value) {
+        int sample = count < objects.length && samples.length > 0 ? sampleOf(value) : 0;
+        if (sample != 0) {
+            int place = placeOf(sample);
+            if (samples[place] == 0) {
+                objects[count++] = value;
+                samples[place] = (long) sample << Integer.SIZE | count;
+                return NONE;
+            }
+        }
+        int number = of(value);
+        if (number == NONE) {
+            add(value);
+        }
+        return number;
+    }
+
+    /** Makes room for so many more at once. */
+    void reserve(int more) {
+        if (more > objects.length - count) {
+            grow(Math.max(2 * objects.length, Integer.highestOneBit(count + more - 1) * 2));
+        }
+    }
+
+    private void grow(int capacity) {
+        objects = Arrays.copyOf(objects, capacity);
         long[] old = samples;
         samples = new long[2 * objects.length];
         for (long entry : old) {
@@ -65,7 +88,7 @@ final class Numbering {
                 samples[placeOf((int) (entry >>> Integer.SIZE))] = entry;
             }
         }
-        for (int i = 0; count == FEW && i < FEW; i++) {
+        for (int i = 0; old.length == 0 && i < count; i++) {
             index(i);
         }
     }

@@ -5,14 +5,13 @@ import java.io.OutputStream;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /** Collects a parcel's body and arrays. It stops an object that is too large before that has filled the heap. */
 final class ParcelBuilder extends OutputStream {
     private static final int MAX_HEAD_BYTES = 2000 << 20;
 
     private final long sizeLimitBytes;
-    private final List<Object> arrays = new ArrayList<>();
+    private final ArrayList<Object> arrays = new ArrayList<>();
     private long arrayBytes;
     private byte[] head = new byte[128];
     private int end = Parcel.HEADER_BYTES;
@@ -26,6 +25,15 @@ final class ParcelBuilder extends OutputStream {
         arrayBytes += Chain.bytesOf(array);
         arrays.add(array);
         return arrays.size() - 1;
+    }
+
+    /** Makes room for so many more arrays, and a byte of the body for each. */
+    void reserveArrays(int more) {
+        arrays.ensureCapacity(arrays.size() + more);
+        long needed = end + (long) more * (1 + Parcel.ENTRY_BYTES) + Integer.BYTES;
+        if (needed > head.length && needed + arrayBytes <= Math.min(sizeLimitBytes, MAX_HEAD_BYTES)) {
+            grow(needed);
+        }
     }
 
     int position() {
@@ -106,12 +114,18 @@ final class ParcelBuilder extends OutputStream {
     }
 
     Parcel build(Parcel.Format format) {
-        for (Object array : arrays) {
-            write(Parcel.ELEMENT_TYPES.indexOf(array.getClass().componentType()));
-            writeInt(Array.getLength(array));
+        Object[] all = arrays.toArray();
+        int at = extend((long) all.length * Parcel.ENTRY_BYTES);
+        byte type = 0;
+        for (int i = 0; i < all.length; i++, at += Parcel.ENTRY_BYTES) {
+            if (i == 0 || all[i].getClass() != all[i - 1].getClass()) {
+                type = (byte) Parcel.ELEMENT_TYPES.indexOf(all[i].getClass().componentType());
+            }
+            head[at] = type;
+            Parcel.INT.set(head, at + 1, Array.getLength(all[i]));
         }
-        writeInt(arrays.size());
+        writeInt(all.length);
         requireWithinLimit(end);
-        return Parcel.seal(format, Arrays.copyOf(head, end), arrays.toArray(), arrayBytes);
+        return Parcel.seal(format, end == head.length ? head : Arrays.copyOf(head, end), all, arrayBytes);
     }
 }
