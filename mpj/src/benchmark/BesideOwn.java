@@ -32,7 +32,7 @@ public final class BesideOwn {
         rank = WORLD.Rank();
         findRules();
         if (rank == 0) {
-            System.out.printf("%-22s %12s %12s %7s%n", "median µs", "mpiJava", "own", "ratio");
+            System.out.printf("%-26s %12s %12s %7s%n", "median µs", "mpiJava", "own", "ratio");
         }
         for (int bytes : new int[] {8, 256, 4 << 10, 32 << 10, 128 << 10, 512 << 10, 4 << 20}) {
             double[] data = new Random(rank).doubles(bytes / Double.BYTES).toArray();
@@ -51,6 +51,10 @@ public final class BesideOwn {
             compare(
                     "rows-" + shape[0] + "x" + shape[1],
                     steps -> pingPong(steps, rows),
+                    steps -> pingPong(steps, flat));
+            compare(
+                    "rows-only-made-" + shape[0] + "x" + shape[1],
+                    steps -> pingPongAndMakeRows(steps, flat, rows),
                     steps -> pingPong(steps, flat));
         }
         MPI.Finalize();
@@ -87,7 +91,7 @@ public final class BesideOwn {
             int middle = BATCHES / 2;
             System.out.printf(
                     Locale.ROOT,
-                    "%-22s %12.3f %12.3f %7.2f%n",
+                    "%-26s %12.3f %12.3f %7.2f%n",
                     name,
                     figures[0][middle],
                     figures[1][middle],
@@ -121,6 +125,18 @@ public final class BesideOwn {
                 WORLD.Send(rows, 0, rows.length, MPI.OBJECT, 1 - rank, 0);
             } else {
                 WORLD.Recv(rows, 0, rows.length, MPI.OBJECT, 1 - rank, 0);
+            }
+        }
+    }
+
+    /** A flat array, whose receiver also makes new rows and leaves them empty: what the JVM alone adds to rows. */
+    private static void pingPongAndMakeRows(long steps, double[] data, double[][] rows) {
+        for (long i = 0; i < 2 * steps; i++) {
+            if (i % 2 == rank) {
+                WORLD.Send(data, 0, data.length, MPI.DOUBLE, 1 - rank, 0);
+            } else {
+                WORLD.Recv(data, 0, data.length, MPI.DOUBLE, 1 - rank, 0);
+                Arrays.setAll(rows, _ -> new double[data.length / rows.length]);
             }
         }
     }

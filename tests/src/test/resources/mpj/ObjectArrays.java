@@ -29,6 +29,18 @@ public class ObjectArrays extends Habits {
         same(true, got[2] == got[5] && got[1] == old && got[4][29_999] == previous);
     }
 
+    public static void aLargeMatrixKeepsTheRowsThatNoMessageReplaces() {
+        double[][] got = new double[6][100_000];
+        double[][] old = got.clone();
+        world.Isend(new double[][] {{rank}, {rank, 2}}, 0, 2, MPI.OBJECT, next, 0)
+                .Free();
+        same(2, world.Recv(got, 1, 5, MPI.OBJECT, previous, 0).Get_count(MPI.OBJECT));
+        same(new double[][] {{previous}, {previous, 2}}, Arrays.copyOfRange(got, 1, 3));
+        world.Isend(words(rank, 4), 0, 4, MPI.OBJECT, next, 0).Free();
+        fails("have room for 3", () -> world.Recv(got, 3, 3, MPI.OBJECT, previous, 0));
+        same(true, IntStream.of(0, 3, 4, 5).allMatch(i -> got[i] == old[i]));
+    }
+
     public static void anySerialisableClassGoesAndProbeCountsObjects() {
         Node head = null;
         for (int i = 0; i < 300; i++) {
