@@ -48,9 +48,14 @@ final class Jobs {
 
     /** The same with the optimising compiler, which writes what it compiles to the log. In a guest that is safe only on one core. */
     static Outcome runSuiteWithC2(RdmaHost host, Path log, String... classes) throws Exception {
+        // A short run would end with the transport still in the compiler's queue, so its methods are compiled early and
+        // at once.
+        String transport = "dev.verba.transport.rdma.*::*";
         String start = "exec " + (host.isGuest() ? "taskset -c 0 " : "") + "\"$0\" $VERBA_JAVA_OPTIONS"
-                + " -XX:TieredStopAtLevel=4 -XX:CompileThresholdScaling=1 -Xlog:async '-Xlog:jit+compilation=debug:file="
-                + log + "'";
+                + " -XX:TieredStopAtLevel=4 -XX:CompileCommand=quiet"
+                + " '-XX:CompileCommand=CompileThresholdScaling," + transport + ",0.02'"
+                + " '-XX:CompileCommand=BackgroundCompilation," + transport + ",false'"
+                + " -Xlog:async '-Xlog:jit+compilation=debug:file=" + log + "'";
         return runSuite(host, start, List.of(classes));
     }
 

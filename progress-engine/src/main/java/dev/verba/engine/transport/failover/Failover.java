@@ -45,6 +45,7 @@ public final class Failover implements FrameSink {
     }
 
     /** {@return what transports are to be polled with, for the sake of this sink} */
+    @SuppressWarnings("ReferenceEquality") // It only spares each poll a store.
     public FrameSink before(FrameSink sink) {
         if (engine != sink) {
             engine = sink;

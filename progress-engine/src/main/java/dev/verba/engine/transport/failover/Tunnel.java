@@ -167,8 +167,10 @@ final class Tunnel implements Link {
     /** {@return the work done in sending what waits} */
     int push() {
         int work = backlog.sendOn(carrier);
-        while (!refused && (tryAnswering() | tryTransferring())) {
-            work++;
+        for (boolean moved = true; moved && !refused; work += moved ? 1 : 0) {
+            // Answers and transfers take turns, so that neither starves.
+            moved = tryAnswering();
+            moved |= tryTransferring();
         }
         return work;
     }
