@@ -1,8 +1,5 @@
 package dev.verba.mpj;
 
-import dev.verba.api.hook.Hook;
-import java.lang.reflect.Array;
-import java.util.Arrays;
 import mpi.Internals;
 import mpi.Span;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Landing {
     /** Packed objects take no part of a buffer's capacity, and a receive that is posted early cannot know their length. */
     private static final int ROOM_FOR_OBJECTS = 1 << 20;
-
-    private static final int LARGE_MATRIX_ELEMENTS = 1 << 18;
 
     final Span span;
 
@@ -39,25 +34,6 @@ final class Landing {
             this.count = Items.room(buf, offset, count, type);
         }
         span = Items.areObjects(type) ? Parcels.incoming() : Items.scratch(this.count, type);
-    }
-
-    /** {@return whether a blocking receive should first learn its message's length} Tools would show the probe. */
-    static boolean gainsByProbing(@Nullable Object buf, int offset, int count, Datatype type) {
-        if (buf instanceof Object[] rows && Items.areObjects(type) && type.isDense() && !Hook.hasTools()) {
-            long room = Items.room(buf, offset, count, type) * type.size;
-            Object first = room > 0 ? rows[offset] : null;
-            return first != null
-                    && first.getClass().isArray()
-                    && room * Array.getLength(first) >= LARGE_MATRIX_ELEMENTS;
-        }
-        return buf instanceof mpjbuf.Buffer && Messages.isPacked(type);
-    }
-
-    /** Lets go of the rows that so many will replace. The heap need not then hold both, nor a collection copy the old. */
-    void dropReplacedObjects(int arriving) {
-        if (buf instanceof Object[] rows && arriving <= count * type.size) {
-            Arrays.fill(rows, offset, offset + arriving, null);
-        }
     }
 
     /** Puts the message that has arrived in the program's buffer. */

@@ -93,11 +93,10 @@ abstract class MessageOperations extends CollectiveOperations {
             Span room = Items.roomFor(buf, offset, count, type);
             return Status.of(core.recv(room, self().source(source), Numbers.wantedTag(tag)), type);
         }
-        if (source != Numbers.PROC_NULL && Landing.gainsByProbing(buf, offset, count, type)) {
+        if (buf instanceof mpjbuf.Buffer && Messages.isPacked(type) && source != Numbers.PROC_NULL) {
             mpi.Message message = new mpi.Message();
             mpi.Status probed = message.mProbe(self().source(source), Numbers.wantedTag(tag), core);
             Landing landing = new Landing(buf, offset, count, type, Internals.bytesOf(probed));
-            landing.dropReplacedObjects(new Status(probed).numObj);
             return landing.finish(message.mRecv(landing.span));
         }
         Landing landing = landing(buf, offset, count, type, source);
