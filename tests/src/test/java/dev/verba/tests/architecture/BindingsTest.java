@@ -3,6 +3,7 @@ package dev.verba.tests.architecture;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.verba.datatype.memory.LongCopy;
 import dev.verba.tests.support.Checkout;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -19,11 +20,14 @@ import org.junit.jupiter.api.Test;
 class BindingsTest {
     private static final String OS = "dev.verba.engine.os";
 
+    /** The datatypes lie below the engine, and bind the one function that they need. */
     @Test
     void onlyOsBindsTheCLibrary() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(OS)
+                .and()
+                .doNotHaveFullyQualifiedName(LongCopy.class.getName())
                 .should()
                 .callMethod(Linker.class, "defaultLookup")
                 .check(Library.CLASSES);

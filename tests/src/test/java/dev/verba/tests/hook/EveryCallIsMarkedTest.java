@@ -32,14 +32,18 @@ class EveryCallIsMarkedTest {
             "Datatype\\.getSignificantContents",
             "Win\\.getMemory|(AllocatedMemory|WinMemory)\\.get.*",
             "Message\\.isNoProc",
-            "(ThreadRanks|RankFailedException)\\..*",
+            "(ThreadRanks|RankFailedException|Rendezvous)\\..*",
+            "MPI\\.join|Library\\.cancel",
             "(Span|RecordArray|Received)\\..*|Library\\.world|Datatype\\.of|Request\\.toFuture",
             "Status\\.get(Source|Tag|Error|Index)");
 
     /** The methods that are made of MPI operations, which tools are to see one by one. */
     private static final String CONVENIENCES =
             "(Scalar|ScalarScan|AdjacentBlock|Halo|WholeMessage|UnequalArray|ObjectReduction|Object)Operations\\..*"
-                    + "|ObjectRequest\\..*|Op\\.of\\w+s|MPI\\.(start|run)|(Library|Message)\\.close";
+                    + "|ObjectRequest\\..*|Op\\.of\\w+s|MPI\\.(start|run|call)|(Library|Message)\\.close";
+
+    /** Where a joined job's rank begins and ends, which tools see as their own start and finish. */
+    private static final String LIFECYCLE = "Library\\.join|RankSlot\\.leave";
 
     @Test
     void aConvenienceReachesTheEngineThroughMarkedCallsOnly() {
@@ -62,7 +66,8 @@ class EveryCallIsMarkedTest {
     private static void follow(JavaCodeUnit code, Set<JavaCodeUnit> reached) {
         if (code.getOwner().getPackageName().equals("mpi")
                 && reached.add(code)
-                && !code.isAnnotatedWith(MpiCall.class)) {
+                && !code.isAnnotatedWith(MpiCall.class)
+                && !name(code).matches(LIFECYCLE)) {
             code.getCallsFromSelf()
                     .forEach(call -> call.getTarget().resolveMember().ifPresent(next -> follow(next, reached)));
         }
