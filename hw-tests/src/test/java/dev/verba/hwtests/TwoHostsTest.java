@@ -177,7 +177,7 @@ class TwoHostsTest {
         assertEndsMidTransfer(
                 ONE_EACH + " --mca btl self,rdma",
                 drop(ROCE),
-                "cannot reach rank [01]: RDMA to rank [01] failed: .*the path is lost");
+                "cannot reach rank [01]: (on rank [01], )?RDMA to rank [01] failed: .*the path is lost");
     }
 
     @Test
