@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.verba.hwtests.SecondLane;
 import dev.verba.tests.support.Checkout;
 import dev.verba.tests.support.Command;
 import dev.verba.tests.support.ProjectsPage;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Does what docs/installing.md and docs/projects.md say, from a clone and into a Maven repository of its own. */
+@SecondLane
 class InstallationTest {
     private static final Path JDK = Path.of(System.getProperty("java.home"));
     private static final Path JAVA = JDK.resolve("bin/java");
