@@ -27,6 +27,7 @@ final class FileState {
 
     private final ParallelFile file;
     private volatile boolean closed;
+    private boolean outOfStep;
     private @Nullable String assertedKinds;
     private @Nullable FileOperation split;
     private @Nullable AccessKind splitAccess;
@@ -67,6 +68,10 @@ final class FileState {
         return comm.locked(_ -> {
             if (closed) {
                 throw new Mistake(MPI.ERR_FILE, "\"" + path + "\" has been closed. Close it after its last use.");
+            }
+            if (outOfStep) {
+                outOfStep = false;
+                comm.rank.messenger.closes().backInStep();
             }
             return work.apply(file);
         });
@@ -112,6 +117,7 @@ final class FileState {
                 if (closed) {
                     comm.communicator.releaseOtherJobs();
                 } else {
+                    outOfStep = true;
                     comm.rank.messenger.closes().foundOutOfStep();
                 }
                 Outcomes.discard(operation);

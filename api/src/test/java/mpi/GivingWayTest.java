@@ -104,6 +104,19 @@ class GivingWayTest {
         });
     }
 
+    @Test
+    void anExceptionThatPutsAFileOutOfStepComesOutBeforeTheErrorsThatItCauses() {
+        expectDeliberate(1, ThreadRanks.of(3), world -> {
+            try (Library library = MPI.start();
+                    Win win = new Win(Span.of(new int[1]), null, world);
+                    AutoCloseable pause = () -> sleep(Duration.ofMillis(world.getRank() % 2 * 300));
+                    File file = new File(world, folder.resolve("file").toString(), CREATE)) {
+                failOn(1);
+                file.writeAtAll(0, new int[1], 1, MPI.INT);
+            }
+        });
+    }
+
     private void expectDeliberate(int rank, ThreadRanks job, ThreadRanks.Program program) {
         RankFailedException failure = assertThrows(RankFailedException.class, () -> job.run(program));
         assertSame(deliberate, failure.getCause(), failure::getMessage);

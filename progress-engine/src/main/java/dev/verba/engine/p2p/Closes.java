@@ -3,6 +3,7 @@ package dev.verba.engine.p2p;
 import dev.verba.engine.progress.Condition;
 import dev.verba.engine.progress.Departures;
 import dev.verba.engine.progress.Progress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,7 +27,7 @@ public final class Closes {
     /** One call's wait for the other ranks. */
     public final class Close implements Condition {
         private final Evidence needed;
-        private Evidence heard = messenger.progress.events() == eventsAtGivingWay ? lastHeard : Evidence.NONE;
+        private Evidence heard = alreadyHeard();
         private Condition work = () -> true;
         private boolean atFence;
         private boolean waiting;
@@ -95,12 +96,16 @@ public final class Closes {
         }
     }
 
+    /** Ample for an exception to pass the blocks round it. */
+    private static final Duration UNWINDING = Duration.ofSeconds(2);
+
     private final Messenger messenger;
     private final List<Close> unfinished = new ArrayList<>();
 
     // An exception passes nested blocks one after another, so what one close has heard holds until something happens.
     private Evidence lastHeard = Evidence.NONE;
     private long eventsAtGivingWay = -1;
+    private long outOfStepUntil = System.nanoTime();
 
     private volatile boolean released;
     private volatile boolean releasedByPeer;
@@ -114,10 +119,24 @@ public final class Closes {
         return new Close(needed);
     }
 
-    /** A close has found the other ranks in another call, so those that follow it at once need not wait. */
+    /**
+     * A close has found the other ranks in another call, so those that follow it at once need not wait. That holds
+     * whatever arrives meanwhile: the others have failed too, and are on their own way out.
+     */
     public void foundOutOfStep() {
-        lastHeard = Evidence.PROVEN;
-        eventsAtGivingWay = messenger.progress.events();
+        outOfStepUntil = System.nanoTime() + UNWINDING.toNanos();
+    }
+
+    /** The program has dealt with what {@link #foundOutOfStep} told of. */
+    public void backInStep() {
+        outOfStepUntil = System.nanoTime();
+    }
+
+    private Evidence alreadyHeard() {
+        if (System.nanoTime() - outOfStepUntil < 0) {
+            return Evidence.PROVEN;
+        }
+        return messenger.progress.events() == eventsAtGivingWay ? lastHeard : Evidence.NONE;
     }
 
     /**
