@@ -31,7 +31,7 @@ class CollectiveTest {
             Cluster cluster = Cluster.simulated(ranks)
                     .with("coll_" + collective + "_algorithm", algorithm)
                     .seeds(1);
-            if (List.of("host_aware", "lanes", "relayed").contains(algorithm)) {
+            if (List.of("host_aware", "lanes", "relayed", "two_trees").contains(algorithm)) {
                 cluster.onHosts(PLACEMENTS.getFirst()).run(program);
                 cluster.onHosts(PLACEMENTS.get(1 + ranks % 3));
             }
@@ -72,13 +72,13 @@ class CollectiveTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"binomial", "halving", "scatter_ring", "host_aware"})
+    @ValueSource(strings = {"binomial", "halving", "scatter_ring", "two_trees", "host_aware"})
     void broadcast(String algorithm) {
         atEverySize("bcast", algorithm, 101, Trials::broadcast);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"binomial", "halving", "ring", "host_aware"})
+    @ValueSource(strings = {"binomial", "halving", "ring", "two_trees", "host_aware"})
     void reduce(String algorithm) {
         atEverySize("reduce", algorithm, 41, Trials::reduce);
     }
@@ -96,7 +96,7 @@ class CollectiveTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"doubling", "ring", "host_aware"})
+    @ValueSource(strings = {"doubling", "ring", "host_aware", "lanes"})
     void allGather(String algorithm) {
         atEverySize("allgather", algorithm, world -> {
             Trials trials = new Trials(world, Trials.Style.BLOCKING);
@@ -136,11 +136,50 @@ class CollectiveTest {
                 });
     }
 
-    @Test
-    void scans() {
+    @ParameterizedTest
+    @ValueSource(strings = {"doubling", "halving", "chain"})
+    void scans(String algorithm) {
         for (int ranks = 1; ranks <= 17; ranks++) {
-            Cluster.simulated(ranks).seeds(1).run(world -> new Trials(world, Trials.Style.BLOCKING).scans(41));
+            Cluster.simulated(ranks)
+                    .with("coll_scan_algorithm", algorithm)
+                    .with("coll_exscan_algorithm", algorithm)
+                    .with("coll_segment_size", ranks % 2 == 0 ? "24" : "1k")
+                    .seeds(1)
+                    .run(world -> new Trials(world, Trials.Style.BLOCKING).scans(41));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void segmentsTakeTwoTreesInTurn(int placement) {
+        Cluster.simulated(11 + placement)
+                .onHosts(PLACEMENTS.get(placement))
+                .with("coll_bcast_algorithm", "two_trees")
+                .with("coll_reduce_algorithm", "two_trees")
+                .with("coll_segment_size", "20")
+                .seeds(1)
+                .run(world -> {
+                    Trials trials = new Trials(world, Trials.Style.BLOCKING);
+                    trials.broadcast(53);
+                    trials.reduce(53);
+                });
+    }
+
+    /** In base 5, in base 2 on each host, and in base 2 between hosts. */
+    @ParameterizedTest
+    @CsvSource({"23, 1, 500", "34, 17, 3", "34, 2, 3"})
+    void shortBlocksAreForwarded(int ranks, int perHost, int count) {
+        Cluster.simulated(ranks)
+                .forLongMessages()
+                .onHosts(rank -> rank / perHost)
+                .with("coll_alltoall_algorithm", perHost == 1 ? "bruck" : "relayed")
+                .seeds(1)
+                .run(world -> {
+                    long before = sends();
+                    world.allToAll(new int[ranks * count], count, MPI.INT);
+                    assertTrue(sends() - before <= 8);
+                    new Trials(world, Trials.Style.BLOCKING).allToAll(count);
+                });
     }
 
     @ParameterizedTest

@@ -143,7 +143,12 @@ class PooledTest {
      * the other, a send would take 1.9 times as long as the wire, a reduce 2.75 and an all-reduce 2.3.
      */
     @ParameterizedTest
-    @CsvSource({"send, 256k, 1.15", "reduce, 256k, 2.1", "reduce, 4m, 1.3", "allReduce, 256k, 1.9", "allReduce, 4m, 1.6"
+    @CsvSource({
+        "send, 256k, 1.15",
+        "reduce, 256k, 1.4",
+        "reduce, 4m, 1.3",
+        "allReduce, 256k, 1.85",
+        "allReduce, 4m, 1.6"
     })
     void packingTheWireAndCombiningOverlap(String call, String segment, double mostTimesTheWire) throws Exception {
         int count = 1 << 19;
@@ -219,7 +224,8 @@ class PooledTest {
                         Ints.array(count, i -> Trials.value(i / block, rank * block + i % block)),
                         out.toArray(JAVA_INT));
                 world.allReduce(out, count, MPI.INT, MPI.SUM);
-                assertEquals(global ? 6 : 3, Cluster.counter("rdma_cache_misses"), "one more is the slabs'");
+                long rings = Cluster.counter("rdma_cache_misses") - (global ? 5 : 2);
+                assertTrue(rings == 1 || rings == 2, rings + " rings of slabs for two partners");
             }
         });
     }

@@ -238,6 +238,7 @@ class SeededDeathsTest {
                     case "allgather" -> trials.allGather(5);
                     case "alltoall" -> trials.allToAll(3);
                     case "reducescatter" -> trials.reduceScatter(2);
+                    case "scan", "exscan" -> trials.scans(41);
                     case "gather", "scatter" -> trials.gatherAndScatter(9);
                     default -> throw new AssertionError("There is no trial of " + collective);
                 }

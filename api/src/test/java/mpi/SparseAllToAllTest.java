@@ -76,6 +76,34 @@ class SparseAllToAllTest {
     }
 
     @Test
+    void fewRanksOpenNoLinkEitherAndStopAskingOnceAllAreLinked() {
+        int ranks = 8;
+        int[] places = Ints.array(ranks, other -> other);
+        Cluster.simulated(ranks).seeds(2).onHosts(rank -> rank / PER_HOST).run(world -> {
+            int rank = world.getRank();
+            int[] own = Ints.array(ranks, other -> Trials.value(rank, other));
+            int[] opposite = Ints.array(ranks, other -> other == (rank ^ PER_HOST) ? 1 : 0);
+            int[] data = own.clone();
+            world.allToAllv(data, opposite, places, MPI.INT);
+            assertArrayEquals(Ints.array(ranks, i -> opposite[i] > 0 ? Trials.value(i, rank) : own[i]), data);
+            assertEquals(
+                    Set.of(rank ^ PER_HOST),
+                    LocalRank.current().messenger.traffic().stream()
+                            .map(LinkTraffic::peer)
+                            .filter(peer -> peer / PER_HOST != rank / PER_HOST)
+                            .collect(Collectors.toSet()));
+            int[] all = Ints.array(ranks, _ -> 1);
+            world.iAllToAllv(own, all, places, MPI.INT, data, all, places, MPI.INT)
+                    .waitFor();
+            world.allToAllv(own, all, places, MPI.INT, data, all, places, MPI.INT);
+            long before = Cluster.counter("eager_sends") + Cluster.counter("pipelined_sends");
+            world.allToAllv(own, all, places, MPI.INT, data, all, places, MPI.INT);
+            assertEquals(ranks - 1, Cluster.counter("eager_sends") + Cluster.counter("pipelined_sends") - before);
+            assertArrayEquals(Ints.array(ranks, other -> Trials.value(other, rank)), data);
+        });
+    }
+
+    @Test
     void aBlockMayStillBeEmptyWhereThereIsRoomForIt() {
         cluster.with("coll_allow_short_blocks", "true").run(world -> {
             exchange(world, SparseAllToAllTest::ring, (from, to) -> from == 2 && to == 13 ? ROOM : ring(from, to));

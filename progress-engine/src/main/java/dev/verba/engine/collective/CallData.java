@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory of one call: the user's two buffers and the scratch, seen one segment at a time. */
 final class CallData {
-    private static final long MOST_POOLED_BYTES = 16 << 20;
+    static final long MOST_POOLED_BYTES = 16 << 20;
 
     /** Beyond this, posting a receive is a small part of a message's time. */
     private static final long SHORT_BYTES = 4 << 10;
@@ -31,7 +31,14 @@ final class CallData {
     /** The input or, if the output could overwrite that, a copy of it. */
     private Operand source = input;
 
+    private Operand target = output;
     private boolean copiesInput;
+
+    /** The data of which this is a strand, or else itself. */
+    private CallData whole = this;
+
+    /** How many segments are under way at once, each in scratch memory of its own. */
+    int strands;
 
     /** Whether the program could free any of the memory. */
     boolean leased;
@@ -51,16 +58,38 @@ final class CallData {
             segments.prepare(schedule, longest, input.isRagged() || output.isRagged(), unitBytes, stepBytes);
         }
         scratchBytes = segments.scratchBytes(schedule.scratchBlocks());
+        strands = 1;
         copiesInput = !inPlace && input.mayOverlap(output);
         leased = input.isLeased() || output.isLeased();
     }
 
+    /** Lets several segments of a vector be under way at once. */
+    void allowStrands(Schedule schedule) {
+        strands = segments.strands(schedule);
+    }
+
+    private long strandScratchBytes() {
+        return Math.ceilDiv(scratchBytes, Long.BYTES) * Long.BYTES;
+    }
+
+    /** Becomes that strand of data which has begun. */
+    void follow(CallData all, int strand) {
+        whole = all;
+        source = all.source;
+        target = all.output;
+        leased = all.leased;
+        shareStart = all.shareStart;
+        scratchAddress = all.scratchAddress + strand * all.strandScratchBytes();
+        segments.follow(all.segments, strand, all.strands);
+    }
+
     void begin() {
         segments.rewind();
-        scratchAddress = scratch.take(copiesInput ? scratchBytes + input.bytes() : scratchBytes);
+        long bytes = strands > 1 ? strands * strandScratchBytes() : scratchBytes;
+        scratchAddress = scratch.take(copiesInput ? bytes + input.bytes() : bytes);
         if (copiesInput) {
             source = new Operand();
-            source.copy(input, scratchAddress + scratchBytes);
+            source.copy(input, scratchAddress + bytes);
         }
     }
 
@@ -70,7 +99,7 @@ final class CallData {
     }
 
     boolean anyCursor(Predicate<Cursor> test) {
-        return input.anyCursor(test) || output.anyCursor(test);
+        return whole.input.anyCursor(test) || target.anyCursor(test);
     }
 
     void end() {
@@ -95,7 +124,7 @@ final class CallData {
     }
 
     private Operand operand(Blocks blocks) {
-        return blocks.area() == Blocks.Area.INPUT ? source : output;
+        return blocks.area() == Blocks.Area.INPUT ? source : target;
     }
 
     void open(Cursor cursor, Blocks blocks) {
@@ -142,13 +171,13 @@ final class CallData {
     @Nullable
     Failure keepShare(Blocks vector) {
         long first = Math.max(segments.start(), shareStart);
-        long end = Math.min(segments.start() + segments.length(vector), shareStart + output.bytes());
+        long end = Math.min(segments.start() + segments.length(vector), shareStart + target.bytes());
         if (first >= end) {
             return null;
         }
         open(copySource, vector);
         copySource.seek(first - segments.start());
-        copyTarget.openRange(output.whole(), first - shareStart, end - first);
+        copyTarget.openRange(target.whole(), first - shareStart, end - first);
         return copyOpened(end - first);
     }
 
@@ -171,5 +200,10 @@ final class CallData {
     void close() {
         input.close();
         output.close();
+        if (!equals(whole)) {
+            whole = this;
+            source = input;
+            target = output;
+        }
     }
 }

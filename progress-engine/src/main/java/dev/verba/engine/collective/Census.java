@@ -14,34 +14,50 @@ import java.util.Objects;
  * block that has data puts in a hash of the pair, and an all-reduce shows whether they all cancel.
  */
 final class Census {
-    static final Reduction CANCELLING = Objects.requireNonNull(Operator.BXOR.on(Primitive.LONG));
+    static final Reduction SUM = Objects.requireNonNull(Operator.SUM.on(Primitive.LONG));
+    static final long BYTES = 2 * Long.BYTES;
 
-    /** Up to so many ranks all blocks are under way at once, and asking would take longer than sending the empty ones. */
+    /** Up to so many ranks all blocks are under way at once, so asking takes longer than sending the empty ones. */
     private static final int FEW_RANKS = 16;
 
     private static final Plan LONG = Type.of(Primitive.LONG).compile();
+    private static final int BALANCE = 0;
+    private static final int OBJECTIONS = 1;
 
-    private final long[] balance = new long[1];
+    private final long[] sums = new long[2];
 
-    static boolean pays(Participants members) {
-        return members.size() > FEW_RANKS && members.hosts().count() > 1;
+    /** Among few ranks, it serves only to keep from opening links between hosts. */
+    static boolean pays(Participants members, boolean allPairsLinked) {
+        return members.size() > FEW_RANKS
+                || (members.size() > 2 && members.hosts().count() > 1 && !allPairsLinked);
+    }
+
+    /** @param blocking whether this rank will have the result before it makes its next call */
+    void count(Participants members, Operand sent, Operand received, boolean blocking) {
+        int rank = members.rank();
+        sums[BALANCE] = 0;
+        sums[OBJECTIONS] = blocking ? 0 : 1;
+        for (int other = 0; other < members.size(); other++) {
+            if (other != rank) {
+                sums[BALANCE] += sent.blockBytes(other) > 0 ? hash(rank, other) : 0;
+                sums[BALANCE] -= received.blockBytes(other) > 0 ? hash(other, rank) : 0;
+                sums[OBJECTIONS] += sent.blockBytes(other) + received.blockBytes(other) > 0 ? 0 : 1;
+            }
+        }
     }
 
     /** Opens the operand of the all-reduce on this rank's part. */
-    void open(Operand sum, int rank, int size, Operand sent, Operand received) {
-        long own = 0;
-        for (int other = 0; other < size; other++) {
-            if (other != rank) {
-                own ^= sent.blockBytes(other) > 0 ? hash(rank, other) : 0;
-                own ^= received.blockBytes(other) > 0 ? hash(other, rank) : 0;
-            }
-        }
-        balance[0] = own;
-        sum.whole().open(balance, 1, LONG, true);
+    void open(Operand sum) {
+        sum.whole().open(sums, sums.length, LONG, true);
     }
 
     boolean allAgree() {
-        return balance[0] == 0;
+        return sums[BALANCE] == 0;
+    }
+
+    /** {@return whether every pair has data to exchange, and every rank learns that before its next call} */
+    boolean linksAllPairs() {
+        return sums[OBJECTIONS] == 0;
     }
 
     /** The finaliser of SplitMix64, which gives 0 only for 0. */

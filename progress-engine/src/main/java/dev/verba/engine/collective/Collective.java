@@ -30,13 +30,27 @@ public enum Collective {
     FACES("exchangeFaces");
 
     /** Those that have a choice of algorithms, and a parameter to force one. */
-    static final List<Collective> TUNABLE =
-            List.of(BARRIER, BROADCAST, GATHER, SCATTER, REDUCE, ALL_REDUCE, ALL_GATHER, ALL_TO_ALL, REDUCE_SCATTER);
+    static final List<Collective> TUNABLE = List.of(
+            BARRIER,
+            BROADCAST,
+            GATHER,
+            SCATTER,
+            REDUCE,
+            ALL_REDUCE,
+            ALL_GATHER,
+            ALL_TO_ALL,
+            REDUCE_SCATTER,
+            SCAN,
+            EXCLUSIVE_SCAN);
 
     final String methodName;
 
     Collective(String methodName) {
         this.methodName = methodName;
+    }
+
+    boolean scattersSums() {
+        return this == REDUCE_SCATTER || this == REDUCE_SCATTER_BLOCK;
     }
 
     /** {@return whether each block can go straight to the one rank that keeps it, so that no other need know its length} */

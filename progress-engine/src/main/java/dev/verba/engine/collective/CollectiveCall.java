@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * but each message that it sends fails its receiver, so no rank takes for a result what this one could not compute.
  */
 public final class CollectiveCall extends Composite {
+    /** A call's tag is below this. Its multiples tell apart the segments that may be under way at once. */
+    static final int TAGS = 1 << 28;
+
     private static final int NOT_BEGUN = -1;
 
     private final Messenger messenger;
@@ -31,8 +34,9 @@ public final class CollectiveCall extends Composite {
     private final WholeBuffers wholes;
     private @Nullable Collectives communicator;
     private @Nullable Reduction reduction;
+    private Schedule schedule = Collectives.NOTHING;
     private Step[] steps = {};
-    private boolean movesShare;
+    private boolean isStrand;
     private boolean runsUsersCode;
     private int tag;
     private int stamp;
@@ -82,15 +86,18 @@ public final class CollectiveCall extends Composite {
             int stamp,
             Schedule schedule,
             long vectorBytes,
+            long stepBytes,
             boolean inPlace,
             @Nullable Reduction reduction) {
         this.communicator = communicator;
-        this.steps = schedule.steps();
-        this.movesShare = schedule.movesShare();
+        this.schedule = schedule;
         this.reduction = reduction;
         localSources = communicator.members.remoteSize();
-        data.prepare(
-                schedule, vectorBytes, inPlace, reduction == null ? 1 : reduction.unitBytes(), engine.segmentBytes);
+        data.prepare(schedule, vectorBytes, inPlace, reduction == null ? 1 : reduction.unitBytes(), stepBytes);
+        // In place, a share of one segment may be written over an earlier one.
+        if (vectorBytes > stepBytes && data.segments.isVector() && !(inPlace && form.scattersSums())) {
+            data.allowStrands(schedule);
+        }
         this.stamp = Stamp.withSegments(stamp, data.segments.agreedCount());
     }
 
@@ -120,9 +127,11 @@ public final class CollectiveCall extends Composite {
             return true;
         }
         if (nextStep == NOT_BEGUN) {
-            nextStep = 0;
-            data.begin();
-            wholes.begin(data, steps);
+            if (!isStrand) {
+                data.begin();
+                wholes.begin(data, schedule.steps());
+            }
+            beginSegment();
             if (data.leased && data.anyCursor(cursor -> !cursor.isAlive())) {
                 fail(Failure.BUFFER_CLOSED);
             }
@@ -130,19 +139,24 @@ public final class CollectiveCall extends Composite {
                 startCensus(counted);
                 return true;
             }
+            if (data.strands > 1 && !isStrand) {
+                startStrands();
+                return true;
+            }
         }
         if (counting) {
-            counting = false;
-            data.skipsEmptyBlocks = Objects.requireNonNull(census).allAgree();
+            endCensus();
         }
         if (nextStep == steps.length) {
             if (!data.segments.next()) {
-                note(movesShare && failure() == null ? data.moveShare() : null);
-                data.end();
-                wholes.end();
+                if (!isStrand) {
+                    note(schedule.movesShare() && failure() == null ? data.moveShare() : null);
+                    data.end();
+                    wholes.end();
+                }
                 return false;
             }
-            nextStep = 0;
+            beginSegment();
         }
         Collectives comm = Objects.requireNonNull(communicator);
         while (nextStep < steps.length) {
@@ -169,6 +183,34 @@ public final class CollectiveCall extends Composite {
         return true;
     }
 
+    private void beginSegment() {
+        steps = schedule.stepsOf(data.segments.index());
+        nextStep = 0;
+    }
+
+    private int segmentsTag() {
+        return tag + (data.segments.index() & (Segments.MOST_STRANDS - 1)) * TAGS;
+    }
+
+    /** Other calls take the segments in turn, so that one is packed or combined while the next is on the wire. */
+    private void startStrands() {
+        for (int i = 0; i < Math.min(data.strands, data.segments.agreedCount()); i++) {
+            CollectiveCall strand = engine.newCall();
+            strand.isStrand = true;
+            strand.form = form;
+            strand.communicator = communicator;
+            strand.schedule = schedule;
+            strand.reduction = reduction;
+            strand.tag = tag;
+            strand.stamp = stamp;
+            strand.localSources = localSources;
+            strand.data.follow(data, i);
+            launch(strand);
+        }
+        data.segments.skipRest();
+        nextStep = steps.length;
+    }
+
     private boolean allowsShortBlocks() {
         return engine.allowsShortBlocks && form.canTakeShortBlocks();
     }
@@ -178,7 +220,17 @@ public final class CollectiveCall extends Composite {
             census = new Census();
         }
         counting = true;
-        launch(Objects.requireNonNull(communicator).newCensus(form, stamp, tag, census, sent, data.output));
+        Collectives comm = Objects.requireNonNull(communicator);
+        census.count(comm.members, sent, data.output, isAttended() && tag < TAGS);
+        launch(comm.newCensus(form, stamp, tag, census));
+    }
+
+    private void endCensus() {
+        counting = false;
+        data.skipsEmptyBlocks = Objects.requireNonNull(census).allAgree();
+        if (failure() == null && census.linksAllPairs()) {
+            Objects.requireNonNull(communicator).allPairsLinked = true;
+        }
     }
 
     private void note(@Nullable Failure failure) {
@@ -198,10 +250,10 @@ public final class CollectiveCall extends Composite {
             Failure failure = failure();
             if (failure == null) {
                 data.open(messenger.nextMessage(), blocks);
-                adoptStarted(messenger.send(peer, comm.context, source, tag, stamp, isAttended()));
+                adoptStarted(messenger.send(peer, comm.context, source, segmentsTag(), stamp, isAttended()));
             } else if (!failure.isInterruption()) {
                 Send excuse = messenger.newSend();
-                excuse.address(peer, comm.context, source, tag, stamp, false);
+                excuse.address(peer, comm.context, source, segmentsTag(), stamp, false);
                 adopt(excuse);
                 excuse.startFailed(failure.seenFromAfar(comm.members.rank()));
             }
@@ -218,8 +270,9 @@ public final class CollectiveCall extends Composite {
         if (combine != null) {
             data.open(block.combineWith(Objects.requireNonNull(reduction), combine.incomingIsLeft()), combine.local());
         }
-        boolean taken =
-                messenger.awaited().tryTake(comm.context, sourceOf(from), tag, stamp, block.target.length(), block);
+        boolean taken = messenger
+                .awaited()
+                .tryTake(comm.context, sourceOf(from), segmentsTag(), stamp, block.target.length(), block);
         block.close();
         return taken;
     }
@@ -259,7 +312,7 @@ public final class CollectiveCall extends Composite {
     private void post(Collectives comm, Receive receive, Blocks into, int from) {
         data.open(receive.data(), into);
         int peer = from < 0 ? comm.peers.peer(~from) : comm.group.peer(from);
-        receive.address(comm.context, sourceOf(from), tag, peer);
+        receive.address(comm.context, sourceOf(from), segmentsTag(), peer);
         launch(receive);
     }
 
@@ -313,6 +366,7 @@ public final class CollectiveCall extends Composite {
         data.close();
         reduction = null;
         runsUsersCode = false;
+        isStrand = false;
         if (counted != null) {
             counted = null;
             data.skipsEmptyBlocks = false;

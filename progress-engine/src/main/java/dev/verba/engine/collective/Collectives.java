@@ -9,7 +9,6 @@ import dev.verba.engine.collective.schedule.Planner;
 import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Shape;
 import dev.verba.engine.collective.schedule.Step;
-import dev.verba.engine.collective.schedule.Way;
 import dev.verba.engine.group.ProcessGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ public final class Collectives {
     /** Persistent calls keep their tags, so they have a range that the others never come round to. */
     private static final int PERSISTENT_TAGS = 1 << 30;
 
-    private static final Schedule NOTHING = new Schedule(new Step[0], 1, 0, 0, false);
+    static final Schedule NOTHING = new Schedule(Shape.PLAIN, new Step[0], new Step[0], 1, 0, 0, false);
 
     final long context;
     final ProcessGroup group;
@@ -39,6 +38,10 @@ public final class Collectives {
     private final boolean betweenGroups;
     private final ScheduleCache schedules;
     private final @Nullable Schedule[] neighbourSchedules = new Schedule[3];
+
+    /** Whether a census has shown every rank, before its next call, that all have exchanged data with all. */
+    boolean allPairsLinked;
+
     private int calls;
     private int persistentCalls;
 
@@ -91,12 +94,12 @@ public final class Collectives {
 
     /** Lets a prepared call be started many times, in any order with the communicator's other calls. */
     public void persist(CollectiveCall call) {
-        call.tag(PERSISTENT_TAGS | (persistentCalls++ & (PERSISTENT_TAGS - 1)));
+        call.tag(PERSISTENT_TAGS | (persistentCalls++ & (CollectiveCall.TAGS - 1)));
     }
 
     /** The part of a rank that is in the root's group of an intercommunicator, but is not the root. */
     public void standBy(CollectiveCall call) {
-        call.prepare(this, 0, NOTHING, 0, true, null);
+        call.prepare(this, 0, NOTHING, 0, engine.segmentBytes, true, null);
         nextTag();
     }
 
@@ -154,22 +157,24 @@ public final class Collectives {
 
     /** Input and output are rows. Within one group, equal blocks are as long in the one as in the other. */
     public void allToAll(CollectiveCall call, boolean inPlace) {
-        Method method = betweenGroups || call.form != Collective.ALL_TO_ALL
-                ? MethodTable.straightAllToAll(inPlace)
-                : pick(call.form, call.output().blockBytes(0), inPlace, null);
-        prepare(call, method, 0, 0, inPlace, null);
-        if (!betweenGroups && call.form != Collective.ALL_TO_ALL && Census.pays(members)) {
+        if (!betweenGroups && call.form == Collective.ALL_TO_ALL) {
+            long bytes = call.output().blockBytes(0);
+            prepare(call, pick(call.form, bytes, inPlace, null), bytes, 0, inPlace, null);
+            return;
+        }
+        prepare(call, MethodTable.straightAllToAll(inPlace), 0, 0, inPlace, null);
+        if (!betweenGroups && Census.pays(members, allPairsLinked)) {
             call.takeCensusOf(inPlace ? call.output() : call.input());
         }
     }
 
     /** {@return the all-reduce of a call's {@link Census}} It goes by that call's name and tag. */
-    CollectiveCall newCensus(Collective form, int stamp, int tag, Census census, Operand sent, Operand received) {
+    CollectiveCall newCensus(Collective form, int stamp, int tag, Census census) {
         CollectiveCall sum = engine.newCall();
         sum.form = form;
-        census.open(sum.output(), members.rank(), members.size(), sent, received);
-        Schedule schedule = schedules.get(Method.ALL_REDUCE_HOST_AWARE, 0, true, true, Way.WHOLE, Way.WHOLE);
-        sum.prepare(this, stamp, schedule, Long.BYTES, true, Census.CANCELLING);
+        census.open(sum.output());
+        Schedule schedule = schedules.get(Method.ALL_REDUCE_HOST_AWARE, 0, true, true, Census.BYTES);
+        sum.prepare(this, stamp, schedule, Census.BYTES, Census.BYTES, true, Census.SUM);
         sum.tag(tag);
         return sum;
     }
@@ -206,8 +211,8 @@ public final class Collectives {
 
     /** Rank 0 of an exclusive scan needs no output. */
     public void scan(CollectiveCall call, boolean inPlace, Reduction reduction) {
-        Method method = call.form == Collective.SCAN ? Method.SCAN : Method.EXCLUSIVE_SCAN;
-        prepare(call, method, (inPlace ? call.output() : call.input()).bytes(), 0, inPlace, reduction);
+        long bytes = (inPlace ? call.output() : call.input()).bytes();
+        prepare(call, pick(call.form, bytes, inPlace, reduction), bytes, 0, inPlace, reduction);
     }
 
     /** The output is a row, and the input a row or one block for all. The neighbours are the same in every call. */
@@ -219,7 +224,7 @@ public final class Collectives {
             schedule = planNeighbours(
                     sameForAll ? 1 : 0, new NeighbourExchange(sources, destinations, cartesian, sameForAll));
         }
-        call.prepare(this, marked(Stamp.of(call.form)), schedule, 0, false, null);
+        call.prepare(this, marked(Stamp.of(call.form)), schedule, 0, engine.segmentBytes, false, null);
         call.tag(nextTag());
     }
 
@@ -232,12 +237,12 @@ public final class Collectives {
                     ? planNeighbours(2, new HaloExchange(sides))
                     : planNeighbours(0, new NeighbourExchange(sides, sides, true, false));
         }
-        call.prepare(this, marked(Stamp.of(call.form)), schedule, 0, true, null);
+        call.prepare(this, marked(Stamp.of(call.form)), schedule, 0, engine.segmentBytes, true, null);
         call.tag(nextTag());
     }
 
     private Schedule planNeighbours(int slot, Algorithm exchange) {
-        Schedule schedule = Planner.schedule(exchange, members, new Shape(0, false, true, Way.WHOLE, Way.WHOLE));
+        Schedule schedule = Planner.schedule(exchange, members, Shape.PLAIN);
         neighbourSchedules[slot] = schedule;
         return schedule;
     }
@@ -246,23 +251,17 @@ public final class Collectives {
         return engine.table.pick(collective, members, bytes, reduction == null || reduction.isCommutative(), inPlace);
     }
 
-    /** Takes the bytes of the vector, or of an all-gather's whole row, and otherwise 0. */
+    /** Takes the bytes of the vector, of an all-gather's whole row or of an all-to-all's block, and otherwise 0. */
     private void prepare(
             CollectiveCall call, Method method, long bytes, int root, boolean inPlace, @Nullable Reduction reduction) {
-        boolean commutative = reduction == null || reduction.isCommutative();
-        Way between = Way.WHOLE;
-        Way within = Way.WHOLE;
-        if (method.hostAware) {
-            between = MethodTable.betweenHosts(method, members.hosts(), bytes, commutative);
-            within = MethodTable.withinHosts(method, members.hosts(), bytes, commutative);
-        }
         if (engine.choices.isWatched()) {
             engine.choices.raise(
                     call.form.methodName, method.label.isEmpty() ? "default" : method.label, members.size());
         }
-        Schedule schedule = schedules.get(method, root, inPlace, commutative, between, within);
-        int stamp = Stamp.of(call.form, method, between, within, root == Shape.HERE ? members.rank() : root);
-        call.prepare(this, marked(stamp), schedule, bytes, inPlace, reduction);
+        Schedule schedule = schedules.get(method, root, inPlace, reduction == null || reduction.isCommutative(), bytes);
+        int stamp = Stamp.of(call.form, method, schedule.shape().variant(), root == Shape.HERE ? members.rank() : root);
+        long stepBytes = MethodTable.segmentBytes(method, members, bytes, engine.segmentBytes);
+        call.prepare(this, marked(stamp), schedule, bytes, stepBytes, inPlace, reduction);
         call.tag(nextTag());
     }
 
@@ -272,6 +271,6 @@ public final class Collectives {
 
     private int nextTag() {
         begunKinds = 0;
-        return calls++ & (PERSISTENT_TAGS - 1);
+        return calls++ & (CollectiveCall.TAGS - 1);
     }
 }

@@ -1,5 +1,8 @@
 package dev.verba.engine.collective;
 
+import dev.verba.engine.collective.schedule.Hosts;
+import dev.verba.engine.collective.schedule.Participants;
+import dev.verba.engine.collective.schedule.Shape;
 import dev.verba.engine.collective.schedule.Way;
 
 /**
@@ -13,8 +16,11 @@ final class CostModel {
     /** γ ÷ β, for combining a byte. */
     private static final double COMBINING = 0.125;
 
+    /** The segments of two trees now and then wait for each other. */
+    private static final double CROSSING = 1.15;
+
     /** No way of cutting pays for so few bytes, so short calls need no arithmetic. */
-    private static final long SHORT_BYTES = MESSAGE_BYTES / 4;
+    static final long SHORT_BYTES = MESSAGE_BYTES / 4;
 
     /** From here on a tree takes less than half the rounds of a root that deals with each rank. */
     private static final int TREE_RANKS = 10;
@@ -30,17 +36,93 @@ final class CostModel {
     }
 
     private static Way rooted(int ranks, long bytes, int ringRounds) {
-        if (ranks <= 2 || bytes <= SHORT_BYTES) {
-            return Way.WHOLE;
-        }
+        return ranks <= 2 || bytes <= SHORT_BYTES
+                ? Way.WHOLE
+                : least(binomial(ranks, bytes), rootedHalving(ranks, bytes), ring(ranks, bytes, ringRounds));
+    }
+
+    private static double binomial(int ranks, long bytes) {
+        return (double) rounds(ranks) * (double) (MESSAGE_BYTES + bytes);
+    }
+
+    private static double rootedHalving(int ranks, long bytes) {
         long pieces = 0;
         for (int range = ranks; range > 1; range = Math.ceilDiv(range, 2)) {
             pieces += range;
         }
+        return 2.0 * rounds(ranks) * MESSAGE_BYTES + (double) bytes * (double) pieces / ranks;
+    }
+
+    /** {@return whether a broadcast or a reduce is quickest along two trees} */
+    static boolean twoTreesPay(Hosts hosts, long bytes, boolean commutative) {
+        if (bytes <= MESSAGE_BYTES) {
+            return false;
+        }
+        double others = binomial(hosts.count(), bytes) + binomial(hosts.largestSize(), bytes);
+        if (!commutative) {
+            return pipeline(treeDepth(hosts), 2 * bytes) < others;
+        }
+        others = Math.min(binomial(hosts.count(), bytes), rootedHalving(hosts.count(), bytes))
+                + Math.min(binomial(hosts.largestSize(), bytes), rootedHalving(hosts.largestSize(), bytes));
+        return CROSSING * pipeline(treeDepth(hosts), bytes) < others;
+    }
+
+    /** {@return how many messages in a row take a segment through one of the two trees} */
+    static int treeDepth(Hosts hosts) {
+        int between = rounds(hosts.count());
+        return hosts.largestSize() == 1 ? 2 * between - 2 : 3 * between + 2 * rounds(hosts.largestSize()) - 2;
+    }
+
+    /** {@return the way of a scan, where {@link Way#RING} is a chain} The ranks of a host share its card. */
+    static Way scan(Participants members, long bytes) {
+        int ranks = members.size();
+        int hosts = members.hosts().count();
+        long sharing = hosts == 1 ? 0 : members.hosts().largestSize() - 1;
+        if (ranks <= 2 || bytes * (sharing + 1) <= MESSAGE_BYTES) {
+            return Way.WHOLE;
+        }
+        double segments = (double) Math.ceilDiv(bytes * rounds(2 * ranks), Segments.MAX_WIDE_SEGMENT_BYTES);
         return least(
-                (double) rounds(ranks) * (double) (MESSAGE_BYTES + bytes),
-                2.0 * rounds(ranks) * MESSAGE_BYTES + (double) bytes * (double) pieces / ranks,
-                ring(ranks, bytes, ringRounds));
+                binomial(ranks, bytes) + (double) (rounds(2 * hosts) * sharing * bytes),
+                3 * (segments * rounds(ranks) * MESSAGE_BYTES + (double) (sharing > 0 ? 2 * bytes : bytes)),
+                pipeline(ranks - 2, bytes));
+    }
+
+    /** The last of k segments arrives after (k + depth)·(α + n·β/k), and this is the least of that. */
+    private static double pipeline(int depth, long bytes) {
+        double root = Math.sqrt((double) bytes) + Math.sqrt((double) depth * MESSAGE_BYTES);
+        return root * root;
+    }
+
+    /** {@return the length of the segments for which {@link #pipeline} holds} */
+    static long pipelineSegment(int depth, long bytes) {
+        return 1 + (long) Math.sqrt((double) bytes * MESSAGE_BYTES / Math.max(1, depth));
+    }
+
+    /** {@return in how many hops an all-to-all's parcels are best forwarded, if they are} */
+    static int forwardingHops(int ranks, long parcelBytes) {
+        int hops = Math.max(1, rounds(ranks));
+        for (int fewer = hops - 1; fewer > 1; fewer--) {
+            hops = forwarding(ranks, parcelBytes, fewer) < forwarding(ranks, parcelBytes, hops) ? fewer : hops;
+        }
+        return hops;
+    }
+
+    /** {@return the same, or 1 unless that saves a third of the time} Forwarding also copies, and messages to different ranks overlap. */
+    static int hops(int ranks, long parcelBytes) {
+        int hops = parcelBytes >= MESSAGE_BYTES ? 1 : forwardingHops(ranks, parcelBytes);
+        return 1.5 * forwarding(ranks, parcelBytes, hops) < forwarding(ranks, parcelBytes, 1) ? hops : 1;
+    }
+
+    private static double forwarding(int ranks, long parcelBytes, int hops) {
+        int radix = Shape.radix(ranks, hops);
+        double cost = 0;
+        for (long unit = 1; unit < ranks; unit *= radix) {
+            long staying = ranks / (unit * radix) * unit + Math.min(unit, ranks % (unit * radix));
+            long messages = Math.min(radix, Math.ceilDiv(ranks, unit)) - 1;
+            cost += (double) (messages * MESSAGE_BYTES + (ranks - staying) * parcelBytes);
+        }
+        return cost;
     }
 
     static Way allReduce(int ranks, long bytes, boolean commutative) {

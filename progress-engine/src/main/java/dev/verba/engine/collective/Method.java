@@ -8,7 +8,6 @@ import dev.verba.engine.collective.algorithm.BruckAllToAll;
 import dev.verba.engine.collective.algorithm.DirectAllToAll;
 import dev.verba.engine.collective.algorithm.DisseminationBarrier;
 import dev.verba.engine.collective.algorithm.DoublingAllGather;
-import dev.verba.engine.collective.algorithm.DoublingScan;
 import dev.verba.engine.collective.algorithm.HalvingBroadcast;
 import dev.verba.engine.collective.algorithm.HalvingDoublingAllReduce;
 import dev.verba.engine.collective.algorithm.HalvingReduce;
@@ -26,6 +25,7 @@ import dev.verba.engine.collective.algorithm.IntergroupBroadcast;
 import dev.verba.engine.collective.algorithm.IntergroupReduce;
 import dev.verba.engine.collective.algorithm.IntergroupReduceScatter;
 import dev.verba.engine.collective.algorithm.KeepingReduceScatter;
+import dev.verba.engine.collective.algorithm.LanesAllGather;
 import dev.verba.engine.collective.algorithm.LanesAllReduce;
 import dev.verba.engine.collective.algorithm.LinearGather;
 import dev.verba.engine.collective.algorithm.LinearScatter;
@@ -36,10 +36,11 @@ import dev.verba.engine.collective.algorithm.RelayedAllToAll;
 import dev.verba.engine.collective.algorithm.RingAllGather;
 import dev.verba.engine.collective.algorithm.RingAllReduce;
 import dev.verba.engine.collective.algorithm.RingReduce;
+import dev.verba.engine.collective.algorithm.Scan;
 import dev.verba.engine.collective.algorithm.ScatterRingBroadcast;
-import dev.verba.engine.collective.algorithm.ShiftedScan;
 import dev.verba.engine.collective.algorithm.StarAllReduce;
 import dev.verba.engine.collective.algorithm.TreeBarrier;
+import dev.verba.engine.collective.algorithm.TwoTrees;
 import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Participants;
 import dev.verba.engine.collective.schedule.Way;
@@ -53,10 +54,12 @@ enum Method {
     BROADCAST_BINOMIAL(Collective.BROADCAST, "binomial"),
     BROADCAST_HALVING(Collective.BROADCAST, "halving"),
     BROADCAST_SCATTER_RING(Collective.BROADCAST, "scatter_ring"),
+    BROADCAST_TWO_TREES(Collective.BROADCAST, "two_trees"),
     BROADCAST_HOST_AWARE(Collective.BROADCAST, "host_aware"),
     REDUCE_BINOMIAL(Collective.REDUCE, "binomial"),
     REDUCE_HALVING(Collective.REDUCE, "halving"),
     REDUCE_RING(Collective.REDUCE, "ring"),
+    REDUCE_TWO_TREES(Collective.REDUCE, "two_trees"),
     REDUCE_HOST_AWARE(Collective.REDUCE, "host_aware"),
     ALL_REDUCE_RECURSIVE_DOUBLING(Collective.ALL_REDUCE, "recursive_doubling"),
     ALL_REDUCE_HALVING_DOUBLING(Collective.ALL_REDUCE, "halving_doubling"),
@@ -67,6 +70,7 @@ enum Method {
     ALL_GATHER_DOUBLING(Collective.ALL_GATHER, "doubling"),
     ALL_GATHER_RING(Collective.ALL_GATHER, "ring"),
     ALL_GATHER_HOST_AWARE(Collective.ALL_GATHER, "host_aware"),
+    ALL_GATHER_LANES(Collective.ALL_GATHER, "lanes"),
     ALL_TO_ALL_BRUCK(Collective.ALL_TO_ALL, "bruck"),
     ALL_TO_ALL_DIRECT(Collective.ALL_TO_ALL, "direct"),
     ALL_TO_ALL_PAIRWISE(Collective.ALL_TO_ALL, "pairwise"),
@@ -80,8 +84,12 @@ enum Method {
     GATHER_BINOMIAL(Collective.GATHER, "binomial"),
     SCATTER_LINEAR(Collective.SCATTER, "linear"),
     SCATTER_BINOMIAL(Collective.SCATTER, "binomial"),
-    SCAN,
-    EXCLUSIVE_SCAN,
+    SCAN_DOUBLING(Collective.SCAN, "doubling"),
+    SCAN_HALVING(Collective.SCAN, "halving"),
+    SCAN_CHAIN(Collective.SCAN, "chain"),
+    EXCLUSIVE_SCAN_DOUBLING(Collective.EXCLUSIVE_SCAN, "doubling"),
+    EXCLUSIVE_SCAN_HALVING(Collective.EXCLUSIVE_SCAN, "halving"),
+    EXCLUSIVE_SCAN_CHAIN(Collective.EXCLUSIVE_SCAN, "chain"),
     INTERGROUP_BARRIER,
     INTERGROUP_BROADCAST,
     INTERGROUP_REDUCE,
@@ -112,10 +120,12 @@ enum Method {
             case BROADCAST_BINOMIAL -> new BinomialBroadcast();
             case BROADCAST_HALVING -> new HalvingBroadcast();
             case BROADCAST_SCATTER_RING -> new ScatterRingBroadcast();
+            case BROADCAST_TWO_TREES -> TwoTrees::broadcast;
             case BROADCAST_HOST_AWARE -> new HostAwareBroadcast();
             case REDUCE_BINOMIAL -> new BinomialReduce();
             case REDUCE_HALVING -> new HalvingReduce();
             case REDUCE_RING -> new RingReduce();
+            case REDUCE_TWO_TREES -> TwoTrees::reduce;
             case REDUCE_HOST_AWARE -> new HostAwareReduce();
             case ALL_REDUCE_RECURSIVE_DOUBLING -> new RecursiveDoublingAllReduce();
             case ALL_REDUCE_HALVING_DOUBLING -> new HalvingDoublingAllReduce();
@@ -126,6 +136,7 @@ enum Method {
             case ALL_GATHER_DOUBLING -> new DoublingAllGather();
             case ALL_GATHER_RING -> new RingAllGather();
             case ALL_GATHER_HOST_AWARE -> new HostAwareAllGather();
+            case ALL_GATHER_LANES -> new LanesAllGather();
             case ALL_TO_ALL_BRUCK -> new BruckAllToAll();
             case ALL_TO_ALL_DIRECT -> new DirectAllToAll();
             case ALL_TO_ALL_PAIRWISE -> new PairwiseAllToAll();
@@ -139,8 +150,12 @@ enum Method {
             case GATHER_BINOMIAL -> new BinomialGather();
             case SCATTER_LINEAR -> new LinearScatter();
             case SCATTER_BINOMIAL -> new BinomialScatter();
-            case SCAN -> new DoublingScan();
-            case EXCLUSIVE_SCAN -> new ShiftedScan();
+            case SCAN_DOUBLING -> new Scan(false, Way.WHOLE);
+            case SCAN_HALVING -> new Scan(false, Way.HALVING);
+            case SCAN_CHAIN -> new Scan(false, Way.RING);
+            case EXCLUSIVE_SCAN_DOUBLING -> new Scan(true, Way.WHOLE);
+            case EXCLUSIVE_SCAN_HALVING -> new Scan(true, Way.HALVING);
+            case EXCLUSIVE_SCAN_CHAIN -> new Scan(true, Way.RING);
             case INTERGROUP_BARRIER -> new IntergroupBarrier();
             case INTERGROUP_BROADCAST -> new IntergroupBroadcast();
             case INTERGROUP_REDUCE -> new IntergroupReduce();
@@ -154,12 +169,15 @@ enum Method {
     boolean suits(Participants members, boolean commutative, boolean inPlace) {
         return switch (this) {
             case REDUCE_HALVING, REDUCE_RING, ALL_REDUCE_RING -> members.size() > 1 && commutative;
-            case ALL_REDUCE_HALVING_DOUBLING, ALL_REDUCE_STAR, REDUCE_SCATTER_HALVING -> members.size() > 1;
+            case REDUCE_TWO_TREES, ALL_REDUCE_HALVING_DOUBLING, ALL_REDUCE_STAR, REDUCE_SCATTER_HALVING ->
+                members.size() > 1;
             case ALL_REDUCE_LANES ->
                 members.hosts().count() > 1
                         && members.hosts().largestSize() > 1
                         && members.hosts().areEquallyLarge()
                         && (commutative || members.hosts().areConsecutive());
+            case ALL_GATHER_LANES ->
+                members.hosts().areEquallyLarge() && members.hosts().areConsecutive();
             case ALL_TO_ALL_DIRECT -> !inPlace;
             default -> !hostAware || commutative || members.hosts().areConsecutive();
         };

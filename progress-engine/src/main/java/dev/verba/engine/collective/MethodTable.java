@@ -87,6 +87,23 @@ final class MethodTable {
         if (collective == Collective.SCATTER) {
             return CostModel.treePays(size, bytes) ? Method.SCATTER_BINOMIAL : Method.SCATTER_LINEAR;
         }
+        if (collective == Collective.SCAN) {
+            return of(CostModel.scan(members, bytes), Method.SCAN_DOUBLING, Method.SCAN_HALVING, Method.SCAN_CHAIN);
+        }
+        if (collective == Collective.EXCLUSIVE_SCAN) {
+            return of(
+                    CostModel.scan(members, bytes),
+                    Method.EXCLUSIVE_SCAN_DOUBLING,
+                    Method.EXCLUSIVE_SCAN_HALVING,
+                    Method.EXCLUSIVE_SCAN_CHAIN);
+        }
+        // On one host it is the copying that takes the time, and halving shares that out as well.
+        if ((collective == Collective.BROADCAST || collective == Collective.REDUCE)
+                && size > 2
+                && (hosts > 1 || !commutative)
+                && CostModel.twoTreesPay(members.hosts(), bytes, commutative)) {
+            return collective == Collective.REDUCE ? Method.REDUCE_TWO_TREES : Method.BROADCAST_TWO_TREES;
+        }
         if (hosts > 1 && hosts < size && (commutative || members.hosts().areConsecutive())) {
             return collective == Collective.ALL_TO_ALL && hasTooManyPairs(members)
                     ? Method.ALL_TO_ALL_RELAYED
@@ -118,7 +135,7 @@ final class MethodTable {
             case ALL_GATHER ->
                 CostModel.allGather(bytes) == Way.RING ? Method.ALL_GATHER_RING : Method.ALL_GATHER_DOUBLING;
             case ALL_TO_ALL ->
-                size >= FORWARDING_RANKS && bytes <= SHORT_BLOCK_BYTES
+                size >= FORWARDING_RANKS && (hosts == 1 ? bytes <= SHORT_BLOCK_BYTES : CostModel.hops(size, bytes) > 1)
                         ? Method.ALL_TO_ALL_BRUCK
                         : straightAllToAll(inPlace);
             case REDUCE_SCATTER ->
@@ -150,9 +167,19 @@ final class MethodTable {
                 bytes >= LANES_BYTES && hosts.areEquallyLarge()
                         ? Method.ALL_REDUCE_LANES
                         : Method.ALL_REDUCE_HOST_AWARE;
-            case ALL_GATHER -> Method.ALL_GATHER_HOST_AWARE;
+            case ALL_GATHER ->
+                bytes * hosts.count() * hosts.largestSize() > CostModel.SHORT_BYTES
+                                && hosts.areEquallyLarge()
+                                && hosts.areConsecutive()
+                        ? Method.ALL_GATHER_LANES
+                        : Method.ALL_GATHER_HOST_AWARE;
             // Leaders would save no bytes between hosts, and copy every long block several times.
-            case ALL_TO_ALL -> bytes <= SHORT_BLOCK_BYTES ? Method.ALL_TO_ALL_HOST_AWARE : straightAllToAll(inPlace);
+            case ALL_TO_ALL ->
+                bytes > SHORT_BLOCK_BYTES
+                        ? straightAllToAll(inPlace)
+                        : hosts.largestSize() < FORWARDING_RANKS
+                                ? Method.ALL_TO_ALL_HOST_AWARE
+                                : Method.ALL_TO_ALL_RELAYED;
             case REDUCE_SCATTER -> Method.REDUCE_SCATTER_HOST_AWARE;
             default -> throw new IllegalArgumentException(collective + " has one algorithm");
         };
@@ -163,13 +190,36 @@ final class MethodTable {
         return inPlace ? Method.ALL_TO_ALL_PAIRWISE : Method.ALL_TO_ALL_DIRECT;
     }
 
+    /** {@return how much of a vector of so many bytes a step should move, given the parameter's value} */
+    static long segmentBytes(Method method, Participants members, long bytes, long mostBytes) {
+        if (method == Method.BROADCAST_TWO_TREES || method == Method.REDUCE_TWO_TREES) {
+            return Math.min(mostBytes, CostModel.pipelineSegment(CostModel.treeDepth(members.hosts()), bytes));
+        }
+        return method == Method.SCAN_CHAIN || method == Method.EXCLUSIVE_SCAN_CHAIN
+                ? Math.min(mostBytes, CostModel.pipelineSegment(members.size() - 2, bytes))
+                : mostBytes;
+    }
+
+    /** {@return the hops between hosts of a relayed all-to-all} A host's card carries what all of its ranks forward. */
+    static int hopsBetweenHosts(Hosts hosts, long blockBytes) {
+        return hosts.count() < FORWARDING_RANKS
+                ? 1
+                : CostModel.hops(hosts.count(), blockBytes * hosts.largestSize() * hosts.largestSize());
+    }
+
+    static int hopsWithinHosts(Hosts hosts, long blockBytes) {
+        return hosts.largestSize() < FORWARDING_RANKS || blockBytes > SHORT_BLOCK_BYTES
+                ? 1
+                : CostModel.hops(hosts.largestSize(), blockBytes * hosts.count());
+    }
+
     /** {@return how a host-aware method moves a vector, or a whole row, of so many bytes between hosts} */
     static Way betweenHosts(Method method, Hosts hosts, long bytes, boolean commutative) {
         return switch (method) {
             case BROADCAST_HOST_AWARE -> CostModel.broadcast(hosts.count(), bytes);
             case REDUCE_HOST_AWARE -> CostModel.reduce(hosts.count(), bytes, commutative);
             case ALL_REDUCE_LANES -> CostModel.cutAllReduce(hosts.count(), bytes, commutative);
-            case ALL_GATHER_HOST_AWARE -> CostModel.allGather(bytes / hosts.count());
+            case ALL_GATHER_HOST_AWARE, ALL_GATHER_LANES -> CostModel.allGather(bytes / hosts.count());
             default -> CostModel.allReduce(hosts.count(), bytes, commutative);
         };
     }

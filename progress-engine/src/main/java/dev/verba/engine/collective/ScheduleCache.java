@@ -24,9 +24,25 @@ final class ScheduleCache {
         this.members = members;
     }
 
-    Schedule get(Method method, int root, boolean inPlace, boolean commutative, Way between, Way within) {
-        int flags = (inPlace ? 1 : 0) | (commutative ? 2 : 0) | between.ordinal() << 2 | within.ordinal() << 4;
-        long key = ((long) root << 16) | (method.ordinal() << 6) | flags;
+    /** Takes the bytes of the vector, of an all-gather's whole row, or of an all-to-all's block. */
+    Schedule get(Method method, int root, boolean inPlace, boolean commutative, long bytes) {
+        Way between = Way.WHOLE;
+        Way within = Way.WHOLE;
+        int hopsBetween = 1;
+        int hopsWithin = 1;
+        if (method.hostAware) {
+            between = MethodTable.betweenHosts(method, members.hosts(), bytes, commutative);
+            within = MethodTable.withinHosts(method, members.hosts(), bytes, commutative);
+        } else if (method == Method.ALL_TO_ALL_BRUCK) {
+            hopsBetween = CostModel.forwardingHops(members.size(), bytes);
+        } else if (method == Method.ALL_TO_ALL_RELAYED && members.hosts().areEquallyLarge()) {
+            hopsBetween = MethodTable.hopsBetweenHosts(members.hosts(), bytes);
+            hopsWithin = MethodTable.hopsWithinHosts(members.hosts(), bytes);
+        }
+        int flags = Shape.variant(between, within, hopsBetween, hopsWithin) << 2
+                | (inPlace ? 1 : 0)
+                | (commutative ? 2 : 0);
+        long key = ((long) root << 32) | (method.ordinal() << 16) | flags;
         int home = (int) ((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
         int way = 0;
         for (; way < WAYS; way++) {
@@ -38,7 +54,7 @@ final class ScheduleCache {
                 return entry.schedule();
             }
         }
-        Shape shape = new Shape(root, inPlace, commutative, between, within);
+        Shape shape = new Shape(root, inPlace, commutative, between, within, hopsBetween, hopsWithin);
         Schedule schedule = Planner.schedule(method.algorithm(), members, shape);
         entries[(home + (way < WAYS ? way : evictions++ & (WAYS - 1))) & (SLOTS - 1)] = new Entry(key, schedule);
         return schedule;

@@ -8,12 +8,17 @@ final class Segments {
     /** Bounds the scratch memory of algorithms that work on very many blocks at once. */
     static final long MAX_WIDE_SEGMENT_BYTES = 8 << 20;
 
+    /** In each of two trees, one segment arrives while another leaves. */
+    static final int MOST_STRANDS = 4;
+
     private long totalBytes;
     private long fullBytes;
     private int unitBytes;
     private int parts;
     private boolean segmented;
     private boolean uneven;
+    private int index;
+    private int stride;
     private long start;
     private long bytes;
 
@@ -32,9 +37,10 @@ final class Segments {
         uneven = segmented && ragged;
         fullBytes = totalBytes;
         if (segmented && (totalBytes > stepBytes || uneven || schedule.width() > 1)) {
-            long wanted = schedule.width() > 1
-                    ? Math.min(stepBytes, MAX_WIDE_SEGMENT_BYTES / schedule.width())
-                    : Math.max(stepBytes, Math.min(stepBytes * parts, MAX_WIDE_SEGMENT_BYTES));
+            long room = MAX_WIDE_SEGMENT_BYTES / schedule.width();
+            long wanted = parts == 0 && schedule.width() > 1
+                    ? Math.min(stepBytes, room)
+                    : Math.max(stepBytes, Math.min(stepBytes * parts, room));
             long whole = Math.max(1, wanted / unitBytes) * unitBytes;
             fullBytes = uneven ? whole : Math.min(totalBytes, whole);
         }
@@ -43,6 +49,17 @@ final class Segments {
     /** {@return how many there are, if that is the same on every rank, otherwise 1} */
     long agreedCount() {
         return uneven || fullBytes == totalBytes ? 1 : Math.ceilDiv(totalBytes, fullBytes);
+    }
+
+    /** {@return how many of a vector's segments may be under way at once, which is a power of two} Ranks need not agree on it. */
+    int strands(Schedule schedule) {
+        int strands = schedule.alternates() ? MOST_STRANDS : 2;
+        while (strands > 1
+                && (strands >= 2 * agreedCount()
+                        || strands * scratchBytes(schedule.scratchBlocks()) > CallData.MOST_POOLED_BYTES)) {
+            strands /= 2;
+        }
+        return strands;
     }
 
     long scratchBytes(int blocks) {
@@ -61,13 +78,40 @@ final class Segments {
     }
 
     void rewind() {
+        index = 0;
+        stride = 1;
         start = 0;
         bytes = Math.min(fullBytes, totalBytes);
     }
 
+    /** Walks through one in so many of a vector's segments, from that one on. */
+    void follow(Segments all, int first, int oneIn) {
+        totalBytes = all.totalBytes;
+        fullBytes = all.fullBytes;
+        unitBytes = all.unitBytes;
+        parts = all.parts;
+        segmented = true;
+        uneven = false;
+        index = first;
+        stride = oneIn;
+        start = first * fullBytes;
+        bytes = Math.min(fullBytes, totalBytes - start);
+    }
+
+    /** Makes this the last. */
+    void skipRest() {
+        start = totalBytes;
+    }
+
+    /** {@return this segment's number, which wraps round} */
+    int index() {
+        return index;
+    }
+
     /** {@return false if that was the last} */
     boolean next() {
-        start += fullBytes;
+        index += stride;
+        start += stride * fullBytes;
         bytes = Math.min(fullBytes, totalBytes - start);
         return bytes > 0 || (uneven && bytes == 0);
     }

@@ -1,7 +1,5 @@
 package dev.verba.engine.collective;
 
-import dev.verba.engine.collective.schedule.Way;
-
 /**
  * A summary of a collective call that travels with each of its messages. Ranks that disagree on the operation, the
  * root or the algorithm would otherwise mix up their data or hang, so a receiver compares it with its own.
@@ -20,10 +18,9 @@ final class Stamp {
         return collective.ordinal();
     }
 
-    static int of(Collective collective, Method method, Way betweenHosts, Way withinHosts, int root) {
-        int ways = 3 * betweenHosts.ordinal() + withinHosts.ordinal();
+    static int of(Collective collective, Method method, int variant, int root) {
         return collective.ordinal()
-                | ((method.ordinal() | ((root * 8191 + ways * 509) << VARIANT_BITS)) << COLLECTIVE_BITS);
+                | ((method.ordinal() | ((root * 8191 + variant * 509) << VARIANT_BITS)) << COLLECTIVE_BITS);
     }
 
     static int withSegments(int stamp, long segments) {

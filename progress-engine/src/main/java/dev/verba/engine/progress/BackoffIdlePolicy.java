@@ -26,6 +26,9 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     /** A thread that gives the core back within this time is waiting too, and is probably the peer. */
     private static final long HAND_BACK_NANOS = 300_000;
 
+    /** A peer on this core would have answered after so many yields, so they show what one costs on this machine. */
+    static final int LONE_YIELDS = 64;
+
     private static final long YIELD_NANOS = 5_000_000;
     private static final long MAX_SLEEP_NANOS = 1_000_000;
     private static final int WAITED_PER_SLEEP = 64;
@@ -36,6 +39,8 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     private boolean spinning;
     private long waitingSince;
     private long quickestYieldNanos = 500;
+    private int yieldsOfWait;
+    private long quickestOfWaitNanos;
 
     /**
      * Whether a peer seems to share this core, which it cannot use while this rank spins. The kernel arranges that when
@@ -57,6 +62,7 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     public void idle() {
         if (rounds == 0) {
             spinning = maySpin && !sharesCore;
+            yieldsOfWait = 0;
         }
         if (!spinning || ++rounds % SPINS_A_CLOCK_READING == 0) {
             giveWayIfDue();
@@ -99,7 +105,9 @@ public final class BackoffIdlePolicy implements IdlePolicy {
         Thread.yield();
         if (maySpin) {
             long took = nanoClock.getAsLong() - now;
-            quickestYieldNanos = Math.min(quickestYieldNanos, took);
+            quickestOfWaitNanos = yieldsOfWait++ == 0 ? took : Math.min(quickestOfWaitNanos, took);
+            boolean alone = yieldsOfWait == LONE_YIELDS && quickestOfWaitNanos < HAND_BACK_NANOS;
+            quickestYieldNanos = alone ? quickestOfWaitNanos : Math.min(quickestYieldNanos, took);
             sharesCore = took > SWITCH_FACTOR * quickestYieldNanos && took < HAND_BACK_NANOS;
         }
     }

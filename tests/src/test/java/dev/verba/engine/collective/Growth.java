@@ -4,6 +4,7 @@ import dev.verba.engine.collective.Playback.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** The table of docs/internals/growth.md, which {@code benchmarks/run growth} prints. */
 final class Growth {
@@ -29,13 +30,19 @@ final class Growth {
         double overBound() {
             double ranks = job.ranks;
             double leastBytes = switch (collective) {
-                case BROADCAST, REDUCE, BARRIER -> (double) bytes;
+                case BROADCAST, REDUCE, SCAN, BARRIER -> (double) bytes;
                 case ALL_REDUCE -> 2 * (double) bytes * (ranks - 1) / ranks;
-                case ALL_TO_ALL -> (double) bytes * Math.max(ranks - 1, job.perHost * (ranks - job.perHost));
+                case ALL_TO_ALL -> (double) bytes * Math.max(allToAllBlocks(), job.perHost * (ranks - job.perHost));
                 default -> (double) bytes * (ranks - 1);
             };
             return (double) counts.time()
                     / ((double) CostModel.rounds(job.ranks) * CostModel.MESSAGE_BYTES + leastBytes);
+        }
+
+        /** A block that has no message of its own is sent at least twice, so it costs the lesser of the two more. */
+        private double allToAllBlocks() {
+            double dearer = job.ranks - 1 - CostModel.rounds(job.ranks);
+            return job.ranks - 1 + dearer * Math.min(1, (double) CostModel.MESSAGE_BYTES / (double) bytes);
         }
     }
 
@@ -44,22 +51,23 @@ final class Growth {
     }
 
     static List<Cell> cells() {
-        List<Cell> cells = new ArrayList<>();
+        List<Supplier<Cell>> cells = new ArrayList<>();
         add(cells, Collective.BARRIER, List.of(0L));
-        List.of(Collective.BROADCAST, Collective.REDUCE, Collective.ALL_REDUCE)
+        List.of(Collective.BROADCAST, Collective.REDUCE, Collective.ALL_REDUCE, Collective.SCAN)
                 .forEach(collective -> add(cells, collective, VECTORS));
         List.of(Collective.GATHER, Collective.SCATTER, Collective.ALL_GATHER, Collective.ALL_TO_ALL)
                 .forEach(collective -> add(cells, collective, BLOCKS));
-        return cells;
+        return cells.parallelStream().map(Supplier::get).toList();
     }
 
-    private static void add(List<Cell> cells, Collective collective, List<Long> sizes) {
+    private static void add(List<Supplier<Cell>> cells, Collective collective, List<Long> sizes) {
         for (long bytes : sizes) {
             for (Job job : JOBS) {
                 boolean paired = collective == Collective.ALL_TO_ALL
+                        || (collective == Collective.SCAN && bytes == VECTORS.getLast())
                         || (collective == Collective.ALL_GATHER && job.perHost == 1 && bytes == BLOCKS.getLast());
                 if (!paired || job.ranks <= MOST_PAIRED_RANKS) {
-                    cells.add(new Cell(
+                    cells.add(() -> new Cell(
                             collective, bytes, job, Playback.count(collective, job.ranks, job.perHost, bytes)));
                 }
             }

@@ -69,6 +69,7 @@ class GrowthTest {
             case BROADCAST -> world.bcast(new long[count], count, MPI.LONG, 0);
             case BARRIER -> world.barrier();
             case REDUCE -> world.reduce(new long[count], new long[count], count, MPI.LONG, MPI.SUM, 0);
+            case SCAN -> world.scan(new long[count], new long[count], count, MPI.LONG, MPI.SUM);
             case GATHER -> world.gather(new long[count], count, MPI.LONG, new long[row], count, MPI.LONG, 0);
             case SCATTER -> world.scatter(new long[row], count, MPI.LONG, new long[count], count, MPI.LONG, 0);
             case ALL_REDUCE -> world.allReduce(new long[count], new long[count], count, MPI.LONG, MPI.SUM);

@@ -2,13 +2,14 @@ package dev.verba.engine.collective;
 
 import dev.verba.engine.collective.schedule.Hosts;
 import dev.verba.engine.collective.schedule.Participants;
+import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.collective.schedule.Step;
-import dev.verba.engine.collective.schedule.Way;
 import dev.verba.engine.params.Params;
 import java.util.BitSet;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Whom a rank deals with in the collectives, by the library's own choice of algorithms and its own schedules. */
 public final class PlannedPeers {
@@ -21,7 +22,7 @@ public final class PlannedPeers {
         Participants members = new Participants(rank, size, 0, hosts, false);
         MethodTable table = new MethodTable(Params.of(params));
         ScheduleCache schedules = new ScheduleCache(members);
-        Set<Method> planned = EnumSet.noneOf(Method.class);
+        Set<Schedule> planned = new HashSet<>();
         BitSet peers = new BitSet();
         for (Collective collective : Collective.TUNABLE) {
             for (long bytes : SIZES) {
@@ -30,14 +31,11 @@ public final class PlannedPeers {
                 if (method == Method.GATHER_LINEAR || method == Method.SCATTER_LINEAR) {
                     continue;
                 }
-                Way between = method.hostAware ? MethodTable.betweenHosts(method, hosts, bytes, true) : Way.WHOLE;
-                Way within = method.hostAware ? MethodTable.withinHosts(method, hosts, bytes, true) : Way.WHOLE;
-                if (planned.add(method) || method.hostAware) {
-                    for (Step step : schedules
-                            .get(method, 0, false, true, between, within)
-                            .steps()) {
-                        note(step, peers);
-                    }
+                Schedule schedule = schedules.get(method, 0, false, true, bytes);
+                if (planned.add(schedule)) {
+                    Stream.of(schedule.steps(), schedule.oddSteps())
+                            .flatMap(Stream::of)
+                            .forEach(step -> note(step, peers));
                 }
             }
         }

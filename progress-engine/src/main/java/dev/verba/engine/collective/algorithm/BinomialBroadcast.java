@@ -12,13 +12,6 @@ public final class BinomialBroadcast implements Algorithm {
     @Override
     public void plan(Planner plan) {
         plan.cutVectorInto(1);
-        BinomialTree tree = BinomialTree.rootedAt(plan.root(), plan);
-        if (!tree.isRoot()) {
-            plan.receive(plan.output(), tree.parent().rank());
-            plan.fence();
-        }
-        for (BinomialTree child : tree.children().reversed()) {
-            plan.send(plan.output(), child.rank());
-        }
+        BinomialTree.rootedAt(plan.root(), plan).node().passDown(plan);
     }
 }

@@ -3,7 +3,6 @@ package dev.verba.engine.collective.algorithm;
 import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Planner;
-import java.util.List;
 
 /**
  * Combines up a binomial tree. For a non-commutative operation the tree's top is rank 0, which keeps rank order, and
@@ -19,21 +18,14 @@ public final class BinomialReduce implements Algorithm {
         boolean isRoot = plan.rank() == plan.root();
         int top = plan.isCommutative() ? plan.root() : 0;
         BinomialTree tree = BinomialTree.rootedAt(top, plan);
-        List<BinomialTree> children = tree.children();
-        Blocks sum = plan.input();
-        if (!children.isEmpty()) {
-            Blocks into = isRoot ? plan.output() : plan.newScratch();
-            for (BinomialTree child : children) {
-                plan.combine(sum, into, child.rank());
-                plan.fence();
-                sum = into;
-            }
-        }
+        Blocks sum = tree.node().combineUp(plan);
         if (tree.isRoot() && isRoot) {
             plan.copy(sum, plan.output());
             return;
         }
-        plan.send(sum, tree.isRoot() ? plan.root() : tree.parent().rank());
+        if (tree.isRoot()) {
+            plan.send(sum, plan.root());
+        }
         if (isRoot) {
             plan.fence();
             plan.receive(plan.output(), top);

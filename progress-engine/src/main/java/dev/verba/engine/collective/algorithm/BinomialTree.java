@@ -31,6 +31,14 @@ record BinomialTree(int size, int root, int place) {
         return isRoot() ? size : Math.min(Integer.lowestOneBit(place), size - place);
     }
 
+    TreeNode node() {
+        List<Integer> below = new ArrayList<>();
+        for (BinomialTree child : children()) {
+            below.addFirst(child.rank());
+        }
+        return new TreeNode(isRoot() ? TreeNode.NONE : parent().rank(), below);
+    }
+
     /** {@return the children, the nearest and smallest first} */
     List<BinomialTree> children() {
         List<BinomialTree> children = new ArrayList<>();

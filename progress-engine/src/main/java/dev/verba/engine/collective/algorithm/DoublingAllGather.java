@@ -20,8 +20,8 @@ public final class DoublingAllGather implements Algorithm {
         }
         for (int held = 1; held < plan.size(); held *= 2) {
             if (Integer.bitCount(plan.size()) == 1) {
-                plan.send(plan.output().slice(rank & -held, held), rank ^ held);
-                plan.receive(plan.output().slice((rank ^ held) & -held, held), rank ^ held);
+                plan.send(run(plan, rank & -held, held), rank ^ held);
+                plan.receive(run(plan, (rank ^ held) & -held, held), rank ^ held);
             } else {
                 int count = Math.min(held, plan.size() - held);
                 int to = plan.wrap(rank - held);
@@ -35,9 +35,13 @@ public final class DoublingAllGather implements Algorithm {
 
     private static void forRun(Planner plan, int first, int count, Consumer<Blocks> step) {
         int beforeEnd = Math.min(count, plan.size() - first);
-        step.accept(plan.output().slice(first, beforeEnd));
+        step.accept(run(plan, first, beforeEnd));
         if (beforeEnd < count) {
-            step.accept(plan.output().slice(0, count - beforeEnd));
+            step.accept(run(plan, 0, count - beforeEnd));
         }
+    }
+
+    private static Blocks run(Planner plan, int first, int ranks) {
+        return plan.output().shares(first, first + ranks, plan.size());
     }
 }

@@ -1,6 +1,5 @@
 package dev.verba.engine.collective.algorithm;
 
-import dev.verba.engine.collective.schedule.Algorithm;
 import dev.verba.engine.collective.schedule.Blocks;
 import dev.verba.engine.collective.schedule.Planner;
 
@@ -10,13 +9,8 @@ import dev.verba.engine.collective.schedule.Planner;
  *
  * <p>Cost: ⌈lg p⌉·(α + n·β + n·γ).
  */
-public final class DoublingScan implements Algorithm {
-    @Override
-    public void plan(Planner plan) {
-        plan.cutVectorInto(1);
-        plan.runInSegments();
-        scan(plan, plan.input(), 0);
-    }
+final class DoublingScan {
+    private DoublingScan() {}
 
     /** Leaves in the output the combination of the operands of the ranks from {@code first} to this one. */
     static void scan(Planner plan, Blocks operand, int first) {

@@ -47,17 +47,17 @@ public final class HostAwareAllGather implements Algorithm {
         return ranks;
     }
 
-    /** Each leader holds the blocks of a run of hosts that starts at its own, and lengthens it every round. */
-    private static void exchange(Planner leaders, Blocks row) {
+    /** Of that part of the row, each leader holds the blocks of a run of hosts that starts at its own, and lengthens it every round. */
+    static void exchange(Planner leaders, Blocks part) {
         int host = leaders.rank();
         boolean ring = leaders.betweenHosts() == Way.RING;
         for (int held = 1; held < leaders.size(); held += ring ? 1 : held) {
             int distance = ring ? 1 : held;
             int count = Math.min(distance, leaders.size() - held);
-            for (Blocks run : runs(leaders, row, host + held - distance, count)) {
+            for (Blocks run : runs(leaders, part, host + held - distance, count)) {
                 leaders.send(run, leaders.wrap(host - distance));
             }
-            for (Blocks run : runs(leaders, row, host + held, count)) {
+            for (Blocks run : runs(leaders, part, host + held, count)) {
                 leaders.receive(run, leaders.wrap(host + distance));
             }
             leaders.fence();
@@ -65,14 +65,14 @@ public final class HostAwareAllGather implements Algorithm {
     }
 
     /** {@return the blocks of so many hosts, in as few pieces as can be} */
-    private static List<Blocks> runs(Planner leaders, Blocks row, int firstHost, int hosts) {
+    private static List<Blocks> runs(Planner leaders, Blocks part, int firstHost, int hosts) {
         BitSet ranks = new BitSet();
         for (int host = firstHost; host < firstHost + hosts; host++) {
             for (int rank : leaders.hosts().ranksOn(leaders.wrap(host))) {
                 ranks.set(rank);
             }
         }
-        return runs(row, ranks);
+        return runs(part, ranks.get(part.first(), part.first() + part.count()));
     }
 
     private static List<Blocks> runs(Blocks row, BitSet ranks) {

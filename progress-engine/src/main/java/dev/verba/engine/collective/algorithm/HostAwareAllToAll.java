@@ -58,7 +58,11 @@ public final class HostAwareAllToAll implements Algorithm {
                         parcel(spare, hosts, other, here).slice(member * there, there));
             }
         }
-        swap(plan.leaders(), spare, rows, here);
+        new Parcels(
+                        plan.leaders(),
+                        other -> parcel(spare, hosts, other, here),
+                        other -> parcel(rows, hosts, other, here))
+                .sendStraight();
         for (int member = 0; member < here; member++) {
             for (int source = 0; source < size; source++) {
                 plan.copy(rows.block(source * here + member), spare.block(member * size + source));
@@ -68,22 +72,6 @@ public final class HostAwareAllToAll implements Algorithm {
             }
         }
         return spare;
-    }
-
-    private static void swap(Planner leaders, Blocks outgoing, Blocks incoming, int here) {
-        Hosts hosts = leaders.hosts();
-        int own = leaders.rank();
-        leaders.copy(parcel(outgoing, hosts, own, here), parcel(incoming, hosts, own, here));
-        for (int distance = 1; distance < leaders.size(); distance++) {
-            int to = leaders.wrap(own + distance);
-            int from = leaders.wrap(own - distance);
-            leaders.send(parcel(outgoing, hosts, to, here), to);
-            leaders.receive(parcel(incoming, hosts, from, here), from);
-            if (distance % DirectExchange.PEERS_AT_ONCE == 0) {
-                leaders.fence();
-            }
-        }
-        leaders.fence();
     }
 
     /** {@return the blocks that pass between this host and another, ordered by sender and then by receiver} */

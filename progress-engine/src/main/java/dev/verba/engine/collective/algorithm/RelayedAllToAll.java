@@ -11,7 +11,8 @@ import java.util.Arrays;
  * sends them as one message. So a rank has a link for each host, and not for each rank. Places wrap round on a smaller host. Works
  * in place.
  *
- * <p>Cost: (q − 1)·(α + h·n·β) within a host and (h − 1)·(α + q·n·β) between hosts, for blocks of n bytes.
+ * <p>Cost: (q − 1)·(α + h·n·β) within a host and (h − 1)·(α + q·n·β) between hosts, for blocks of n bytes. On equally
+ * large hosts, short parcels are forwarded as in {@link BruckAllToAll}.
  */
 public final class RelayedAllToAll implements Algorithm {
     @Override
@@ -20,7 +21,6 @@ public final class RelayedAllToAll implements Algorithm {
         Planner host = plan.host();
         int size = plan.size();
         int here = host.size();
-        plan.runInSegments(size + 2 * (size + (long) hosts.largestSize() * hosts.count()));
 
         // The row is sorted by relay, and each relay's blocks by host and place.
         Blocks row = plan.newScratch(size);
@@ -36,7 +36,15 @@ public final class RelayedAllToAll implements Algorithm {
             starts[relay + 1] = next;
         }
         Blocks parcels = collect(plan, host, row, starts);
-        swap(plan, host, ranksOn, parcels, row);
+        if (hosts.areEquallyLarge()) {
+            int count = hosts.count();
+            new Parcels(plan.lane(), to -> parcels.share(to, count), from -> row.share(from, count))
+                    .exchange(plan.hopsBetweenHosts());
+            plan.runInSegments(plan.scratchBlocks());
+        } else {
+            swapUnequal(plan, host, ranksOn, parcels, row);
+            plan.runInSegments(size + 2 * (size + (long) hosts.largestSize() * hosts.count()));
+        }
         for (int other = 0; other < hosts.count(); other++) {
             for (int place = 0; place < ranksOn[other].length; place++) {
                 plan.copy(
@@ -52,17 +60,11 @@ public final class RelayedAllToAll implements Algorithm {
         int own = host.rank();
         int served = starts[own + 1] - starts[own];
         Blocks bySender = plan.newScratch(here * served);
-        plan.copy(row.slice(starts[own], served), bySender.slice(own * served, served));
-        for (int distance = 1; distance < here; distance++) {
-            int to = host.wrap(own + distance);
-            int from = host.wrap(own - distance);
-            host.send(row.slice(starts[to], starts[to + 1] - starts[to]), to);
-            host.receive(bySender.slice(from * served, served), from);
-            if (distance % DirectExchange.PEERS_AT_ONCE == 0) {
-                host.fence();
-            }
-        }
-        host.fence();
+        new Parcels(
+                        host,
+                        to -> row.slice(starts[to], starts[to + 1] - starts[to]),
+                        from -> bySender.slice(from * served, served))
+                .exchange(plan.hopsWithinHosts());
         Blocks byReceiver = plan.newScratch(here * served);
         for (int block = 0; block < here * served; block++) {
             plan.copy(bySender.block(block % here * served + block / here), byReceiver.block(block));
@@ -70,7 +72,7 @@ public final class RelayedAllToAll implements Algorithm {
         return byReceiver;
     }
 
-    private static void swap(Planner plan, Planner host, int[][] ranksOn, Blocks parcels, Blocks row) {
+    private static void swapUnequal(Planner plan, Planner host, int[][] ranksOn, Blocks parcels, Blocks row) {
         Hosts hosts = plan.hosts();
         int here = host.size();
         int home = hosts.of(plan.rank());

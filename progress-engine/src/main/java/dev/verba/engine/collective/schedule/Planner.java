@@ -17,6 +17,8 @@ public final class Planner {
         int scratchBlocks;
         long width;
         boolean movesShare;
+        boolean odd;
+        boolean alternates;
     }
 
     private final Draft draft;
@@ -40,10 +42,24 @@ public final class Planner {
     }
 
     public static Schedule schedule(Algorithm algorithm, Participants members, Shape shape) {
-        Draft draft = new Draft();
-        algorithm.plan(new Planner(draft, members, shape, null, shape.root()));
+        Draft even = draft(algorithm, members, shape, false);
+        Draft odd = even.alternates ? draft(algorithm, members, shape, true) : even;
+        Step[] steps = even.steps.toArray(new Step[0]);
         return new Schedule(
-                draft.steps.toArray(new Step[0]), draft.parts, draft.scratchBlocks, draft.width, draft.movesShare);
+                shape,
+                steps,
+                even.alternates ? odd.steps.toArray(new Step[0]) : steps,
+                even.parts,
+                Math.max(even.scratchBlocks, odd.scratchBlocks),
+                even.width,
+                even.movesShare);
+    }
+
+    private static Draft draft(Algorithm algorithm, Participants members, Shape shape, boolean odd) {
+        Draft draft = new Draft();
+        draft.odd = odd;
+        algorithm.plan(new Planner(draft, members, shape, null, shape.root()));
+        return draft;
     }
 
     private static int indexOf(int rank, int[] team) {
@@ -146,6 +162,20 @@ public final class Planner {
         return shape.withinHosts();
     }
 
+    public int hopsBetweenHosts() {
+        return shape.hopsBetweenHosts();
+    }
+
+    public int hopsWithinHosts() {
+        return shape.hopsWithinHosts();
+    }
+
+    /** {@return whether these are the steps of every second segment} An algorithm that asks is planned for both kinds. */
+    public boolean isOddSegment() {
+        draft.alternates = true;
+        return draft.odd;
+    }
+
     /** {@return the number wrapped round into a rank} */
     public int wrap(int number) {
         return Math.floorMod(number, size());
@@ -195,6 +225,11 @@ public final class Planner {
     public Blocks newScratch(int blocks) {
         draft.scratchBlocks += blocks;
         return new Blocks(Area.SCRATCH, draft.scratchBlocks - blocks, blocks);
+    }
+
+    /** {@return how many blocks of scratch memory have been taken} */
+    public int scratchBlocks() {
+        return draft.scratchBlocks;
     }
 
     /** {@return the schedule's only scratch memory, as long as that block of the output} */
