@@ -79,6 +79,7 @@ public final class BackoffIdlePolicy implements IdlePolicy {
     @Override
     public void testFoundNothing() {
         if (!maySpin || sharesCore) {
+            yieldsOfWait = 0;
             yieldCore(nanoClock.getAsLong());
         }
     }

@@ -63,6 +63,15 @@ class BackoffIdlePolicyTest {
     }
 
     @Test
+    void itSpinsAgainOnceALongWaitHasShownThatEveryYieldIsSlow() {
+        IdlePolicy policy = policy(true);
+        nanosAReading = SPIN_NANOS;
+        readingsIn(policy, 2 * SPINS_A_CLOCK_READING + BackoffIdlePolicy.LONE_YIELDS);
+        policy.reset();
+        assertEquals(0, readingsIn(policy, 10));
+    }
+
+    @Test
     void anInterruptIsKeptAndLeavesNoPermitThatWouldEndTheSleep() throws InterruptedException {
         AtomicBoolean kept = new AtomicBoolean();
         Thread sleeper = Thread.ofPlatform().daemon().start(() -> {

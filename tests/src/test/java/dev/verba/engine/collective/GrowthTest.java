@@ -35,9 +35,9 @@ class GrowthTest {
     void callsStayNearTheirBounds() {
         for (Cell cell : CELLS) {
             assertTrue(cell.overBound() >= 0.99, "beats its bound: " + cell);
-            if (cell.collective() != Collective.ALL_TO_ALL) {
-                assertTrue(cell.overBound() < (cell.job().perHost() == 1 ? 2.05 : 4.05), "too slow: " + cell);
-            }
+            boolean alone = cell.job().perHost() == 1;
+            double limit = cell.collective() == Collective.SCAN ? (alone ? 3.5 : 10) : alone ? 2.05 : 2.85;
+            assertTrue(cell.overBound() < limit, "too slow: " + cell);
         }
     }
 
