@@ -93,7 +93,10 @@ public final class Families {
             world.reduce(sent, received, MPI.PROD, 0);
             world.reduce(sent, received, MPI.PROD, 1);
         });
-        measure("ialltoall", n, () -> world.iAllToAll(out, n, MPI.DOUBLE, in, n, MPI.DOUBLE).waitFor());
+        measure(
+                "ialltoall",
+                n,
+                () -> world.iAllToAll(out, n, MPI.DOUBLE, in, n, MPI.DOUBLE).waitFor());
         measure("allgatherv", n, () -> world.allGatherv(out, counts[rank], MPI.DOUBLE, in, counts, places, MPI.DOUBLE));
         measure("neighbours", n, () -> ring.neighborAllGather(out, n, MPI.DOUBLE, in, n, MPI.DOUBLE));
     }

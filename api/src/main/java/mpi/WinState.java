@@ -9,9 +9,9 @@ import dev.verba.engine.p2p.Closes.Close;
 import dev.verba.engine.p2p.Closes.Evidence;
 import dev.verba.engine.progress.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What stands behind a {@link Win}. */
@@ -121,9 +121,9 @@ final class WinState {
     /** {@return the ranks that the group's members have in the window} */
     int[] ranksOf(@Nullable Group group) {
         var members = Group.membersOf(group);
-        int[] ranks = comm.communicator
-                .group()
-                .ranksOf(IntStream.range(0, members.size()).map(members::peer).toArray());
+        int[] peers = new int[members.size()];
+        Arrays.setAll(peers, members::peer);
+        int[] ranks = comm.communicator.group().ranksOf(peers);
         for (int i = 0; i < ranks.length; i++) {
             if (ranks[i] < 0) {
                 throw new Mistake(

@@ -1,10 +1,14 @@
 package dev.verba.api.rehearsal;
 
 import java.util.List;
+import mpi.CartComm;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
+import mpi.Message;
 import mpi.Request;
+import mpi.Span;
+import mpi.Win;
 
 /** Makes the calls that most programs make, on three ranks, so that the classes which they need get into the cache. */
 public final class Rehearsal {
@@ -37,12 +41,55 @@ public final class Rehearsal {
             for (int step = 0; step < BUSY_STEPS; step++) {
                 comm.allReduce(1.0, MPI.SUM);
             }
+            otherFamilies(comm);
+            try (Intracomm part = comm.split(comm.getRank() / 2, 0)) {
+                access(part, Win.allocate(Double.BYTES, Double.BYTES, MPI.INFO_NULL, part));
+                access(part, new Win(Span.of(new double[1]), MPI.INFO_NULL, part));
+            }
             recover(comm.split(comm.getRank() / 2, 0));
             comm.barrier();
             // Programs print their results.
             System.out.printf("%s %d %.1f%n", List.of(MPI.getProcessorName()), comm.getRank(), MPI.wtime());
         }
         MPI.Finalize();
+    }
+
+    private static void otherFamilies(Intracomm comm) {
+        Span out = Span.of(new double[] {comm.getRank()});
+        Span in = Span.of(new double[1]);
+        int next = (comm.getRank() + 1) % RANKS;
+        comm.bSend(out, next, 0);
+        Message message = new Message();
+        message.mProbe(MPI.ANY_SOURCE, 0, comm);
+        Request.waitAny(new Request[] {message.imRecv(in)});
+        comm.scan(out, in, MPI.SUM);
+        comm.pack(out, Span.of(new byte[Double.BYTES]), 0);
+        int[] ones = {1, 1, 1};
+        int[] places = {0, 1, 2};
+        comm.allToAllv(new int[RANKS], ones, places, MPI.INT, new int[RANKS], ones, places, MPI.INT);
+        try (CartComm ring = comm.createCart(new int[] {RANKS}, new boolean[] {true}, false)) {
+            ring.neighborAllGather(out, Span.of(new double[2]));
+        }
+    }
+
+    private static void access(Intracomm comm, Win window) {
+        int next = (comm.getRank() + 1) % comm.getSize();
+        double[] item = {comm.getRank()};
+        try (window) {
+            window.fence(0);
+            window.accumulate(item, 1, MPI.DOUBLE, next, 0L, 1, MPI.DOUBLE, MPI.SUM);
+            window.fence(MPI.MODE_NOSUCCEED);
+            window.post(comm.getGroup(), 0);
+            window.start(comm.getGroup(), 0);
+            window.put(item, 1, MPI.DOUBLE, next, 0L, 1, MPI.DOUBLE);
+            window.complete();
+            window.waitFor();
+            comm.barrier();
+            window.lock(MPI.LOCK_SHARED, next, 0);
+            window.get(item, 1, MPI.DOUBLE, next, 0L, 1, MPI.DOUBLE);
+            window.flush(next);
+            window.unlock(next);
+        }
     }
 
     /** A rank would otherwise load and link this while all its job waits. */

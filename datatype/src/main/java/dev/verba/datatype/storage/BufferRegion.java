@@ -1,6 +1,7 @@
 package dev.verba.datatype.storage;
 
 import dev.verba.datatype.memory.Lease;
+import dev.verba.datatype.memory.LongCopy;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -228,7 +229,11 @@ public final class BufferRegion {
     }
 
     private MemorySegment.Scope heapScope() {
-        MemorySegment memory = switch (kind) {
+        return heapSegment().scope();
+    }
+
+    private MemorySegment heapSegment() {
+        return switch (kind) {
             case StorageKind.BYTE -> MemorySegment.ofArray((byte[]) base());
             case StorageKind.SHORT -> MemorySegment.ofArray((short[]) base());
             case StorageKind.CHAR -> MemorySegment.ofArray((char[]) base());
@@ -238,11 +243,14 @@ public final class BufferRegion {
             case StorageKind.DOUBLE -> MemorySegment.ofArray((double[]) base());
             default -> ((StorageView) base()).memory();
         };
-        return memory.scope();
     }
 
-    /** Copies whole elements between arrays of one kind. Returns false, having done nothing, in any other case. */
+    /** Copies whole elements between arrays of one kind, or many bytes between numbers of two. Otherwise does nothing, and returns false. */
     public boolean tryCopyArray(long offset, BufferRegion source, long sourceOffset, long bytes) {
+        if (kind != source.kind && bytes >= LongCopy.MIN_BYTES && holdsNumbers() && source.holdsNumbers()) {
+            LongCopy.copy(source.heapSegment(), sourceOffset, heapSegment(), offset, bytes);
+            return true;
+        }
         int shift = StorageKind.shift(kind);
         if (kind != source.kind
                 || !StorageKind.isArray(kind)
@@ -252,6 +260,10 @@ public final class BufferRegion {
         System.arraycopy(
                 source.base(), (int) (sourceOffset >> shift), base(), (int) (offset >> shift), (int) (bytes >> shift));
         return true;
+    }
+
+    private boolean holdsNumbers() {
+        return StorageKind.isArray(kind) && kind != StorageKind.BOOLEAN;
     }
 
     public void pack(long offset, long packed, long bytes) {

@@ -72,7 +72,9 @@ public abstract sealed class ProcessGroup permits StridedGroup, RunsGroup, Bitma
     /** {@return the rank of each peer, or {@link #ABSENT}} */
     public final int[] ranksOf(int[] peers) {
         if ((long) peers.length * searchCost() <= 8L * ((long) size() + peers.length)) {
-            return Arrays.stream(peers).map(this::rankOf).toArray();
+            int[] ranks = new int[peers.length];
+            Arrays.setAll(ranks, i -> rankOf(peers[i]));
+            return ranks;
         }
         int[] wanted = Arrays.stream(peers).sorted().toArray();
         int[] found = new int[wanted.length];

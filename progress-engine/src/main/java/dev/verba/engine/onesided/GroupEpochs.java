@@ -11,7 +11,6 @@ import dev.verba.engine.progress.Progress;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -100,8 +99,10 @@ public final class GroupEpochs {
     }
 
     void start(int[] ranks) {
-        List<Target> targets = Arrays.stream(ranks).mapToObj(traffic::target).toList();
-        for (Target target : targets) {
+        List<Target> targets = new ArrayList<>(ranks.length);
+        for (int rank : ranks) {
+            Target target = traffic.target(rank);
+            targets.add(target);
             target.post = channel.receiveFromCall(target.rank, WindowProtocol.POST);
             target.post.start();
         }

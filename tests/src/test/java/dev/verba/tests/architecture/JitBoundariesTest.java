@@ -25,7 +25,7 @@ class JitBoundariesTest {
             Class<?> type = load(parts[0].replace("*", ""));
             assertTrue(
                     Arrays.stream(type.getDeclaredMethods())
-                            .anyMatch(m -> m.getName().equals(parts[1])),
+                            .anyMatch(m -> parts[1].equals("*") || m.getName().equals(parts[1])),
                     name);
         }
     }
