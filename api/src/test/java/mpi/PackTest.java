@@ -39,6 +39,21 @@ class PackTest {
     }
 
     @MpiTest(ranks = 1)
+    void aLongArrayIsPackedAtAnOddPosition(Intracomm world) {
+        int[] items = IntStream.rangeClosed(1, 1001).map(i -> i * 65_537).toArray();
+        byte[] packed = new byte[3 + 4000 + 1];
+        assertEquals(4003, world.pack(Span.of(items, 1, 1000), Span.of(packed), 3));
+        ByteBuffer expected = ByteBuffer.allocate(packed.length).order(ByteOrder.nativeOrder());
+        IntStream.range(0, 1000).forEach(i -> expected.putInt(3 + 4 * i, items[i + 1]));
+        assertArrayEquals(expected.array(), packed);
+
+        int[] back = new int[items.length];
+        back[0] = items[0];
+        world.unpack(Span.of(packed), 3, Span.of(back, 1, 1000));
+        assertArrayEquals(items, back);
+    }
+
+    @MpiTest(ranks = 1)
     void badArgumentsWriteNothing(Intracomm world) {
         world.setErrhandler(MPI.ERRORS_RETURN);
         byte[] packed = new byte[7];
