@@ -109,7 +109,7 @@ class GivingWayTest {
         expectDeliberate(1, ThreadRanks.of(3), world -> {
             try (Library library = MPI.start();
                     Win win = new Win(Span.of(new int[1]), null, world);
-                    AutoCloseable pause = () -> sleep(Duration.ofMillis(world.getRank() % 2 * 300));
+                    AutoCloseable pause = () -> sleep(Duration.ofMillis(world.getRank() % 2 * 300L));
                     File file = new File(world, folder.resolve("file").toString(), CREATE)) {
                 failOn(1);
                 file.writeAtAll(0, new int[1], 1, MPI.INT);

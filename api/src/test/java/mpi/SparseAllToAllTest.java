@@ -1,10 +1,13 @@
 package mpi;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.verba.engine.p2p.LinkTraffic;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.Collectors;
@@ -100,6 +103,26 @@ class SparseAllToAllTest {
             world.allToAllv(own, all, places, MPI.INT, data, all, places, MPI.INT);
             assertEquals(ranks - 1, Cluster.counter("eager_sends") + Cluster.counter("pipelined_sends") - before);
             assertArrayEquals(Ints.array(ranks, other -> Trials.value(other, rank)), data);
+        });
+    }
+
+    @Test
+    void aRankWhoseCallHasFailedStopsAskingWithTheOthers() {
+        int[] ones = {1, 1, 1};
+        int[] places = {0, 1, 2};
+        Cluster.simulated(3).onHosts(rank -> rank).run(world -> {
+            int rank = world.getRank();
+            int[] own = Ints.array(3, other -> Trials.value(rank, other));
+            int[] data = new int[3];
+            Arena arena = Arena.ofConfined();
+            MemorySegment closed = arena.allocateFrom(JAVA_INT, own);
+            arena.close();
+            assertThrows(
+                    MPIException.class,
+                    () -> world.allToAllv(
+                            rank == 1 ? closed : own, ones, places, MPI.INT, data, ones, places, MPI.INT));
+            world.allToAllv(own, ones, places, MPI.INT, data, ones, places, MPI.INT);
+            assertArrayEquals(Ints.array(3, other -> Trials.value(other, rank)), data);
         });
     }
 

@@ -228,7 +228,7 @@ public final class CollectiveCall extends Composite {
     private void endCensus() {
         counting = false;
         data.skipsEmptyBlocks = Objects.requireNonNull(census).allAgree();
-        if (failure() == null && census.linksAllPairs()) {
+        if (census.linksAllPairs()) {
             Objects.requireNonNull(communicator).allPairsLinked = true;
         }
     }

@@ -47,13 +47,15 @@ class GrowthTest {
         ThreadRanks.of(ranks).run(world -> {
             for (Cell row : CELLS) {
                 if (row.job().ranks() == ranks && row.bytes() <= 1 << 20) {
+                    // These ranks share a host.
+                    Playback.Counts played = Playback.count(row.collective(), ranks, ranks, row.bytes());
                     long messages = -sent(ToolInfo.Link::sentMessages);
                     long bytes = -sent(ToolInfo.Link::sentBytes);
                     call(world, row.collective(), (int) row.bytes() / Long.BYTES);
                     messages += sent(ToolInfo.Link::sentMessages);
                     bytes += sent(ToolInfo.Link::sentBytes);
-                    assertEquals(row.counts().messages(), world.allReduce(messages, MPI.MAX), "messages of " + row);
-                    assertEquals(row.counts().bytes(), world.allReduce(bytes, MPI.MAX), "bytes of " + row);
+                    assertEquals(played.messages(), world.allReduce(messages, MPI.MAX), "messages of " + row);
+                    assertEquals(played.bytes(), world.allReduce(bytes, MPI.MAX), "bytes of " + row);
                 }
             }
         });

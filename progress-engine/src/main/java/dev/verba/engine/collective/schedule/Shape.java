@@ -27,8 +27,8 @@ public record Shape(
 
     /** {@return the least base in which every distance between so many ranks has at most so many digits} */
     public static int radix(int ranks, int hops) {
-        int radix = Math.max(2, (int) StrictMath.pow(ranks, 1.0 / hops));
-        return StrictMath.pow(radix, hops) < ranks ? radix + 1 : radix;
+        int radix = Math.max(2, (int) Math.pow(ranks, 1.0 / hops));
+        return Math.pow(radix, hops) < ranks ? radix + 1 : radix;
     }
 
     /** {@return a number under 2¹⁴ that differs where the ways or the hops do} */
