@@ -83,6 +83,10 @@ final class CallData {
         segments.follow(all.segments, strand, all.strands);
     }
 
+    boolean isStrand() {
+        return !equals(whole);
+    }
+
     void begin() {
         segments.rewind();
         long bytes = strands > 1 ? strands * strandScratchBytes() : scratchBytes;
@@ -200,7 +204,7 @@ final class CallData {
     void close() {
         input.close();
         output.close();
-        if (!equals(whole)) {
+        if (isStrand()) {
             whole = this;
             source = input;
             target = output;

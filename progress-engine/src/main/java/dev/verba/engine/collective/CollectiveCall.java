@@ -36,7 +36,6 @@ public final class CollectiveCall extends Composite {
     private @Nullable Reduction reduction;
     private Schedule schedule = Collectives.NOTHING;
     private Step[] steps = {};
-    private boolean isStrand;
     private boolean runsUsersCode;
     private int tag;
     private int stamp;
@@ -127,7 +126,7 @@ public final class CollectiveCall extends Composite {
             return true;
         }
         if (nextStep == NOT_BEGUN) {
-            if (!isStrand) {
+            if (!data.isStrand()) {
                 data.begin();
                 wholes.begin(data, schedule.steps());
             }
@@ -139,7 +138,7 @@ public final class CollectiveCall extends Composite {
                 startCensus(counted);
                 return true;
             }
-            if (data.strands > 1 && !isStrand) {
+            if (data.strands > 1 && !data.isStrand()) {
                 startStrands();
                 return true;
             }
@@ -149,7 +148,7 @@ public final class CollectiveCall extends Composite {
         }
         if (nextStep == steps.length) {
             if (!data.segments.next()) {
-                if (!isStrand) {
+                if (!data.isStrand()) {
                     note(schedule.movesShare() && failure() == null ? data.moveShare() : null);
                     data.end();
                     wholes.end();
@@ -196,7 +195,6 @@ public final class CollectiveCall extends Composite {
     private void startStrands() {
         for (int i = 0; i < Math.min(data.strands, data.segments.agreedCount()); i++) {
             CollectiveCall strand = engine.newCall();
-            strand.isStrand = true;
             strand.form = form;
             strand.communicator = communicator;
             strand.schedule = schedule;
@@ -366,7 +364,6 @@ public final class CollectiveCall extends Composite {
         data.close();
         reduction = null;
         runsUsersCode = false;
-        isStrand = false;
         if (counted != null) {
             counted = null;
             data.skipsEmptyBlocks = false;

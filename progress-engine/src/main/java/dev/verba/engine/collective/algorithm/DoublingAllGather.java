@@ -15,9 +15,7 @@ public final class DoublingAllGather implements Algorithm {
     @Override
     public void plan(Planner plan) {
         int rank = plan.rank();
-        if (!plan.isInPlace()) {
-            plan.copy(plan.input().block(0), plan.output().block(rank));
-        }
+        plan.placeOwnBlock();
         for (int held = 1; held < plan.size(); held *= 2) {
             if (Integer.bitCount(plan.size()) == 1) {
                 plan.send(run(plan, rank & -held, held), rank ^ held);

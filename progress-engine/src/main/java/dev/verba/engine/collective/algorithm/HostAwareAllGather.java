@@ -19,9 +19,7 @@ public final class HostAwareAllGather implements Algorithm {
     @Override
     public void plan(Planner plan) {
         Blocks row = plan.output();
-        if (!plan.isInPlace()) {
-            plan.copy(plan.input().block(0), row.block(plan.rank()));
-        }
+        plan.placeOwnBlock();
         Planner host = plan.host();
         int[] neighbours = plan.hosts().ranksOn(plan.hosts().of(plan.rank()));
         BinomialTree tree = BinomialTree.rootedAt(host.root(), host);

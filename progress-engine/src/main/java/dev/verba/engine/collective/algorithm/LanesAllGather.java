@@ -14,9 +14,7 @@ public final class LanesAllGather implements Algorithm {
     @Override
     public void plan(Planner plan) {
         Blocks row = plan.output();
-        if (!plan.isInPlace()) {
-            plan.copy(plan.input().block(0), row.block(plan.rank()));
-        }
+        plan.placeOwnBlock();
         Planner host = plan.host();
         Planner lane = plan.lane();
         Blocks hostsOwn = row.share(lane.rank(), lane.size());

@@ -265,6 +265,13 @@ public final class Planner {
         }
     }
 
+    /** Copies the input, which is one block, to this rank's place in the output, unless the call is in place. */
+    public void placeOwnBlock() {
+        if (!isInPlace()) {
+            copy(input().block(0), output().block(rank));
+        }
+    }
+
     /** Copies this rank's share of the vector to the output. */
     public void keepShare(Blocks vector) {
         draft.steps.add(new Step.Keep(vector));
