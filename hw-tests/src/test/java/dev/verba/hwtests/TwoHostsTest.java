@@ -153,6 +153,19 @@ class TwoHostsTest {
         assertTrue(job.err().contains("from now on, from rxe" + (1 - seed % 2) + ":1"), job::toString);
     }
 
+    /** The driver completes neither of the two sends, and the peer has nothing on the wire to notice the cut by. */
+    @Test
+    @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = GUESTS_ONLY)
+    void aLinkMovesWhenItsPortGoesDownBehindAnUnacknowledgedSend() throws Exception {
+        List<String> command = Jobs.mpiexec(
+                ONE_EACH + " --mca btl_rdma_if_include rxe1",
+                Monologue.class.getName(),
+                "sleep 3 && " + drop(ROCE),
+                "ip link set eth1 down");
+        Outcome job = host.run(Jobs.LIMIT, command);
+        assertEquals("began over rdma\nall is right over tcp\n", job.succeeded().out(), job::toString);
+    }
+
     @Test
     @DisabledIfSystemProperty(named = "verba.otherHost", matches = ".+", disabledReason = "It needs two equal rails")
     void eachOfTwoDevicesCarriesItsShareOfLongCalls() throws Exception {

@@ -7,10 +7,11 @@ import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_RETRY_EXC_ERR;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_SUCCESS;
 import static dev.verba.transport.rdma.verbs.Ibv.IBV_WC_WR_FLUSH_ERR;
 
-import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.transport.FrameSink;
+import dev.verba.engine.transport.TransportContext;
 import dev.verba.transport.rdma.verbs.CompletionQueue;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Hands each of a card's completions to its link. */
 final class CardPoller {
@@ -18,12 +19,14 @@ final class CardPoller {
     private final CompletionQueues completions;
     private final LinkTable links;
     private final DeviceEvents events;
+    private final @Nullable StallWatch stalls;
 
-    CardPoller(Card card, Diagnostics diagnostics) {
+    CardPoller(Card card, TransportContext context) {
         this.card = card;
         completions = card.completions();
         links = card.links();
-        events = new DeviceEvents(card, diagnostics);
+        events = new DeviceEvents(card, context.diagnostics());
+        stalls = card.port().isEmulated() ? new StallWatch(card, RdmaParams.timeoutNanos(context.params())) : null;
     }
 
     int poll(FrameSink sink) {
@@ -110,6 +113,9 @@ final class CardPoller {
     void doChores(long nowNanos) {
         events.handleWaiting();
         links.probeStarved();
+        if (stalls != null) {
+            stalls.look(nowNanos);
+        }
         card.cache().dropFreedMemory();
         SendBuffers buffers = card.sendBuffers();
         if (buffers != null) {

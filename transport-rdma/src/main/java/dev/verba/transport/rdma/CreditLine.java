@@ -53,11 +53,20 @@ final class CreditLine {
 
     /** Tells the peer the window's credit, now or when the send queue has room. */
     void tell() {
+        tell(false);
+    }
+
+    /** Tells it again, for the sake of a completion. */
+    void tellSignalled() {
+        tell(true);
+    }
+
+    private void tell(boolean signalled) {
         due = !link.canPost();
         if (!due) {
             NativeMemory.ALL.set(ValueLayout.JAVA_BYTE, inbox + OUTGOING, window.credit());
-            link.checkPosted(
-                    queue.writeByte(inbox + OUTGOING, inboxKey, peer.inboxAddress() + INCOMING, peer.inboxKey()));
+            link.checkPosted(queue.writeByte(
+                    inbox + OUTGOING, inboxKey, peer.inboxAddress() + INCOMING, peer.inboxKey(), signalled));
         }
     }
 

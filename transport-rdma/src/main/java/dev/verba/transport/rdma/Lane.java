@@ -33,6 +33,11 @@ final class Lane {
     /** By this count of the completion queue's, all of this queue pair's receives have been handled. */
     private long drainedAt = NOT_YET;
 
+    // As the last look for progress found them.
+    private int retiredAtLook;
+    private long timesEmptiedAtLook;
+    private long looksWithoutProgress;
+
     Lane(RdmaLink link, Proved proved, int inlineBytes) {
         this.link = link;
         this.proved = proved;
@@ -77,6 +82,25 @@ final class Lane {
         if (done != null && !link.hasFailed()) {
             done.transferred();
         }
+    }
+
+    /** {@return at how many looks in a row the same request has been waiting for its completion} */
+    long lookForProgress() {
+        long timesEmptied = connection.reader().timesEmptied;
+        if (link.hasFailed() || queue.isEmpty() || queue.retired() != retiredAtLook) {
+            looksWithoutProgress = 0;
+        } else if (!queue.awaitsCompletion()) {
+            link.credit().tellSignalled(); // Unsignalled sends would stall unseen.
+        } else if (timesEmptied != timesEmptiedAtLook) { // Otherwise the completion may only be unread.
+            looksWithoutProgress++;
+        }
+        retiredAtLook = queue.retired();
+        timesEmptiedAtLook = timesEmptied;
+        return looksWithoutProgress;
+    }
+
+    long looksWithoutProgress() {
+        return looksWithoutProgress;
     }
 
     void noteRelease(long nowNanos) {

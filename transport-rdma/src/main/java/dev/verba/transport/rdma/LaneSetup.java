@@ -99,8 +99,7 @@ final class LaneSetup {
         connections = cards.queuePairs();
         params = cards.context().params();
         linkTeardown = connections.newTeardown();
-        patienceNanos =
-                Math.clamp(4 * (4096L << params.get(RdmaParams.TIMEOUT)), SHORTEST_PROOF_NANOS, LONGEST_PROOF_NANOS);
+        patienceNanos = Math.clamp(4 * RdmaParams.timeoutNanos(params), SHORTEST_PROOF_NANOS, LONGEST_PROOF_NANOS);
     }
 
     /** Takes the lanes through each step side by side, so that several dead paths cost one wait. */

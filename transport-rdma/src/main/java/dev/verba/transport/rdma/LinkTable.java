@@ -57,6 +57,12 @@ final class LinkTable {
         }
     }
 
+    /** {@return the lanes, among holes} It is not to be changed. */
+    @Nullable
+    Lane[] slots() {
+        return slots;
+    }
+
     void failAll(String cause) {
         for (Lane lane : slots) {
             if (lane != null) {

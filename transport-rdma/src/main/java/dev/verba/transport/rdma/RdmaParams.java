@@ -126,6 +126,10 @@ final class RdmaParams {
         return params.given().containsKey(CACHE_SIZE.name()) ? bytes : Math.min(bytes, HOST_CACHE_BYTES / ranksOnHost);
     }
 
+    static long timeoutNanos(Params params) {
+        return 4096L << params.get(TIMEOUT);
+    }
+
     private static List<Subnet> parseSubnets(String text) {
         List<Subnet> subnets = new ArrayList<>();
         for (String item : text.split(",", -1)) {

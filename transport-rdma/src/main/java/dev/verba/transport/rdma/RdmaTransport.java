@@ -34,9 +34,8 @@ final class RdmaTransport implements SocketTransport {
 
     private RdmaTransport(Cards cards, TransportContext context) {
         this.cards = cards;
-        pollers = cards.all().stream()
-                .map(card -> new CardPoller(card, context.diagnostics()))
-                .toArray(CardPoller[]::new);
+        pollers =
+                cards.all().stream().map(card -> new CardPoller(card, context)).toArray(CardPoller[]::new);
     }
 
     @Override
@@ -47,7 +46,7 @@ final class RdmaTransport implements SocketTransport {
     @Override
     public int poll(FrameSink sink) {
         if (++polls % POLLS_PER_CLOCK_READING == 0) {
-            doChores();
+            doChores(System.nanoTime());
         }
         int work = pollers[0].poll(sink);
         for (int i = 1; i < pollers.length; i++) {
@@ -56,8 +55,7 @@ final class RdmaTransport implements SocketTransport {
         return work;
     }
 
-    private void doChores() {
-        long now = System.nanoTime();
+    void doChores(long now) {
         if (now - lastChoresNanos >= CHORE_INTERVAL_NANOS) {
             lastChoresNanos = now;
             if (!released.isEmpty()) {

@@ -66,6 +66,20 @@ final class SendQueue {
         return posted - retired < depth;
     }
 
+    boolean isEmpty() {
+        return posted == retired;
+    }
+
+    /** {@return whether any request in the queue is signalled} */
+    boolean awaitsCompletion() {
+        return posted - retired > unsignalled;
+    }
+
+    /** {@return how many requests have left the queue} It wraps round. */
+    int retired() {
+        return retired;
+    }
+
     int slabsHeld() {
         return slabsHeld;
     }
@@ -83,9 +97,9 @@ final class SendQueue {
     }
 
     /** The card may read the byte at any later time. */
-    int writeByte(long address, int localKey, long peerAddress, int rkey) {
+    int writeByte(long address, int localKey, long peerAddress, int rkey, boolean signalled) {
         frameBytes[posted & (depth - 1)] = 0;
-        int flags = (inlineBytes > 0 ? IBV_SEND_INLINE : 0) | signalIfDue();
+        int flags = (inlineBytes > 0 ? IBV_SEND_INLINE : 0) | (signalled ? IBV_SEND_SIGNALED : signalIfDue());
         return post(IBV_WR_RDMA_WRITE, flags, address, 1, localKey, peerAddress, rkey);
     }
 

@@ -52,6 +52,11 @@ public interface Device extends AutoCloseable {
         return PortSite.UNKNOWN;
     }
 
+    /** {@return how often peers have told the port that they had no receive posted} Only SoftRoCE counts that. */
+    default long rnrNaks(int port) {
+        return 0;
+    }
+
     /** {@return the length of the subnet's prefix, for one of this device's RoCE addresses} */
     default int prefixBits(Gid gid) {
         return gid.isIpv4() ? 24 : 64;

@@ -97,7 +97,16 @@ final class NativeDevice implements Device {
 
     @Override
     public PortSite site(int port) {
-        return new SiteReader(Path.of("/"), String.valueOf(sysfs.getFileName())).read(port);
+        return siteReader().read(port);
+    }
+
+    @Override
+    public long rnrNaks(int port) {
+        return siteReader().counter(port, "rcvd_rnr_err");
+    }
+
+    private SiteReader siteReader() {
+        return new SiteReader(Path.of("/"), String.valueOf(sysfs.getFileName()));
     }
 
     @Override

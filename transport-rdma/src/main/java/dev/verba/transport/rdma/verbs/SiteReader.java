@@ -9,7 +9,7 @@ import java.util.BitSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a {@link PortSite} from sysfs, in which any file may be missing or forbidden. */
+/** Reads what sysfs says of a device, in which any file may be missing or forbidden. */
 final class SiteReader {
     private static final Pattern RATE = Pattern.compile("^([0-9]+(?:\\.[0-9]+)?) Gb/sec");
     private static final Pattern TRAFFIC_CLASS = Pattern.compile("Global tclass=([0-9]{1,3})");
@@ -36,6 +36,12 @@ final class SiteReader {
                 // Usually only root may read the card's product data. Such ports are then passed over for being slower.
                 name.startsWith("smi") || text(device.resolve("device/vpd")).contains("SMDL=SW_MNG"),
                 trafficClass.find() ? Integer.parseInt(trafficClass.group(1)) : PortSite.NOT_SAID);
+    }
+
+    /** {@return one of the driver's own counters, or 0 if it has no such} */
+    long counter(int port, String counter) {
+        String count = text(device.resolve("ports/" + port + "/hw_counters/" + counter));
+        return count.isEmpty() ? 0 : Long.parseUnsignedLong(count);
     }
 
     /** SoftRoCE names only its interface, and a virtio interface hangs below its PCI device. */

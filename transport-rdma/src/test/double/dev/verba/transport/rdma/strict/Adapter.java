@@ -46,6 +46,7 @@ public final class Adapter {
     final Host host;
     final Profile profile;
     final int lid;
+    long rnrNaks;
     final Queue<Device.Event> events = new ArrayDeque<>();
 
     Adapter(Host host, Profile profile) {

@@ -56,6 +56,13 @@ final class StrictDevice implements Device {
     }
 
     @Override
+    public long rnrNaks(int port) {
+        synchronized (host.fabric) {
+            return adapter.rnrNaks;
+        }
+    }
+
+    @Override
     public int pkey(int port, int index) throws VerbsException {
         host.enter("ibv_query_pkey");
         return adapter.pkeys.get(index);

@@ -74,6 +74,9 @@ public final class StrictQueuePair implements QueuePair {
     public long posted;
     public long signalled;
 
+    /** As SoftRoCE can, it has stopped working on its requests, and says nothing until it is stopped. */
+    public volatile boolean stalled;
+
     final StrictDomain domain;
     private final Host host;
     private final Fabric fabric;
@@ -270,7 +273,7 @@ public final class StrictQueuePair implements QueuePair {
         if (state == IBV_QPS_ERR) {
             stop();
         }
-        while (!waiting.isEmpty()) {
+        while (!waiting.isEmpty() && !stalled) {
             Clock clock = fabric.clock;
             if (clock != null && clock.now() < Math.max(waiting.element().arrivalNanos(), retryAtNanos)) {
                 return;
@@ -404,6 +407,7 @@ public final class StrictQueuePair implements QueuePair {
     /** The receiver says how long the sender is to pause. */
     private int backOff(Request request, StrictQueuePair peer) {
         Adapter far = peer.domain.adapter;
+        domain.adapter.rnrNaks++;
         if (request.position() != lastRefused) {
             lastRefused = request.position();
             far.receiverNotReady++;

@@ -35,6 +35,13 @@ class SiteReaderTest {
     }
 
     @Test
+    void aCounterIsTheDriversOrElseZero() throws IOException {
+        write("sys/class/infiniband/rxe0/ports/1/hw_counters/rcvd_rnr_err", "5000000000");
+        assertEquals(5_000_000_000L, new SiteReader(root, "rxe0").counter(1, "rcvd_rnr_err"));
+        assertEquals(0, new SiteReader(root, "mlx5_0").counter(1, "rcvd_rnr_err"));
+    }
+
+    @Test
     void whatIsNotSaidIsUnknown() throws IOException {
         write("sys/class/infiniband/mlx5_0/device/numa_node", "-1");
         assertEquals(PortSite.UNKNOWN, new SiteReader(root, "mlx5_0").read(1));
