@@ -31,6 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import mpi.simulation.Fabric;
 import mpi.simulation.Scheduler;
 
@@ -77,7 +78,7 @@ final class Cluster {
         return this;
     }
 
-    /** Makes simulated ranks believe that they are on the hosts with these numbers. */
+    /** Makes the ranks believe that they are on the hosts with these numbers. */
     Cluster onHosts(IntUnaryOperator placement) {
         hostOfRank = placement;
         return this;
@@ -140,7 +141,7 @@ final class Cluster {
 
     /** Runs threaded ranks on the strict double's cards. If one fails, the rest are ended, as a launcher would do. */
     void runOn(Rack rack, Consumer<String> notices, Program program) throws InterruptedException {
-        ThreadJob job = new ThreadJob(ranks);
+        ThreadJob job = new ThreadJob(IntStream.range(0, ranks).map(hostOfRank).toArray());
         List<Thread> threads = new CopyOnWriteArrayList<>();
         List<SelectedNetwork> networks = new CopyOnWriteArrayList<>();
         IntConsumer begin = rank -> RankSlot.giveThreadItsOwn(() -> {

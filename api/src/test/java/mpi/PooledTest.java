@@ -143,21 +143,16 @@ class PooledTest {
      * the other, a send would take 1.9 times as long as the wire, a reduce 2.75 and an all-reduce 2.3.
      */
     @ParameterizedTest
-    @CsvSource({
-        "send, 256k, 1.15",
-        "reduce, 256k, 1.4",
-        "reduce, 4m, 1.3",
-        "allReduce, 256k, 1.85",
-        "allReduce, 4m, 1.6"
-    })
-    void packingTheWireAndCombiningOverlap(String call, String segment, double mostTimesTheWire) throws Exception {
+    @CsvSource({"send, 2, 1.15", "reduce, 2, 1.4", "allReduce, 2, 1.65", "allReduce, 1, 1.85"})
+    void packingTheWireAndCombiningOverlap(String call, int hosts, double mostTimesTheWire) throws Exception {
         int count = 1 << 19;
         Rack rack = new Rack(Profile.INFINIBAND, 2, Cluster.FIRST_SEED);
         Clock clock = rack.newClock();
         LongAccumulator end = new LongAccumulator(Math::max, 0);
         Cluster.threaded(2)
                 .with("btl", "self,rdma")
-                .with("coll_segment_size", segment)
+                .with("btl_tcp_if_include", "lo")
+                .onHosts(rank -> rank % hosts)
                 .runOn(rack, System.err::println, world -> {
                     int rank = world.getRank();
                     long[] own = LongStream.range(0, count).map(i -> i + rank).toArray();
@@ -195,8 +190,8 @@ class PooledTest {
         rack.assertNoMistakeAndNoLeak();
         double timesTheWire = (double) end.get() / (count * 8.0 * 80 / 1000);
         System.out.printf(
-                "%s of 4 MiB in segments of %s, modelled: %d us, %.2f times the wire%n",
-                call, segment, end.get() / 1000, timesTheWire);
+                "%s of 4 MiB on %d hosts, modelled: %d us, %.2f times the wire%n",
+                call, hosts, end.get() / 1000, timesTheWire);
         assertTrue(timesTheWire > 1 && timesTheWire < mostTimesTheWire, timesTheWire + " times the wire's time");
     }
 

@@ -2,6 +2,7 @@ package dev.verba.engine.collective;
 
 import dev.verba.engine.collective.schedule.Hosts;
 import dev.verba.engine.collective.schedule.Participants;
+import dev.verba.engine.collective.schedule.Schedule;
 import dev.verba.engine.diagnostics.Diagnostics;
 import dev.verba.engine.diagnostics.EventKind;
 import dev.verba.engine.diagnostics.EventSource;
@@ -27,7 +28,11 @@ public final class CollectiveEngine {
             1,
             64 << 20,
             "How much a long collective sends to a peer in one step. Smaller segments stay in the cache; "
-                    + "larger ones need fewer messages. Must be the same on every rank.");
+                    + "larger ones need fewer messages. Unless it is set, ranks on several hosts that divide a vector "
+                    + "among them take steps of 1m. Must be the same on every rank.");
+
+    /** Over RDMA a step of this length fills the link's slabs, and takes a quarter of the frames. */
+    private static final long NETWORK_STEP_BYTES = 1 << 20;
 
     private static final Param<Boolean> SHORT_BLOCKS = Param.flag(
             "coll_allow_short_blocks",
@@ -39,6 +44,7 @@ public final class CollectiveEngine {
     boolean allowsShortBlocks;
     MethodTable table;
     long segmentBytes;
+    private long dividedStepBytes;
     final EventSource choices;
     final AwaitedBlock awaited = new AwaitedBlock();
     final Spares<CollectiveCall> spareCalls = new Spares<>();
@@ -79,6 +85,15 @@ public final class CollectiveEngine {
     public void retune(Params params) {
         table = new MethodTable(params);
         segmentBytes = params.get(SEGMENT_SIZE);
+        dividedStepBytes = params.given().containsKey(SEGMENT_SIZE.name()) ? segmentBytes : NETWORK_STEP_BYTES;
+    }
+
+    /** {@return how much of a vector of so many bytes a step should move} */
+    long stepBytes(Method method, Schedule schedule, Participants members, long bytes) {
+        // Ranks that divide the vector are all busy at once, and so need no short segments to fill a pipeline.
+        return schedule.parts() > 1 && members.hosts().count() > 1
+                ? dividedStepBytes
+                : MethodTable.segmentBytes(method, members, bytes, segmentBytes);
     }
 
     public static List<Param<?>> parameters() {

@@ -260,7 +260,7 @@ public final class Collectives {
         }
         Schedule schedule = schedules.get(method, root, inPlace, reduction == null || reduction.isCommutative(), bytes);
         int stamp = Stamp.of(call.form, method, schedule.shape().variant(), root == Shape.HERE ? members.rank() : root);
-        long stepBytes = MethodTable.segmentBytes(method, members, bytes, engine.segmentBytes);
+        long stepBytes = engine.stepBytes(method, schedule, members, bytes);
         call.prepare(this, marked(stamp), schedule, bytes, stepBytes, inPlace, reduction);
         call.tag(nextTag());
     }

@@ -64,7 +64,7 @@ final class Playback {
             Schedule schedule = new ScheduleCache(members).get(method, 0, inPlace, true, whole);
             Segments segments = new Segments();
             int unitBytes = collective == Collective.BROADCAST || schedule.parts() == 0 ? 1 : Long.BYTES;
-            long stepBytes = MethodTable.segmentBytes(method, members, bytes, engine.segmentBytes);
+            long stepBytes = engine.stepBytes(method, schedule, members, bytes);
             segments.prepare(schedule, bytes, false, unitBytes, stepBytes);
             segments.rewind();
             playback.ranks.add(playback.new Rank(rank, schedule, segments));
