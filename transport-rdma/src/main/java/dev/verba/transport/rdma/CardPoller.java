@@ -21,6 +21,10 @@ final class CardPoller {
     private final DeviceEvents events;
     private final @Nullable StallWatch stalls;
 
+    // The receive whose buffer has yet to be handed back, if any.
+    private @Nullable RdmaLink emptiedLink;
+    private long emptiedId;
+
     CardPoller(Card card, TransportContext context) {
         this.card = card;
         completions = card.completions();
@@ -31,6 +35,7 @@ final class CardPoller {
 
     int poll(FrameSink sink) {
         int work = 0;
+        handBack();
         for (CompletionQueues.Reader reader : completions.readers()) {
             if (reader.refill() < 0) {
                 reader.count = 0;
@@ -65,19 +70,31 @@ final class CardPoller {
             lane.onSendCompleted(WorkId.index(id));
             return;
         }
+        handBack();
         int buffer = WorkId.index(id);
         try {
             if (link.admitFrame(succeeded)) {
                 sink.onFrame(link.peer(), link.receives().address(buffer), queue.receivedBytes(index));
             }
         } finally {
-            if (shared) {
-                repostShared(buffer);
-            } else if (!link.hasFailed()) {
-                repostOwn(link, buffer);
-            }
-            link.window().onDelivered();
+            emptiedLink = link;
+            emptiedId = id;
         }
+    }
+
+    /** Posts the last frame's buffer again, and gives credit for it. That waits for the next poll, so that an answer goes first. */
+    private void handBack() {
+        RdmaLink link = emptiedLink;
+        if (link == null) {
+            return;
+        }
+        emptiedLink = null;
+        if (WorkId.link(emptiedId) == WorkId.NO_LINK) {
+            repostShared(WorkId.index(emptiedId));
+        } else if (!link.hasFailed()) {
+            repostOwn(link, WorkId.index(emptiedId));
+        }
+        link.window().onDelivered();
     }
 
     private void repostShared(int buffer) {

@@ -147,6 +147,7 @@ class ManyPeersTest extends OnStrictFabric {
             peers.poll();
             hub.transport.poll(counting);
         }
+        hub.transport.poll(counting); // It hands back the last buffer.
         long nanos = clock.leave(hub.host);
         System.out.println("An incast of 300, modelled: " + nanos / frames + " ns a frame");
         assertEquals(0, hub.host.adapter().receiverNotReady);
