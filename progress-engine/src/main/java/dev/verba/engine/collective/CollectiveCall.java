@@ -219,8 +219,12 @@ public final class CollectiveCall extends Composite {
         }
         counting = true;
         Collectives comm = Objects.requireNonNull(communicator);
-        census.count(comm.members, sent, data.output, isAttended() && tag < TAGS);
+        census.count(comm.members, sent, data.output, isAttended() && !isPersistent());
         launch(comm.newCensus(form, stamp, tag, census));
+    }
+
+    private boolean isPersistent() {
+        return (tag & Collectives.PERSISTENT_TAGS) != 0;
     }
 
     private void endCensus() {

@@ -22,7 +22,7 @@ public final class Collectives {
     private static final long SHORT_BROADCAST_BYTES = 128 << 10;
 
     /** Persistent calls keep their tags, so they have a range that the others never come round to. */
-    private static final int PERSISTENT_TAGS = 1 << 30;
+    static final int PERSISTENT_TAGS = 1 << 30;
 
     static final Schedule NOTHING = new Schedule(Shape.PLAIN, new Step[0], new Step[0], 1, 0, 0, false);
 
