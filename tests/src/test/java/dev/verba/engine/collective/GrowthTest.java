@@ -36,7 +36,7 @@ class GrowthTest {
         for (Cell cell : CELLS) {
             assertTrue(cell.overBound() >= 0.99, "beats its bound: " + cell);
             boolean alone = cell.job().perHost() == 1;
-            double limit = cell.collective() == Collective.SCAN ? (alone ? 3.5 : 10) : alone ? 2.05 : 2.85;
+            double limit = cell.collective() == Collective.SCAN ? (alone ? 3.1 : 10) : alone ? 2.05 : 2.85;
             assertTrue(cell.overBound() < limit, "too slow: " + cell);
         }
     }
