@@ -91,9 +91,15 @@ public final class CollectiveEngine {
     /** {@return how much of a vector of so many bytes a step should move} */
     long stepBytes(Method method, Schedule schedule, Participants members, long bytes) {
         // Ranks that divide the vector are all busy at once, and so need no short segments to fill a pipeline.
-        return schedule.parts() > 1 && members.hosts().count() > 1
-                ? dividedStepBytes
-                : MethodTable.segmentBytes(method, members, bytes, segmentBytes);
+        if (schedule.parts() > 1 && members.hosts().count() > 1) {
+            return dividedStepBytes;
+        }
+        if (method == Method.BROADCAST_TWO_TREES || method == Method.REDUCE_TWO_TREES) {
+            return Math.min(segmentBytes, CostModel.pipelineSegment(CostModel.treeDepth(members.hosts()), bytes));
+        }
+        return method == Method.SCAN_CHAIN || method == Method.EXCLUSIVE_SCAN_CHAIN
+                ? Math.min(segmentBytes, CostModel.pipelineSegment(members.size() - 2, bytes))
+                : segmentBytes;
     }
 
     public static List<Param<?>> parameters() {

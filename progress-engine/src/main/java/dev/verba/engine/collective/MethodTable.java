@@ -190,16 +190,6 @@ final class MethodTable {
         return inPlace ? Method.ALL_TO_ALL_PAIRWISE : Method.ALL_TO_ALL_DIRECT;
     }
 
-    /** {@return how much of a vector of so many bytes a step should move, given the parameter's value} */
-    static long segmentBytes(Method method, Participants members, long bytes, long mostBytes) {
-        if (method == Method.BROADCAST_TWO_TREES || method == Method.REDUCE_TWO_TREES) {
-            return Math.min(mostBytes, CostModel.pipelineSegment(CostModel.treeDepth(members.hosts()), bytes));
-        }
-        return method == Method.SCAN_CHAIN || method == Method.EXCLUSIVE_SCAN_CHAIN
-                ? Math.min(mostBytes, CostModel.pipelineSegment(members.size() - 2, bytes))
-                : mostBytes;
-    }
-
     /** {@return the hops between hosts of a relayed all-to-all} A host's card carries what all of its ranks forward. */
     static int hopsBetweenHosts(Hosts hosts, long blockBytes) {
         return hosts.count() < FORWARDING_RANKS
