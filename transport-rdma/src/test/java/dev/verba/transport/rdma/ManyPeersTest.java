@@ -176,17 +176,14 @@ class ManyPeersTest extends OnStrictFabric {
 
     @Test
     void aRankThatCanPinTooFewBuffersLosesNothingToRetries() throws Exception {
-        fabric.tolerateRetries();
-        Host host = fabric.addHost(Profile.ROCE);
-        host.lockedMemoryLimit = 1 << 20; // 8 buffers
-        Node hub = open(host, Map.of(), 16);
+        Node hub = openShortOfBuffers();
         List<Node> peers = new ArrayList<>();
         while (peers.size() < 6) {
             peers.add(open(Profile.SMALL));
             connect(peers.getLast(), hub);
             peers.getLast().fill(hub, 8);
         }
-        assertTrue(host.adapter().receiverNotReady > 0);
+        assertTrue(hub.host.adapter().receiverNotReady > 0);
         settle(hub);
         peers.forEach(peer -> assertEquals(peer.sent(hub), hub.received(peer)));
     }

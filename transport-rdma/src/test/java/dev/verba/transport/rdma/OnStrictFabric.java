@@ -50,6 +50,14 @@ abstract class OnStrictFabric {
         return nodes.getLast();
     }
 
+    /** {@return a rank that promises its links more buffers than it can pin, so that their sends have to be tried again} */
+    Node openShortOfBuffers() throws TransportUnavailableException {
+        fabric.tolerateRetries();
+        Host host = fabric.addHost(Profile.ROCE);
+        host.lockedMemoryLimit = 1 << 20; // 8 buffers
+        return open(host, Map.of(), 16);
+    }
+
     @AfterEach
     void nothingWentWrongAndNothingIsLeft() {
         nodes.forEach(node -> node.transport.close());

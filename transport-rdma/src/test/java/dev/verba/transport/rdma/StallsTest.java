@@ -98,12 +98,9 @@ class StallsTest extends OnStrictFabric {
 
     @Test
     void aSendMayWaitForItsReceiverForAnyTime() throws Exception {
-        fabric.tolerateRetries();
-        Host host = fabric.addHost(Profile.ROCE);
-        host.lockedMemoryLimit = 1 << 20; // 8 buffers
-        Node hub = open(host, Map.of(), 16);
+        Node hub = openShortOfBuffers();
         List<Node> peers = new ArrayList<>();
-        while (host.adapter().receiverNotReady == 0) {
+        while (hub.host.adapter().receiverNotReady == 0) {
             peers.add(openSoftRoce(Map.of()));
             connect(peers.getLast(), hub);
             peers.getLast().fill(hub, 8);
