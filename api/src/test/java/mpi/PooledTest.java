@@ -143,14 +143,25 @@ class PooledTest {
      * the other, a send would take 1.9 times as long as the wire, a reduce 2.75 and an all-reduce 2.3.
      */
     @ParameterizedTest
-    @CsvSource({"send, 2, 1.15", "reduce, 2, 1.4", "allReduce, 2, 1.65", "allReduce, 1, 1.85"})
-    void packingTheWireAndCombiningOverlap(String call, int hosts, double mostTimesTheWire) throws Exception {
+    @CsvSource({
+        "send, 2, default, 1.15",
+        "reduce, 2, default, 1.4",
+        "reduce, 1, 4m, 1.3",
+        "allReduce, 2, default, 1.65",
+        "allReduce, 1, default, 1.85",
+        "allReduce, 1, 4m, 1.6"
+    })
+    void packingTheWireAndCombiningOverlap(String call, int hosts, String segment, double mostTimesTheWire)
+            throws Exception {
         int count = 1 << 19;
         Rack rack = new Rack(Profile.INFINIBAND, 2, Cluster.FIRST_SEED);
         Clock clock = rack.newClock();
         LongAccumulator end = new LongAccumulator(Math::max, 0);
-        Cluster.threaded(2)
-                .with("btl", "self,rdma")
+        Cluster cluster = Cluster.threaded(2);
+        if (!segment.equals("default")) {
+            cluster.with("coll_segment_size", segment);
+        }
+        cluster.with("btl", "self,rdma")
                 .with("btl_tcp_if_include", "lo")
                 .onHosts(rank -> rank % hosts)
                 .runOn(rack, System.err::println, world -> {
@@ -190,8 +201,8 @@ class PooledTest {
         rack.assertNoMistakeAndNoLeak();
         double timesTheWire = (double) end.get() / (count * 8.0 * 80 / 1000);
         System.out.printf(
-                "%s of 4 MiB on %d hosts, modelled: %d us, %.2f times the wire%n",
-                call, hosts, end.get() / 1000, timesTheWire);
+                "%s of 4 MiB on %d hosts, segments %s, modelled: %d us, %.2f times the wire%n",
+                call, hosts, segment, end.get() / 1000, timesTheWire);
         assertTrue(timesTheWire > 1 && timesTheWire < mostTimesTheWire, timesTheWire + " times the wire's time");
     }
 
